@@ -1,0 +1,12 @@
+bmspack_library(chunkspec
+  blocks.c buffer.c deflate.c error.c format.c heap.c input.c payload.c reader.c writer.c
+  records/head.c records/index.c)
+
+if(BMSPACK_WITH_LIBDEFLATE)
+  pkg_check_modules(LIBDEFLATE REQUIRED IMPORTED_TARGET libdeflate)
+  target_link_libraries(bmspack_chunkspec PRIVATE PkgConfig::LIBDEFLATE)
+  target_compile_definitions(bmspack_chunkspec PRIVATE BPK_HAVE_LIBDEFLATE)
+else()
+  find_package(ZLIB REQUIRED)
+  target_link_libraries(bmspack_chunkspec PRIVATE ZLIB::ZLIB)
+endif()

@@ -1,0 +1,86 @@
+/* Results, errors and options that every part of bmspack shares.
+ *
+ * Rules for the whole API:
+ * - Text is UTF-8. Nothing prints, aborts or keeps global state.
+ * - A call that can fail returns a bpk_result. On failure it fills `error` (which may be NULL) and sets any handle it
+ *   would have returned to NULL. Closing a NULL handle does nothing.
+ * - A struct that you fill starts with `struct_size`: set it to the struct's sizeof. A zero field means the default,
+ *   and a NULL options pointer means all defaults.
+ * - A struct that the library returns by pointer lives as long as its handle, and may gain fields at its end. Read it
+ *   through the pointer; never step from one to the next with pointer arithmetic. Enums may gain values. */
+#ifndef BMSPACK_COMMON_H
+#define BMSPACK_COMMON_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#if defined(_WIN32) && defined(BPK_BUILDING_DLL)
+#define BPK_API __declspec(dllexport)
+#elif defined(__GNUC__) && !defined(_WIN32)
+#define BPK_API __attribute__((visibility("default")))
+#else
+#define BPK_API
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define BPK_VERSION "1.0.0"
+
+typedef enum bpk_result {
+    BPK_OK = 0,
+    BPK_ERROR_ARGUMENT = 1,    /* the call itself is wrong: a buffer too small, a file of another kind */
+    BPK_ERROR_MEMORY = 2,      /* an allocation failed, or would pass max_allocation */
+    BPK_ERROR_IO = 3,          /* a file or a callback could not be read or written */
+    BPK_ERROR_NOT_A_PACK = 4,  /* the bytes do not start like a pack */
+    BPK_ERROR_CORRUPT = 5,     /* a checksum does not match, or the contents make no sense */
+    BPK_ERROR_VERSION = 6,     /* the pack needs a newer bmspack */
+    BPK_ERROR_UNSUPPORTED = 7, /* this build or this pack cannot do that: a codec left out, an original not kept */
+    BPK_ERROR_NOT_FOUND = 8,   /* nothing has that name */
+    BPK_ERROR_LIMIT = 9,       /* a documented limit, or one that you set, would be passed */
+    BPK_ERROR_CANCELLED = 10,
+    BPK_ERROR_SOURCE = 11 /* the packer cannot use its input */
+} bpk_result;
+
+/* Why a call failed. Its size never changes: later fields come out of `reserved`. */
+typedef struct bpk_error {
+    bpk_result result;
+    char message[508]; /* the cause, as a sentence without its full stop */
+    char name[256];    /* the chunk or file at fault, or "" */
+    uint64_t offset;   /* that chunk's offset in the pack, or 0 */
+    uint64_t reserved[7];
+} bpk_error;
+
+/* Where the library's own memory comes from; codec libraries still use malloc. Both functions may be called from any
+ * thread that uses the handle. `allocate` returns memory aligned as malloc's is, or NULL. */
+typedef struct bpk_allocator {
+    size_t struct_size;
+    void *(*allocate)(void *user, size_t size);
+    void (*release)(void *user, void *memory);
+    void *user;
+} bpk_allocator;
+
+/* Copies exactly `size` bytes at `offset` into `buffer`, or returns false. Must be safe to call from several threads
+ * at once if the handle is used from several, as it is by a loader. */
+typedef bool (*bpk_read_fn)(void *user, uint64_t offset, void *buffer, size_t size);
+
+typedef struct bpk_open_options {
+    size_t struct_size;
+    const bpk_allocator *allocator; /* copied; default: malloc and free */
+    uint64_t offset;                /* where the pack starts inside the file, memory or callback */
+    uint64_t max_allocation;        /* the largest single allocation, in bytes; default: no limit */
+    uint64_t flags;                 /* BPK_OPEN_... */
+} bpk_open_options;
+
+/* Hands out chunk contents without checking them. Only for packs that were verified and cannot have changed. */
+#define BPK_OPEN_SKIP_CHECKSUMS 1u
+
+/* The version of the library in use, in the form of BPK_VERSION. */
+BPK_API const char *bpk_version(void);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,38 @@
+#include "chunkspec/input.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+bpk_result bpki_input_configure(pack_input *input, const bpk_open_options *options, bpk_error *error) {
+    bpk_open_options chosen;
+    bpk_result result =
+        bpki_options_copy(&chosen, sizeof chosen, SIZE_THROUGH(bpk_open_options, flags), options, error);
+    if (result != BPK_OK) {
+        return result;
+    }
+    if (!input->memory && !input->read && input->size > 0) {
+        return FAIL(error, BPK_ERROR_ARGUMENT, "there is nothing to read from");
+    }
+    if (chosen.offset > input->size) {
+        return FAIL(error, BPK_ERROR_ARGUMENT, "the pack's offset lies past the end of the data");
+    }
+    input->start = chosen.offset;
+    input->size -= chosen.offset;
+    input->skip_checksums = chosen.flags & BPK_OPEN_SKIP_CHECKSUMS;
+    return bpki_heap_init(&input->heap, chosen.allocator, chosen.max_allocation, error);
+}
+
+bpk_result bpki_input_read(const pack_input *input, uint64_t offset, void *buffer, size_t size, bpk_error *error) {
+    if (offset > input->size || size > input->size - offset) {
+        return FAIL(error, BPK_ERROR_CORRUPT, "the pack is cut short");
+    }
+    if (size == 0) {
+        return BPK_OK;
+    }
+    if (input->memory) {
+        memcpy(buffer, input->memory + input->start + offset, size);
+    } else if (!input->read(input->user, input->start + offset, buffer, size)) {
+        return FAIL(error, BPK_ERROR_IO, "cannot read %zu bytes at offset %" PRIu64, size, offset);
+    }
+    return BPK_OK;
+}

@@ -1,0 +1,23 @@
+/* Where a pack's bytes come from: memory or a callback, with the caller's options applied. */
+#ifndef BPKI_INPUT_H
+#define BPKI_INPUT_H
+
+#include "chunkspec/heap.h"
+
+typedef struct pack_input {
+    const uint8_t *memory; /* used in place of `read` when set */
+    bpk_read_fn read;
+    void *user;
+    uint64_t start; /* of the pack */
+    uint64_t size;  /* what there is from `start` on, once configured */
+    memory_heap heap;
+    bool skip_checksums;
+} pack_input;
+
+/* Applies the options to an input whose source and whole size are set. */
+bpk_result bpki_input_configure(pack_input *input, const bpk_open_options *options, bpk_error *error);
+
+/* `offset` counts from the start of the pack. */
+bpk_result bpki_input_read(const pack_input *input, uint64_t offset, void *buffer, size_t size, bpk_error *error);
+
+#endif

@@ -1,0 +1,169 @@
+/* Opening a pack's index, and finding chunks in it. */
+#include "chunkspec/reader.h"
+
+#include "chunkspec/deflate.h"
+
+/* Up to here, walking a container's children beats walking every chunk that has the name. */
+#define SMALL_CONTAINER 64u
+
+static bpk_result inflate_index(bpk_reader *reader, const uint8_t *stored, size_t stored_size, bpk_error *error) {
+    const pack_head *head = &reader->head;
+    if (bpki_crc32(0, stored, stored_size) != head->index_crc) {
+        return FAIL(error, BPK_ERROR_CORRUPT, "the index does not match its checksum");
+    }
+    uint8_t header[CHUNK_HEADER_SIZE];
+    bpki_chunk_header(header, stored_size, CHUNK_INDEX, "");
+    if (memcmp(header, stored, sizeof header) != 0 || head->index_size > (uint64_t)stored_size * MAX_INFLATE_RATIO) {
+        return FAIL(error, BPK_ERROR_CORRUPT, "the index is not what the first chunk says");
+    }
+    reader->index_bytes = bpki_allocate(&reader->input.heap, head->index_size, 1, error);
+    if (!reader->index_bytes) {
+        return BPK_ERROR_MEMORY;
+    }
+    return bpki_inflate(&reader->input.heap, stored + sizeof header, stored_size - sizeof header, reader->index_bytes,
+                        head->index_size, error);
+}
+
+static bpk_result read_index(bpk_reader *reader, bpk_error *error) {
+    const pack_head *head = &reader->head;
+    const memory_heap *heap = &reader->input.heap;
+    size_t stored_size = (size_t)(head->pack_size - head->index_offset);
+    uint8_t *stored = bpki_allocate(heap, stored_size, 1, error);
+    bpk_result result =
+        stored ? bpki_input_read(&reader->input, head->index_offset, stored, stored_size, error) : BPK_ERROR_MEMORY;
+    if (result == BPK_OK) {
+        result = inflate_index(reader, stored, stored_size, error);
+    }
+    bpki_release(heap, stored);
+    if (result != BPK_OK) {
+        bpki_error_locate(error, "", head->index_offset);
+        return result;
+    }
+    return bpki_index_decode(cursor_over(reader->index_bytes, head->index_size), head, heap, &reader->index, error);
+}
+
+static bpk_result refuse_what_must_be_understood(const bpk_reader *reader, bpk_error *error) {
+    for (uint32_t i = 0; i < reader->index.entry_count; i++) {
+        const index_entry *entry = &reader->index.entries[i];
+        if ((entry->chunk.type & (BPK_TYPE_MUST_UNDERSTAND | BPK_TYPE_GAME)) == BPK_TYPE_MUST_UNDERSTAND &&
+            bpki_chunk_is_ours(entry->chunk.parent)) {
+            return FAIL_CHUNK(error, entry, BPK_ERROR_VERSION,
+                              "the pack has a must-understand chunk (type 0x%04X) that needs a newer version of "
+                              "bmspack: update it",
+                              entry->chunk.type);
+        }
+    }
+    return BPK_OK;
+}
+
+static bpk_result build_name_table(bpk_reader *reader, bpk_error *error) {
+    while (reader->bucket_mask < reader->index.entry_count) {
+        reader->bucket_mask = reader->bucket_mask * 2 + 1;
+    }
+    reader->buckets = bpki_allocate_zeroed(&reader->input.heap, reader->bucket_mask + 1ull, sizeof(uint32_t), error);
+    if (!reader->buckets) {
+        return BPK_ERROR_MEMORY;
+    }
+    /* Backwards, so that each chain runs in file order. */
+    for (uint32_t number = reader->index.entry_count; number > 0; number--) {
+        index_entry *entry = &reader->index.entries[number - 1];
+        uint32_t *bucket = &reader->buckets[bpk_hash32(entry->chunk.name) & reader->bucket_mask];
+        entry->next_in_bucket = *bucket;
+        *bucket = number;
+    }
+    return BPK_OK;
+}
+
+bpk_result bpki_reader_open(const pack_input *input, bpk_reader **reader, bpk_error *error) {
+    *reader = NULL;
+    bpk_reader *opened = bpki_allocate_zeroed(&input->heap, 1, sizeof *opened, error);
+    if (!opened) {
+        return BPK_ERROR_MEMORY;
+    }
+    opened->input = *input;
+    bpk_result result = bpki_head_read(input, &opened->head, error);
+    if (result == BPK_OK) {
+        result = read_index(opened, error);
+    }
+    if (result == BPK_OK) {
+        result = refuse_what_must_be_understood(opened, error);
+    }
+    if (result == BPK_OK) {
+        result = build_name_table(opened, error);
+    }
+    if (result != BPK_OK) {
+        bpk_reader_close(opened);
+        return result;
+    }
+    *reader = opened;
+    return BPK_OK;
+}
+
+static bpk_result configure_and_open(pack_input input, const bpk_open_options *options, bpk_reader **reader,
+                                     bpk_error *error) {
+    *reader = NULL;
+    bpk_result result = bpki_input_configure(&input, options, error);
+    return result == BPK_OK ? bpki_reader_open(&input, reader, error) : result;
+}
+
+bpk_result bpk_reader_open_memory(const void *data, size_t size, const bpk_open_options *options, bpk_reader **reader,
+                                  bpk_error *error) {
+    return configure_and_open((pack_input){.memory = data, .size = size}, options, reader, error);
+}
+
+bpk_result bpk_reader_open_callback(bpk_read_fn read, void *user, uint64_t size, const bpk_open_options *options,
+                                    bpk_reader **reader, bpk_error *error) {
+    return configure_and_open((pack_input){.read = read, .user = user, .size = size}, options, reader, error);
+}
+
+void bpk_reader_close(bpk_reader *reader) {
+    if (reader) {
+        const memory_heap *heap = &reader->input.heap;
+        bpki_release(heap, reader->buckets);
+        bpki_release(heap, reader->index.blocks);
+        bpki_release(heap, reader->index.entries);
+        bpki_release(heap, reader->index_bytes);
+        bpki_release(heap, reader);
+    }
+}
+
+const bpk_chunk *bpk_reader_first(const bpk_reader *reader) {
+    return reader->index.entry_count ? &reader->index.entries[0].chunk : NULL;
+}
+
+static bool matches(const bpk_chunk *chunk, uint16_t type, const char *name) {
+    return chunk->type == type && strcmp(chunk->name, name) == 0;
+}
+
+/* The first match after `previous`, or the very first if that is NULL. */
+static const index_entry *next_match(const bpk_reader *reader, const index_entry *previous, uint16_t type,
+                                     const char *name) {
+    uint32_t number = previous ? previous->next_in_bucket : reader->buckets[bpk_hash32(name) & reader->bucket_mask];
+    while (number && !matches(&reader->index.entries[number - 1].chunk, type, name)) {
+        number = reader->index.entries[number - 1].next_in_bucket;
+    }
+    return number ? &reader->index.entries[number - 1] : NULL;
+}
+
+const bpk_chunk *bpk_reader_find(const bpk_reader *reader, const bpk_chunk *parent, uint16_t type, const char *name) {
+    if (parent && entry_of(parent)->descendant_count <= SMALL_CONTAINER) {
+        const bpk_chunk *child = parent->first_child;
+        while (child && !matches(child, type, name)) {
+            child = child->next_sibling;
+        }
+        return child;
+    }
+    const index_entry *entry = next_match(reader, NULL, type, name);
+    while (entry && parent && entry->chunk.parent != parent) {
+        entry = next_match(reader, entry, type, name);
+    }
+    return entry ? &entry->chunk : NULL;
+}
+
+const index_entry *bpki_reader_find_ours(const bpk_reader *reader, uint16_t type, const char *name) {
+    const index_entry *entry = next_match(reader, NULL, type, name);
+    while (entry && !bpki_chunk_is_ours(entry->chunk.parent)) {
+        entry = next_match(reader, entry, type, name);
+    }
+    return entry;
+}

@@ -1,0 +1,81 @@
+#include "chunkspec/records/head.h"
+
+#include "chunkspec/deflate.h"
+#include "chunkspec/format.h"
+
+#include <inttypes.h>
+
+#define MAX_HEAD_SIZE 1024u
+static const char signature[8] = "bmspack";
+
+void bpki_head_encode(byte_buffer *out, const pack_head *head) {
+    uint8_t header[CHUNK_HEADER_SIZE];
+    bpki_chunk_header(header, HEAD_SIZE, CHUNK_HEAD, "");
+    put_bytes(out, header, sizeof header);
+    put_bytes(out, signature, sizeof signature);
+    put_u32(out, FORMAT_VERSION);
+    put_u32(out, 0); /* Version 1 defines no required feature. */
+    put_u64(out, head->pack_size);
+    put_u64(out, head->index_offset);
+    put_u32(out, head->index_size);
+    put_u32(out, head->index_crc);
+    put_u32(out, head->summary_size);
+    put_u32(out, head->summary_crc);
+    put_u32(out, bpki_crc32(0, out->data, out->size));
+}
+
+static bpk_result decode_head(byte_cursor in, uint64_t available, pack_head *head, bpk_error *error) {
+    take_bytes(&in, CHUNK_HEADER_SIZE + sizeof signature);
+    uint32_t version = take_u32(&in), features = take_u32(&in);
+    if (version > FORMAT_VERSION) {
+        return FAIL(error, BPK_ERROR_VERSION,
+                    "the pack needs format version %" PRIu32 ", and this bmspack reads up to version %u: update it",
+                    version, FORMAT_VERSION);
+    }
+    if (features) {
+        return FAIL(error, BPK_ERROR_VERSION,
+                    "the pack needs features (0x%" PRIX32 ") of a newer version of bmspack: update it", features);
+    }
+    head->pack_size = take_u64(&in);
+    head->index_offset = take_u64(&in);
+    head->index_size = take_u32(&in);
+    head->index_crc = take_u32(&in);
+    head->summary_size = take_u32(&in);
+    head->summary_crc = take_u32(&in);
+    if (head->pack_size > available) {
+        return FAIL(error, BPK_ERROR_CORRUPT, "the pack is cut short: it has %" PRIu64 " of its %" PRIu64 " bytes",
+                    available, head->pack_size);
+    }
+    uint64_t index_stored = head->pack_size - head->index_offset;
+    if (version == 0 || head->index_offset > head->pack_size || index_stored <= CHUNK_HEADER_SIZE ||
+        index_stored > MAX_CHUNK_SIZE || (uint64_t)head->size + head->summary_size > head->index_offset) {
+        return FAIL(error, BPK_ERROR_CORRUPT, "the first chunk describes an impossible pack");
+    }
+    return BPK_OK;
+}
+
+bpk_result bpki_head_read(const pack_input *input, pack_head *head, bpk_error *error) {
+    uint8_t bytes[MAX_HEAD_SIZE] = {0};
+    bpk_result result =
+        bpki_input_read(input, 0, bytes, input->size < HEAD_SIZE ? (size_t)input->size : HEAD_SIZE, error);
+    if (result != BPK_OK) {
+        return result;
+    }
+    if (memcmp(bytes, "CK", 2) != 0 || memcmp(bytes + CHUNK_HEADER_SIZE, signature, sizeof signature) != 0) {
+        return FAIL(error, BPK_ERROR_NOT_A_PACK, "not a pack: %s",
+                    input->size ? "it does not start with the bmspack signature" : "it is empty");
+    }
+    uint32_t size = (uint32_t)load_little_endian(bytes + 2, 4);
+    if (size < HEAD_SIZE || size > MAX_HEAD_SIZE) {
+        return FAIL(error, BPK_ERROR_CORRUPT, "the first chunk is damaged");
+    }
+    result = bpki_input_read(input, HEAD_SIZE, bytes + HEAD_SIZE, size - HEAD_SIZE, error);
+    if (result != BPK_OK) {
+        return result;
+    }
+    if (bpki_crc32(0, bytes, size - 4) != load_little_endian(bytes + size - 4, 4)) {
+        return FAIL(error, BPK_ERROR_CORRUPT, "the first chunk does not match its checksum");
+    }
+    *head = (pack_head){.size = size};
+    return decode_head(cursor_over(bytes, size - 4), input->size, head, error);
+}

@@ -1,0 +1,25 @@
+/* The first chunk of every pack. */
+#ifndef BPKI_HEAD_H
+#define BPKI_HEAD_H
+
+#include "chunkspec/buffer.h"
+#include "chunkspec/input.h"
+
+#define HEAD_SIZE 64u
+
+typedef struct pack_head {
+    uint32_t size; /* of this chunk, which a later version may lengthen */
+    uint64_t pack_size;
+    uint64_t index_offset; /* the index runs from here to the end of the pack */
+    uint32_t index_size;   /* inflated */
+    uint32_t index_crc;    /* of the whole chunk */
+    uint32_t summary_size; /* without its header; 0 in a pack with no song */
+    uint32_t summary_crc;
+} pack_head;
+
+void bpki_head_encode(byte_buffer *out, const pack_head *head);
+
+/* Reads and checks the head, and that the input is long enough for the pack. */
+bpk_result bpki_head_read(const pack_input *input, pack_head *head, bpk_error *error);
+
+#endif

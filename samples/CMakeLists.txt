@@ -1,0 +1,2 @@
+add_subdirectory(bulletml)
+add_subdirectory(song)
