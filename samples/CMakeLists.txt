@@ -1,2 +1,1 @@
 add_subdirectory(bulletml)
-add_subdirectory(song)
