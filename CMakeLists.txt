@@ -18,6 +18,7 @@ endif()
 
 include(cmake/Targets.cmake)
 add_subdirectory(chunkspec)
+add_subdirectory(runtime)
 
 if(BMSPACK_BUILD_TESTS)
   enable_testing()

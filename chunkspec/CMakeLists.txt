@@ -1,6 +1,6 @@
 bmspack_library(chunkspec
   blocks.c buffer.c deflate.c error.c format.c heap.c input.c payload.c reader.c writer.c
-  records/head.c records/index.c)
+  records/chart.c records/file.c records/head.c records/index.c records/summary.c)
 
 if(BMSPACK_WITH_LIBDEFLATE)
   pkg_check_modules(LIBDEFLATE REQUIRED IMPORTED_TARGET libdeflate)

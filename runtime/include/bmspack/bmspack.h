@@ -1,6 +1,6 @@
 /* The whole runtime. A game goes through it in this order:
  *
- *     bpk_summary_open_file()  what a song list shows                 summary.h
+ *     bpk_summary_open_file()  what a song list shows                 pack.h, summary.h
  *     bpk_pack_open_file()     the song's files                       pack.h
  *     bpk_chart_load()         one chart's notes, bars and timing     chart.h
  *     bpk_loader_start()       its sounds and images, on threads      loader.h (one at a time: media.h)

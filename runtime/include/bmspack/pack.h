@@ -9,6 +9,10 @@
 extern "C" {
 #endif
 
+/* As bpk_summary_open_memory(), for a song list: it does not open the pack. */
+BPK_API bpk_result bpk_summary_open_file(const char *path, const bpk_open_options *options, bpk_summary **summary,
+                                         bpk_error *error);
+
 typedef struct bpk_pack bpk_pack;
 
 /* Each reads the first two chunks and the index; the rest is read when asked for. `data` or `user` must outlive the

@@ -57,9 +57,8 @@ typedef struct bpk_summary {
     uint8_t fingerprint[16]; /* of the files' names and contents, and of the packing options */
 } bpk_summary;
 
-/* Each reads the first two chunks and keeps nothing open. They fail as bpk_pack_open_file() does. */
-BPK_API bpk_result bpk_summary_open_file(const char *path, const bpk_open_options *options, bpk_summary **summary,
-                                         bpk_error *error);
+/* Each reads the first two chunks and keeps nothing open. They fail with BPK_ERROR_NOT_A_PACK, _CORRUPT, _VERSION, _IO
+ * or _MEMORY. For a path, pack.h has bpk_summary_open_file(). */
 BPK_API bpk_result bpk_summary_open_memory(const void *data, size_t size, const bpk_open_options *options,
                                            bpk_summary **summary, bpk_error *error);
 BPK_API bpk_result bpk_summary_open_callback(bpk_read_fn read, void *user, uint64_t size,

@@ -1,0 +1,83 @@
+#include "chunkspec/records/file.h"
+
+#include "chunkspec/format.h"
+
+void bpki_file_record_encode(byte_buffer *out, uint16_t type, const file_record *file) {
+    put_varint(out, file->number);
+    put_change(out, file->content, file->number);
+    put_text(out, file->disk_name);
+    if (type == CHUNK_CHART_TEXT) {
+        put_text(out, file->encoding);
+    }
+    if (file->content != file->number) {
+        return;
+    }
+    put_varint(out, file->size);
+    put_varint(out, file->restore);
+    put_varint(out, file->media_blocks);
+    if (type == CHUNK_SOUND) {
+        put_varint(out, file->sample_rate);
+        put_varint(out, file->channels);
+        put_bytes(out, file->block_frames.at, file->block_frames.left);
+    } else if (type == CHUNK_IMAGE) {
+        put_varint(out, file->width);
+        put_varint(out, file->height);
+    } else {
+        return;
+    }
+    put_varint(out, file->codec);
+    size_t count = COUNT_OF(file->parameters.all);
+    while (count > 0 && file->parameters.all[count - 1] == 0) {
+        count--;
+    }
+    put_varint(out, count);
+    for (size_t i = 0; i < count; i++) {
+        put_varint(out, file->parameters.all[i]);
+    }
+}
+
+bool bpki_file_record_decode(byte_cursor in, uint16_t type, file_record *file) {
+    *file = (file_record){.number = take_varint32(&in)};
+    file->content = take_change(&in, file->number);
+    file->disk_name = take_text(&in);
+    file->encoding = type == CHUNK_CHART_TEXT ? take_text(&in) : "";
+    if (file->content != file->number) {
+        return !in.failed;
+    }
+    file->size = take_varint32(&in);
+    file->restore = take_varint32(&in);
+    file->media_blocks = take_varint32(&in);
+    if (type == CHUNK_SOUND) {
+        file->sample_rate = take_varint32(&in);
+        file->channels = take_varint32(&in);
+        const uint8_t *table = take_bytes(&in, 4 * (uint64_t)file->media_blocks);
+        file->block_frames = cursor_over(table, 4 * (size_t)file->media_blocks);
+    } else if (type == CHUNK_IMAGE) {
+        file->width = take_varint32(&in);
+        file->height = take_varint32(&in);
+    } else {
+        return !in.failed;
+    }
+    file->codec = take_varint32(&in);
+    uint32_t count = take_count(&in, 1);
+    for (uint32_t i = 0; i < count && i < COUNT_OF(file->parameters.all); i++) {
+        file->parameters.all[i] = take_varint32(&in);
+    }
+    return !in.failed;
+}
+
+void bpki_wrapper_encode(byte_buffer *out, const file_wrapper *wrapper) {
+    put_blob(out, wrapper->prefix.at, wrapper->prefix.left);
+    put_blob(out, wrapper->suffix.at, wrapper->suffix.left);
+    put_blob(out, wrapper->ogg_pages.at, wrapper->ogg_pages.left);
+}
+
+bool bpki_wrapper_decode(byte_cursor in, file_wrapper *wrapper) {
+    *wrapper = (file_wrapper){0};
+    if (in.left > 0) {
+        wrapper->prefix = take_blob(&in);
+        wrapper->suffix = take_blob(&in);
+        wrapper->ogg_pages = take_blob(&in);
+    }
+    return !in.failed;
+}

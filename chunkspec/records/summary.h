@@ -1,0 +1,27 @@
+/* The song summary: the second chunk of a pack that holds a song. */
+#ifndef BPKI_SUMMARY_H
+#define BPKI_SUMMARY_H
+
+#include <bmspack/summary.h>
+
+#include "chunkspec/records/head.h"
+
+#define FINGERPRINT_SIZE 16u
+
+typedef struct song_summary {
+    bpk_summary song;                 /* first, so that the public pointer is also this one */
+    uint8_t origin[FINGERPRINT_SIZE]; /* the fingerprint from before any file was added */
+    bpk_chart_summary *charts;
+    memory_heap heap;
+} song_summary;
+
+/* Changing only the counts, sizes and fingerprints of the song leaves the encoded size as it is. */
+void bpki_summary_encode(byte_buffer *out, const song_summary *summary);
+
+bpk_result bpki_summary_read(const pack_input *input, const pack_head *head, bpk_summary **summary, bpk_error *error);
+
+/* `input` is not configured yet. */
+bpk_result bpki_summary_open(pack_input input, const bpk_open_options *options, bpk_summary **summary,
+                             bpk_error *error);
+
+#endif

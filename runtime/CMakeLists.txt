@@ -1,0 +1,38 @@
+bmspack_library(runtime
+  files.c first_use.c loader.c mixer.c pack.c restore.c voice.c
+  chart/branches.c chart/channels.c chart/clock.c chart/cursor.c chart/events.c chart/headers.c chart/load.c
+  chart/long_notes.c chart/mode.c chart/order.c chart/runs.c chart/slots.c chart/timeline.c chart/window.c
+  media/image.c media/raster.c media/samples.c media/stream.c media/view.c)
+target_link_libraries(bmspack_runtime PUBLIC bmspack::chunkspec)
+
+if(WIN32)
+  target_sources(bmspack_runtime PRIVATE os/windows.c)
+else()
+  find_package(Threads REQUIRED)
+  target_sources(bmspack_runtime PRIVATE os/posix.c)
+  target_link_libraries(bmspack_runtime PRIVATE Threads::Threads m)
+endif()
+
+if(BMSPACK_WITH_FLAC)
+  pkg_check_modules(FLAC REQUIRED IMPORTED_TARGET flac)
+  target_sources(bmspack_runtime PRIVATE media/flac.c)
+  target_link_libraries(bmspack_runtime PRIVATE PkgConfig::FLAC)
+  target_compile_definitions(bmspack_runtime PRIVATE BPK_HAVE_FLAC)
+endif()
+
+if(BMSPACK_WITH_VORBIS)
+  pkg_check_modules(VORBIS REQUIRED IMPORTED_TARGET vorbis ogg)
+  target_sources(bmspack_runtime PRIVATE media/ogg.c media/vorbis.c)
+  target_link_libraries(bmspack_runtime PRIVATE PkgConfig::VORBIS)
+  target_compile_definitions(bmspack_runtime PRIVATE BPK_HAVE_VORBIS)
+endif()
+
+if(BMSPACK_WITH_STB_IMAGE)
+  find_path(STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
+  target_sources(bmspack_runtime PRIVATE media/image_file.c)
+  target_include_directories(bmspack_runtime SYSTEM PRIVATE "${STB_INCLUDE_DIR}")
+  target_compile_definitions(bmspack_runtime PRIVATE BPK_HAVE_STB_IMAGE)
+  # stb_image's arithmetic wraps on damaged files, which -fwrapv makes defined.
+  set_source_files_properties(media/image_file.c PROPERTIES COMPILE_OPTIONS
+                              "$<$<NOT:$<C_COMPILER_ID:MSVC>>:-fwrapv;-Wno-unused-function>")
+endif()

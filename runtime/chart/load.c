@@ -1,0 +1,88 @@
+/* Reading a chart's records from a pack, and running the builder over them. */
+#include "runtime/chart/build.h"
+#include "runtime/pack.h"
+
+bpk_result bpki_chart_build(const chart_input *input, const memory_heap *heap, bpk_chart **chart, bpk_error *error) {
+    static bpk_result (*const stages[])(chart_builder *) = {
+        bpki_draw_branches,   bpki_read_headers,  bpki_read_slots,     bpki_read_events,
+        bpki_choose_lanes,    bpki_sort_events,   bpki_merge_events,   bpki_join_runs,
+        bpki_pair_long_notes, bpki_walk_timeline, bpki_index_channels, bpki_index_positions,
+    };
+    *chart = NULL;
+    chart_builder builder = {.input = input, .error = error};
+    builder.chart = bpki_allocate_zeroed(heap, 1, sizeof *builder.chart, error);
+    if (!builder.chart) {
+        return BPK_ERROR_MEMORY;
+    }
+    builder.chart->heap = heap ? *heap : (memory_heap){0};
+    bpk_result result = BPK_OK;
+    for (size_t i = 0; i < COUNT_OF(stages) && result == BPK_OK; i++) {
+        result = stages[i](&builder);
+    }
+    bpki_release(heap, builder.live);
+    bpki_release(heap, builder.events);
+    for (size_t i = 0; i < TABLE_COUNT; i++) {
+        bpki_release(heap, builder.tables[i].numbers);
+    }
+    if (result != BPK_OK) {
+        bpk_chart_close(builder.chart);
+        return result;
+    }
+    *chart = builder.chart;
+    return BPK_OK;
+}
+
+void bpk_chart_close(bpk_chart *chart) {
+    if (!chart) {
+        return;
+    }
+    void *owned[] = {chart->text,   chart->headers, chart->draws,   chart->sound_slots, chart->image_slots, chart->bars,
+                     chart->timing, chart->speeds,  chart->objects, chart->by_channel,  chart->window_tree, chart};
+    for (size_t i = 0; i < COUNT_OF(owned); i++) {
+        bpki_release(&chart->heap, owned[i]);
+    }
+}
+
+static bpk_result find_chart(const bpk_pack *pack, const char *name, const pack_file **file, bpk_error *error) {
+    const bpk_chart_summary *first = bpk_summary_chart(pack->summary, 0);
+    if (!name && !first) {
+        return FAIL(error, BPK_ERROR_NOT_FOUND, "the pack holds no song");
+    }
+    name = name ? name : first->name;
+    bpk_file_id id = bpk_file_find(pack, name);
+    if (id == BPK_NO_FILE || pack->files[id].info.kind != BPK_FILE_CHART) {
+        return FAIL_IN(error, name, BPK_ERROR_NOT_FOUND, "the song has no chart of this name");
+    }
+    *file = &pack->files[id];
+    return BPK_OK;
+}
+
+bpk_result bpk_chart_load(const bpk_pack *pack, const char *name, const bpk_chart_options *options, bpk_chart **chart,
+                          bpk_error *error) {
+    *chart = NULL;
+    chart_input input = {.file_count = pack->summary->file_count};
+    const pack_file *file = NULL;
+    bpk_result result = bpki_options_copy(&input.options, sizeof input.options, 4 * sizeof(void *), options, error);
+    if (result == BPK_OK) {
+        result = find_chart(pack, name, &file, error);
+    }
+    if (result != BPK_OK) {
+        return result;
+    }
+    input.name = file->info.name;
+    byte_buffer scratch[PART_COUNT] = {0};
+    for (uint32_t i = 0; i < PART_COUNT && result == BPK_OK; i++) {
+        const index_entry *entry = bpki_reader_find_ours(pack->reader, (uint16_t)(CHUNK_BRANCHES + i), input.name);
+        scratch[i].heap = &pack->heap;
+        result = entry
+                     ? bpki_blocks_view(pack->reader, entry, 0, entry->block_count, &scratch[i], &input.parts[i], error)
+                     : FAIL_CHUNK(error, file->entry, BPK_ERROR_CORRUPT, "the chart lacks one of its chunks");
+    }
+    if (result == BPK_OK) {
+        result = blame_chunk(bpki_chart_build(&input, &pack->heap, chart, error), file->entry, error);
+    }
+    for (uint32_t i = 0; i < PART_COUNT; i++) {
+        bpki_buffer_free(&scratch[i]);
+    }
+    return result;
+}

@@ -1,0 +1,79 @@
+#include "runtime/media/samples.h"
+
+#include "chunkspec/records/file.h"
+
+#include <math.h>
+
+#if defined(__BYTE_ORDER__) && __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
+#error "16-bit frames are handed out as they are stored, which takes a little-endian processor"
+#endif
+
+static void planes_to_s16(float *const *planes, size_t first, size_t count, uint32_t channels, int16_t *restrict out) {
+    if (channels == 2) {
+        const float *left = planes[0] + first, *right = planes[1] + first;
+        for (size_t i = 0; i < count; i++) {
+            out[2 * i] = sample_to_s16(left[i]);
+            out[2 * i + 1] = sample_to_s16(right[i]);
+        }
+        return;
+    }
+    for (uint32_t channel = 0; channel < channels; channel++) {
+        const float *plane = planes[channel] + first;
+        for (size_t i = 0; i < count; i++) {
+            out[i * channels + channel] = sample_to_s16(plane[i]);
+        }
+    }
+}
+
+static void planes_to_f32(float *const *planes, size_t first, size_t count, uint32_t channels, float *out) {
+    for (uint32_t channel = 0; channel < channels; channel++) {
+        for (size_t i = 0; i < count; i++) {
+            out[i * channels + channel] = planes[channel][first + i];
+        }
+    }
+}
+
+static float pcm_sample(const uint8_t *bytes, uint32_t type) {
+    if (type == PCM_F32) {
+        float value;
+        memcpy(&value, bytes, sizeof value);
+        return isfinite(value) ? value : 0;
+    }
+    uint32_t top_aligned = (uint32_t)load_little_endian(bytes, type) << (32 - 8 * type);
+    return (float)(int32_t)(type == PCM_U8 ? top_aligned ^ 0x80000000u : top_aligned) * 0x1p-31f;
+}
+
+static void pcm_to_s16(const uint8_t *restrict pcm, uint32_t type, size_t count, int16_t *restrict out) {
+    if (type == PCM_S16) {
+        memcpy(out, pcm, count * sizeof *out);
+    } else if (type == PCM_U8) {
+        for (size_t i = 0; i < count; i++) {
+            out[i] = (int16_t)((pcm[i] - 128) * 256);
+        }
+    } else {
+        for (size_t i = 0; i < count; i++) {
+            out[i] = sample_to_s16(pcm_sample(pcm + i * pcm_size(type), type));
+        }
+    }
+}
+
+void bpki_samples_convert(const sample_run *run, size_t first_frame, size_t frame_count, uint32_t channels,
+                          bpk_sample_format format, void *out) {
+    if (run->planes && format == BPK_SAMPLES_S16) {
+        planes_to_s16(run->planes, first_frame, frame_count, channels, out);
+        return;
+    }
+    if (run->planes) {
+        planes_to_f32(run->planes, first_frame, frame_count, channels, out);
+        return;
+    }
+    unsigned size = pcm_size(run->pcm_type);
+    const uint8_t *pcm = run->pcm + first_frame * channels * size;
+    if (format == BPK_SAMPLES_S16) {
+        pcm_to_s16(pcm, run->pcm_type, frame_count * channels, out);
+        return;
+    }
+    for (size_t i = 0; i < frame_count * channels; i++) {
+        ((float *)out)[i] = pcm_sample(pcm + i * size, run->pcm_type);
+    }
+}

@@ -1,0 +1,181 @@
+/* Decoding a sound, from any frame to any frame. Decoding the whole of one is the simplest case of that. */
+#include "runtime/media/codec.h"
+
+#include <inttypes.h>
+
+struct bpk_stream {
+    sound_source source;
+    const sound_codec *codec;
+    bpk_sample_format format;
+    uint64_t position; /* the frame that the caller gets next */
+    uint32_t block;
+    uint64_t block_start, block_end;
+    sample_run run;
+    uint64_t run_start;
+    bool in_block; /* false at first and after a failure, when the codec's place is unknown */
+};
+
+static bpk_result start_pcm_block(sound_source *source, uint32_t block, bool in_sequence, bpk_error *error) {
+    (void)in_sequence;
+    return load_sound_block(source, block, error);
+}
+
+/* The whole block: the stream cuts a run down to the frames that the block has. */
+static bpk_result next_pcm_run(sound_source *source, sample_run *run, bpk_error *error) {
+    (void)error;
+    *run = (sample_run){NULL, source->block.at, source->file->record.parameters.pcm_type, UINT32_MAX};
+    return BPK_OK;
+}
+
+static bpk_result find_codec(uint32_t number, const sound_codec **codec, bpk_error *error) {
+    static const sound_codec pcm_codec = {.start_block = start_pcm_block, .next_run = next_pcm_run};
+    switch (number) {
+    case CODEC_PCM:
+        *codec = &pcm_codec;
+        return BPK_OK;
+    case CODEC_FLAC:
+#ifdef BPK_HAVE_FLAC
+        *codec = &bpki_flac_codec;
+        return BPK_OK;
+#else
+        return FAIL_LEFT_OUT(error, "FLAC");
+#endif
+    case CODEC_VORBIS:
+#ifdef BPK_HAVE_VORBIS
+        *codec = &bpki_vorbis_codec;
+        return BPK_OK;
+#else
+        return FAIL_LEFT_OUT(error, "Vorbis");
+#endif
+    default:
+        return FAIL_NEWER_CODEC(error);
+    }
+}
+
+bpk_result bpk_stream_open(const bpk_pack *pack, bpk_file_id sound, bpk_sample_format format, bpk_stream **stream,
+                           bpk_error *error) {
+    *stream = NULL;
+    const pack_file *file;
+    bpk_result result = bpki_pack_media(pack, sound, BPK_FILE_SOUND, &file, error);
+    if (result != BPK_OK) {
+        return result;
+    }
+    if (format != BPK_SAMPLES_S16 && format != BPK_SAMPLES_F32) {
+        return FAIL(error, BPK_ERROR_ARGUMENT, "there is no such sample format");
+    }
+    bpk_stream *opened = bpki_allocate(&pack->heap, 1, sizeof *opened, error);
+    if (!opened) {
+        return BPK_ERROR_MEMORY;
+    }
+    *opened = (bpk_stream){.source = {.pack = pack, .file = file, .scratch.heap = &pack->heap}, .format = format};
+    result = find_codec(file->record.codec, &opened->codec, error);
+    if (result == BPK_OK && opened->codec->open) {
+        result = opened->codec->open(&opened->source, error);
+    }
+    if (result != BPK_OK) {
+        bpk_stream_close(opened);
+        return blame_chunk(result, file->entry, error);
+    }
+    *stream = opened;
+    return BPK_OK;
+}
+
+void bpk_stream_close(bpk_stream *stream) {
+    if (stream) {
+        if (stream->codec && stream->codec->close) {
+            stream->codec->close(&stream->source);
+        }
+        bpki_buffer_free(&stream->source.scratch);
+        bpki_release(&stream->source.pack->heap, stream);
+    }
+}
+
+void bpk_stream_seek(bpk_stream *stream, uint64_t frame) {
+    stream->position = frame;
+}
+
+static bpk_result start_block_at_position(bpk_stream *stream, bpk_error *error) {
+    const file_record *record = &stream->source.file->record;
+    uint32_t previous = stream->block;
+    bool finished = stream->in_block && stream->run_start + stream->run.frame_count == stream->block_end;
+    if (stream->position < stream->block_start) {
+        stream->block = 0;
+        stream->block_start = 0;
+    }
+    while ((stream->block_end = stream->block_start + frames_in_block(record, stream->block)) <= stream->position) {
+        stream->block_start = stream->block_end;
+        stream->block++;
+    }
+    stream->run_start = stream->block_start;
+    stream->run.frame_count = 0;
+    return stream->codec->start_block(&stream->source, stream->block, finished && stream->block == previous + 1, error);
+}
+
+/* Decodes until the run holds the frame at `position`, which is inside the sound. */
+static bpk_result reach_position(bpk_stream *stream, bpk_error *error) {
+    bpk_result result = BPK_OK;
+    if (!stream->in_block || stream->position < stream->run_start || stream->position >= stream->block_end) {
+        result = start_block_at_position(stream, error);
+    }
+    while (result == BPK_OK && stream->position >= stream->run_start + stream->run.frame_count) {
+        stream->run_start += stream->run.frame_count;
+        result = stream->codec->next_run(&stream->source, &stream->run, error);
+        if (stream->run.frame_count > stream->block_end - stream->run_start) {
+            stream->run.frame_count = (uint32_t)(stream->block_end - stream->run_start);
+        }
+    }
+    stream->in_block = result == BPK_OK;
+    return blame_chunk(result, stream->source.file->entry, error);
+}
+
+bpk_result bpk_stream_read(bpk_stream *stream, void *samples, size_t frame_count, size_t *frames_read,
+                           bpk_error *error) {
+    const bpk_file_info *info = &stream->source.file->info;
+    *frames_read = 0;
+    while (*frames_read < frame_count && stream->position < info->frame_count) {
+        bpk_result result = reach_position(stream, error);
+        if (result != BPK_OK) {
+            return result;
+        }
+        size_t first = (size_t)(stream->position - stream->run_start), count = stream->run.frame_count - first;
+        count = count < frame_count - *frames_read ? count : frame_count - *frames_read;
+        uint8_t *out = (uint8_t *)samples + *frames_read * info->channels * sample_size(stream->format);
+        bpki_samples_convert(&stream->run, first, count, info->channels, stream->format, out);
+        stream->position += count;
+        *frames_read += count;
+    }
+    return BPK_OK;
+}
+
+bpk_result bpk_sound_decode(const bpk_pack *pack, bpk_file_id sound, bpk_sample_format format, void *samples,
+                            size_t capacity, bpk_error *error) {
+    bpk_stream *stream;
+    bpk_result result = bpk_stream_open(pack, sound, format, &stream, error);
+    if (result != BPK_OK) {
+        return result;
+    }
+    const pack_file *file = stream->source.file;
+    uint64_t size = file->info.frame_count * file->info.channels * sample_size(format);
+    size_t frames_read;
+    result = capacity < size
+                 ? FAIL_CHUNK(error, file->entry, BPK_ERROR_ARGUMENT, "the buffer needs %" PRIu64 " bytes", size)
+                 : bpk_stream_read(stream, samples, (size_t)file->info.frame_count, &frames_read, error);
+    bpk_stream_close(stream);
+    return result;
+}
+
+bpk_result bpki_sound_send_pcm(const bpk_pack *pack, const pack_file *file, byte_sink sink, bpk_error *error) {
+    bpk_stream *stream;
+    bpk_result result = bpk_stream_open(pack, file->record.number, BPK_SAMPLES_S16, &stream, error);
+    while (result == BPK_OK && stream->position < file->info.frame_count) {
+        result = reach_position(stream, error);
+        if (result == BPK_OK) {
+            const sample_run *run = &stream->run;
+            size_t size = (size_t)run->frame_count * file->info.channels * pcm_size(run->pcm_type);
+            result = sink.take(sink.user, run->pcm, size, error);
+            stream->position += run->frame_count;
+        }
+    }
+    bpk_stream_close(stream);
+    return result;
+}

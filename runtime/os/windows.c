@@ -1,0 +1,126 @@
+#include "runtime/os/os.h"
+
+#define WIN32_LEAN_AND_MEAN
+#include <process.h>
+#include <stdlib.h>
+#include <windows.h>
+
+static bpk_result fail_to_open(DWORD code, bpk_error *error) {
+    if (code == ERROR_FILE_NOT_FOUND || code == ERROR_PATH_NOT_FOUND) {
+        return FAIL(error, BPK_ERROR_IO, "cannot open: no such file or folder");
+    }
+    if (code == ERROR_ACCESS_DENIED) {
+        return FAIL(error, BPK_ERROR_IO, "cannot open: access is denied, or it is a folder");
+    }
+    return FAIL(error, BPK_ERROR_IO, "cannot open: Windows error %lu", code);
+}
+
+bpk_result bpki_os_file_open(const char *path, os_file *file, bpk_error *error) {
+    int length = MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, path, -1, NULL, 0);
+    if (length <= 0) {
+        return FAIL(error, BPK_ERROR_ARGUMENT, "the path is not UTF-8");
+    }
+    wchar_t *wide = malloc((size_t)length * sizeof *wide);
+    if (!wide) {
+        return FAIL_MEMORY(error);
+    }
+    MultiByteToWideChar(CP_UTF8, 0, path, -1, wide, length);
+    HANDLE handle = CreateFileW(wide, GENERIC_READ, FILE_SHARE_READ | FILE_SHARE_DELETE, NULL, OPEN_EXISTING,
+                                FILE_ATTRIBUTE_NORMAL, NULL);
+    LARGE_INTEGER size;
+    bool opened = handle != INVALID_HANDLE_VALUE && GetFileSizeEx(handle, &size);
+    DWORD code = GetLastError();
+    free(wide);
+    if (!opened) {
+        if (handle != INVALID_HANDLE_VALUE) {
+            CloseHandle(handle);
+        }
+        return fail_to_open(code, error);
+    }
+    *file = (os_file){.handle = (intptr_t)handle, .size = (uint64_t)size.QuadPart};
+    return BPK_OK;
+}
+
+bool bpki_os_file_read(void *file, uint64_t offset, void *buffer, size_t size) {
+    for (size_t done = 0; done < size;) {
+        /* The offset goes with each read, so threads need no lock around a shared file position. */
+        OVERLAPPED place = {.Offset = (DWORD)(offset + done), .OffsetHigh = (DWORD)((offset + done) >> 32)};
+        DWORD wanted = size - done < 1u << 30 ? (DWORD)(size - done) : 1u << 30, got = 0;
+        if (!ReadFile((HANDLE)((os_file *)file)->handle, (char *)buffer + done, wanted, &got, &place) || got == 0) {
+            return false;
+        }
+        done += got;
+    }
+    return true;
+}
+
+void bpki_os_file_map(os_file *file) {
+    HANDLE section = CreateFileMappingW((HANDLE)file->handle, NULL, PAGE_READONLY, 0, 0, NULL);
+    if (section) {
+        file->mapping = MapViewOfFile(section, FILE_MAP_READ, 0, 0, 0);
+        CloseHandle(section);
+    }
+}
+
+void bpki_os_file_close(os_file *file) {
+    if (file->mapping) {
+        UnmapViewOfFile(file->mapping);
+    }
+    CloseHandle((HANDLE)file->handle);
+}
+
+void bpki_os_mutex_init(os_mutex *mutex) {
+    InitializeSRWLock((PSRWLOCK)mutex);
+}
+
+void bpki_os_mutex_destroy(os_mutex *mutex) {
+    (void)mutex;
+}
+
+void bpki_os_lock(os_mutex *mutex) {
+    AcquireSRWLockExclusive((PSRWLOCK)mutex);
+}
+
+void bpki_os_unlock(os_mutex *mutex) {
+    ReleaseSRWLockExclusive((PSRWLOCK)mutex);
+}
+
+void bpki_os_condition_init(os_condition *condition) {
+    InitializeConditionVariable((PCONDITION_VARIABLE)condition);
+}
+
+void bpki_os_condition_destroy(os_condition *condition) {
+    (void)condition;
+}
+
+void bpki_os_wait(os_condition *condition, os_mutex *mutex) {
+    SleepConditionVariableSRW((PCONDITION_VARIABLE)condition, (PSRWLOCK)mutex, INFINITE, 0);
+}
+
+void bpki_os_wake_all(os_condition *condition) {
+    WakeAllConditionVariable((PCONDITION_VARIABLE)condition);
+}
+
+static unsigned __stdcall run_thread(void *argument) {
+    os_thread *thread = argument;
+    thread->run(thread->argument);
+    return 0;
+}
+
+bool bpki_os_thread_start(os_thread *thread) {
+    uintptr_t handle = _beginthreadex(NULL, 0, run_thread, thread, 0, NULL);
+    thread->handle = (HANDLE)handle;
+    return handle != 0;
+}
+
+void bpki_os_thread_join(os_thread *thread) {
+    WaitForSingleObject(thread->handle, INFINITE);
+    CloseHandle(thread->handle);
+}
+
+uint32_t bpki_os_thread_count(uint32_t wanted) {
+    SYSTEM_INFO system;
+    GetSystemInfo(&system);
+    uint32_t count = wanted ? wanted : system.dwNumberOfProcessors;
+    return count < MAX_THREADS ? count : MAX_THREADS;
+}

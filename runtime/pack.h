@@ -1,0 +1,60 @@
+/* An open pack from the inside. */
+#ifndef BPKI_PACK_H
+#define BPKI_PACK_H
+
+#include <bmspack/pack.h>
+
+#include "chunkspec/reader.h"
+#include "chunkspec/records/file.h"
+#include "runtime/os/os.h"
+
+typedef struct pack_file {
+    bpk_file_info info;
+    const index_entry *entry;
+    file_record record; /* checked against the entry's blocks */
+} pack_file;
+
+/* A Vorbis header that sounds share. */
+typedef struct shared_header {
+    const index_entry *entry;
+    struct vorbis_setup *setup; /* a setup chunk once it is parsed; guarded by the pack's lock */
+} shared_header;
+
+typedef struct shared_headers {
+    shared_header *items;
+    uint32_t count;
+} shared_headers;
+
+struct bpk_pack {
+    memory_heap heap;
+    bpk_reader *reader;
+    bpk_summary *summary;
+    pack_file *files;
+    shared_headers setups, comments;
+    os_file file;
+    bool owns_file;
+    /* The cache of Vorbis setups is all that changes in an open pack. */
+    os_mutex lock;
+    uint32_t cached_setups;
+};
+
+/* Builds `files`, `setups` and `comments` from the index. */
+bpk_result bpki_pack_list_files(bpk_pack *pack, bpk_error *error);
+
+/* Finds the file that holds the data of `id`. */
+bpk_result bpki_pack_content(const bpk_pack *pack, bpk_file_id id, const pack_file **file, bpk_error *error);
+
+/* As above, for a file that has to be of this kind. */
+bpk_result bpki_pack_media(const bpk_pack *pack, bpk_file_id id, bpk_file_kind kind, const pack_file **file,
+                           bpk_error *error);
+
+/* Takes the next bytes of a file. Returning anything but BPK_OK stops the run with that result. */
+typedef struct byte_sink {
+    bpk_result (*take)(void *user, const uint8_t *data, size_t size, bpk_error *error);
+    void *user;
+} byte_sink;
+
+/* Gives a file's original bytes piece by piece, so that memory does not grow with the file. */
+bpk_result bpki_file_restore(const bpk_pack *pack, bpk_file_id id, byte_sink sink, bpk_error *error);
+
+#endif
