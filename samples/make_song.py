@@ -17,11 +17,18 @@ def main() -> None:
     parser.add_argument(
         "folder", nargs="?", type=Path, default=Path(__file__).parent / "song", help="default: samples/song"
     )
-    folder: Path = parser.parse_args().folder
-    folder.mkdir(parents=True, exist_ok=True)
+    parser.add_argument("--check", action="store_true", help="write nothing; fail if the folder holds anything else")
+    arguments = parser.parse_args()
+    folder: Path = arguments.folder
     files = song_files()
-    for name, contents in files.items():
-        (folder / name).write_bytes(contents)
+    if arguments.check:
+        found = {path.name: path.read_bytes() for path in folder.iterdir()}
+        if differing := sorted({name for name, _ in files.items() ^ found.items()}):
+            raise SystemExit(f"{folder}: error: not as generated: {', '.join(differing)}")
+    else:
+        folder.mkdir(parents=True, exist_ok=True)
+        for name, contents in files.items():
+            (folder / name).write_bytes(contents)
     print(f"{folder}: {len(files)} files, {sum(map(len, files.values())):,} bytes")
 
 

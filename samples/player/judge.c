@@ -1,0 +1,66 @@
+#include "judge.h"
+
+#include <stdlib.h>
+
+enum { SHOWN_US = 400000 };
+
+static void record(judge *score, grade given, int64_t now_us) {
+    score->counts[given]++;
+    score->combo = given <= GOOD ? score->combo + 1 : 0;
+    score->last_grade = given;
+    score->shown_until_us = now_us + SHOWN_US;
+}
+
+/* Brings a lane up to date, and returns the first note in it that can still be hit. */
+static const bpk_object *advance_lane(judge *score, uint32_t lane, int64_t now_us) {
+    judge_lane *state = &score->lanes[lane];
+    if (state->holding && now_us >= state->holding->end_us) {
+        record(score, state->holding_grade, now_us);
+        state->holding = NULL;
+    }
+    uint16_t channel = bpk_chart_get_info(score->chart)->lane_channels[lane];
+    const bpk_object *note;
+    while ((note = bpk_chart_channel_object(score->chart, channel, state->next_note)) &&
+           note->time_us < now_us - GOOD_WINDOW_US) {
+        record(score, MISS, now_us);
+        state->next_note++;
+    }
+    return note;
+}
+
+const bpk_object *judge_press(judge *score, uint32_t lane, int64_t now_us) {
+    judge_lane *state = &score->lanes[lane];
+    const bpk_object *note = advance_lane(score, lane, now_us);
+    if (!note || note->time_us > now_us + GOOD_WINDOW_US) {
+        return NULL;
+    }
+    state->next_note++;
+    grade given = llabs(note->time_us - now_us) <= GREAT_WINDOW_US ? GREAT : GOOD;
+    if (note->kind == BPK_OBJECT_LONG) {
+        state->holding = note;
+        state->holding_grade = given;
+    } else {
+        record(score, given, now_us);
+    }
+    return note;
+}
+
+void judge_release(judge *score, uint32_t lane, int64_t now_us) {
+    judge_lane *state = &score->lanes[lane];
+    if (state->holding) {
+        record(score, now_us >= state->holding->end_us - GOOD_WINDOW_US ? state->holding_grade : MISS, now_us);
+        state->holding = NULL;
+    }
+}
+
+void judge_mine(judge *score, const bpk_object *mine) {
+    if (score->lanes[mine->lane].key_down) {
+        record(score, MINE, mine->time_us);
+    }
+}
+
+void judge_advance(judge *score, int64_t now_us) {
+    for (uint32_t lane = 0; lane < bpk_chart_get_info(score->chart)->lane_count; lane++) {
+        advance_lane(score, lane, now_us);
+    }
+}

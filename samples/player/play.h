@@ -1,0 +1,10 @@
+/* Loading and playing one chart. */
+#ifndef PLAYER_PLAY_H
+#define PLAYER_PLAY_H
+
+#include "draw.h"
+
+/* Runs until the song ends or the player leaves it, and prints the score. Says why and returns false if it fails. */
+bool play_chart(SDL_Renderer *renderer, const char *path, const char *chart_name, bool autoplay);
+
+#endif

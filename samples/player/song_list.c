@@ -1,0 +1,128 @@
+#include "song_list.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { PAGE_SIZE = 6, ROW_HEIGHT = 92 };
+
+static void add_song(song_list *list, const char *folder, const char *name) {
+    song found = {0};
+    bpk_error error = {.message = "it holds no song"};
+    song *songs = realloc(list->songs, (list->count + 1) * sizeof(song));
+    if (!songs || SDL_asprintf(&found.path, "%s/%s", folder, name) < 0) {
+        abort(); /* out of memory */
+    }
+    list->songs = songs;
+    if (bpk_summary_open_file(found.path, NULL, &found.summary, &error) == BPK_OK && found.summary->chart_count > 0) {
+        list->songs[list->count++] = found;
+    } else {
+        fprintf(stderr, "%s: warning: %s\n", found.path, error.message);
+        bpk_summary_close(found.summary);
+        SDL_free(found.path);
+    }
+}
+
+static int compare_paths(const void *left, const void *right) {
+    return strcmp(((const song *)left)->path, ((const song *)right)->path);
+}
+
+bool song_list_open(song_list *list, const char *folder) {
+    DIR *directory = opendir(folder);
+    if (!directory) {
+        fprintf(stderr, "%s: error: %s\n", folder, strerror(errno));
+        return false;
+    }
+    for (const struct dirent *entry; (entry = readdir(directory));) {
+        const char *extension = strrchr(entry->d_name, '.');
+        if (extension && strcmp(extension, ".ck") == 0) {
+            add_song(list, folder, entry->d_name);
+        }
+    }
+    closedir(directory);
+    if (list->count == 0) {
+        fprintf(stderr, "%s: error: no .ck file here holds a song\n", folder);
+        return false;
+    }
+    qsort(list->songs, list->count, sizeof(song), compare_paths);
+    return true;
+}
+
+void song_list_close(song_list *list) {
+    for (size_t i = 0; i < list->count; i++) {
+        bpk_summary_close(list->songs[i].summary);
+        SDL_free(list->songs[i].path);
+    }
+    free(list->songs);
+}
+
+static SDL_Texture *load_cover(SDL_Renderer *renderer, const song *entry) {
+    bpk_pack *pack;
+    if (bpk_pack_open_file(entry->path, NULL, &pack, NULL) != BPK_OK) {
+        return NULL;
+    }
+    SDL_Texture *cover = texture_from_pack(renderer, pack, bpk_file_find(pack, entry->summary->cover));
+    bpk_pack_close(pack);
+    return cover;
+}
+
+static void draw_song(SDL_Renderer *renderer, const song *entry, SDL_Texture *cover, int y, bool selected) {
+    const bpk_chart_summary *chart = bpk_summary_chart(entry->summary, entry->chart);
+    long long seconds = chart->length_us / 1000000;
+    draw_box(renderer, (SDL_Rect){0, y, SCREEN_WIDTH, ROW_HEIGHT}, selected ? DIM : DARK);
+    draw_box(renderer, (SDL_Rect){16, y + 4, 112, 84}, BLACK);
+    draw_picture(renderer, cover, (SDL_Rect){16, y + 4, 112, 84});
+    draw_text(renderer, 144, y + 8, 3, WHITE, "%s %s", chart->title, chart->subtitle);
+    draw_text(renderer, 144, y + 40, 2, GREY, "%s", chart->artist);
+    draw_text(renderer, 144, y + 66, 2, selected ? YELLOW : GREY,
+              "%u/%u  %s   %dK   level %s   %u notes   %g BPM   %lld:%02lld", entry->chart + 1,
+              entry->summary->chart_count, chart->name, (int)chart->mode, chart->level, chart->total_notes, chart->bpm,
+              seconds / 60, seconds % 60);
+}
+
+static void handle_key(song_list *list, SDL_Keycode key) {
+    song *entry = &list->songs[list->selected];
+    uint32_t chart_count = entry->summary->chart_count;
+    if (key == SDLK_UP || key == SDLK_DOWN) {
+        list->selected = (list->selected + (key == SDLK_DOWN ? 1 : list->count - 1)) % list->count;
+    } else if (key == SDLK_LEFT || key == SDLK_RIGHT) {
+        entry->chart = (entry->chart + (key == SDLK_RIGHT ? 1 : chart_count - 1)) % chart_count;
+    } else if (key == SDLK_TAB) {
+        list->autoplay = !list->autoplay;
+    }
+}
+
+bool song_list_choose(song_list *list, SDL_Renderer *renderer) {
+    SDL_Texture *covers[PAGE_SIZE] = {0};
+    size_t covers_first = SIZE_MAX;
+    bool chosen = false, quit = false;
+    while (!chosen && !quit) {
+        size_t first = list->selected / PAGE_SIZE * PAGE_SIZE;
+        for (size_t row = 0; row < PAGE_SIZE && first + row < list->count; row++) {
+            const song *entry = &list->songs[first + row];
+            if (covers_first != first) {
+                texture_close(&covers[row]);
+                covers[row] = load_cover(renderer, entry);
+            }
+            draw_song(renderer, entry, covers[row], 8 + (int)row * ROW_HEIGHT, first + row == list->selected);
+        }
+        covers_first = first;
+        draw_text(renderer, 16, SCREEN_HEIGHT - 28, 2, BLUE,
+                  "Up, Down: song %zu/%zu    Left, Right: chart    Enter: play    Tab: autoplay is %s",
+                  list->selected + 1, list->count, list->autoplay ? "on" : "off");
+        draw_present(renderer);
+
+        for (SDL_Event event; !chosen && !quit && SDL_PollEvent(&event);) {
+            SDL_Keycode key = event.type == SDL_KEYDOWN ? event.key.keysym.sym : SDLK_UNKNOWN;
+            handle_key(list, key);
+            chosen = key == SDLK_RETURN;
+            quit = event.type == SDL_QUIT || (key == SDLK_ESCAPE && !event.key.repeat);
+        }
+    }
+    for (size_t row = 0; row < PAGE_SIZE; row++) {
+        texture_close(&covers[row]);
+    }
+    return chosen;
+}

@@ -1,0 +1,26 @@
+/* The packs of a folder, and the screen on which the player picks a chart. */
+#ifndef PLAYER_SONG_LIST_H
+#define PLAYER_SONG_LIST_H
+
+#include "draw.h"
+
+typedef struct song {
+    char *path;
+    bpk_summary *summary;
+    uint32_t chart; /* the one that is picked */
+} song;
+
+typedef struct song_list {
+    song *songs;
+    size_t count, selected;
+    bool autoplay;
+} song_list;
+
+/* Reads only each pack's summary. Says why and returns false if it finds no song. Close the list either way. */
+bool song_list_open(song_list *list, const char *folder);
+void song_list_close(song_list *list);
+
+/* Runs until the player picks songs[selected], or quits, for which it returns false. */
+bool song_list_choose(song_list *list, SDL_Renderer *renderer);
+
+#endif
