@@ -124,7 +124,7 @@ static inline uint32_t take_change(byte_cursor *in, uint32_t previous) {
 
 /* Points into the data; "" after a failure. */
 static inline const char *take_text(byte_cursor *in) {
-    const uint8_t *end = in->left ? memchr(in->at, 0, in->left) : NULL;
+    const uint8_t *end = in->left && in->left <= PTRDIFF_MAX ? memchr(in->at, 0, in->left) : NULL;
     const uint8_t *text = take_bytes(in, end ? (uint64_t)(end - in->at) + 1 : UINT64_MAX);
     return text ? (const char *)text : "";
 }

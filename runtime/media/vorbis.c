@@ -32,9 +32,7 @@ static ogg_packet packet_of(byte_cursor bytes) {
 }
 
 static bool parse_headers(byte_cursor run, vorbis_info *info) {
-    /* libvorbis insists on a comment header between the other two. */
-    static const uint8_t no_comment[] = {3, 'v', 'o', 'r', 'b', 'i', 's', 0, 0, 0, 0, 0, 0, 0, 0, 1};
-    byte_cursor headers[3] = {[1] = cursor_over(no_comment, sizeof no_comment)};
+    byte_cursor headers[3] = {[1] = cursor_over(VORBIS_EMPTY_COMMENT, VORBIS_EMPTY_COMMENT_SIZE)};
     packet_reader packets = packets_in(run);
     bool parsed = take_packet(&packets, &headers[0]) && take_packet(&packets, &headers[2]);
     vorbis_comment comment;

@@ -1,0 +1,57 @@
+/* What the parts of the BMS parser share. Each takes a line that is trimmed, and has lost its '#'. */
+#ifndef BPKI_BMS_H
+#define BPKI_BMS_H
+
+#include "packer/charts/draft.h"
+#include "packer/text/number.h"
+
+#define WIDE_SPACE "\xE3\x80\x80"
+
+static inline bool is_blank(char character) {
+    return character != '\0' && (unsigned char)character <= ' ';
+}
+
+static inline char *skip_blanks(const char *text) {
+    while (is_blank(*text)) {
+        text++;
+    }
+    return (char *)text;
+}
+
+static inline char ascii_upper(char character) {
+    return (char)(character >= 'a' && character <= 'z' ? character - ('a' - 'A') : character);
+}
+
+/* What follows `word` (upper case) at the start of `text` in any case, or NULL if it is not there. */
+static inline char *after_word(const char *text, const char *word) {
+    for (; *word; word++, text++) {
+        if (ascii_upper(*text) != *word) {
+            return NULL;
+        }
+    }
+    return (char *)text;
+}
+
+/* -1 for a character that is no digit. */
+static inline int digit_value(char character, uint32_t base) {
+    if (character >= 'a' && character <= 'z') {
+        return character - 'a' + (base == 62 ? 36 : 10);
+    }
+    return is_digit(character) ? character - '0' : character >= 'A' && character <= 'Z' ? character - 'A' + 10 : -1;
+}
+
+/* The value of two characters, or -1. */
+static inline int id_value(const char *text, uint32_t base) {
+    int high = digit_value(text[0], base), low = high < 0 ? -1 : digit_value(text[1], base);
+    return low < 0 ? -1 : high * (int)base + low;
+}
+
+/* Reads a value that should be one number and nothing else, with a repair if it is nearly that. */
+bool bpki_bms_number(const chart_draft *draft, const char *value, double *number);
+
+/* Each returns false if the line is not of its kind. */
+bool bpki_bms_data_line(chart_draft *draft, char *command);
+bool bpki_bms_control_line(chart_draft *draft, const char *command);
+void bpki_bms_header_line(chart_draft *draft, char *command);
+
+#endif

@@ -1,0 +1,97 @@
+#include "packer/charts/compile.h"
+
+#include "packer/charts/draft.h"
+#include "packer/digest.h"
+#include "packer/text/encoding.h"
+#include "packer/text/names.h"
+
+#include <nettle/md5.h>
+
+static bpk_result parse(chart_draft *draft, const source_file *file, byte_cursor bytes, byte_buffer *text,
+                        bpk_error *error) {
+    static const char *const json_extensions[] = {".bmson", NULL};
+    bool is_json = bpki_has_extension(file->name, json_extensions);
+    bool clean = bpki_decode_text(text, bytes, is_json ? NULL : file->encoding);
+    if (text->failed) {
+        return FAIL_MEMORY(error);
+    }
+    for (size_t i = 0; i + 1 < text->size; i++) {
+        text->data[i] = text->data[i] ? text->data[i] : ' ';
+    }
+    bpk_result result =
+        is_json ? bpki_parse_bmson(draft, (char *)text->data, error) : bpki_parse_bms(draft, (char *)text->data, error);
+    if (result == BPK_OK && !clean) {
+        bpki_report_repair(
+            draft->resolver->reporter, file->name, 0,
+            "some bytes are no characters in the chart's encoding, and are read as U+FFFD: try --encoding");
+    }
+    return result;
+}
+
+void bpki_summarise_chart(const bpk_chart_info *info, bpk_chart_summary *summary) {
+    summary->name = info->name;
+    summary->title = info->title;
+    summary->subtitle = info->subtitle;
+    summary->artist = info->artist;
+    summary->subartist = info->subartist;
+    summary->genre = info->genre;
+    summary->level = info->level;
+    summary->bpm = info->bpm;
+    summary->min_bpm = info->min_bpm;
+    summary->max_bpm = info->max_bpm;
+    summary->length_us = info->length_us;
+    summary->mode = info->mode;
+    summary->difficulty = info->difficulty;
+    summary->total_notes = info->total_notes;
+    summary->draw_count = info->draw_count;
+}
+
+static bpk_result summarise(const bpk_chart *chart, const chart_draft *draft, byte_cursor bytes,
+                            compiled_chart *compiled, bpk_error *error) {
+    bpk_chart_summary *summary = &compiled->summary;
+    bpki_summarise_chart(&chart->info, summary);
+    summary->missing_files = (uint32_t)draft->missing.count;
+    /* A song list has only the subtitle to tell the charts of a bmson song apart. */
+    const char *chart_name = chart->info.id_base == BMSON_ID_BASE ? bpk_chart_find_header(chart, "CHART_NAME") : NULL;
+    summary->subtitle = *summary->subtitle || !chart_name ? summary->subtitle : chart_name;
+    const char **texts[] = {&summary->name,      &summary->title, &summary->subtitle, &summary->artist,
+                            &summary->subartist, &summary->genre, &summary->level};
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        put_text(&compiled->texts, *texts[i]);
+    }
+    byte_cursor copies = buffer_cursor(&compiled->texts);
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        *texts[i] = take_text(&copies);
+    }
+    struct md5_ctx md5;
+    md5_init(&md5);
+    md5_update(&md5, bytes.left, bytes.at);
+    md5_digest(&md5, sizeof summary->md5, summary->md5);
+    digest_bytes(bytes, summary->sha256);
+    return buffer_result(&compiled->texts, error);
+}
+
+bpk_result bpki_compile_chart(file_resolver *resolver, const source_file *file, byte_cursor bytes,
+                              compiled_chart *compiled, bpk_chart **chart, bpk_error *error) {
+    *chart = NULL;
+    chart_draft draft = {.name = file->name, .resolver = resolver};
+    byte_buffer text = {0};
+    bpk_result result = parse(&draft, file, bytes, &text, error);
+    if (result == BPK_OK) {
+        result = bpki_draft_build(&draft, true, compiled->parts, chart, error);
+    }
+    if (result == BPK_OK) {
+        result = summarise(*chart, &draft, bytes, compiled, error);
+    }
+    bpki_report_repeats(resolver->reporter, file->name);
+    bpki_draft_free(&draft);
+    bpki_buffer_free(&text);
+    return result;
+}
+
+void bpki_compiled_chart_free(compiled_chart *compiled) {
+    for (size_t i = 0; i < PART_COUNT; i++) {
+        bpki_buffer_free(&compiled->parts[i]);
+    }
+    bpki_buffer_free(&compiled->texts);
+}

@@ -1,0 +1,23 @@
+/* From a chart's bytes to its records and its line of the song summary. */
+#ifndef BPKI_COMPILE_H
+#define BPKI_COMPILE_H
+
+#include "packer/source/resolve.h"
+#include "runtime/chart/chart.h"
+
+typedef struct compiled_chart {
+    byte_buffer parts[PART_COUNT];
+    bpk_chart_summary summary;
+    byte_buffer texts; /* what the summary points to */
+} compiled_chart;
+
+/* Also gives the chart as it is built with every draw 1. Fails with BPK_ERROR_SOURCE or _LIMIT for a bad chart. Free
+ * `compiled` after a failure too. */
+bpk_result bpki_compile_chart(file_resolver *resolver, const source_file *file, byte_cursor bytes,
+                              compiled_chart *compiled, bpk_chart **chart, bpk_error *error);
+void bpki_compiled_chart_free(compiled_chart *compiled);
+
+/* Fills in what depends on the draws, and so not the hashes or the missing files. The texts are borrowed. */
+void bpki_summarise_chart(const bpk_chart_info *info, bpk_chart_summary *summary);
+
+#endif

@@ -1,0 +1,266 @@
+#include "packer/cli/arguments.h"
+
+#include "chunkspec/format.h"
+#include "packer/cli/console.h"
+#include "packer/text/encoding.h"
+#include "packer/text/number.h"
+
+#include <errno.h>
+#include <getopt.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum option_code {
+    OPTION_PROFILE = 256,
+    OPTION_LAYOUT,
+    OPTION_EXCLUDE,
+    OPTION_USED_ONLY,
+    OPTION_ENCODING,
+    OPTION_STRICT,
+    OPTION_RANDOM,
+    OPTION_SEED,
+    OPTION_RAW,
+    OPTION_DECODE,
+    OPTION_START,
+    OPTION_LENGTH,
+    OPTION_RATE,
+    OPTION_BACKGROUND,
+    OPTION_JSON
+};
+
+typedef struct option_rule {
+    int code; /* the short option's letter, if it has one */
+    const char *name, *value, *help;
+} option_rule;
+
+static const option_rule rules[] = {
+    {'o', "output", "PATH", NULL},
+    {OPTION_PROFILE, "profile", "NAME", "compact (default): small and lossless; instant: decoded, for a game's cache"},
+    {OPTION_LAYOUT, "layout", "NAME", "nested (default), or linear: every chunk at the top level"},
+    {'r', "recursive", NULL, "pack every song below SOURCE"},
+    {OPTION_EXCLUDE, "exclude", "GLOB", "leave out the files or folders that match, in any case; may be repeated"},
+    {OPTION_USED_ONLY, "used-only", NULL, "leave out the files that no chart names"},
+    {OPTION_ENCODING, "encoding", "NAME", "read charts and names as cp932, cp949, utf-8... (default: detect)"},
+    {OPTION_STRICT, "strict", NULL, "fail on any warning"},
+    {OPTION_START, "start", "SECONDS", "where the excerpt starts (default: 0)"},
+    {OPTION_LENGTH, "length", "SECONDS", "how long it is (default: to the end)"},
+    {OPTION_RATE, "rate", "HZ", "the sample rate (default: 44100)"},
+    {OPTION_BACKGROUND, "background", NULL, "play only the background track, without the notes"},
+    {OPTION_RANDOM, "random", "V,V,...", "the #RANDOM draws in order; the last repeats (default: 1)"},
+    {OPTION_SEED, "seed", "N", "draw them from this seed"},
+    {OPTION_RAW, "raw", NULL, "write decoded s16le frames, or top-down RGBA8 pixels"},
+    {OPTION_DECODE, "decode", NULL, "also decode every sound and image, and build every chart"},
+    {'j', "jobs", "N", "use N threads (default: one for each core)"},
+    {'f', "force", NULL, "replace files that are in the way; with --recursive, pack unchanged songs too"},
+    {OPTION_JSON, "json", NULL, "print the report as JSON"},
+    {'q', "quiet", NULL, "print only warnings and errors"},
+    {'h', "help", NULL, "show this help"},
+};
+
+static bool takes_option(const command *chosen, const option_rule *rule) {
+    char word[32];
+    (void)snprintf(word, sizeof word, " %s ", rule->name);
+    return rule->code == 'h' || strstr(chosen->options, word);
+}
+
+static void print_overview(FILE *out) {
+    (void)fputs("bmspack packs a BMS song into one file that games load quickly.\n\nUsage:\n"
+                "  bmspack SOURCE [OPTION]...      the same as `bmspack pack`\n",
+                out);
+    for (const command *listed = commands; listed->name; listed++) {
+        (void)fprintf(out, "  bmspack %-7s %-15s %s\n", listed->name, listed->operands, listed->summary);
+    }
+    (void)fputs("\n`bmspack COMMAND --help` gives a command's options, and `bmspack --version` the version.\n"
+                "The exit status is 0 on success (with or without warnings), 1 on failure, and 2 on wrong usage.\n",
+                out);
+}
+
+static void print_help(const command *chosen) {
+    printf("Usage: bmspack %s %s [OPTION]...\n\n%s.\n%s\n\nOptions:\n", chosen->name, chosen->operands, chosen->summary,
+           chosen->details);
+    for (const option_rule *rule = rules; rule < rules + COUNT_OF(rules); rule++) {
+        char form[40];
+        (void)snprintf(form, sizeof form, "%c%c%c --%s %s", rule->code < 256 ? '-' : ' ',
+                       rule->code < 256 ? rule->code : ' ', rule->code < 256 ? ',' : ' ', rule->name,
+                       rule->value ? rule->value : "");
+        if (takes_option(chosen, rule)) {
+            printf("  %-22s %s\n", form, rule->help ? rule->help : chosen->output);
+        }
+    }
+}
+
+int usage_error(const command_line *line, const char *format, ...) {
+    char message[512];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    print_diagnostic("bmspack", 0, "error", message);
+    (void)fprintf(stderr,
+                  "Usage: bmspack %s %s [OPTION]...\nSee `bmspack %s --help`, or `bmspack --help` for all commands.\n",
+                  line->command->name, line->command->operands, line->command->name);
+    return STATUS_USAGE;
+}
+
+/* Returns where the number ends, or NULL if there is none in this range. */
+static const char *parse_whole(const char *text, uint64_t min, uint64_t max, uint64_t *value) {
+    char *end;
+    errno = 0;
+    *value = strtoull(text, &end, 10);
+    return is_digit(*text) && errno == 0 && *value >= min && *value <= max ? end : NULL;
+}
+
+static bool parse_count(const char *text, uint32_t min, uint32_t max, uint32_t *count) {
+    uint64_t value;
+    const char *end = parse_whole(text, min, max, &value);
+    *count = (uint32_t)value;
+    return end && !*end;
+}
+
+static bool parse_seconds(const char *text, double *seconds) {
+    const char *end = bpki_parse_number(text, seconds);
+    return end && !*end && *seconds >= 0 && *seconds < 1e9;
+}
+
+static bool parse_draws(const char *text, command_line *line) {
+    line->draws.size = 0;
+    do {
+        uint64_t value;
+        text = parse_whole(text, 0, UINT32_MAX, &value);
+        put_bytes(&line->draws, &(uint32_t){(uint32_t)value}, sizeof(uint32_t));
+    } while (text && *text == ',' && text++);
+    line->chart.draws = ITEMS(line->draws, uint32_t);
+    line->chart.draw_count = ITEM_COUNT(line->draws, uint32_t);
+    return text && !*text;
+}
+
+/* Returns false if the value is not one that the option takes. */
+static bool apply_value(command_line *line, int code, const char *value) {
+    switch (code) {
+    case 'o':
+        line->output = value;
+        return *value != '\0';
+    case 'j':
+        return parse_count(value, 1, UINT32_MAX, &line->packer.threads);
+    case OPTION_PROFILE:
+        line->packer.profile = strcmp(value, "instant") == 0 ? BPK_PROFILE_INSTANT : BPK_PROFILE_COMPACT;
+        return strcmp(value, profile_name(line->packer.profile)) == 0;
+    case OPTION_LAYOUT:
+        line->packer.layout = strcmp(value, "linear") == 0 ? BPK_LAYOUT_LINEAR : BPK_LAYOUT_NESTED;
+        return strcmp(value, layout_name(line->packer.layout)) == 0;
+    case OPTION_EXCLUDE:
+        put_bytes(&line->excludes, &value, sizeof value);
+        line->packer.exclude = ITEMS(line->excludes, const char *);
+        line->packer.exclude_count = ITEM_COUNT(line->excludes, const char *);
+        return true;
+    case OPTION_ENCODING:
+        line->packer.encoding = value;
+        return bpki_encoding_is_known(value);
+    case OPTION_RANDOM:
+        return parse_draws(value, line);
+    case OPTION_SEED:
+        line->chart.seed = &line->seed;
+        value = parse_whole(value, 0, UINT64_MAX, &line->seed);
+        return value && !*value;
+    case OPTION_START:
+        return parse_seconds(value, &line->start_seconds);
+    case OPTION_LENGTH:
+        return parse_seconds(value, &line->length_seconds) && line->length_seconds > 0;
+    default:
+        return parse_count(value, 1000, MAX_SAMPLE_RATE, &line->sample_rate);
+    }
+}
+
+static void apply_switch(command_line *line, int code) {
+    line->packer.flags |= code == 'f'                ? BPK_PACKER_OVERWRITE
+                          : code == OPTION_STRICT    ? BPK_PACKER_STRICT
+                          : code == OPTION_USED_ONLY ? BPK_PACKER_USED_ONLY
+                                                     : 0;
+    line->recursive |= code == 'r';
+    line->quiet |= code == 'q';
+    line->json |= code == OPTION_JSON;
+    line->raw |= code == OPTION_RAW;
+    line->decode |= code == OPTION_DECODE;
+    line->background_only |= code == OPTION_BACKGROUND;
+}
+
+/* Returns the exit status, or -1 to go on. */
+static int parse_options(int count, char **words, command_line *line) {
+    struct option long_options[COUNT_OF(rules) + 1] = {0};
+    for (size_t i = 0; i < COUNT_OF(rules); i++) {
+        long_options[i] =
+            (struct option){rules[i].name, rules[i].value ? required_argument : no_argument, NULL, rules[i].code};
+    }
+    for (int code; (code = getopt_long(count, words, ":o:j:rfqh", long_options, NULL)) != -1;) {
+        const option_rule *rule = rules;
+        while (rule < rules + COUNT_OF(rules) && rule->code != code) {
+            rule++;
+        }
+        if (rule == rules + COUNT_OF(rules)) {
+            return code == ':' ? usage_error(line, "%s needs a value", words[optind - 1])
+                               : usage_error(line, "there is no option %s", words[optind - 1]);
+        }
+        if (code == 'h') {
+            print_help(line->command);
+            return STATUS_OK;
+        }
+        if (!takes_option(line->command, rule)) {
+            return usage_error(line, "%s does not take --%s", line->command->name, rule->name);
+        }
+        if (rule->value && !apply_value(line, code, optarg)) {
+            return usage_error(line, "--%s cannot be \"%s\"%s%s", rule->name, optarg, rule->help ? ". It takes: " : "",
+                               rule->help ? rule->help : "");
+        }
+        apply_switch(line, code);
+    }
+    return -1;
+}
+
+static const command *find_command(const char *name) {
+    const command *found = commands;
+    while (found->name && strcmp(found->name, name) != 0) {
+        found++;
+    }
+    return found->name ? found : NULL;
+}
+
+static int parse_words(int count, char **words, command_line *line) {
+    const char *first = count > 1 ? words[1] : "";
+    bool wants_help = strcmp(first, "--help") == 0 || strcmp(first, "-h") == 0 || strcmp(first, "help") == 0;
+    if (wants_help && count > 2 && find_command(words[2])) {
+        print_help(find_command(words[2]));
+        return STATUS_OK;
+    }
+    if (count < 2 || wants_help) {
+        print_overview(wants_help ? stdout : stderr);
+        return wants_help ? STATUS_OK : STATUS_USAGE;
+    }
+    if (strcmp(first, "--version") == 0) {
+        printf("bmspack %s (format version %u)\n", bpk_version(), FORMAT_VERSION);
+        return STATUS_OK;
+    }
+    int named = find_command(first) != NULL;
+    line->command = named ? find_command(first) : &commands[0];
+    int status = parse_options(count - named, words + named, line);
+    if (status >= 0) {
+        return status;
+    }
+    line->operands = words + named + optind;
+    line->operand_count = (size_t)(count - named - optind);
+    if (!named && line->operand_count > 1 && access(line->operands[0], F_OK) != 0) {
+        return usage_error(line, "there is no command \"%s\"", line->operands[0]);
+    }
+    if (line->operand_count < line->command->min_operands || line->operand_count > line->command->max_operands) {
+        return usage_error(line, "too %s arguments",
+                           line->operand_count < line->command->min_operands ? "few" : "many");
+    }
+    return line->chart.draws && line->chart.seed ? usage_error(line, "give --random or --seed, not both") : -1;
+}
+
+bool parse_command_line(int count, char **words, command_line *line, int *status) {
+    line->packer.struct_size = sizeof line->packer;
+    line->chart.struct_size = sizeof line->chart;
+    *status = parse_words(count, words, line);
+    return *status < 0;
+}

@@ -1,0 +1,101 @@
+#include "packer/cli/describe.h"
+
+#include <inttypes.h>
+
+short_text format_mode(bpk_mode mode) {
+    short_text name;
+    (void)snprintf(name.text, sizeof name.text, "%dK", (int)mode);
+    return name;
+}
+
+void print_contents(const bpk_summary *song) {
+    printf("%" PRIu32 " chart%s, %" PRIu32 " sound%s, %" PRIu32 " image%s", song->chart_count,
+           plural(song->chart_count), song->sound_count, plural(song->sound_count), song->image_count,
+           plural(song->image_count));
+    uint64_t known = (uint64_t)song->chart_count + song->sound_count + song->image_count;
+    if (song->file_count > known) {
+        printf(", %" PRIu64 " other file%s", song->file_count - known, plural(song->file_count - known));
+    }
+}
+
+void print_shrinkage(uint64_t source_size, uint64_t pack_size) {
+    printf("%s -> %s", format_size(source_size).text, format_size(pack_size).text);
+    if (source_size > 0) {
+        printf(" (%.0f%%)", 100 * (double)pack_size / (double)source_size);
+    }
+}
+
+static void print_tempo(double bpm, double min_bpm, double max_bpm) {
+    printf("%g BPM", bpm);
+    if (min_bpm != max_bpm) {
+        printf(" (%g-%g)", min_bpm, max_bpm);
+    }
+}
+
+void print_labelled(const char *label, const char *text) {
+    if (*text) {
+        printf("%s", label);
+        print_escaped(stdout, text);
+    }
+}
+
+void print_chart_summary(const bpk_chart_summary *chart) {
+    print_labelled("  ", chart->name);
+    printf(":");
+    print_labelled(" ", chart->title);
+    print_labelled(" ", chart->subtitle);
+    print_labelled(" / ", chart->artist);
+    printf("\n    %s", format_mode(chart->mode).text);
+    print_labelled(", level ", chart->level);
+    printf(", %" PRIu32 " note%s, ", chart->total_notes, plural(chart->total_notes));
+    print_tempo(chart->bpm, chart->min_bpm, chart->max_bpm);
+    printf(", %s%s", format_duration((double)chart->length_us / 1e6).text,
+           chart->draw_count ? ", random branches" : "");
+    if (chart->missing_files) {
+        printf(", %" PRIu32 " missing file%s", chart->missing_files, plural(chart->missing_files));
+    }
+    printf("\n");
+}
+
+void describe_chart(json_writer *json, const bpk_chart_summary *chart) {
+    json_put_text(json, "name", chart->name);
+    json_put_text(json, "title", chart->title);
+    json_put_text(json, "subtitle", chart->subtitle);
+    json_put_text(json, "artist", chart->artist);
+    json_put_text(json, "subartist", chart->subartist);
+    json_put_text(json, "genre", chart->genre);
+    json_put_text(json, "mode", format_mode(chart->mode).text);
+    json_put_text(json, "level", chart->level);
+    json_put_integer(json, "difficulty", chart->difficulty);
+    json_put_number(json, "bpm", chart->bpm);
+    json_put_number(json, "min_bpm", chart->min_bpm);
+    json_put_number(json, "max_bpm", chart->max_bpm);
+    json_put_integer(json, "length_us", chart->length_us);
+    json_put_integer(json, "total_notes", chart->total_notes);
+    json_put_integer(json, "missing_files", chart->missing_files);
+    json_put_integer(json, "draw_count", chart->draw_count);
+    json_put_hex(json, "md5", chart->md5, sizeof chart->md5);
+    json_put_hex(json, "sha256", chart->sha256, sizeof chart->sha256);
+}
+
+void describe_song(json_writer *json, const char *path, const bpk_summary *song) {
+    json_put_text(json, "path", path);
+    json_put_text(json, "profile", profile_name(song->profile));
+    json_put_text(json, "layout", layout_name(song->layout));
+    json_put_size(json, "pack_size", song->pack_size);
+    json_put_size(json, "source_size", song->source_size);
+    json_put_size(json, "decoded_size", song->decoded_size);
+    json_put_integer(json, "file_count", song->file_count);
+    json_put_integer(json, "sound_count", song->sound_count);
+    json_put_integer(json, "image_count", song->image_count);
+    json_put_text(json, "cover", *song->cover ? song->cover : NULL);
+    json_put_text(json, "preview", *song->preview ? song->preview : NULL);
+    json_put_hex(json, "fingerprint", song->fingerprint, sizeof song->fingerprint);
+    json_open(json, "charts", '[');
+    for (uint32_t i = 0; i < song->chart_count; i++) {
+        json_open(json, NULL, '{');
+        describe_chart(json, bpk_summary_chart(song, i));
+        json_close(json, '}');
+    }
+    json_close(json, ']');
+}

@@ -1,0 +1,34 @@
+/* A song with its charts compiled and its files put in order: all that has to be known before the first byte of its
+ * pack is written. */
+#ifndef BPKI_PLAN_H
+#define BPKI_PLAN_H
+
+#include "chunkspec/records/summary.h"
+#include "packer/charts/compile.h"
+
+typedef struct planned_file {
+    uint32_t number; /* its index in the source */
+    unsigned expected;
+    bool is_used;
+    int64_t first_use_us;
+    compiled_chart *chart; /* if it is a readable one */
+} planned_file;
+
+typedef struct song_plan {
+    song_source *source;
+    song_reporter *reporter;
+    planned_file *files; /* charts by name, then the rest in order of first use */
+    uint32_t file_count;
+    song_summary summary;
+} song_plan;
+
+/* Close the plan after a failure too. */
+bpk_result bpki_plan_open(song_plan *plan, song_source *source, song_reporter *reporter, bpk_error *error);
+void bpki_plan_close(song_plan *plan);
+
+/* Whether findings about this file are worth reporting. */
+static inline bool is_news(const song_source *source, const source_file *file) {
+    return !source->is_addition || file->packed == BPK_NO_FILE;
+}
+
+#endif

@@ -1,0 +1,137 @@
+#include "packer/selection.h"
+
+#include "chunkspec/format.h"
+#include "packer/plan.h"
+#include "packer/text/names.h"
+#include "runtime/pack.h"
+
+#include <fnmatch.h>
+#include <stdlib.h>
+
+/* A glob may match the whole name, or any run of its components. Case is ignored, as charts ignore it. */
+static bool is_not_excluded(const source_file *file, uint32_t index, void *user) {
+    (void)index;
+    const bpk_packer_options *options = user;
+    for (size_t i = 0; i < options->exclude_count; i++) {
+        for (const char *part = file->name; part; part = (part = strchr(part, '/')) ? part + 1 : NULL) {
+            if (fnmatch(options->exclude[i], part, FNM_CASEFOLD | FNM_LEADING_DIR) == 0) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+static bool is_marked(const source_file *file, uint32_t index, void *marks) {
+    (void)file;
+    return ((const bool *)marks)[index];
+}
+
+/* Charts refer to files by number, so this plan serves only to learn what is used. */
+static bpk_result keep_used_files(song_source *source, const song_reporter *reporter, bpk_error *error) {
+    song_reporter silent = {.options = reporter->options, .source = reporter->source, .muted = true};
+    song_plan plan;
+    bpk_result result = bpki_plan_open(&plan, source, &silent, error);
+    bool *used = result == BPK_OK ? bpki_allocate(NULL, plan.file_count, sizeof *used, error) : NULL;
+    for (uint32_t i = 0; used && i < plan.file_count; i++) {
+        used[plan.files[i].number] = plan.files[i].is_used;
+    }
+    bpki_plan_close(&plan);
+    if (!used) {
+        return result == BPK_OK ? BPK_ERROR_MEMORY : result;
+    }
+    bpki_source_filter(source, is_marked, used);
+    free(used);
+    return BPK_OK;
+}
+
+bpk_result bpki_select_files(song_source *source, const song_reporter *reporter, bpk_error *error) {
+    bpk_packer_options options = *reporter->options;
+    bpki_source_filter(source, is_not_excluded, &options);
+    for (uint32_t i = 0; i < source_count(source) && options.encoding; i++) {
+        source_file *file = source_at(source, i);
+        file->encoding = is_news(source, file) && bpki_is_chart_name(file->name) ? options.encoding : file->encoding;
+    }
+    bpk_result result = options.flags & BPK_PACKER_USED_ONLY ? keep_used_files(source, reporter, error) : BPK_OK;
+    for (uint32_t i = 0; i < source_count(source) && result == BPK_OK; i++) {
+        const source_file *file = source_at(source, i);
+        if (file->size > MAX_FILE_SIZE) {
+            result = FAIL_IN(error, file->path ? file->path : file->name, BPK_ERROR_LIMIT,
+                             "the file passes the limit of 4 GiB for one file: leave it out with --exclude");
+        }
+    }
+    return result;
+}
+
+static void hash_text(struct sha256_ctx *context, const char *text) {
+    sha256_update(context, strlen(text) + 1, (const uint8_t *)text);
+}
+
+static void hash_number(struct sha256_ctx *context, uint64_t number) {
+    uint8_t bytes[8];
+    store_little_endian(bytes, number, sizeof bytes);
+    sha256_update(context, sizeof bytes, bytes);
+}
+
+/* Chunks that are carried over from a source pack are input too. Their checksums stand for their contents. */
+static void hash_foreign_chunks(struct sha256_ctx *context, const pack_index *index) {
+    for (uint32_t i = 0; i < index->entry_count; i++) {
+        const index_entry *entry = &index->entries[i];
+        if (!bpki_chunk_is_ours(&entry->chunk)) {
+            hash_text(context, entry->chunk.name);
+            hash_number(context, entry->chunk.type);
+            for (uint32_t block = 0; block < entry->block_count; block++) {
+                hash_number(context, entry->blocks[block].crc);
+            }
+        }
+    }
+}
+
+void bpki_fingerprint(const song_source *source, const bpk_packer_options *options, const uint8_t *digests,
+                      uint8_t fingerprint[FINGERPRINT_SIZE]) {
+    struct sha256_ctx context;
+    sha256_init(&context);
+    hash_number(&context, options->profile);
+    hash_number(&context, options->layout);
+    for (uint32_t i = 0; i < source_count(source); i++) {
+        const source_file *file = source_at(source, i);
+        hash_text(&context, file->name);
+        hash_text(&context, file->disk_name);
+        hash_text(&context, file->encoding);
+        sha256_update(&context, DIGEST_SIZE, digests + (size_t)i * DIGEST_SIZE);
+    }
+    if (source->pack) {
+        hash_foreign_chunks(&context, &source->pack->reader->index);
+    }
+    sha256_digest(&context, FINGERPRINT_SIZE, fingerprint);
+}
+
+bpk_result bpki_is_up_to_date(const song_source *source, const song_reporter *reporter, const char *pack,
+                              bool *up_to_date, bpk_error *error) {
+    *up_to_date = false;
+    bpk_pack *existing;
+    if (bpk_pack_open_file(pack, NULL, &existing, NULL) != BPK_OK) {
+        return BPK_OK;
+    }
+    uint8_t *digests = bpki_allocate(NULL, source_count(source), DIGEST_SIZE, error);
+    bpk_result result = digests ? BPK_OK : BPK_ERROR_MEMORY;
+    for (uint32_t i = 0; i < source_count(source) && result == BPK_OK; i++) {
+        byte_buffer bytes = {0};
+        result = bpki_source_read(source, source_at(source, i), &bytes, error);
+        if (result == BPK_OK) {
+            digest_bytes(buffer_cursor(&bytes), digests + (size_t)i * DIGEST_SIZE);
+            result = bpki_report_progress(reporter, 0, 0, error);
+        }
+        bpki_buffer_free(&bytes);
+    }
+    if (result == BPK_OK) {
+        uint8_t fingerprint[FINGERPRINT_SIZE];
+        bpki_fingerprint(source, reporter->options, digests, fingerprint);
+        /* A pack that has rotted on the disk is worth making again while its source is still there. */
+        *up_to_date = memcmp(fingerprint, ((const song_summary *)existing->summary)->origin, sizeof fingerprint) == 0 &&
+                      bpk_reader_verify(existing->reader, NULL) == BPK_OK;
+    }
+    free(digests);
+    bpk_pack_close(existing);
+    return result;
+}

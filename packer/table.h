@@ -1,0 +1,29 @@
+/* A hash table from bytes to a number. A zeroed table is empty. */
+#ifndef BPKI_TABLE_H
+#define BPKI_TABLE_H
+
+#include "chunkspec/buffer.h"
+
+#define NOT_IN_TABLE UINT32_MAX
+
+typedef struct lookup_table {
+    struct table_cell *cells;
+    size_t capacity, count;
+    byte_buffer keys;
+    bool failed; /* sticks, as a buffer's does */
+} lookup_table;
+
+uint32_t bpki_table_find(const lookup_table *table, const void *key, size_t size);
+
+/* Returns the key's number: `value` if the key is new, and else the one that it already has. */
+uint32_t bpki_table_add(lookup_table *table, const void *key, size_t size, uint32_t value);
+
+/* Uses the table as a set. */
+static inline bool table_add_is_new(lookup_table *table, const char *key) {
+    uint32_t number = (uint32_t)table->count;
+    return bpki_table_add(table, key, strlen(key), number) == number;
+}
+
+void bpki_table_free(lookup_table *table);
+
+#endif
