@@ -17,7 +17,7 @@
 #include "chunkspec/buffer.h"
 
 /* cmocka's failures do not return, which only this tells static analysis. */
-#define require(condition) ((condition) ? (void)0 : (fail_msg("%s", #condition), abort()))
+#define require(condition) ((condition) ? (void)0 : (_assert_true(0, #condition, __FILE__, __LINE__), abort()))
 
 /* For a call whose last argument is `&error`. */
 #define assert_ok(call)                                                                                                \
