@@ -3,10 +3,11 @@ bmspack_library(chunkspec
   records/chart.c records/file.c records/head.c records/index.c records/summary.c)
 
 if(BMSPACK_WITH_LIBDEFLATE)
-  pkg_check_modules(LIBDEFLATE REQUIRED IMPORTED_TARGET libdeflate)
-  target_link_libraries(bmspack_chunkspec PRIVATE PkgConfig::LIBDEFLATE)
+  bmspack_link_modules(chunkspec libdeflate)
   target_compile_definitions(bmspack_chunkspec PRIVATE BPK_HAVE_LIBDEFLATE)
 else()
   find_package(ZLIB REQUIRED)
   target_link_libraries(bmspack_chunkspec PRIVATE ZLIB::ZLIB)
 endif()
+
+bmspack_shared_library(chunkspec)

@@ -1,11 +1,16 @@
-# The compiler settings that all of the project's own code shares.
+# How the project's own targets are declared.
 
+# The compiler settings that they all share.
 function(bmspack_configure target)
   set_target_properties(${target} PROPERTIES C_STANDARD 11 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF)
   if(NOT MSVC)
     # Fused multiply-add would make chart times differ between processors.
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wconversion -Wshadow -ffp-contract=off
                            $<$<BOOL:${BMSPACK_WERROR}>:-Werror>)
+  endif()
+  if(MINGW)
+    # Its isfinite() macro draws this warning at every use.
+    target_compile_options(${target} PRIVATE -Wno-float-conversion)
   endif()
 endfunction()
 
@@ -17,7 +22,7 @@ function(bmspack_use_internals target)
   endif()
 endfunction()
 
-# Adds bmspack::<name>, whose public headers are in include/ of the calling folder.
+# Adds the static bmspack::<name>, whose public headers are in include/ of the calling folder.
 function(bmspack_library name)
   set(target bmspack_${name})
   add_library(${target} STATIC ${ARGN})
@@ -25,7 +30,66 @@ function(bmspack_library name)
   bmspack_configure(${target})
   bmspack_use_internals(${target})
   target_include_directories(${target} PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
-  set_target_properties(${target} PROPERTIES C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
+  string(REPLACE "-runtime" "" file_name bmspack-${name})
+  set_target_properties(${target} PROPERTIES
+    OUTPUT_NAME ${file_name} EXPORT_NAME ${name} C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
 endfunction()
 
-find_package(PkgConfig)
+# Links a library to pkg-config modules, and notes them for the installed package, which has to find them again.
+function(bmspack_link_modules name)
+  find_package(PkgConfig QUIET)
+  if(NOT PKG_CONFIG_FOUND)
+    message(FATAL_ERROR "bmspack needs pkg-config to find ${ARGN}. With BMSPACK_BUILD_PACKER and every BMSPACK_WITH_ "
+                        "option off, it needs only zlib.")
+  endif()
+  foreach(module IN LISTS ARGN)
+    pkg_check_modules(bmspack_${module} REQUIRED IMPORTED_TARGET ${module})
+    target_link_libraries(bmspack_${name} PRIVATE PkgConfig::bmspack_${module})
+  endforeach()
+  set_property(TARGET bmspack_${name} APPEND PROPERTY BMSPACK_MODULES ${ARGN})
+endfunction()
+
+# Adds bmspack::<name>_shared once bmspack::<name> is complete. The layers call each other's hidden functions, so each
+# shared library holds its own copy of the layers below it, which follow <name>.
+function(bmspack_shared_library name)
+  if(NOT BMSPACK_BUILD_SHARED)
+    return()
+  endif()
+  set(static bmspack_${name})
+  set(shared ${static}_shared)
+
+  set(objects_suffix "")
+  if(WIN32)
+    # A DLL needs objects of its own: dllexport in the static ones would make every game export the API.
+    set(objects_suffix _dll_objects)
+    get_target_property(sources ${static} SOURCES)
+    add_library(${static}_dll_objects OBJECT ${sources})
+    bmspack_configure(${static}_dll_objects)
+    target_compile_definitions(${static}_dll_objects PRIVATE
+      BPK_BUILDING_DLL "$<TARGET_PROPERTY:${static},COMPILE_DEFINITIONS>")
+    target_include_directories(${static}_dll_objects PRIVATE "${bmspack_SOURCE_DIR}")
+    target_include_directories(${static}_dll_objects SYSTEM PRIVATE "$<TARGET_PROPERTY:${static},INCLUDE_DIRECTORIES>")
+  endif()
+
+  add_library(${shared} SHARED)
+  add_library(bmspack::${name}_shared ALIAS ${shared})
+  foreach(layer ${name} ${ARGN})
+    target_sources(${shared} PRIVATE $<TARGET_OBJECTS:bmspack_${layer}${objects_suffix}>)
+    target_include_directories(${shared} INTERFACE "$<BUILD_INTERFACE:${bmspack_SOURCE_DIR}/${layer}/include>")
+  endforeach()
+  # The static library adds no code here, only the libraries that it needs.
+  target_link_libraries(${shared} PRIVATE ${static})
+
+  get_target_property(file_name ${static} OUTPUT_NAME)
+  set_target_properties(${shared} PROPERTIES
+    OUTPUT_NAME ${file_name} EXPORT_NAME ${name}_shared LINKER_LANGUAGE C
+    VERSION ${bmspack_VERSION} SOVERSION ${bmspack_VERSION_MAJOR})
+  if(MSVC)
+    # The import library would have the static one's name.
+    set_target_properties(${shared} PROPERTIES ARCHIVE_OUTPUT_NAME ${file_name}-import)
+  elseif(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
+    # With two of these libraries in one program, each must still call its own copy.
+    target_link_options(${shared} PRIVATE "LINKER:-Bsymbolic-functions"
+                        "LINKER:--version-script=${CMAKE_CURRENT_FUNCTION_LIST_DIR}/exports.map")
+  endif()
+endfunction()

@@ -1,5 +1,17 @@
-pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
-find_package(Python3 REQUIRED COMPONENTS Interpreter)
+if(NOT BMSPACK_BUILD_PACKER)
+  message(STATUS "Skipping the tests: they need the packer (BMSPACK_BUILD_PACKER)")
+  set(BMSPACK_BUILD_TESTS OFF)
+  return()
+endif()
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(CMOCKA IMPORTED_TARGET cmocka)
+find_package(Python3 COMPONENTS Interpreter)
+if(NOT CMOCKA_FOUND OR NOT Python3_FOUND)
+  message(STATUS "Skipping the tests: they need cmocka and Python 3 (libcmocka-dev, python3)")
+  set(BMSPACK_BUILD_TESTS OFF)
+  return()
+endif()
 
 # bmspack_test(<name> SOURCES ... [LIBRARIES ...] [LABELS ...]) builds a cmocka program and registers it with CTest.
 function(bmspack_test name)

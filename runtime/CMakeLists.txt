@@ -14,16 +14,14 @@ else()
 endif()
 
 if(BMSPACK_WITH_FLAC)
-  pkg_check_modules(FLAC REQUIRED IMPORTED_TARGET flac)
+  bmspack_link_modules(runtime flac)
   target_sources(bmspack_runtime PRIVATE media/flac.c)
-  target_link_libraries(bmspack_runtime PRIVATE PkgConfig::FLAC)
   target_compile_definitions(bmspack_runtime PRIVATE BPK_HAVE_FLAC)
 endif()
 
 if(BMSPACK_WITH_VORBIS)
-  pkg_check_modules(VORBIS REQUIRED IMPORTED_TARGET vorbis ogg)
+  bmspack_link_modules(runtime vorbis ogg)
   target_sources(bmspack_runtime PRIVATE media/ogg.c media/vorbis.c)
-  target_link_libraries(bmspack_runtime PRIVATE PkgConfig::VORBIS)
   target_compile_definitions(bmspack_runtime PRIVATE BPK_HAVE_VORBIS)
 endif()
 
@@ -36,3 +34,5 @@ if(BMSPACK_WITH_STB_IMAGE)
   set_source_files_properties(media/image_file.c PROPERTIES COMPILE_OPTIONS
                               "$<$<NOT:$<C_COMPILER_ID:MSVC>>:-fwrapv;-Wno-unused-function>")
 endif()
+
+bmspack_shared_library(runtime chunkspec)
