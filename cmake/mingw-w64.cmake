@@ -13,3 +13,5 @@ set(CMAKE_FIND_ROOT_PATH_MODE_PACKAGE ONLY)
 # Otherwise pkg-config offers this machine's own libraries.
 list(JOIN CMAKE_FIND_ROOT_PATH "/lib/pkgconfig:" pkg_config_folders)
 set(ENV{PKG_CONFIG_LIBDIR} "${pkg_config_folders}/lib/pkgconfig")
+# CMake's trial builds read this file again in the same process, and must arrive at the same value.
+set(CMAKE_TRY_COMPILE_PLATFORM_VARIABLES CMAKE_FIND_ROOT_PATH)

@@ -5,14 +5,40 @@
 #include <stdlib.h>
 #include <windows.h>
 
-static bpk_result fail_to_open(DWORD code, bpk_error *error) {
+static HANDLE to_handle(intptr_t number) {
+    return (HANDLE)number; // NOLINT(performance-no-int-to-ptr): a handle is a number, never an address
+}
+
+static bpk_result fail_to_open(const wchar_t *path, DWORD code, bpk_error *error) {
+    DWORD attributes = GetFileAttributesW(path);
+    if (attributes != INVALID_FILE_ATTRIBUTES && (attributes & FILE_ATTRIBUTE_DIRECTORY)) {
+        return FAIL(error, BPK_ERROR_NOT_A_PACK, "not a pack: it is a folder");
+    }
     if (code == ERROR_FILE_NOT_FOUND || code == ERROR_PATH_NOT_FOUND) {
         return FAIL(error, BPK_ERROR_IO, "cannot open: no such file or folder");
     }
     if (code == ERROR_ACCESS_DENIED) {
-        return FAIL(error, BPK_ERROR_IO, "cannot open: access is denied, or it is a folder");
+        return FAIL(error, BPK_ERROR_IO, "cannot open: access is denied");
+    }
+    if (code == ERROR_SHARING_VIOLATION) {
+        return FAIL(error, BPK_ERROR_IO, "cannot open: another program is using it");
     }
     return FAIL(error, BPK_ERROR_IO, "cannot open: Windows error %lu", code);
+}
+
+static bpk_result open_wide_path(const wchar_t *path, os_file *file, bpk_error *error) {
+    HANDLE handle = CreateFileW(path, GENERIC_READ, FILE_SHARE_READ | FILE_SHARE_DELETE, NULL, OPEN_EXISTING,
+                                FILE_ATTRIBUTE_NORMAL, NULL);
+    if (handle == INVALID_HANDLE_VALUE) { // NOLINT(performance-no-int-to-ptr): Windows' constant
+        return fail_to_open(path, GetLastError(), error);
+    }
+    LARGE_INTEGER size;
+    if (GetFileType(handle) != FILE_TYPE_DISK || !GetFileSizeEx(handle, &size)) {
+        CloseHandle(handle);
+        return FAIL(error, BPK_ERROR_NOT_A_PACK, "not a pack: it is not a regular file");
+    }
+    *file = (os_file){.handle = (intptr_t)handle, .size = (uint64_t)size.QuadPart};
+    return BPK_OK;
 }
 
 bpk_result bpki_os_file_open(const char *path, os_file *file, bpk_error *error) {
@@ -25,20 +51,9 @@ bpk_result bpki_os_file_open(const char *path, os_file *file, bpk_error *error) 
         return FAIL_MEMORY(error);
     }
     MultiByteToWideChar(CP_UTF8, 0, path, -1, wide, length);
-    HANDLE handle = CreateFileW(wide, GENERIC_READ, FILE_SHARE_READ | FILE_SHARE_DELETE, NULL, OPEN_EXISTING,
-                                FILE_ATTRIBUTE_NORMAL, NULL);
-    LARGE_INTEGER size;
-    bool opened = handle != INVALID_HANDLE_VALUE && GetFileSizeEx(handle, &size);
-    DWORD code = GetLastError();
+    bpk_result result = open_wide_path(wide, file, error);
     free(wide);
-    if (!opened) {
-        if (handle != INVALID_HANDLE_VALUE) {
-            CloseHandle(handle);
-        }
-        return fail_to_open(code, error);
-    }
-    *file = (os_file){.handle = (intptr_t)handle, .size = (uint64_t)size.QuadPart};
-    return BPK_OK;
+    return result;
 }
 
 bool bpki_os_file_read(void *file, uint64_t offset, void *buffer, size_t size) {
@@ -46,7 +61,7 @@ bool bpki_os_file_read(void *file, uint64_t offset, void *buffer, size_t size) {
         /* The offset goes with each read, so threads need no lock around a shared file position. */
         OVERLAPPED place = {.Offset = (DWORD)(offset + done), .OffsetHigh = (DWORD)((offset + done) >> 32)};
         DWORD wanted = size - done < 1u << 30 ? (DWORD)(size - done) : 1u << 30, got = 0;
-        if (!ReadFile((HANDLE)((os_file *)file)->handle, (char *)buffer + done, wanted, &got, &place) || got == 0) {
+        if (!ReadFile(to_handle(((os_file *)file)->handle), (char *)buffer + done, wanted, &got, &place) || got == 0) {
             return false;
         }
         done += got;
@@ -55,7 +70,7 @@ bool bpki_os_file_read(void *file, uint64_t offset, void *buffer, size_t size) {
 }
 
 void bpki_os_file_map(os_file *file) {
-    HANDLE section = CreateFileMappingW((HANDLE)file->handle, NULL, PAGE_READONLY, 0, 0, NULL);
+    HANDLE section = CreateFileMappingW(to_handle(file->handle), NULL, PAGE_READONLY, 0, 0, NULL);
     if (section) {
         file->mapping = MapViewOfFile(section, FILE_MAP_READ, 0, 0, 0);
         CloseHandle(section);
@@ -66,7 +81,7 @@ void bpki_os_file_close(os_file *file) {
     if (file->mapping) {
         UnmapViewOfFile(file->mapping);
     }
-    CloseHandle((HANDLE)file->handle);
+    CloseHandle(to_handle(file->handle));
 }
 
 void bpki_os_mutex_init(os_mutex *mutex) {
@@ -109,7 +124,7 @@ static unsigned __stdcall run_thread(void *argument) {
 
 bool bpki_os_thread_start(os_thread *thread) {
     uintptr_t handle = _beginthreadex(NULL, 0, run_thread, thread, 0, NULL);
-    thread->handle = (HANDLE)handle;
+    thread->handle = to_handle((intptr_t)handle);
     return handle != 0;
 }
 
