@@ -79,7 +79,8 @@ def describe_sound(bpk: ctypes.CDLL, pack: c_void_p, chart: c_void_p, note: Obje
     info = bpk.bpk_file_get_info(pack, slot.contents.file).contents
     samples, error = (c_int16 * (info.decoded_size // 2))(), Error()
     check(bpk.bpk_sound_decode(pack, slot.contents.file, SAMPLES_S16, samples, ctypes.sizeof(samples), error), error)
-    return f"{info.name.decode()}, {info.frame_count} frames, peak {max(map(abs, samples), default=0)}"
+    peak = max((abs(sample) for sample in samples), default=0)
+    return f"{info.name.decode()}, {info.frame_count} frames, peak {peak}"
 
 
 def list_notes(bpk: ctypes.CDLL, path: str) -> None:
