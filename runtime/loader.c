@@ -13,6 +13,10 @@
  */
 #define SHORTEST_PIECE_US 400000
 
+/* Memory comes in slabs of this size, so that the system can give it in large pages. */
+#define SLAB_SIZE (64u << 20)
+#define ALIGNMENT 64u
+
 typedef struct asset {
     const pack_file *file;
     int64_t start_us;     /* when its first frame plays */
@@ -21,7 +25,8 @@ typedef struct asset {
     bool wants_transparent, in_place;
     bpk_stream *stream;
     struct asset *next_busy;
-    uint8_t *decoded, *transparent; /* the loader's own memory */
+    uint8_t *slab;                  /* if it is the first in one */
+    uint8_t *decoded, *transparent; /* in a slab */
     const uint8_t *data;
     /* Frames of a sound, or 1 for an image. Storing it publishes the pointers above. */
     _Atomic uint64_t ready;
@@ -84,29 +89,20 @@ static void publish_ready_time(bpk_loader *loader) {
     }
 }
 
-/* Points the asset at the pack, or gives it memory to decode into. */
-static bpk_result find_room(const bpk_pack *pack, asset *item, bpk_error *error) {
-    if (item->in_place) {
-        const void *view;
-        bpk_result result = bpk_media_view(pack, item->file->info.content, &view, error);
-        item->data = view;
-        return result;
-    }
-    item->data = item->decoded = bpki_allocate(&pack->heap, item->file->info.decoded_size, 1, error);
-    return item->decoded ? BPK_OK : blame_chunk(BPK_ERROR_MEMORY, item->file->entry, error);
+static bpk_result view_in_place(const bpk_pack *pack, asset *item, bpk_error *error) {
+    const void *view;
+    bpk_result result = bpk_media_view(pack, item->file->info.content, &view, error);
+    item->data = view;
+    return result;
 }
 
 static bpk_result load_image(const bpk_pack *pack, asset *item, bpk_error *error) {
     size_t size = (size_t)item->file->info.decoded_size;
-    bpk_result result = find_room(pack, item, error);
-    if (result == BPK_OK && !item->in_place) {
-        result = bpk_image_decode(pack, item->file->info.content, 0, item->decoded, size, error);
-    }
+    bpk_result result = item->in_place
+                            ? view_in_place(pack, item, error)
+                            : bpk_image_decode(pack, item->file->info.content, 0, item->decoded, size, error);
     if (result == BPK_OK && item->wants_transparent) {
-        item->transparent = bpki_allocate(&pack->heap, size, 1, error);
-        if (!item->transparent) {
-            return BPK_ERROR_MEMORY;
-        }
+
         bpki_make_black_transparent(memcpy(item->transparent, item->data, size), size);
     }
     item->ready = result == BPK_OK;
@@ -115,12 +111,13 @@ static bpk_result load_image(const bpk_pack *pack, asset *item, bpk_error *error
 
 static bpk_result load_sound_piece(const bpk_pack *pack, asset *item, bpk_error *error) {
     const bpk_file_info *info = &item->file->info;
-    bpk_result result = item->data ? BPK_OK : find_room(pack, item, error);
-    if (result == BPK_OK && item->in_place) {
-        item->ready = info->frame_count;
-        return BPK_OK;
+    bpk_result result = BPK_OK;
+    if (item->in_place) {
+        result = view_in_place(pack, item, error);
+        item->ready = result == BPK_OK ? info->frame_count : 0;
+        return result;
     }
-    if (result == BPK_OK && !item->stream) {
+    if (!item->stream) {
         result = bpk_stream_open(pack, info->content, BPK_SAMPLES_S16, &item->stream, error);
     }
     if (result == BPK_OK) {
@@ -213,6 +210,37 @@ static void note_use(void *user, const file_use *use) {
     item->wants_transparent |= use->on_upper_layer && (loader->flags & BPK_LOADER_TRANSPARENT_LAYERS);
 }
 
+static unsigned copies_of(const asset *item) {
+    return (unsigned)!item->in_place + item->wants_transparent;
+}
+
+static uint64_t room_for_one_copy(const asset *item) {
+    return (item->file->info.decoded_size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+}
+
+/* Assets are listed in about the order of their first use, so the slabs fill from the front. */
+static bpk_result give_memory(bpk_loader *loader, bpk_error *error) {
+    const memory_heap *heap = &loader->pack->heap;
+    uint64_t most = heap->max_allocation && heap->max_allocation < SLAB_SIZE ? heap->max_allocation : SLAB_SIZE;
+    for (asset *item = loader->assets, *end = item + loader->asset_count, *last; item < end;) {
+        uint64_t size = 0;
+        for (last = item; last < end && (last == item || size + room_for_one_copy(last) * copies_of(last) <= most);
+             last++) {
+            size += room_for_one_copy(last) * copies_of(last);
+        }
+        uint8_t *next = item->slab = bpki_allocate(heap, size, 1, error);
+        if (!next) {
+            return BPK_ERROR_MEMORY;
+        }
+        bpki_os_prefer_large_pages(next, (size_t)size);
+        for (; item < last; next += room_for_one_copy(item) * copies_of(item), item++) {
+            item->data = item->decoded = item->in_place ? NULL : next;
+            item->transparent = item->wants_transparent ? next + (item->in_place ? 0 : room_for_one_copy(item)) : NULL;
+        }
+    }
+    return BPK_OK;
+}
+
 static bpk_result plan(bpk_loader *loader, const bpk_chart *chart, uint64_t memory_limit, bpk_error *error) {
     const memory_heap *heap = &loader->pack->heap;
     uint32_t file_count = loader->pack->summary->file_count;
@@ -228,7 +256,7 @@ static bpk_result plan(bpk_loader *loader, const bpk_chart *chart, uint64_t memo
         asset *item = &loader->assets[i];
         item->in_place = bpki_media_in_place(loader->pack, item->file) != NULL;
         loader->total_bytes += item->file->info.decoded_size;
-        memory += item->file->info.decoded_size * (unsigned)(!item->in_place + item->wants_transparent);
+        memory += item->file->info.decoded_size * copies_of(item);
         enqueue(loader, item);
     }
     publish_ready_time(loader);
@@ -237,7 +265,7 @@ static bpk_result plan(bpk_loader *loader, const bpk_chart *chart, uint64_t memo
                        "the chart's sounds and images need %" PRIu64 " bytes, and memory_limit is %" PRIu64, memory,
                        memory_limit);
     }
-    return BPK_OK;
+    return give_memory(loader, error);
 }
 
 static bpk_result start_threads(bpk_loader *loader, uint32_t count, bpk_error *error) {
@@ -324,8 +352,7 @@ void bpk_loader_close(bpk_loader *loader) {
     }
     for (uint32_t i = 0; i < loader->asset_count; i++) {
         bpk_stream_close(loader->assets[i].stream);
-        bpki_release(heap, loader->assets[i].decoded);
-        bpki_release(heap, loader->assets[i].transparent);
+        bpki_release(heap, loader->assets[i].slab);
     }
     bpki_os_condition_destroy(&loader->advanced);
     bpki_os_mutex_destroy(&loader->lock);

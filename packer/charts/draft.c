@@ -63,7 +63,15 @@ static data_records *part_of_channel(chart_draft *draft, uint32_t channel) {
 
 void bpki_draft_line(chart_draft *draft, uint32_t measure, uint32_t channel, uint32_t slot_count) {
     line_record line = {draft->branch, draft->line, measure, channel, slot_count, 0};
-    bpki_draft_add(draft, &part_of_channel(draft, channel)->lines, &line, sizeof line);
+    byte_buffer *lines = &part_of_channel(draft, channel)->lines;
+    /* All that a line of rests does is make the chart reach its measure, which this one may do for it. */
+    line_record *last = lines->size ? &ITEMS(*lines, line_record)[ITEM_COUNT(*lines, line_record) - 1] : NULL;
+    if (last && last->object_count == 0 && last->branch == line.branch && last->measure <= measure &&
+        channel != CHANNEL_PAUSE) {
+        *last = line;
+    } else {
+        bpki_draft_add(draft, lines, &line, sizeof line);
+    }
 }
 
 void bpki_draft_object(chart_draft *draft, uint32_t channel, object_record object) {

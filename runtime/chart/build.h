@@ -1,4 +1,8 @@
-/* The stages of building a chart, and what they hand each other. */
+/* The stages of building a chart, and what they hand each other.
+ *
+ * Touching fresh memory costs more than the stages themselves, so they work inside the chart's array of objects. With
+ * n events, those read from the lines fill its first 32n bytes, sorting uses what follows, and the sorted events end
+ * with object n + 1. Writing the 80-byte objects from the start then never catches up with the event being read. */
 #ifndef BPKI_BUILD_H
 #define BPKI_BUILD_H
 
@@ -29,12 +33,16 @@ typedef struct chart_event {
     double offset; /* into its measure, in 9600ths of that measure; equal fractions give equal doubles */
     uint32_t id, line;
     uint32_t extra;           /* bmson: the record's; else the line's slot count */
-    uint32_t link;            /* to another event or an object, as each stage needs */
+    uint32_t link;            /* to another event, while long notes are paired */
     uint16_t measure;         /* never one of length 0 */
     uint16_t written_measure; /* before it was moved out of such a measure */
     uint16_t channel;
     uint8_t role;
+    bool starts_place; /* once sorted: it is the first at its position */
 } chart_event;
+
+_Static_assert(sizeof(bpk_object) >= 2 * sizeof(chart_event) + sizeof(uint32_t),
+               "events are sorted inside the objects");
 
 typedef struct number_list {
     double *numbers; /* by id; NaN where none is defined */
@@ -59,7 +67,10 @@ typedef struct chart_builder {
     int8_t lane_of_column[COLUMN_COUNT];
     chart_event *events;
     uint32_t event_count;
-    uint32_t role_counts[ROLE_COUNT]; /* as first read, so they are upper bounds */
+    /* These three are as first read, so they are upper bounds. */
+    uint32_t measure_counts[MEASURE_COUNT + 1];
+    double highest_offset;
+    uint32_t role_counts[ROLE_COUNT];
 } chart_builder;
 
 static inline bool branch_is_live(const chart_builder *builder, uint32_t branch) {
@@ -85,14 +96,16 @@ static inline uint32_t column_of(uint32_t channel) {
     return (channel + 36) % COLUMN_COUNT;
 }
 
+/* Sorts events at the start of the objects that are not spread as the counts above say. Slower, and does not merge. */
+void bpki_sort_any_events(chart_builder *builder);
+
 /* In the order in which they run. */
 bpk_result bpki_draw_branches(chart_builder *builder);
 bpk_result bpki_read_headers(chart_builder *builder);
 bpk_result bpki_read_slots(chart_builder *builder);
 bpk_result bpki_read_events(chart_builder *builder);
 bpk_result bpki_choose_lanes(chart_builder *builder);
-bpk_result bpki_sort_events(chart_builder *builder);
-bpk_result bpki_merge_events(chart_builder *builder);
+bpk_result bpki_sort_and_merge(chart_builder *builder);
 bpk_result bpki_join_runs(chart_builder *builder);
 bpk_result bpki_pair_long_notes(chart_builder *builder);
 bpk_result bpki_walk_timeline(chart_builder *builder);

@@ -11,11 +11,9 @@ bpk_result bpki_index_channels(chart_builder *builder) {
         return BPK_ERROR_MEMORY;
     }
     uint32_t *start = chart->channel_start, count = chart->info.object_count;
-    for (uint32_t i = 0; i < count; i++) {
-        start[chart->objects[i].channel]++;
-    }
-    for (uint32_t channel = 1; channel <= CHANNEL_COUNT; channel++) {
-        start[channel] += start[channel - 1];
+    /* The timeline has left each channel's count in its start. */
+    for (uint32_t channel = 0, sum = 0; channel <= CHANNEL_COUNT; channel++) {
+        start[channel] = sum += start[channel];
     }
     for (uint32_t i = count; i-- > 0;) {
         chart->by_channel[--start[chart->objects[i].channel]] = i;

@@ -60,12 +60,12 @@ struct bpk_chart {
     timing_point *timing;
     speed_point *speeds;
     uint32_t speed_count;
-    bpk_object *objects; /* the layered sounds lie after the object_count of the stream */
+    bpk_object *objects, *layered;
     uint16_t lane_channels[MAX_LANES];
     /* Object numbers, grouped by channel. */
     uint32_t *by_channel;
     uint32_t channel_start[CHANNEL_COUNT + 1];
-    /* A binary tree over runs of objects: the positions that each node's drawn objects reach. The root is node 1. */
+    /* A binary tree over runs of objects: the positions that each node's objects reach. The root is node 1. */
     position_range *window_tree;
     uint32_t window_leaves;
 };

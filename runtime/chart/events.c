@@ -83,33 +83,60 @@ static void drop_undefined(chart_builder *builder, const line_record *line, uint
     builder->event_count = kept;
 }
 
-static bool read_objects(chart_builder *builder, data_reader *data, const line_record *line, uint8_t role) {
-    uint16_t measure = builder->moved_to[line->measure];
-    double counts = measure == line->measure ? BPK_COUNTS_PER_MEASURE : 0, slot_count = line->slot_count;
-    bool is_bmson = builder->is_bmson, layers = is_bmson && (role == BPK_OBJECT_NOTE || role == ROLE_LONG_MARK);
-    chart_event *events = builder->events + builder->event_count;
+static bool read_bms_objects(const chart_builder *builder, data_reader *data, const line_record *line,
+                             chart_event event) {
+
+    double counts = event.measure == line->measure ? BPK_COUNTS_PER_MEASURE : 0;
+    uint32_t slot_count = line->slot_count;
+    chart_event *out = builder->events + builder->event_count, *end = out + line->object_count;
     object_record object = {0};
-    uint32_t highest_slot = 0;
-    for (uint32_t i = 0; i < line->object_count; i++) {
+    event.extra = line->slot_count;
+    for (; out < end; out++) {
         take_object(data, &object);
-        events[i] = (chart_event){.offset = counts * object.slot / slot_count,
-                                  .id = object.id,
-                                  .line = line->line,
-                                  .extra = is_bmson ? object.extra : line->slot_count,
-                                  .measure = measure,
-                                  .written_measure = (uint16_t)line->measure,
-                                  .channel = (uint16_t)line->channel,
-                                  .role = layers && i > 0 && object.slot == highest_slot ? ROLE_LAYERED : role};
-        highest_slot = object.slot > highest_slot ? object.slot : highest_slot;
+        if (object.slot >= slot_count) {
+            return false;
+        }
+        *out = event;
+        out->offset = counts * object.slot / slot_count;
+        out->id = object.id;
     }
-    return is_bmson ? line->measure == 0
-                    : line->object_count == 0 || (highest_slot < line->slot_count && role != BPK_OBJECT_BAR);
+
+    return event.role != BPK_OBJECT_BAR || line->object_count == 0;
+}
+
+static bool read_bmson_objects(chart_builder *builder, data_reader *data, const line_record *line, chart_event event) {
+    uint8_t role = event.role;
+    object_record object = {0};
+    for (uint32_t i = 0; i < line->object_count; i++) {
+        uint32_t previous_slot = object.slot;
+        take_object_with_extra(data, &object);
+        bool is_layered = i > 0 && object.slot == previous_slot && (role == BPK_OBJECT_NOTE || role == ROLE_LONG_MARK);
+        event.offset = (double)BPK_COUNTS_PER_MEASURE * object.slot / line->slot_count;
+        event.id = object.id;
+        event.extra = object.extra;
+        event.role = is_layered ? ROLE_LAYERED : role;
+        builder->events[builder->event_count + i] = event;
+        builder->role_counts[ROLE_LAYERED] += is_layered;
+        builder->highest_offset = event.offset > builder->highest_offset ? event.offset : builder->highest_offset;
+    }
+    return line->measure == 0;
+}
+
+static bool read_objects(chart_builder *builder, data_reader *data, const line_record *line, uint8_t role) {
+    chart_event event = {.line = line->line,
+                         .measure = builder->moved_to[line->measure],
+                         .written_measure = (uint16_t)line->measure,
+                         .channel = (uint16_t)line->channel,
+                         .role = role};
+    return builder->is_bmson ? read_bmson_objects(builder, data, line, event)
+                             : read_bms_objects(builder, data, line, event);
 }
 
 static void keep_line(chart_builder *builder, const line_record *line, uint8_t role) {
     uint32_t first = builder->event_count;
     builder->event_count += line->object_count;
     builder->role_counts[role] += line->object_count;
+    builder->measure_counts[builder->moved_to[line->measure]] += line->object_count;
     if (role != ROLE_PAUSE && line->measure > builder->last_measure) {
         builder->last_measure = line->measure;
     }
@@ -172,7 +199,11 @@ bpk_result bpki_read_events(chart_builder *builder) {
     for (uint16_t measure = MEASURE_COUNT + 1; measure-- > 0;) {
         builder->moved_to[measure] = builder->scales[measure] > 0 ? measure : builder->moved_to[measure + 1];
     }
-    builder->events = builder_allocate(builder, object_count + MEASURE_COUNT + 1, sizeof *builder->events);
+    builder->highest_offset = BPK_COUNTS_PER_MEASURE;
+    /* Each run of #LNTYPE 2 adds an event for its end. */
+    uint64_t capacity = object_count * (builder->long_notes_are_runs ? 2 : 1) + MEASURE_COUNT + 2;
+    builder->chart->objects = builder_allocate(builder, capacity, sizeof(bpk_object));
+    builder->events = (chart_event *)(void *)builder->chart->objects;
     result = builder->events ? BPK_OK : BPK_ERROR_MEMORY;
     for (size_t i = 0; i < COUNT_OF(parts) && result == BPK_OK; i++) {
         result = read_lines(builder, parts[i]);

@@ -4,9 +4,9 @@
 
 bpk_result bpki_chart_build(const chart_input *input, const memory_heap *heap, bpk_chart **chart, bpk_error *error) {
     static bpk_result (*const stages[])(chart_builder *) = {
-        bpki_draw_branches,   bpki_read_headers,  bpki_read_slots,     bpki_read_events,
-        bpki_choose_lanes,    bpki_sort_events,   bpki_merge_events,   bpki_join_runs,
-        bpki_pair_long_notes, bpki_walk_timeline, bpki_index_channels, bpki_index_positions,
+        bpki_draw_branches, bpki_read_headers,   bpki_read_slots,      bpki_read_events,
+        bpki_choose_lanes,  bpki_sort_and_merge, bpki_join_runs,       bpki_pair_long_notes,
+        bpki_walk_timeline, bpki_index_channels, bpki_index_positions,
     };
     *chart = NULL;
     chart_builder builder = {.input = input, .error = error};
@@ -20,7 +20,7 @@ bpk_result bpki_chart_build(const chart_input *input, const memory_heap *heap, b
         result = stages[i](&builder);
     }
     bpki_release(heap, builder.live);
-    bpki_release(heap, builder.events);
+
     for (size_t i = 0; i < TABLE_COUNT; i++) {
         bpki_release(heap, builder.tables[i].numbers);
     }
@@ -36,8 +36,9 @@ void bpk_chart_close(bpk_chart *chart) {
     if (!chart) {
         return;
     }
-    void *owned[] = {chart->text,   chart->headers, chart->draws,   chart->sound_slots, chart->image_slots, chart->bars,
-                     chart->timing, chart->speeds,  chart->objects, chart->by_channel,  chart->window_tree, chart};
+    void *owned[] = {chart->text,       chart->headers,     chart->draws,  chart->sound_slots, chart->image_slots,
+                     chart->bars,       chart->timing,      chart->speeds, chart->objects,     chart->layered,
+                     chart->by_channel, chart->window_tree, chart};
     for (size_t i = 0; i < COUNT_OF(owned); i++) {
         bpki_release(&chart->heap, owned[i]);
     }

@@ -1,7 +1,7 @@
 /* Pairs the heads and tails of long notes, and settles what becomes of the notes and mines in their way.
  *
  * That is known only when a tail turns up, since a head that is never closed covers nothing. Until then the notes and
- * mines of a lane wait in a chain, through their `link`. A tail's `link` is its head. */
+ * mines of a lane wait in a chain, through their `link`.  */
 #include "runtime/chart/build.h"
 
 /* Each is an event's number, or NO_EVENT. */
@@ -44,7 +44,7 @@ static void make_long_note(const chart_builder *builder, lane_state *lane, uint3
     events[head].role = BPK_OBJECT_LONG;
     /* A tail on its own head may stand before it, and has nothing to add to it. */
     events[tail].role = tail > head ? ROLE_TAIL : ROLE_DROPPED;
-    events[tail].link = head;
+
     *lane = (lane_state){NO_EVENT, NO_EVENT, NO_EVENT, NO_EVENT, tail};
 }
 
@@ -137,9 +137,9 @@ bpk_result bpki_pair_long_notes(chart_builder *builder) {
     memset(lanes, 0xFF, sizeof lanes);
     for (uint32_t first = 0, end = 0; first < builder->event_count; first = end) {
         uint32_t roles = 0;
-        for (; end < builder->event_count && same_place(&builder->events[first], &builder->events[end]); end++) {
-            roles |= 1u << builder->events[end].role;
-        }
+        do {
+            roles |= 1u << builder->events[end++].role;
+        } while (end < builder->event_count && !builder->events[end].starts_place);
         take_position(builder, lanes, first, end, roles);
     }
     for (size_t column = 0; column < COLUMN_COUNT; column++) {

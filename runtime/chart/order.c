@@ -1,13 +1,8 @@
 /* Puts the events in order of position, keeping file order within one, and lets later lines replace earlier ones.
  *
- * Sorting is most of the work of loading a chart, so events are dealt into buckets by position: about two for each
- * event of a measure. Nearly every bucket then holds one position, and is in order already. */
+ * Sorting is much of the work of loading a chart, so events are dealt into buckets by position, one for each event of
+ * a measure. Nearly every bucket then holds one position, and is in order already. */
 #include "runtime/chart/build.h"
-
-typedef struct measure_buckets {
-    uint32_t first, count;
-    double per_offset;
-} measure_buckets;
 
 static bool comes_after(const chart_event *a, const chart_event *b) {
     if (a->measure != b->measure) {
@@ -16,83 +11,95 @@ static bool comes_after(const chart_event *a, const chart_event *b) {
     return a->offset > b->offset || (a->offset == b->offset && a->written_measure > b->written_measure);
 }
 
-static void merge_sort(chart_event *events, chart_event *spare, size_t count) {
+/* Sorts event numbers. Stable, and quick on runs that are in order. */
+static void merge_sort(const chart_event *events, uint32_t *order, uint32_t *spare, size_t count) {
     if (count < 2) {
         return;
     }
     size_t half = count / 2;
-    merge_sort(events, spare, half);
-    merge_sort(events + half, spare, count - half);
-    if (!comes_after(&events[half - 1], &events[half])) {
+    merge_sort(events, order, spare, half);
+    merge_sort(events, order + half, spare, count - half);
+    if (!comes_after(&events[order[half - 1]], &events[order[half]])) {
         return;
     }
-    memcpy(spare, events, half * sizeof *events);
+    memcpy(spare, order, half * sizeof *order);
     for (size_t left = 0, right = half, out = 0; left < half; out++) {
-        events[out] = right < count && comes_after(&spare[left], &events[right]) ? events[right++] : spare[left++];
+        order[out] =
+            right < count && comes_after(&events[spare[left]], &events[order[right]]) ? order[right++] : spare[left++];
     }
 }
 
 /* Returns how many buckets there are. */
-static uint32_t plan_buckets(const chart_builder *builder, measure_buckets *measures, uint32_t measure_count) {
-    double span = BPK_COUNTS_PER_MEASURE;
-    for (uint32_t i = 0; i < builder->event_count; i++) {
-        measures[builder->events[i].measure].count += 2;
-        span = builder->events[i].offset > span ? builder->events[i].offset : span;
-    }
-    uint32_t total = 0;
-    for (uint32_t i = 0; i < measure_count; i++) {
+static uint32_t choose_buckets(const chart_builder *builder, uint32_t *buckets) {
+    struct {
+        uint32_t first;
+        double per_offset;
+    } measures[MEASURE_COUNT + 1];
+    uint32_t total = 0, last = builder->moved_to[builder->last_measure + 1];
+    for (uint32_t i = 0; i <= last; i++) {
         measures[i].first = total;
-        measures[i].per_offset = measures[i].count / span;
-        total += measures[i].count + 1;
+        measures[i].per_offset = builder->measure_counts[i] / builder->highest_offset;
+        total += builder->measure_counts[i] + 1;
     }
-    return total;
+    for (uint32_t i = 0, count = builder->event_count; i < count; i++) {
+        const chart_event *event = &builder->events[i];
+        /* Only a #STP can lie past the closing bar. */
+        buckets[i] = event->measure > last ? total
+                                           : measures[event->measure].first +
+                                                 (uint32_t)(event->offset * measures[event->measure].per_offset);
+    }
+    return total + 1;
 }
 
-/* Each event's `link` is its bucket. Sorts the buckets that are out of order. */
-static void sort_buckets(chart_event *events, chart_event *spare, uint32_t count, const uint32_t *ends) {
+/* Fills `order`, and leaves in `ends` where each bucket ends in it. */
+static void deal(const uint32_t *buckets, uint32_t count, uint32_t *ends, uint32_t bucket_count, uint32_t *order) {
+    memset(ends, 0, bucket_count * sizeof *ends);
+    for (uint32_t i = 0; i < count; i++) {
+        ends[buckets[i]]++;
+    }
+    for (uint32_t bucket = 0, start = 0; bucket < bucket_count; bucket++) {
+        uint32_t size = ends[bucket];
+        ends[bucket] = start;
+        start += size;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        order[ends[buckets[i]]++] = i;
+    }
+}
+
+static void finish_buckets(const chart_event *events, uint32_t count, const uint32_t *buckets, const uint32_t *ends,
+                           uint32_t *order, uint32_t *spare) {
     for (uint32_t i = 1; i < count; i++) {
-        if (comes_after(&events[i - 1], &events[i])) {
-            uint32_t bucket = events[i].link, start = bucket ? ends[bucket - 1] : 0;
-            merge_sort(events + start, spare, ends[bucket] - start);
+        const chart_event *a = &events[order[i - 1]], *b = &events[order[i]];
+        /* Without branches, since nearly all pairs are in order and yet differ in unpredictable ways. */
+        if ((a->measure >= b->measure) & ((a->offset > b->offset) | (a->written_measure > b->written_measure)) &&
+            comes_after(a, b)) {
+            uint32_t bucket = buckets[order[i]], start = bucket ? ends[bucket - 1] : 0;
+            merge_sort(events, order + start, spare, ends[bucket] - start);
             i = ends[bucket];
         }
     }
 }
 
-bpk_result bpki_sort_events(chart_builder *builder) {
-    const memory_heap *heap = &builder->chart->heap;
-    measure_buckets measures[MEASURE_COUNT + 1] = {0};
-    uint32_t bucket_count = plan_buckets(builder, measures, COUNT_OF(measures)), count = builder->event_count;
-    chart_event *events = builder->events, *sorted = builder_allocate(builder, count, sizeof *sorted);
-    uint32_t *next = sorted ? bpki_allocate_zeroed(heap, bucket_count + 1ull, sizeof *next, builder->error) : NULL;
-    if (!next) {
-        bpki_release(heap, sorted);
-        return BPK_ERROR_MEMORY;
+static void put_in_order(chart_builder *builder, const uint32_t *order) {
+    const chart_event *events = builder->events;
+    chart_event *sorted =
+        (chart_event *)(void *)(builder->chart->objects + builder->event_count + 1) - builder->event_count;
+    const chart_event *previous = &(chart_event){.offset = -1};
+    for (uint32_t i = 0, count = builder->event_count; i < count; i++) {
+        const chart_event *event = &events[order[i]];
+        sorted[i] = *event;
+        sorted[i].starts_place = (event->offset != previous->offset) | (event->measure != previous->measure);
+        previous = event;
     }
-    for (uint32_t i = 0; i < count; i++) {
-        const measure_buckets *measure = &measures[events[i].measure];
-        events[i].link = measure->first + (uint32_t)(events[i].offset * measure->per_offset);
-        next[events[i].link + 1]++;
-    }
-    for (uint32_t bucket = 1; bucket < bucket_count; bucket++) {
-        next[bucket] += next[bucket - 1];
-    }
-    for (uint32_t i = 0; i < count; i++) {
-        sorted[next[events[i].link]++] = events[i];
-    }
-    sort_buckets(sorted, events, count, next);
-    bpki_release(heap, next);
-    bpki_release(heap, events);
     builder->events = sorted;
-    return BPK_OK;
 }
 
-bpk_result bpki_merge_events(chart_builder *builder) {
+static void merge_events(chart_event *events, uint32_t count) {
     const uint32_t never_merged = 1u << BPK_OBJECT_BGM | 1u << BPK_OBJECT_BAR | 1u << ROLE_PAUSE | 1u << ROLE_LAYERED;
     uint32_t latest[CHANNEL_COUNT + 1] = {0}; /* an event's number plus 1 */
-    chart_event *events = builder->events;
-    for (uint32_t i = 0, place_start = 0; i < builder->event_count; i++) {
-        place_start = same_place(&events[place_start], &events[i]) ? place_start : i;
+    for (uint32_t i = 0, place_start = 0; i < count; i++) {
+        place_start = events[i].starts_place ? i : place_start;
         if (never_merged >> events[i].role & 1) {
             continue;
         }
@@ -102,5 +109,23 @@ bpk_result bpki_merge_events(chart_builder *builder) {
         }
         *earlier = i + 1;
     }
+}
+
+bpk_result bpki_sort_and_merge(chart_builder *builder) {
+    uint32_t count = builder->event_count, *order = (uint32_t *)(void *)(builder->events + count);
+    uint32_t *buckets = order + count, *spare = buckets + count, *ends = spare + count;
+    deal(buckets, count, ends, choose_buckets(builder, buckets), order);
+    finish_buckets(builder->events, count, buckets, ends, order, spare);
+    put_in_order(builder, order);
+    merge_events(builder->events, count);
     return BPK_OK;
+}
+
+void bpki_sort_any_events(chart_builder *builder) {
+    uint32_t count = builder->event_count, *order = (uint32_t *)(void *)(builder->events + count);
+    for (uint32_t i = 0; i < count; i++) {
+        order[i] = i;
+    }
+    merge_sort(builder->events, order, order + count, count);
+    put_in_order(builder, order);
 }

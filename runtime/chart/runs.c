@@ -25,14 +25,7 @@ bpk_result bpki_join_runs(chart_builder *builder) {
         return BPK_OK;
     }
     uint32_t count = builder->event_count;
-    chart_event *events =
-        builder_allocate(builder, (uint64_t)count + builder->role_counts[ROLE_LONG_MARK], sizeof *events);
-    if (!events) {
-        return BPK_ERROR_MEMORY;
-    }
-    memcpy(events, builder->events, count * sizeof *events);
-    bpki_release(&builder->chart->heap, builder->events);
-    builder->events = events;
+    chart_event *events = builder->events = memmove(builder->chart->objects, builder->events, count * sizeof *events);
     chart_event *run_ends[COLUMN_COUNT] = {0};
     for (uint32_t i = 0; i < count; i++) {
         if (events[i].role != ROLE_LONG_MARK) {
@@ -47,5 +40,6 @@ bpk_result bpki_join_runs(chart_builder *builder) {
             **run_end = lies_before(*run_end, &end) ? end : **run_end;
         }
     }
-    return bpki_sort_events(builder);
+    bpki_sort_any_events(builder);
+    return BPK_OK;
 }

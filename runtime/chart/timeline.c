@@ -23,9 +23,11 @@ typedef struct timeline {
     /* Times are taken from the last bar line or change, not from the start, so that a tiny measure late in a long chart
      * keeps its precision. */
     chart_place anchor, here;
+    int64_t here_us;
     double us_per_count, beats_per_count;
     timing_changes changes;
-    bpk_object *next_layered; /* fills the object array from its end */
+    bpk_object *next_layered;
+    bpk_object *held[COLUMN_COUNT]; /* the latest long note of each column */
     bpk_object *last_sound;
 } timeline;
 
@@ -42,6 +44,7 @@ static void move_to(timeline *walk, const chart_event *event) {
         walk->measure_count = walk->anchor.count;
     }
     walk->here = place_at(walk, event->offset);
+    walk->here_us = round_time(walk->here.time_us);
 }
 
 static void apply_changes(timeline *walk) {
@@ -52,10 +55,10 @@ static void apply_changes(timeline *walk) {
     double stop_us =
         changes->stop_192ths * (BPK_COUNTS_PER_MEASURE / 192.0) * walk->us_per_count + changes->pause_ms * 1000;
     const chart_place *here = &walk->here;
-    walk->chart->timing[info->timing_count++] = (timing_point){
-        {round_time(here->time_us), round_time(stop_us), here->count, here->position, changes->bpm, changes->scroll},
-        here->time_us,
-        stop_us};
+    walk->chart->timing[info->timing_count++] =
+        (timing_point){{walk->here_us, round_time(stop_us), here->count, here->position, changes->bpm, changes->scroll},
+                       here->time_us,
+                       stop_us};
     if (info->timing_count == 1) {
         info->min_bpm = info->max_bpm = info->bpm = info->bpm > 0 ? info->bpm : changes->bpm;
     }
@@ -121,6 +124,7 @@ static bool put_on_lane(timeline *walk, const chart_event *event, bpk_object *ob
         bool has_own_mode = builder->is_bmson && event->extra >= BPK_LONG_LN && event->extra <= BPK_LONG_HCN;
         object->long_mode = (uint8_t)(has_own_mode ? event->extra : info->long_mode);
         object->channel = info->lane_channels[object->lane];
+        walk->held[column_of(event->channel)] = object;
         info->total_notes += object->long_mode >= BPK_LONG_CN;
     } else if (event->role == BPK_OBJECT_MINE) {
         object->value = builder->is_bmson ? (float)event->extra / 1000 : (float)event->id;
@@ -129,11 +133,11 @@ static bool put_on_lane(timeline *walk, const chart_event *event, bpk_object *ob
     return true;
 }
 
-static void add_object(timeline *walk, chart_event *event) {
+static void add_object(timeline *walk, const chart_event *event) {
     bpk_chart *chart = walk->chart;
     const chart_place *here = &walk->here;
-    int64_t time_us = round_time(here->time_us);
-    bpk_object *object = &chart->objects[event->link = chart->info.object_count];
+    int64_t time_us = walk->here_us;
+    bpk_object *object = &chart->objects[chart->info.object_count];
     *object = (bpk_object){.time_us = time_us,
                            .end_us = time_us,
                            .count = here->count,
@@ -155,12 +159,13 @@ static void add_object(timeline *walk, chart_event *event) {
         object->value = event->id < 255 ? (float)event->id : 255;
     }
     chart->info.object_count++;
+    chart->channel_start[object->channel]++;
 }
 
 static void end_long_note(const timeline *walk, const chart_event *tail) {
-    bpk_object *object = &walk->chart->objects[walk->builder->events[tail->link].link];
-    if (object->kind == BPK_OBJECT_LONG) {
-        object->end_us = round_time(walk->here.time_us);
+    bpk_object *object = walk->held[column_of(tail->channel)];
+    if (object) {
+        object->end_us = walk->here_us;
         object->end_count = walk->here.count;
         object->end_position = walk->here.position;
         object->end_id = tail->id != object->id ? tail->id : 0;
@@ -169,7 +174,7 @@ static void end_long_note(const timeline *walk, const chart_event *tail) {
 
 static void add_layered_sound(timeline *walk, const chart_event *event) {
     if (walk->last_sound) {
-        bpk_object *layered = --walk->next_layered;
+        bpk_object *layered = walk->next_layered++;
         *layered = *walk->last_sound;
         layered->id = event->id;
         walk->last_sound->layered = layered;
@@ -177,7 +182,7 @@ static void add_layered_sound(timeline *walk, const chart_event *event) {
     }
 }
 
-static void take_event(timeline *walk, chart_event *event) {
+static void take_event(timeline *walk, const chart_event *event) {
     if (event->role < ROLE_TEMPO) {
         add_object(walk, event);
     } else if (event->role <= ROLE_SPEED) {
@@ -193,11 +198,11 @@ static bool allocate_tables(const chart_builder *builder) {
     bpk_chart *chart = builder->chart;
     const uint32_t *counts = builder->role_counts;
     uint64_t changes = 1ull + counts[ROLE_TEMPO] + counts[ROLE_STOP] + counts[ROLE_PAUSE] + counts[ROLE_SCROLL];
-    chart->objects = builder_allocate(builder, builder->event_count, sizeof *chart->objects);
+    chart->layered = builder_allocate(builder, counts[ROLE_LAYERED], sizeof *chart->layered);
     chart->bars = builder_allocate(builder, counts[BPK_OBJECT_BAR], sizeof *chart->bars);
     chart->timing = builder_allocate(builder, changes, sizeof *chart->timing);
     chart->speeds = builder_allocate(builder, counts[ROLE_SPEED], sizeof *chart->speeds);
-    return chart->objects && chart->bars && chart->timing && chart->speeds;
+    return chart->layered && chart->bars && chart->timing && chart->speeds;
 }
 
 static bpk_result finish(const timeline *walk) {
@@ -229,19 +234,22 @@ bpk_result bpki_walk_timeline(chart_builder *builder) {
                      .chart = chart,
                      .measure = builder->moved_to[0],
                      .changes = {.any = true, .bpm = chart->info.bpm > 0 ? chart->info.bpm : DEFAULT_BPM, .scroll = 1},
-                     .next_layered = chart->objects + builder->event_count};
+                     .next_layered = chart->layered};
+    bool has_moved = false;
     for (uint32_t i = 0; i < builder->event_count; i++) {
-        chart_event *event = &builder->events[i];
+        const chart_event *event = &builder->events[i];
+        has_moved |= event->starts_place;
         if (event->role == ROLE_PAUSE && event->written_measure > builder->last_measure) {
             report_repair(builder, event->line, "a #STP after the last measure is ignored");
             continue;
         }
-        if (event->offset != walk.here.offset || event->measure != walk.measure) {
+        if (has_moved && (event->offset > 0 || event->measure != walk.measure)) {
             if (walk.changes.any) {
                 apply_changes(&walk);
             }
             move_to(&walk, event);
         }
+        has_moved = false;
         take_event(&walk, event);
     }
     if (walk.changes.any) {

@@ -35,7 +35,7 @@ bpk_result bpki_index_positions(chart_builder *builder) {
     for (uint32_t leaf = 0, i = 0; leaf < leaves; leaf++) {
         position_range range = {INFINITY, -INFINITY};
         for (; i < count && i < (leaf + 1) * OBJECTS_PER_LEAF; i++) {
-            range = is_drawn(&chart->objects[i]) ? join(range, reach_of(&chart->objects[i])) : range;
+            range = join(range, reach_of(&chart->objects[i]));
         }
         tree[leaves + leaf] = range;
     }

@@ -21,10 +21,15 @@ static uint32_t rgba_of(const uint8_t *bgr) {
 static void decode_row(const uint8_t *restrict row, size_t width, uint32_t bits, const uint32_t *palette,
                        uint8_t *restrict out) {
     if (bits > 8) {
-        for (size_t x = 0; x < width; x++, row += bits / 8) {
-            uint32_t pixel = rgba_of(row);
+        /* Four bytes at a time, which compilers turn into a load and a byte swap. The last pixel may have only three.
+         */
+        for (size_t x = 0; x + 1 < width; x++, row += bits / 8) {
+            uint32_t pixel = ((uint32_t)row[0] << 24 | (uint32_t)row[1] << 16 | (uint32_t)row[2] << 8 | row[3]);
+            pixel = (pixel >> 8 | pixel << 24) | OPAQUE_BLACK;
             memcpy(out + 4 * x, &pixel, sizeof pixel);
         }
+        uint32_t last = rgba_of(row);
+        memcpy(out + 4 * (width - 1), &last, sizeof last);
     } else if (bits == 8) {
         for (size_t x = 0; x < width; x++) {
             memcpy(out + 4 * x, &palette[row[x]], sizeof *palette);

@@ -3,6 +3,9 @@
 #include "chunkspec/records/file.h"
 
 #include <math.h>
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
 
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
 #error "16-bit frames are handed out as they are stored, which takes a little-endian processor"
@@ -11,7 +14,17 @@
 static void planes_to_s16(float *const *planes, size_t first, size_t count, uint32_t channels, int16_t *restrict out) {
     if (channels == 2) {
         const float *left = planes[0] + first, *right = planes[1] + first;
-        for (size_t i = 0; i < count; i++) {
+        size_t i = 0;
+#ifdef __SSE2__
+        /* Nearly all Vorbis passes through here. Only the top needs a clamp: the rest saturates when it is packed. */
+        for (const __m128 scale = _mm_set1_ps(32768), top = _mm_set1_ps(32767); i + 4 <= count; i += 4) {
+            __m128i lefts = _mm_cvtps_epi32(_mm_min_ps(_mm_mul_ps(_mm_loadu_ps(left + i), scale), top));
+            __m128i rights = _mm_cvtps_epi32(_mm_min_ps(_mm_mul_ps(_mm_loadu_ps(right + i), scale), top));
+            __m128i frames = _mm_packs_epi32(_mm_unpacklo_epi32(lefts, rights), _mm_unpackhi_epi32(lefts, rights));
+            memcpy(out + 2 * i, &frames, sizeof frames);
+        }
+#endif
+        for (; i < count; i++) {
             out[2 * i] = sample_to_s16(left[i]);
             out[2 * i + 1] = sample_to_s16(right[i]);
         }
@@ -25,10 +38,15 @@ static void planes_to_s16(float *const *planes, size_t first, size_t count, uint
     }
 }
 
+/* One NaN would spread through all of a game's mix. */
+static float finite_or_silent(float sample) {
+    return isfinite(sample) ? sample : 0;
+}
+
 static void planes_to_f32(float *const *planes, size_t first, size_t count, uint32_t channels, float *out) {
     for (uint32_t channel = 0; channel < channels; channel++) {
         for (size_t i = 0; i < count; i++) {
-            out[i * channels + channel] = planes[channel][first + i];
+            out[i * channels + channel] = finite_or_silent(planes[channel][first + i]);
         }
     }
 }
@@ -37,7 +55,7 @@ static float pcm_sample(const uint8_t *bytes, uint32_t type) {
     if (type == PCM_F32) {
         float value;
         memcpy(&value, bytes, sizeof value);
-        return isfinite(value) ? value : 0;
+        return finite_or_silent(value);
     }
     uint32_t top_aligned = (uint32_t)load_little_endian(bytes, type) << (32 - 8 * type);
     return (float)(int32_t)(type == PCM_U8 ? top_aligned ^ 0x80000000u : top_aligned) * 0x1p-31f;

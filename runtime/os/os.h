@@ -32,6 +32,13 @@ bool bpki_os_file_read(void *file, uint64_t offset, void *buffer, size_t size);
 void bpki_os_file_map(os_file *file);
 void bpki_os_file_close(os_file *file);
 
+/* Asks for memory that is about to be filled to come in large pages, each one fault in place of hundreds. */
+#ifdef _WIN32
+#define bpki_os_prefer_large_pages(memory, size) ((void)0)
+#else
+void bpki_os_prefer_large_pages(void *memory, size_t size);
+#endif
+
 void bpki_os_mutex_init(os_mutex *mutex);
 void bpki_os_mutex_destroy(os_mutex *mutex);
 void bpki_os_lock(os_mutex *mutex);

@@ -49,6 +49,18 @@ void bpki_os_file_close(os_file *file) {
     close((int)file->handle);
 }
 
+void bpki_os_prefer_large_pages(void *memory, size_t size) {
+#ifdef MADV_HUGEPAGE
+    const size_t page = 2u << 20, lead = (0 - (uintptr_t)memory) % page;
+    if (size >= lead + page) {
+        (void)madvise((char *)memory + lead, (size - lead) / page * page, MADV_HUGEPAGE);
+    }
+#else
+    (void)memory;
+    (void)size;
+#endif
+}
+
 void bpki_os_mutex_init(os_mutex *mutex) {
     pthread_mutex_init(mutex, NULL);
 }

@@ -18,6 +18,7 @@ import time
 from pathlib import Path
 
 ROUNDS = 5
+NO_IMAGES = 2
 CHART_SUFFIXES = {".bms", ".bme", ".bml", ".pms", ".bmson"}
 CORPUS = Path(os.environ.get("BMSPACK_SHARED_DIR", Path(__file__).resolve().parents[3] / "shared")) / "corpus"
 Usage = collections.namedtuple("Usage", "seconds peak_mb")
@@ -86,16 +87,17 @@ def bench_load():
     for song in bench.songs:
         pack, instant = packed(song), packed(song, "instant")
         folder = [measure("folder", pack, song, threads, "chart")[0] for threads in (1, 2)]
-        loads[song.name] = [*folder, *measure("loader", pack, 2), measure("loader", pack, 1)[1]]
-        instants[song.name] = [folder[1], measure("loader", instant, 2)[1], *measure("read", instant)]
+        loads[song.name] = [*folder, *measure("loader", pack, 2, 0), measure("loader", pack, 1, 0)[1],
+                            measure("loader", pack, 2, NO_IMAGES)[0]]
+        instants[song.name] = [folder[1], measure("loader", instant, 2, 0)[1], *measure("read", instant)]
         verifies[song.name] = [
             seconds for threads in (1, 2) for seconds in (
                 *measure("folder", pack, song, threads, "all", rounds=3),
                 best_run(bench.tool, "verify", "--decode", "--jobs", threads, pack, rounds=3).seconds)]
     table("Loading the first chart from a compact pack (ms)",
-          ["Song", "Folder, 2 threads", "First 5 s ready", "Everything", "Folder, 1 thread", "Everything"],
-          [[name, ms(two), faster(start, two), faster(all_two, two), ms(one), faster(all_one, one)]
-           for name, (one, two, start, all_two, all_one) in with_total(loads)])
+          ["Song", "Folder, 2 threads", "5 s of sound", "5 s with images", "Everything", "Folder, 1 thread", "Everything"],
+          [[name, ms(two), faster(sound, two), faster(start, two), faster(all_two, two), ms(one), faster(all_one, one)]
+           for name, (one, two, start, all_two, all_one, sound) in with_total(loads)])
     table("Decoding every file (ms)", ["Song", "Folder, 2 threads", "`verify --decode`", "Folder, 1 thread", "`verify --decode`"],
           [[name, ms(two), faster(ours_two, two), ms(one), faster(ours_one, one)]
            for name, (one, ours_one, two, ours_two) in with_total(verifies)])
@@ -117,10 +119,10 @@ def bench_cold():
     for song in bench.songs:
         pack, instant = packed(song), packed(song, "instant")
         rows[song.name] = [*measure("folder", pack, song, 2, "chart", rounds=3, before=lambda: evict(files_of(song))),
-                           *measure("loader", pack, 2, rounds=3, before=lambda: evict([pack])),
-                           measure("loader", instant, 2, rounds=3, before=lambda: evict([instant]))[1]]
+                           *measure("loader", pack, 2, 0, rounds=3, before=lambda: evict([pack])),
+                           measure("loader", instant, 2, 0, rounds=3, before=lambda: evict([instant]))[1]]
     name, (folder, start, whole, instant) = with_total(rows)[-1]
-    table("With the files dropped from the page cache, 2 threads (ms)", ["Song", "Folder", "First 5 s ready", "Everything", "Instant"],
+    table("With the files dropped from the page cache, 2 threads (ms)", ["Song", "Folder", "5 s with images", "Everything", "Instant"],
           [[name, ms(folder), faster(start, folder), faster(whole, folder), faster(instant, folder)]])
 
 

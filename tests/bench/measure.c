@@ -56,7 +56,7 @@ static void measure_folder(char **words) {
     free(used);
 }
 
-/* PACK THREADS. From opening the pack until five seconds are ready, and until all is. */
+/* PACK THREADS FLAGS. From opening the pack until five seconds are ready, and until all is. */
 static void measure_loader(char **words) {
     double start = now();
     bpk_pack *pack;
@@ -71,7 +71,9 @@ static void measure_loader(char **words) {
         }
     }
     bpk_loader *loader;
-    assert_ok(bpk_loader_start(pack, chart, &(bpk_loader_options){.threads = count_from(words[1])}, &loader, &error));
+    assert_ok(bpk_loader_start(pack, chart,
+                               &(bpk_loader_options){.threads = count_from(words[1]), .flags = count_from(words[2])},
+                               &loader, &error));
     assert_ok(bpk_loader_wait(loader, first_us + 5000000, &error));
     double playable = now() - start;
     assert_ok(bpk_loader_wait(loader, BPK_TIME_ALL, &error));
@@ -185,7 +187,7 @@ int main(int count, char **words) {
         const char *name;
         int word_count;
         void (*measure)(char **words);
-    } kinds[] = {{"folder", 4, measure_folder}, {"loader", 2, measure_loader}, {"read", 1, measure_read},
+    } kinds[] = {{"folder", 4, measure_folder}, {"loader", 3, measure_loader}, {"read", 1, measure_read},
                  {"heap", 1, measure_heap},     {"charts", 1, measure_charts}, {"summaries", 2, measure_summaries}};
     if (count > 3 && strcmp(words[1], "peak") == 0) {
         return measure_peak(words + 2);

@@ -32,7 +32,7 @@ typedef struct bpk_loader_options {
 #define BPK_TIME_ALL INT64_MAX
 
 /* `chart` must come from `pack`, which must outlive the loader. Fails with BPK_ERROR_LIMIT, before decoding anything,
- * if the chart needs more than memory_limit. */
+ * if the chart needs more than memory_limit. That memory is allocated here, and filled as loading goes on. */
 BPK_API bpk_result bpk_loader_start(const bpk_pack *pack, const bpk_chart *chart, const bpk_loader_options *options,
                                     bpk_loader **loader, bpk_error *error);
 
@@ -43,8 +43,9 @@ BPK_API void bpk_loader_close(bpk_loader *loader);
  * system runs `while (bpk_loader_work(loader)) {}`; when all have returned, loading is over. */
 BPK_API bool bpk_loader_work(bpk_loader *loader);
 
-/* Blocks until the chart can be played up to `time_us`. Fails with BPK_ERROR_CANCELLED, or with the error of the first
- * file that could not be decoded; such a file stays silent or blank, and the others still load. */
+/* Blocks until bpk_loader_ready_us() has passed `time_us`. Fails with BPK_ERROR_CANCELLED, or with the error of the
+ * first file that could not be decoded; such a file stays silent or blank, and the others still load. A negative time
+ * never blocks, and so only asks whether anything has failed. */
 BPK_API bpk_result bpk_loader_wait(bpk_loader *loader, int64_t time_us, bpk_error *error);
 
 /* Starts no more work. What is ready stays valid. */
