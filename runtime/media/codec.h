@@ -36,6 +36,10 @@ typedef struct sound_codec {
 
 extern const sound_codec bpki_flac_codec, bpki_vorbis_codec;
 
+/* Whether a setup header is safe to give to libvorbis, in which a codebook of a dozen bytes can take a hundred
+ * megabytes of heap and overflow the stack. */
+bool bpki_vorbis_codebooks_fit(byte_cursor setup);
+
 /* Frees what the pack has cached for its Vorbis sounds. */
 void bpki_vorbis_forget_setups(bpk_pack *pack);
 

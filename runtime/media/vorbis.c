@@ -3,11 +3,16 @@
 #include "chunkspec/records/ogg.h"
 #include "runtime/media/codec.h"
 
+#include <math.h>
 #include <vorbis/codec.h>
 
 /* Songs have a handful of setups. The bounds are for packs that have one for each sound. */
 #define MAX_CACHED_SETUPS 32u
 #define MAX_IDLE_DECODERS 16u
+#define CODEBOOK_MARK 0x564342
+/* Encoders stay far below both. */
+#define MAX_CODEBOOK_ENTRIES 32768
+#define MAX_CODEBOOK_VALUES (1 << 20)
 #define FAIL_VORBIS(error) FAIL(error, BPK_ERROR_CORRUPT, "the Vorbis data is damaged")
 
 typedef struct vorbis_decoder {
@@ -31,10 +36,64 @@ static ogg_packet packet_of(byte_cursor bytes) {
     return (ogg_packet){.packet = (unsigned char *)bytes.at, .bytes = (long)(bytes.left & INT32_MAX), .granulepos = -1};
 }
 
-static bool parse_headers(byte_cursor run, vorbis_info *info) {
+static void skip_codeword_lengths(oggpack_buffer *in, long entries) {
+    if (oggpack_read(in, 1) != 1) {
+        bool is_sparse = oggpack_read(in, 1) == 1;
+        for (long i = 0; i < entries; i++) {
+            oggpack_adv(in, !is_sparse || oggpack_read(in, 1) == 1 ? 5 : 0);
+        }
+        return;
+    }
+    oggpack_adv(in, 5);
+    for (long left = entries, run = 0; left > 0 && run >= 0; left -= run) {
+        run = oggpack_read(in, ilogb((double)left) + 1);
+    }
+}
+
+static void skip_lookup_table(oggpack_buffer *in, long entries, long dimensions) {
+    long type = oggpack_read(in, 4), values = entries * dimensions;
+    if (type != 1 && type != 2) {
+        return;
+    }
+    oggpack_adv(in, 32);
+    oggpack_adv(in, 32);
+    long value_bits = oggpack_read(in, 4) + 1;
+    if (type == 1 && values > 0) {
+        /* The half keeps an exact power from rounding down. */
+        values = (long)pow((double)entries + 0.5, 1 / (double)dimensions);
+    }
+    oggpack_adv(in, (int)(1 + values * value_bits));
+}
+
+bool bpki_vorbis_codebooks_fit(byte_cursor setup) {
+    take_bytes(&setup, sizeof "\5vorbis" - 1);
+    oggpack_buffer in;
+    oggpack_readinit(&in, (unsigned char *)setup.at, (int)(setup.left & INT32_MAX));
+    int64_t values = 0;
+    for (long books = setup.left ? oggpack_read(&in, 8) + 1 : 0; books > 0; books--) {
+        long mark = oggpack_read(&in, 24), dimensions = oggpack_read(&in, 16), entries = oggpack_read(&in, 24);
+        if (entries < 0) {
+            return true; /* Cut short, which libvorbis sees for itself. */
+        }
+        values += (int64_t)entries * (dimensions ? dimensions : 1);
+        if (mark != CODEBOOK_MARK || entries > MAX_CODEBOOK_ENTRIES || values > MAX_CODEBOOK_VALUES) {
+            return false;
+        }
+        skip_codeword_lengths(&in, entries);
+        skip_lookup_table(&in, entries, dimensions);
+    }
+    return true;
+}
+
+static bpk_result parse_headers(byte_cursor run, vorbis_info *info, bpk_error *error) {
     byte_cursor headers[3] = {[1] = cursor_over(VORBIS_EMPTY_COMMENT, VORBIS_EMPTY_COMMENT_SIZE)};
     packet_reader packets = packets_in(run);
     bool parsed = take_packet(&packets, &headers[0]) && take_packet(&packets, &headers[2]);
+    if (parsed && !bpki_vorbis_codebooks_fit(headers[2])) {
+        return FAIL(error, BPK_ERROR_CORRUPT,
+                    "the Vorbis codebooks are damaged, or pass the limit of %d entries each or %d values in all",
+                    MAX_CODEBOOK_ENTRIES, MAX_CODEBOOK_VALUES);
+    }
     vorbis_comment comment;
     vorbis_comment_init(&comment);
     for (size_t i = 0; i < COUNT_OF(headers) && parsed; i++) {
@@ -43,7 +102,7 @@ static bool parse_headers(byte_cursor run, vorbis_info *info) {
         parsed = vorbis_synthesis_headerin(info, &comment, &packet) == 0;
     }
     vorbis_comment_clear(&comment);
-    return parsed && info->channels <= (int)MAX_SOUND_CHANNELS;
+    return parsed && info->channels <= (int)MAX_SOUND_CHANNELS ? BPK_OK : FAIL_VORBIS(error);
 }
 
 static void free_decoder(const bpk_pack *pack, vorbis_decoder *decoder) {
@@ -97,7 +156,10 @@ static bpk_result make_setup_and_decoder(bpk_pack *pack, shared_header *header, 
     const index_entry *entry = header->entry;
     bpk_result result = bpki_blocks_view(pack->reader, entry, 0, entry->block_count, &source->scratch, &run, error);
     if (result == BPK_OK) {
-        result = parse_headers(run, &setup->info) ? make_decoder(source, setup, error) : FAIL_VORBIS(error);
+        result = parse_headers(run, &setup->info, error);
+    }
+    if (result == BPK_OK) {
+        result = make_decoder(source, setup, error);
     }
     if (result != BPK_OK) {
         free_setup(pack, setup);
