@@ -17,6 +17,9 @@ static uint8_t *regrow(const byte_buffer *out, uint64_t capacity) {
 uint8_t *bpki_buffer_reserve(byte_buffer *out, uint64_t size) {
     if (!out->failed && (!out->data || size > out->capacity - out->size)) {
         uint64_t needed = out->size + size, doubled = (uint64_t)out->capacity * 2 + 64;
+        if (out->heap && out->heap->max_allocation && doubled > out->heap->max_allocation) {
+            doubled = out->heap->max_allocation;
+        }
         uint64_t capacity = needed > doubled ? needed : doubled;
         uint8_t *data = needed >= size ? regrow(out, capacity) : NULL;
         if (data) {

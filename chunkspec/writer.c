@@ -47,6 +47,9 @@ static bpk_result stop_on_failure(bpk_writer *writer, bpk_result result) {
 bpk_result bpk_writer_open(bpk_write_fn write, void *user, const bpk_writer_options *options, bpk_writer **writer,
                            bpk_error *error) {
     *writer = NULL;
+    if (!write) {
+        return FAIL(error, BPK_ERROR_ARGUMENT, "there is nothing to write to");
+    }
     bpk_writer_options chosen;
     memory_heap heap;
     bpk_result result = bpki_options_copy(&chosen, sizeof chosen, 2 * sizeof(void *), options, error);

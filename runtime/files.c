@@ -7,8 +7,10 @@ static bool describe_sound(const index_entry *entry, const file_record *record, 
     }
     for (uint32_t i = 0; i < record->media_blocks; i++) {
         uint64_t samples = (uint64_t)frames_in_block(record, i) * record->channels;
+        /* Frames that are thrown away take as long to decode as any others. */
+        uint64_t skipped = i == 0 && record->codec == CODEC_VORBIS ? record->parameters.vorbis.skipped_frames : 0;
         const data_block *block = &entry->blocks[i];
-        if (samples > (uint64_t)block->stored_size * MAX_MEDIA_RATIO ||
+        if (samples + skipped * record->channels > (uint64_t)block->stored_size * MAX_MEDIA_RATIO ||
             (record->codec == CODEC_PCM && samples * pcm_size(record->parameters.pcm_type) != block->size)) {
             return false;
         }

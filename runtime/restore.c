@@ -87,6 +87,8 @@ bpk_result bpki_file_restore(const bpk_pack *pack, bpk_file_id id, byte_sink sin
     sink = (byte_sink){take_sized, &sized};
     if (file->record.restore == RESTORE_NONE) {
         result = FAIL(error, BPK_ERROR_UNSUPPORTED, "an instant pack keeps this file decoded, not its original bytes");
+    } else if (file->record.restore > RESTORE_NONE) {
+        result = FAIL_NEWER_CODEC(error);
     } else if (file->record.restore == RESTORE_TAIL) {
         result = send_blocks(pack, file, file->record.media_blocks, file->entry->block_count, sink, error);
     } else {
@@ -108,7 +110,8 @@ static bpk_result take_into_memory(void *user, const uint8_t *data, size_t size,
 
 bpk_result bpk_file_read(const bpk_pack *pack, bpk_file_id file, void *buffer, size_t capacity, bpk_error *error) {
     const bpk_file_info *info = bpk_file_get_info(pack, file);
-    if (info && capacity < info->size) {
+    /* Nothing in the pack bounds the size of an original that it lacks, so no caller is asked for that much room. */
+    if (info && pack->files[info->content].record.restore < RESTORE_NONE && capacity < info->size) {
         return FAIL_IN(error, info->name, BPK_ERROR_ARGUMENT, "the buffer needs %" PRIu64 " bytes", info->size);
     }
     uint8_t *out = buffer;

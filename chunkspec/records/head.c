@@ -25,7 +25,10 @@ void bpki_head_encode(byte_buffer *out, const pack_head *head) {
 }
 
 static bpk_result decode_head(byte_cursor in, uint64_t available, pack_head *head, bpk_error *error) {
-    take_bytes(&in, CHUNK_HEADER_SIZE + sizeof signature);
+    uint8_t header[CHUNK_HEADER_SIZE];
+    bpki_chunk_header(header, head->size, CHUNK_HEAD, "");
+    bool has_right_header = memcmp(in.at, header, sizeof header) == 0;
+    take_bytes(&in, sizeof header + sizeof signature);
     uint32_t version = take_u32(&in), features = take_u32(&in);
     if (version > FORMAT_VERSION) {
         return FAIL(error, BPK_ERROR_VERSION,
@@ -47,8 +50,9 @@ static bpk_result decode_head(byte_cursor in, uint64_t available, pack_head *hea
                     available, head->pack_size);
     }
     uint64_t index_stored = head->pack_size - head->index_offset;
-    if (version == 0 || head->index_offset > head->pack_size || index_stored <= CHUNK_HEADER_SIZE ||
-        index_stored > MAX_CHUNK_SIZE || (uint64_t)head->size + head->summary_size > head->index_offset) {
+    if (!has_right_header || version == 0 || head->index_offset > head->pack_size ||
+        index_stored <= CHUNK_HEADER_SIZE || index_stored > MAX_CHUNK_SIZE ||
+        (uint64_t)head->size + head->summary_size > head->index_offset) {
         return FAIL(error, BPK_ERROR_CORRUPT, "the first chunk describes an impossible pack");
     }
     return BPK_OK;

@@ -73,6 +73,8 @@ static bpk_result decode_summary(byte_cursor in, song_summary *summary, bpk_erro
     take_copy(&in, summary->origin, FINGERPRINT_SIZE);
     song->source_size = take_u64(&in);
     song->decoded_size = take_u64(&in);
+    /* A game may set that much aside, and no byte stands for more than MAX_MEDIA_RATIO pixels. */
+    cursor_require(&in, song->decoded_size / (4 * (uint64_t)MAX_MEDIA_RATIO) <= song->pack_size);
     song->file_count = take_u32(&in);
     song->sound_count = take_u32(&in);
     song->image_count = take_u32(&in);
