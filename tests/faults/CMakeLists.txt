@@ -1,0 +1,9 @@
+pkg_check_modules(OGG REQUIRED IMPORTED_TARGET ogg)
+add_library(fault_harness STATIC exercise.c exercise_chart.c fixtures.c forge.c)
+set_target_properties(fault_harness PROPERTIES C_STANDARD 11)
+target_compile_options(fault_harness PRIVATE -Wall -Wextra)
+target_link_libraries(fault_harness PUBLIC test_support PkgConfig::OGG)
+
+foreach(name claims damage decoders failures forgery)
+  bmspack_test(faults_${name} SOURCES test_${name}.c LIBRARIES fault_harness LABELS faults)
+endforeach()

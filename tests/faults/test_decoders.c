@@ -1,0 +1,139 @@
+/* Media that is crafted to make stb_image or libvorbis misbehave, which the runtime has to prevent. */
+#include "chunkspec/deflate.h"
+#include "chunkspec/records/ogg.h"
+#include "runtime/media/image_file.h"
+#include "runtime/media/samples.h"
+#include "tests/faults/forge.h"
+
+#include <math.h>
+#include <ogg/ogg.h>
+
+static void a_short_tga_shows_nothing_of_the_heap(void **state) {
+    (void)state;
+    enum { SIDE = 8, SIZE = SIDE * SIDE * 4 };
+    uint8_t tga[18 + SIZE] = {[2] = 2, [12] = SIDE, [14] = SIDE, [16] = 32}, pixels[SIZE];
+    static const uint8_t blank[SIZE] = {0};
+    /* The whole one leaves its pixels in freed memory of the size that the short one asks for. */
+    memset(tga + 18, 0x5A, SIZE);
+    assert_ok(bpki_image_file_decode(cursor_over(tga, sizeof tga), SIDE, SIDE, pixels, &error));
+    assert_ok(bpki_image_file_decode(cursor_over(tga, 18), SIDE, SIDE, pixels, &error));
+    assert_memory_equal(pixels, blank, SIZE);
+}
+
+/* stb_image checks no checksum, so they are all 0. */
+static bpk_result decode_png_pixel(size_t inflated_size) {
+    static const char start[] = "\x89PNG\r\n\x1A\n\0\0\0\rIHDR\0\0\0\1\0\0\0\1\x08\6\0\0\0\0\0\0\0";
+    static const char end[] = "\0\0\0\0\0\0\0\0\0\0\0\0IEND\0\0\0\0";
+    byte_buffer stream = {0}, png = {0};
+    uint8_t *zeroes = calloc(inflated_size, 1), pixel[4];
+    put_bytes(&stream, "\x78\x9C", 2);
+    require(zeroes && bpki_deflate(&stream, zeroes, inflated_size, 60000, 1));
+    put_bytes(&png, start, sizeof start - 1);
+    put_u32(&png, __builtin_bswap32((uint32_t)stream.size + 4));
+    put_bytes(&png, "IDAT", 4);
+    put_buffer(&png, &stream);
+    put_bytes(&png, end, sizeof end - 1);
+    bpk_result result = bpki_image_file_decode(buffer_cursor(&png), 1, 1, pixel, NULL);
+    free(zeroes);
+    bpki_buffer_free(&stream);
+    bpki_buffer_free(&png);
+    return result;
+}
+
+static void a_png_of_one_pixel_cannot_take_megabytes(void **state) {
+    (void)state;
+    assert_int_equal(decode_png_pixel(1000), BPK_OK);
+    assert_int_equal(decode_png_pixel(8u << 20), BPK_ERROR_CORRUPT);
+}
+
+/* An ordered codebook whose codewords all have one length, with no lookup table. */
+static void write_codebook(oggpack_buffer *out, unsigned dimensions, unsigned entries_log2) {
+    oggpack_write(out, 0x564342, 24);
+    oggpack_write(out, dimensions, 16);
+    oggpack_write(out, 1u << entries_log2, 24);
+    oggpack_write(out, 1, 1);
+    oggpack_write(out, entries_log2 - 1, 5);
+    oggpack_write(out, 1u << entries_log2, (int)entries_log2 + 1);
+    oggpack_write(out, 0, 4);
+}
+
+/* The least that a setup header needs after its codebooks, as pairs of a value and its width. */
+static void write_rest_of_setup(oggpack_buffer *out) {
+    static const uint8_t fields[][2] = {
+        {0, 6}, {0, 16},                                                    /* time */
+        {0, 6}, {1, 16}, {0, 5},  {0, 2},  {4, 4},                          /* floor */
+        {0, 6}, {0, 16}, {0, 24}, {0, 24}, {0, 24}, {0, 6}, {0, 8}, {0, 4}, /* residue */
+        {0, 6}, {0, 16}, {0, 4},  {0, 24},                                  /* mapping */
+        {0, 6}, {0, 1},  {0, 32}, {0, 8},  {1, 1},                          /* mode, and the framing bit */
+    };
+    for (size_t i = 0; i < COUNT_OF(fields); i++) {
+        oggpack_write(out, fields[i][0], fields[i][1]);
+    }
+}
+
+static bpk_result open_vorbis_with(unsigned book_count, unsigned dimensions, unsigned entries_log2, bpk_error *error) {
+    static const uint8_t identification[30] = {1, 'v', 'o', 'r', 'b', 'i', 's', [11] = 1, 0x40, 0x1F, [28] = 0x88, 1};
+    oggpack_buffer setup;
+    oggpack_writeinit(&setup);
+    oggpack_writecopy(&setup, "\5vorbis", 7 * 8);
+    oggpack_write(&setup, book_count - 1, 8);
+    for (unsigned i = 0; i < book_count; i++) {
+        write_codebook(&setup, dimensions, entries_log2);
+    }
+    write_rest_of_setup(&setup);
+    packet_writer headers = {0};
+    put_packet(&headers, identification, sizeof identification);
+    put_packet(&headers, oggpack_get_buffer(&setup), (size_t)oggpack_bytes(&setup));
+    oggpack_writeclear(&setup);
+    encoded_file file = {0};
+    require(bpki_start_sound(&file, CODEC_VORBIS, 8000, 1, NULL) == BPK_OK);
+    move_packets(&file.vorbis_setup, &headers);
+    byte_buffer bytes = forge_pack_of(&file);
+    bpki_encoded_free(&file);
+    bpk_pack *pack;
+    require(bpk_pack_open_memory(bytes.data, bytes.size, NULL, &pack, NULL) == BPK_OK);
+    bpk_stream *stream;
+    bpk_result result = bpk_stream_open(pack, 0, BPK_SAMPLES_S16, &stream, error);
+    bpk_stream_close(stream);
+    bpk_pack_close(pack);
+    bpki_buffer_free(&bytes);
+    return result;
+}
+
+static void vorbis_codebooks_up_to_the_limits_are_taken(void **state) {
+    (void)state;
+    assert_ok(open_vorbis_with(4, 8, 15, &error));
+}
+
+static void a_vorbis_codebook_that_would_overflow_the_stack_is_refused_by_name(void **state) {
+    (void)state;
+    bpk_error refusal;
+    assert_int_equal(open_vorbis_with(1, 1, 22, &refusal), BPK_ERROR_CORRUPT);
+    assert_non_null(strstr(refusal.message, "32768 entries"));
+}
+
+static void many_vorbis_codebooks_cannot_add_up_to_gigabytes(void **state) {
+    (void)state;
+    bpk_error refusal;
+    assert_int_equal(open_vorbis_with(5, 8, 15, &refusal), BPK_ERROR_CORRUPT);
+    assert_non_null(strstr(refusal.message, "1048576 values"));
+}
+
+static void what_vorbis_decodes_to_no_number_is_silence(void **state) {
+    (void)state;
+    float plane[] = {NAN, INFINITY, 1.5f}, *planes[] = {plane}, frames[3];
+    bpki_samples_convert(&(sample_run){.planes = planes}, 0, 3, 1, BPK_SAMPLES_F32, frames);
+    assert_true(frames[0] == 0 && frames[1] == 0 && frames[2] == 1.5f);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_short_tga_shows_nothing_of_the_heap),
+        cmocka_unit_test(a_png_of_one_pixel_cannot_take_megabytes),
+        cmocka_unit_test(vorbis_codebooks_up_to_the_limits_are_taken),
+        cmocka_unit_test(a_vorbis_codebook_that_would_overflow_the_stack_is_refused_by_name),
+        cmocka_unit_test(many_vorbis_codebooks_cannot_add_up_to_gigabytes),
+        cmocka_unit_test(what_vorbis_decodes_to_no_number_is_silence),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

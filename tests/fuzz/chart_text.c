@@ -1,0 +1,43 @@
+#include "tests/faults/exercise_chart.h"
+#include "tests/fuzz/target.h"
+
+static void check_warning(void *user, const char *file, uint32_t line, const char *message) {
+    (void)user;
+    (void)line;
+    require(strlen(file) > 0 && strlen(message) > 0);
+}
+
+uint32_t fixture_count(void) {
+    uint32_t count = 0;
+    while (fixture_at(count)) {
+        count++;
+    }
+    return count;
+}
+
+bool compile_chart_text(const char *name, byte_cursor text, compiled_chart *compiled) {
+    song_source source = source_labelled("song");
+    for (uint32_t i = 0; fixture_at(i); i++) {
+        source_file file = {.name = (char *)fixture_at(i)->name, .encoding = "", .packed = BPK_NO_FILE};
+        put_bytes(&source.files, &file, sizeof file);
+    }
+    bpk_packer_options options = {.struct_size = sizeof options, .warn = check_warning};
+    song_reporter reporter = {.options = &options, .source = source.label};
+    file_resolver resolver;
+    assert_ok(bpki_resolver_open(&resolver, &source, &reporter, &error));
+    source_file file = {.name = (char *)name, .encoding = "", .packed = BPK_NO_FILE};
+    bpk_chart *chart;
+    bpk_error refusal;
+    bpk_result result = bpki_compile_chart(&resolver, &file, text, compiled, &chart, &refusal);
+    if (result == BPK_OK) {
+        uint64_t digest = 0;
+        exercise_chart(chart, source_count(&source), &digest);
+        assert_ok(exercise_cursor(chart, &digest, &error));
+    } else if (result != BPK_ERROR_SOURCE && result != BPK_ERROR_LIMIT) {
+        fail_msg("the chart fails the whole song: %s", refusal.message);
+    }
+    bpk_chart_close(chart);
+    bpki_resolver_close(&resolver);
+    bpki_buffer_free(&source.files);
+    return result == BPK_OK;
+}

@@ -1,0 +1,51 @@
+/* Keeps mutated bytes from the third-party decoders that trip on them, since those faults are not ours to find. The
+ * linker's --wrap puts these functions between our code and the decoders. */
+#include "packer/media/encode.h"
+#include "tests/faults/fixtures.h"
+
+#include <vorbis/codec.h>
+
+#define VORBIS_SETUP_PACKET 5
+
+int real_header_in(vorbis_info *info, vorbis_comment *comment,
+                   ogg_packet *packet) __asm__("__real_vorbis_synthesis_headerin");
+int guard_header_in(vorbis_info *info, vorbis_comment *comment,
+                    ogg_packet *packet) __asm__("__wrap_vorbis_synthesis_headerin");
+bpk_result real_image_decode(byte_cursor file, uint32_t width, uint32_t height, uint8_t *pixels,
+                             bpk_error *error) __asm__("__real_bpki_image_file_decode");
+bpk_result guard_image_decode(byte_cursor file, uint32_t width, uint32_t height, uint8_t *pixels,
+                              bpk_error *error) __asm__("__wrap_bpki_image_file_decode");
+bpk_result guard_sndfile(byte_cursor bytes, byte_buffer *samples, pcm_sound *sound,
+                         bpk_error *error) __asm__("__wrap_bpki_decode_with_sndfile");
+
+static byte_buffer known_ogg, known_png;
+
+__attribute__((constructor)) static void make_known_files(void) {
+    known_ogg = fixture_file("v.ogg");
+    known_png = fixture_file("p.png");
+}
+
+/* Even within our limits on codebooks, a setup can make libvorbis allocate and fill many megabytes. */
+int guard_header_in(vorbis_info *info, vorbis_comment *comment, ogg_packet *packet) {
+    bool is_setup = packet->bytes > 0 && packet->packet[0] == VORBIS_SETUP_PACKET;
+    return is_setup && !memmem(known_ogg.data, known_ogg.size, packet->packet, (size_t)packet->bytes)
+               ? OV_EBADHEADER
+               : real_header_in(info, comment, packet);
+}
+
+/* BMPs go through, since the packer writes headers of its own for stb_image. */
+bpk_result guard_image_decode(byte_cursor file, uint32_t width, uint32_t height, uint8_t *pixels, bpk_error *error) {
+    bool is_known = file.left == known_png.size && memcmp(file.at, known_png.data, file.left) == 0;
+    return is_known || starts_with(file, 0, "BM") ? real_image_decode(file, width, height, pixels, error)
+                                                  : FAIL(error, BPK_ERROR_CORRUPT, "the image is not a fixture");
+}
+
+/* Stands in for libsndfile altogether: a WAV file's own bytes are its samples. */
+bpk_result guard_sndfile(byte_cursor bytes, byte_buffer *samples, pcm_sound *sound, bpk_error *error) {
+    if (!starts_with(bytes, 0, "RIFF")) {
+        return FAIL(error, BPK_ERROR_SOURCE, "it is not WAV");
+    }
+    put_bytes(samples, bytes.at, bytes.left / 2 * 2);
+    *sound = (pcm_sound){buffer_cursor(samples), PCM_S16, 8000, 1};
+    return BPK_OK;
+}

@@ -1,0 +1,44 @@
+#!/bin/sh
+# Usage: tests/fuzz/run.sh [SECONDS [TARGET...]]
+#
+# Builds the libFuzzer targets in build-fuzz/, or in $BMSPACK_FUZZ_BUILD, and runs each for SECONDS (default 60). What
+# they learn is kept there in corpus/. An input that fails goes to findings/: pass it to the target to see it again.
+set -eu
+
+root=$(cd "$(dirname "$0")/../.." && pwd)
+build=${BMSPACK_FUZZ_BUILD:-$root/build-fuzz}
+seconds=${1:-60}
+case $seconds in
+*[!0-9]* | 0*)
+    echo "usage: $0 [SECONDS [TARGET...]]" >&2
+    exit 2
+    ;;
+esac
+[ $# -gt 0 ] && shift
+[ $# -gt 0 ] || set -- pack records bms bmson wav ogg bmp
+
+cmake -S "$root" -B "$build" -G Ninja --log-level=WARNING -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=Debug \
+    -DCMAKE_C_FLAGS="-O1 -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all" \
+    -DBMSPACK_BUILD_SAMPLES=OFF -DBMSPACK_LIBFUZZER=ON
+for target; do
+    cmake --build "$build" --target "fuzz_$target"
+done
+
+status=0
+for target; do
+    corpus=$build/corpus/$target
+    log=$build/$target.log
+    words=$root/tests/fuzz/$target.dict
+    [ -f "$words" ] || words=
+    mkdir -p "$corpus" "$build/findings"
+    if BMSPACK_FUZZ_SEEDS=$corpus "$build/tests/fuzz/fuzz_$target" -max_total_time="$seconds" -max_len=16384 \
+        -len_control=100 -timeout=60 -malloc_limit_mb=512 -entropic_scale_per_exec_time=1 ${words:+"-dict=$words"} \
+        -artifact_prefix="$build/findings/$target-" "$corpus" >"$log" 2>&1; then
+        echo "$target: $(tail -n 1 "$log")"
+    else
+        tail -n 80 "$log" >&2
+        echo "$target: FAILED, see $log" >&2
+        status=1
+    fi
+done
+exit $status
