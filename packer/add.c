@@ -2,6 +2,7 @@
 #include "packer/packer.h"
 #include "packer/selection.h"
 #include "packer/table.h"
+#include "packer/text/names.h"
 #include "runtime/pack.h"
 
 #include <fcntl.h>
@@ -37,7 +38,7 @@ static bpk_result require_same_bytes(const song_source *source, const source_fil
     if (result == BPK_OK && (old_bytes.size != added->size ||
                              (added->size > 0 && memcmp(old_bytes.data, new_bytes.data, new_bytes.size) != 0))) {
         result =
-            FAIL_IN(error, added->path, BPK_ERROR_SOURCE,
+            FAIL_IN(error, place_of(added), BPK_ERROR_SOURCE,
                     "the pack has another file called %s: rename this one, or replace that with --force", added->name);
     }
     bpki_buffer_free(&old_bytes);
@@ -52,7 +53,8 @@ static bpk_result drop_replaced_files(song_source *source, bool overwrite, bpk_e
         const source_file *file = source_at(source, i);
         bpk_file_id old = bpk_file_find(source->pack, file->name);
         if (file->packed == BPK_NO_FILE && !table_add_is_new(&new_names, file->name)) {
-            result = FAIL_IN(error, file->path, BPK_ERROR_SOURCE, "two of the files to add are called %s", file->name);
+            result =
+                FAIL_IN(error, place_of(file), BPK_ERROR_SOURCE, "two of the files to add are called %s", file->name);
         } else if (file->packed == BPK_NO_FILE && old != BPK_NO_FILE && !overwrite) {
             result = require_same_bytes(source, file, old, error);
         }
@@ -69,7 +71,10 @@ static bpk_result list_all(song_source *source, const char *const *paths, size_t
                            bpk_error *error) {
     bpk_result result = bpki_list_pack(source, error);
     for (size_t i = 0; i < path_count && result == BPK_OK; i++) {
-        result = bpki_list_path(source, paths[i], source->label, reporter, error);
+        struct stat status;
+        bool is_archive = bpki_is_archive_name(paths[i]) && stat(paths[i], &status) == 0 && S_ISREG(status.st_mode);
+        result = is_archive ? bpki_list_archived_song(source, paths[i], reporter, error)
+                            : bpki_list_path(source, paths[i], source->label, reporter, error);
     }
     if (result == BPK_OK) {
         result = bpki_name_files(source, reporter->options->encoding, error);

@@ -100,8 +100,7 @@ static bpk_result produce(void *user, size_t item, bpk_error *error) {
     }
     const source_file *file = source_at(job->plan->source, planned->number);
     if (memcmp(planned->chart->summary.sha256, digest_of(job, planned->number), DIGEST_SIZE) != 0) {
-        return FAIL_IN(error, file->path ? file->path : file->name, BPK_ERROR_IO,
-                       "the file changed while the song was being packed");
+        return FAIL_IN(error, place_of(file), BPK_ERROR_IO, "the file changed while the song was being packed");
     }
     for (size_t i = 0; i < PART_COUNT; i++) {
         bpki_payload_add(&pending->chart_parts[i], planned->chart->parts[i].data, planned->chart->parts[i].size,

@@ -31,7 +31,7 @@ typedef struct library_job {
     const bpk_packer_options *options;
     library_listener listener;
     byte_buffer items;
-    lookup_table stems;
+    lookup_table stems; /* and the folders above them */
     uint32_t threads_per_song;
 } library_job;
 
@@ -56,7 +56,13 @@ char *bpki_source_stem(const char *source) {
     return stem;
 }
 
-/* An archive beside the folder that it was extracted to keeps its extension in its pack's name. */
+static void claim_folders_above(library_job *job, const char *stem) {
+    for (const char *slash = stem; (slash = strchr(slash, '/')); slash++) {
+        bpki_table_add(&job->stems, stem, (size_t)(slash - stem), (uint32_t)job->stems.count);
+    }
+}
+
+/* An archive beside the folder that it was extracted to keeps its extension in the name of its output. */
 static bool list_item(void *user, found_kind kind, const char *path, const char *name) {
     library_job *job = user;
     library_item item = {.kind = kind, .cause = errno};
@@ -70,6 +76,9 @@ static bool list_item(void *user, found_kind kind, const char *path, const char 
         char *longer = bpki_format("%s%s", item.stem, first && kind == FOUND_ARCHIVE ? bpki_extension(name) : "~");
         free(item.stem);
         item.stem = longer;
+    }
+    if (item.stem) {
+        claim_folders_above(job, item.stem);
     }
     job->items.failed |= !item.path || !item.stem || job->stems.failed;
     put_bytes(&job->items, &item, sizeof item);
@@ -128,12 +137,9 @@ static bpk_result pack_unless_unchanged(song_source *source, const char *output,
         result = bpki_blame_pack(bpk_summary_open_file(output, NULL, &summary, error), output, error);
     }
     if (result == BPK_OK) {
-        *outcome = (song_outcome){up_to_date ? SONG_UNCHANGED : SONG_PACKED,
-                                  NULL,
-                                  summary->source_size,
-                                  summary->pack_size,
-                                  reporter->warning_count,
-                                  NULL};
+        *outcome = (song_outcome){.status = up_to_date ? SONG_UNCHANGED : SONG_PACKED,
+                                  .source_size = summary->source_size,
+                                  .pack_size = summary->pack_size};
     }
     bpk_summary_close(summary);
     return result;
@@ -154,6 +160,8 @@ static bpk_result pack_song(item_job *job, const song_source *archive, const cha
     if (result == BPK_OK) {
         result = pack_unless_unchanged(&source, output, &reporter, &outcome, error);
     }
+    bpki_report_repeats(&reporter, "");
+    outcome.warning_count = reporter.warning_count;
     result = log_outcome(job, label ? label : job->item->path, outcome, result, error);
     bpki_source_close(&source);
     free(output);
@@ -175,10 +183,12 @@ static bpk_result pack_archive(item_job *job, bpk_error *error) {
         bpki_report_outside_songs(&archive, buffer_cursor(&roots), &reporter);
     }
     bpki_report_repeats(&reporter, "");
-    if (result != BPK_OK || roots.failed) {
-        result = log_outcome(job, archive.label, (song_outcome){0}, roots.failed ? FAIL_MEMORY(error) : result, error);
-        count = 0;
+    if (result == BPK_OK && count > 0) {
+        result = roots.failed ? FAIL_MEMORY(error) : bpki_require_no_warnings(&reporter, error);
     }
+    count = result == BPK_OK ? count : 0;
+    result = log_outcome(job, archive.label,
+                         (song_outcome){.status = SONG_NONE, .warning_count = reporter.warning_count}, result, error);
     byte_cursor names = buffer_cursor(&roots);
     for (uint32_t i = 0; i < count && result == BPK_OK; i++) {
         const char *root = take_text(&names);
@@ -240,6 +250,10 @@ static bpk_result consume(void *user, size_t index, bpk_error *error) {
 bpk_result bpki_pack_library(const char *root, const char *output, const bpk_packer_options *options,
                              library_listener listener, bpk_error *error) {
     library_job job = {.root = root, .output = output, .options = options, .listener = listener};
+    struct stat status;
+    if (stat(root, &status) != 0) {
+        return FAIL_IN(error, root, BPK_ERROR_IO, "cannot open: %s", strerror(errno));
+    }
     bpk_result result = bpki_survey(root, (survey_visitor){.visit = list_item, .user = &job}, error);
     size_t count = ITEM_COUNT(job.items, library_item);
     if (result == BPK_OK) {

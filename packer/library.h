@@ -4,7 +4,8 @@
 
 #include "packer/report.h"
 
-typedef enum song_status { SONG_PACKED, SONG_UNCHANGED, SONG_FAILED } song_status;
+/* SONG_NONE carries the warnings about an archive as a whole. */
+typedef enum song_status { SONG_PACKED, SONG_UNCHANGED, SONG_FAILED, SONG_NONE } song_status;
 
 typedef struct song_outcome {
     song_status status;

@@ -69,17 +69,21 @@ static bool take_temporary_name(output_file *output) {
     return false;
 }
 
+static int open_folder_of(const output_file *output, int flags) {
+    char *folder = bpki_format("%.*s.", folder_length(output), output->path);
+    int descriptor = folder ? openat(output->folder, folder, flags | O_CLOEXEC, 0666) : -1;
+    free(folder);
+    return descriptor;
+}
+
 /* A file with no name leaves nothing behind even if the process is killed. Not every file system has them. */
 static int open_unnamed(const output_file *output) {
-    int descriptor = -1;
 #ifdef O_TMPFILE
-    char *folder = bpki_format("%.*s.", folder_length(output), output->path);
-    if (folder && access("/proc/self/fd", X_OK) == 0) {
-        descriptor = openat(output->folder, folder, O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666);
-    }
-    free(folder);
+    return access("/proc/self/fd", X_OK) == 0 ? open_folder_of(output, O_WRONLY | O_TMPFILE) : -1;
+#else
+    (void)output;
+    return -1;
 #endif
-    return descriptor;
 }
 
 bpk_result bpki_output_open(output_file *output, int folder, const char *path, const char *label, bpk_error *error) {
@@ -123,6 +127,15 @@ byte_sink bpki_output_sink(output_file *output) {
     return (byte_sink){append, output};
 }
 
+/* Whoever deletes the song next counts on the new name being on the disk. Not every file system can promise that. */
+static void flush_folder(const output_file *output) {
+    int folder = open_folder_of(output, O_RDONLY | O_DIRECTORY);
+    if (folder >= 0) {
+        (void)fsync(folder);
+        close(folder);
+    }
+}
+
 static bool commit(output_file *output, bool durable) {
     if ((durable && fsync(output->descriptor) != 0 && errno != EINVAL) ||
         (!output->temporary && !take_temporary_name(output))) {
@@ -130,7 +143,11 @@ static bool commit(output_file *output, bool durable) {
     }
     int closed = close(output->descriptor);
     output->descriptor = -1;
-    return closed == 0 && renameat(output->folder, output->temporary, output->folder, output->path) == 0;
+    bool renamed = closed == 0 && renameat(output->folder, output->temporary, output->folder, output->path) == 0;
+    if (renamed && durable) {
+        flush_folder(output);
+    }
+    return renamed;
 }
 
 bpk_result bpki_output_close(output_file *output, bpk_result result, bool durable, bpk_error *error) {

@@ -6,8 +6,6 @@
 #include "packer/selection.h"
 #include "packer/text/encoding.h"
 
-#include <inttypes.h>
-
 bpk_result bpki_packer_options(bpk_packer_options *options, const bpk_packer_options *given, bpk_error *error) {
     bpk_result result =
         bpki_options_copy(options, sizeof *options, SIZE_THROUGH(bpk_packer_options, user), given, error);
@@ -51,10 +49,8 @@ bpk_result bpki_pack_selected(song_source *source, const char *output, song_repo
     if (result == BPK_OK) {
         result = plan_and_assemble(source, reporter, bpki_output_write, &file, &summary, error);
     }
-    if (result == BPK_OK && (reporter->options->flags & BPK_PACKER_STRICT) && reporter->warning_count > 0) {
-        result = FAIL_IN(error, reporter->source, BPK_ERROR_SOURCE,
-                         "%" PRIu64 " warning%s under --strict, so no pack was written", reporter->warning_count,
-                         reporter->warning_count == 1 ? "" : "s");
+    if (result == BPK_OK) {
+        result = bpki_require_no_warnings(reporter, error);
     }
     return bpki_output_close(&file, result, true, error);
 }

@@ -81,7 +81,7 @@ static bpk_result plan_chart(planner *state, planned_file *planned, bpk_error *e
         result = BPK_OK;
     } else if (result != BPK_OK) {
         bpki_error_set(error, result, "%s", fault.message);
-        bpki_error_locate(error, *fault.name ? fault.name : file->path ? file->path : file->name, 0);
+        bpki_error_locate(error, *fault.name ? fault.name : place_of(file), 0);
     }
     plan->reporter->muted = was_muted;
     return result;

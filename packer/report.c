@@ -82,6 +82,15 @@ void bpki_report_repeats(song_reporter *reporter, const char *file) {
     reporter->repeat_count = kept;
 }
 
+bpk_result bpki_require_no_warnings(const song_reporter *reporter, bpk_error *error) {
+    if (!(reporter->options->flags & BPK_PACKER_STRICT) || reporter->warning_count == 0) {
+        return BPK_OK;
+    }
+    return FAIL_IN(error, reporter->source, BPK_ERROR_SOURCE, "%" PRIu64 " warning%s under --strict%s",
+                   reporter->warning_count, reporter->warning_count == 1 ? "" : "s",
+                   reporter->list ? "" : ", so no pack was written");
+}
+
 bpk_result bpki_report_progress(const song_reporter *reporter, uint64_t done, uint64_t total, bpk_error *error) {
     const bpk_packer_options *options = reporter->options;
     if (options->progress && !options->progress(options->user, done, total)) {

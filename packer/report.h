@@ -54,6 +54,9 @@ void bpki_report_repair(song_reporter *reporter, const char *file, uint32_t line
 /* Says how many repeats were held back: the repairs of the chart `file`, or for "" all the rest. */
 void bpki_report_repeats(song_reporter *reporter, const char *file);
 
+/* Fails with BPK_ERROR_SOURCE if the options are strict and there has been a warning. */
+bpk_result bpki_require_no_warnings(const song_reporter *reporter, bpk_error *error);
+
 /* Calls options->progress. Fails with BPK_ERROR_CANCELLED if that says to stop. */
 bpk_result bpki_report_progress(const song_reporter *reporter, uint64_t done, uint64_t total, bpk_error *error);
 

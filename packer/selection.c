@@ -8,18 +8,34 @@
 #include <fnmatch.h>
 #include <stdlib.h>
 
-/* A glob may match the whole name, or any run of its components. Case is ignored, as charts ignore it. */
-static bool is_not_excluded(const source_file *file, uint32_t index, void *user) {
-    (void)index;
-    const bpk_packer_options *options = user;
-    for (size_t i = 0; i < options->exclude_count; i++) {
-        for (const char *part = file->name; part; part = (part = strchr(part, '/')) ? part + 1 : NULL) {
-            if (fnmatch(options->exclude[i], part, FNM_CASEFOLD | FNM_LEADING_DIR) == 0) {
-                return false;
-            }
+/* A glob may match the whole name, or any run of its components. It is also tried as it stands, since names like
+ * "song[ANOTHER].bms" are common. */
+static bool glob_matches(const char *glob, const char *name) {
+    size_t length = strlen(glob);
+    for (const char *part = name; part; part = (part = strchr(part, '/')) ? part + 1 : NULL) {
+        if (fnmatch(glob, part, FNM_LEADING_DIR) == 0 ||
+            (strncmp(glob, part, length) == 0 && (!part[length] || part[length] == '/'))) {
+            return true;
         }
     }
-    return true;
+    return false;
+}
+
+bool bpki_is_excluded(const bpk_packer_options *options, const char *name) {
+    char *key = options->exclude_count > 0 ? bpki_name_key(name) : NULL;
+    bool matches = false;
+    for (size_t i = 0; key && i < options->exclude_count && !matches; i++) {
+        char *glob = bpki_name_key(options->exclude[i]);
+        matches = glob && bpki_path_tidy(glob) && *glob && glob_matches(glob, key);
+        free(glob);
+    }
+    free(key);
+    return matches;
+}
+
+static bool is_not_excluded(const source_file *file, uint32_t index, void *options) {
+    (void)index;
+    return !bpki_is_excluded(options, file->name);
 }
 
 static bool is_marked(const source_file *file, uint32_t index, void *marks) {
@@ -56,7 +72,7 @@ bpk_result bpki_select_files(song_source *source, const song_reporter *reporter,
     for (uint32_t i = 0; i < source_count(source) && result == BPK_OK; i++) {
         const source_file *file = source_at(source, i);
         if (file->size > MAX_FILE_SIZE) {
-            result = FAIL_IN(error, file->path ? file->path : file->name, BPK_ERROR_LIMIT,
+            result = FAIL_IN(error, place_of(file), BPK_ERROR_LIMIT,
                              "the file passes the limit of 4 GiB for one file: leave it out with --exclude");
         }
     }
@@ -106,8 +122,8 @@ void bpki_fingerprint(const song_source *source, const bpk_packer_options *optio
     sha256_digest(&context, FINGERPRINT_SIZE, fingerprint);
 }
 
-bpk_result bpki_is_up_to_date(const song_source *source, const song_reporter *reporter, const char *pack,
-                              bool *up_to_date, bpk_error *error) {
+bpk_result bpki_is_up_to_date(const song_source *source, song_reporter *reporter, const char *pack, bool *up_to_date,
+                              bpk_error *error) {
     *up_to_date = false;
     bpk_pack *existing;
     if (bpk_pack_open_file(pack, NULL, &existing, NULL) != BPK_OK) {
@@ -127,9 +143,15 @@ bpk_result bpki_is_up_to_date(const song_source *source, const song_reporter *re
     if (result == BPK_OK) {
         uint8_t fingerprint[FINGERPRINT_SIZE];
         bpki_fingerprint(source, reporter->options, digests, fingerprint);
+        const song_summary *summary = (const song_summary *)existing->summary;
+        bool is_same = memcmp(fingerprint, summary->origin, sizeof fingerprint) == 0 ||
+                       memcmp(fingerprint, summary->song.fingerprint, sizeof fingerprint) == 0;
         /* A pack that has rotted on the disk is worth making again while its source is still there. */
-        *up_to_date = memcmp(fingerprint, ((const song_summary *)existing->summary)->origin, sizeof fingerprint) == 0 &&
-                      bpk_reader_verify(existing->reader, NULL) == BPK_OK;
+        *up_to_date = is_same && bpk_reader_verify(existing->reader, NULL) == BPK_OK;
+        if (!is_same && memcmp(summary->origin, summary->song.fingerprint, sizeof fingerprint) != 0) {
+            bpki_report(reporter, FINDING_FILE, "", 0,
+                        "the song has changed, and its new pack lacks what was added to %s: add that again", pack);
+        }
     }
     free(digests);
     bpk_pack_close(existing);

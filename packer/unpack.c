@@ -9,6 +9,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
+#include <strings.h>
 #include <unistd.h>
 
 typedef struct unpacking {
@@ -19,42 +20,45 @@ typedef struct unpacking {
     bpk_error *error;
 } unpacking;
 
-static bool claim_name(lookup_table *taken, const char *name) {
-    char *key = bpki_name_key(name);
-    taken->failed |= !key;
-    bool is_free = key && table_add_is_new(taken, key);
-    free(key);
-    return is_free;
+/* The name that the file would get: with the extension of what it now is. */
+static char *exported_name(const song_source *source, uint32_t number) {
+    const char *name = source_at(source, number)->disk_name, *extension = bpki_export_extension(source->pack, number);
+    return extension && strcasecmp(bpki_extension(name), extension) != 0
+               ? bpki_format("%.*s%s", (int)(bpki_extension(name) - name), name, extension)
+               : strdup(name);
 }
 
-/* Exported media gets the extension of what it now is, which charts find all the same, unless that name is taken. */
+/* Charts find exported media under its new extension too. Files that would share a name all keep their own, or a chart
+ * might find the wrong one. */
 static bpk_result rename_exported(const unpacking *job) {
     const song_source *source = &job->source;
-    lookup_table taken = {0};
-    for (uint32_t i = 0; i < source_count(source); i++) {
-        claim_name(&taken, source_at(source, i)->disk_name);
+    lookup_table first_claims = {0};
+    bool *is_contested = bpki_allocate_zeroed(NULL, source_count(source), sizeof *is_contested, job->error);
+    bool failed = !is_contested, has_exported = false;
+    for (uint32_t i = 0; i < source_count(source) && !failed; i++) {
+        char *name = exported_name(source, i), *key = name ? bpki_name_key(name) : NULL;
+        uint32_t first = key ? bpki_table_add(&first_claims, key, strlen(key), i) : i;
+        is_contested[first] = is_contested[i] = first != i;
+        failed = !key || first_claims.failed;
+        has_exported |= bpki_export_extension(source->pack, i) != NULL;
+        free(key);
+        free(name);
     }
-    bool has_exported = false;
-    for (uint32_t i = 0; i < source_count(source) && !taken.failed; i++) {
-        char **name = &source_at(source, i)->disk_name;
-        const char *extension = bpki_export_extension(source->pack, i);
-        char *renamed =
-            extension ? bpki_format("%.*s%s", (int)(bpki_extension(*name) - *name), *name, extension) : NULL;
-        has_exported |= extension != NULL;
-        if (renamed && claim_name(&taken, renamed)) {
-            free(*name);
-            *name = renamed;
-        } else {
-            free(renamed);
+    for (uint32_t i = 0; i < source_count(source) && !failed; i++) {
+        if (!is_contested[i]) {
+            char *name = exported_name(source, i);
+            failed = !name;
+            free(source_at(source, i)->disk_name);
+            source_at(source, i)->disk_name = name;
         }
     }
     if (has_exported) {
         bpki_report(job->reporter, FINDING_FILE, "", 0,
                     "an instant pack has no original sounds and images, so they are written as WAV and PNG");
     }
-    bpk_result result = taken.failed ? FAIL_MEMORY(job->error) : BPK_OK;
-    bpki_table_free(&taken);
-    return result;
+    free(is_contested);
+    bpki_table_free(&first_claims);
+    return failed ? FAIL_MEMORY(job->error) : BPK_OK;
 }
 
 /* Opens the folder that holds `name`. Returns -1 with errno set if it cannot. */

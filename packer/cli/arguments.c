@@ -25,37 +25,41 @@ enum option_code {
     OPTION_START,
     OPTION_LENGTH,
     OPTION_RATE,
-    OPTION_BACKGROUND,
+    OPTION_BACKGROUND_ONLY,
     OPTION_JSON
 };
 
 typedef struct option_rule {
     int code; /* the short option's letter, if it has one */
     const char *name, *value, *help;
+    const char *accepts; /* for the complaint about another value */
 } option_rule;
 
 static const option_rule rules[] = {
-    {'o', "output", "PATH", NULL},
-    {OPTION_PROFILE, "profile", "NAME", "compact (default): small and lossless; instant: decoded, for a game's cache"},
-    {OPTION_LAYOUT, "layout", "NAME", "nested (default), or linear: every chunk at the top level"},
-    {'r', "recursive", NULL, "pack every song below SOURCE"},
-    {OPTION_EXCLUDE, "exclude", "GLOB", "leave out the files or folders that match, in any case; may be repeated"},
-    {OPTION_USED_ONLY, "used-only", NULL, "leave out the files that no chart names"},
-    {OPTION_ENCODING, "encoding", "NAME", "read charts and names as cp932, cp949, utf-8... (default: detect)"},
-    {OPTION_STRICT, "strict", NULL, "fail on any warning"},
-    {OPTION_START, "start", "SECONDS", "where the excerpt starts (default: 0)"},
-    {OPTION_LENGTH, "length", "SECONDS", "how long it is (default: to the end)"},
-    {OPTION_RATE, "rate", "HZ", "the sample rate (default: 44100)"},
-    {OPTION_BACKGROUND, "background", NULL, "play only the background track, without the notes"},
-    {OPTION_RANDOM, "random", "V,V,...", "the #RANDOM draws in order; the last repeats (default: 1)"},
-    {OPTION_SEED, "seed", "N", "draw them from this seed"},
-    {OPTION_RAW, "raw", NULL, "write decoded s16le frames, or top-down RGBA8 pixels"},
-    {OPTION_DECODE, "decode", NULL, "also decode every sound and image, and build every chart"},
-    {'j', "jobs", "N", "use N threads (default: one for each core)"},
-    {'f', "force", NULL, "replace files that are in the way; with --recursive, pack unchanged songs too"},
-    {OPTION_JSON, "json", NULL, "print the report as JSON"},
-    {'q', "quiet", NULL, "print only warnings and errors"},
-    {'h', "help", NULL, "show this help"},
+    {'o', "output", "PATH", NULL, "a path"},
+    {OPTION_PROFILE, "profile", "NAME", "compact (default): small and lossless; instant: decoded, for a game's cache",
+     "compact or instant"},
+    {OPTION_LAYOUT, "layout", "NAME", "nested (default), or linear: every chunk at the top level", "nested or linear"},
+    {'r', "recursive", NULL, "pack every song below SOURCE", NULL},
+    {OPTION_EXCLUDE, "exclude", "GLOB", "leave out the files or folders that match, in any case; may be repeated", ""},
+    {OPTION_USED_ONLY, "used-only", NULL, "leave out the files that no chart names", NULL},
+    {OPTION_ENCODING, "encoding", "NAME", "read charts and names as cp932, cp949, utf-8... (default: detect)",
+     "an encoding that iconv knows, such as cp932, cp949 or utf-8"},
+    {OPTION_STRICT, "strict", NULL, "fail on any warning", NULL},
+    {OPTION_START, "start", "SECONDS", "where the excerpt starts (default: 0)", "a number of seconds, 0 or more"},
+    {OPTION_LENGTH, "length", "SECONDS", "how long it is (default: to the end)", "a number of seconds above 0"},
+    {OPTION_RATE, "rate", "HZ", "the sample rate (default: 44100)", "a whole number from 1000 to 1000000"},
+    {OPTION_BACKGROUND_ONLY, "background-only", NULL, "play only the background track, without the notes", NULL},
+    {OPTION_RANDOM, "random", "V,V,...", "the #RANDOM draws in order; the last repeats (default: 1)",
+     "whole numbers between commas"},
+    {OPTION_SEED, "seed", "N", "draw them from this seed", "a whole number"},
+    {OPTION_RAW, "raw", NULL, "write decoded s16le frames, or top-down RGBA8 pixels", NULL},
+    {OPTION_DECODE, "decode", NULL, "also decode every sound and image, and build every chart", NULL},
+    {'j', "jobs", "N", "use N threads (default: one for each core)", "a whole number, 1 or more"},
+    {'f', "force", NULL, NULL, NULL},
+    {OPTION_JSON, "json", NULL, "print the report as JSON", NULL},
+    {'q', "quiet", NULL, "print only warnings and errors", NULL},
+    {'h', "help", NULL, "show this help", NULL},
 };
 
 static bool takes_option(const command *chosen, const option_rule *rule) {
@@ -85,7 +89,7 @@ static void print_help(const command *chosen) {
                        rule->code < 256 ? rule->code : ' ', rule->code < 256 ? ',' : ' ', rule->name,
                        rule->value ? rule->value : "");
         if (takes_option(chosen, rule)) {
-            printf("  %-22s %s\n", form, rule->help ? rule->help : chosen->output);
+            printf("  %-22s %s\n", form, rule->help ? rule->help : rule->code == 'o' ? chosen->output : chosen->force);
         }
     }
 }
@@ -182,7 +186,7 @@ static void apply_switch(command_line *line, int code) {
     line->json |= code == OPTION_JSON;
     line->raw |= code == OPTION_RAW;
     line->decode |= code == OPTION_DECODE;
-    line->background_only |= code == OPTION_BACKGROUND;
+    line->background_only |= code == OPTION_BACKGROUND_ONLY;
 }
 
 /* Returns the exit status, or -1 to go on. */
@@ -198,8 +202,11 @@ static int parse_options(int count, char **words, command_line *line) {
             rule++;
         }
         if (rule == rules + COUNT_OF(rules)) {
-            return code == ':' ? usage_error(line, "%s needs a value", words[optind - 1])
-                               : usage_error(line, "there is no option %s", words[optind - 1]);
+            /* In the middle of a word like -xq, optind has not moved on. */
+            const char letter[] = {'-', (char)optopt, '\0'}, *word = words[optind - 1];
+            bool is_letter = optopt > 0 && optopt < 256 && !strchr("ojrfqh", optopt);
+            return code == ':' ? usage_error(line, "%s needs a value", word)
+                               : usage_error(line, "there is no option %s", is_letter ? letter : word);
         }
         if (code == 'h') {
             print_help(line->command);
@@ -209,8 +216,7 @@ static int parse_options(int count, char **words, command_line *line) {
             return usage_error(line, "%s does not take --%s", line->command->name, rule->name);
         }
         if (rule->value && !apply_value(line, code, optarg)) {
-            return usage_error(line, "--%s cannot be \"%s\"%s%s", rule->name, optarg, rule->help ? ". It takes: " : "",
-                               rule->help ? rule->help : "");
+            return usage_error(line, "--%s takes %s, not \"%s\"", rule->name, rule->accepts, optarg);
         }
         apply_switch(line, code);
     }

@@ -25,8 +25,8 @@ typedef struct command_line {
 
 typedef struct command {
     const char *name, *operands, *summary, *details;
-    const char *options; /* the long names of those that it takes, between blanks */
-    const char *output;  /* what -o means to it */
+    const char *options;        /* the long names of those that it takes, between blanks */
+    const char *output, *force; /* what -o and -f mean to it */
     size_t min_operands, max_operands;
     int (*run)(command_line *line);
 } command;

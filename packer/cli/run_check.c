@@ -109,9 +109,8 @@ int run_check(command_line *line) {
         result = result == BPK_OK ? buffer_result(&lists.of_kind[kind], &error) : result;
         bpki_buffer_free(&lists.of_kind[kind]);
     }
-    if (result == BPK_OK && (line->packer.flags & BPK_PACKER_STRICT) && reporter.warning_count > 0) {
-        result = FAIL_IN(&error, reporter.source, BPK_ERROR_SOURCE, "%" PRIu64 " warning%s under --strict",
-                         reporter.warning_count, plural(reporter.warning_count));
+    if (result == BPK_OK) {
+        result = bpki_require_no_warnings(&reporter, &error);
     }
     return result == BPK_OK ? STATUS_OK : print_error(&error);
 }

@@ -19,7 +19,7 @@ static bpk_result send_file(void *user, byte_sink sink, bpk_error *error) {
 
 static int extract(const command_line *line, extraction *job) {
     /* A name that was not asked for in so many words must not cost a file. */
-    const char *output = line->output ? line->output : bpki_base_name(line->operands[1]);
+    const char *output = line->output ? line->output : bpki_base_name(job->pack->files[job->file].info.name);
     struct stat status;
     if (!line->output && !(line->packer.flags & BPK_PACKER_OVERWRITE) && lstat(output, &status) == 0) {
         print_diagnostic(output, 0, "error", "the file exists: name an output with -o, or overwrite it with --force");

@@ -8,7 +8,7 @@
 typedef struct library_totals {
     struct {
         uint64_t songs, source_size, pack_size;
-    } by_status[SONG_FAILED + 1];
+    } by_status[SONG_NONE + 1];
     uint64_t warning_count;
     byte_buffer failures; /* a source and a cause, as texts, for each */
 } library_totals;
@@ -24,6 +24,10 @@ static void add_outcome(void *user, const song_outcome *outcome) {
     if (outcome->error) {
         print_error(outcome->error);
         put_text(&totals->failures, outcome->source);
+        if (strcmp(outcome->error->name, outcome->source) != 0) {
+            put_bytes(&totals->failures, outcome->error->name, strlen(outcome->error->name));
+            put_bytes(&totals->failures, ": ", 2);
+        }
         put_text(&totals->failures, outcome->error->message);
     }
 }

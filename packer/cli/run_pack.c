@@ -53,6 +53,21 @@ static song_reporter start_work(command_line *line) {
     return (song_reporter){.options = &line->packer, .source = line->operands[0]};
 }
 
+/* Packing a pack again defaults to its own name, and it may be the only copy of the song. */
+static bpk_result require_no_loss(const command_line *line, const char *output, bpk_error *error) {
+    const bpk_packer_options *options = &line->packer;
+    bool loses =
+        options->profile == BPK_PROFILE_INSTANT || options->exclude_count || (options->flags & BPK_PACKER_USED_ONLY);
+    struct stat from, to;
+    if (loses && !line->output && stat(line->operands[0], &from) == 0 && stat(output, &to) == 0 &&
+        from.st_dev == to.st_dev && from.st_ino == to.st_ino) {
+        return FAIL_IN(
+            error, output, BPK_ERROR_ARGUMENT,
+            "the pack would be replaced by one that lacks some of its files' bytes: name the output with -o");
+    }
+    return BPK_OK;
+}
+
 int run_pack(command_line *line) {
     if (line->output && strcmp(line->output, "-") == 0) {
         return usage_error(line, "a pack cannot be written to standard output");
@@ -63,7 +78,10 @@ int run_pack(command_line *line) {
     song_reporter reporter = start_work(line);
     char *output = choose_output(line, ".ck");
     bpk_error error;
-    bpk_result result = output ? bpki_pack(output, &reporter, &error) : FAIL_MEMORY(&error);
+    bpk_result result = output ? require_no_loss(line, output, &error) : FAIL_MEMORY(&error);
+    if (result == BPK_OK) {
+        result = bpki_pack(output, &reporter, &error);
+    }
     int status = conclude(line, result, &error, output, output, reporter.warning_count);
     free(output);
     return status;

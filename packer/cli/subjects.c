@@ -114,19 +114,23 @@ int with_chart(const command_line *line,
 }
 
 static bpk_result take_into_stream(void *stream, const uint8_t *data, size_t size, bpk_error *error) {
-    return fwrite(data, 1, size, stream) == size
-               ? BPK_OK
-               : FAIL(error, BPK_ERROR_IO, "cannot write the output: %s", strerror(errno));
+    return fwrite(data, 1, size, stream) == size ? BPK_OK
+                                                 : FAIL(error, BPK_ERROR_IO, "cannot write: %s", strerror(errno));
 }
 
 /* For standard output, and for devices and pipes, which cannot be replaced. */
-static bpk_result write_to_stream(const char *path, bpk_result (*write)(void *, byte_sink, bpk_error *), void *user,
-                                  bpk_error *error) {
+static bpk_result write_to_stream(const char *path, const char *pack,
+                                  bpk_result (*write)(void *, byte_sink, bpk_error *), void *user, bpk_error *error) {
     FILE *stream = strcmp(path, "-") == 0 ? stdout : fopen(path, "wb");
     if (!stream) {
         return FAIL_IN(error, path, BPK_ERROR_IO, "cannot write: %s", strerror(errno));
     }
     bpk_result result = write(user, (byte_sink){take_into_stream, stream}, error);
+    if (ferror(stream)) {
+        bpki_error_locate(error, stream == stdout ? "standard output" : path, 0);
+    } else {
+        bpki_blame_pack(result, pack, error);
+    }
     if (stream != stdout && fclose(stream) != 0 && result == BPK_OK) {
         return FAIL_IN(error, path, BPK_ERROR_IO, "cannot write: %s", strerror(errno));
     }
@@ -139,7 +143,7 @@ int write_output(const command_line *line, const char *path,
     bpk_error error;
     struct stat status;
     if (strcmp(path, "-") == 0 || (stat(path, &status) == 0 && !S_ISREG(status.st_mode))) {
-        return write_to_stream(path, write, user, &error) == BPK_OK ? STATUS_OK : print_pack_error(pack, &error);
+        return write_to_stream(path, pack, write, user, &error) == BPK_OK ? STATUS_OK : print_error(&error);
     }
     bpk_summary *summary;
     if (bpk_summary_open_file(path, NULL, &summary, NULL) == BPK_OK) {

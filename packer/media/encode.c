@@ -55,6 +55,11 @@ bpk_result bpki_encode_file(byte_cursor bytes, unsigned expected, bpk_profile pr
                        : type == CHUNK_CHART_TEXT ? LEVEL_CHART
                                                   : LEVEL_DEFAULT);
     }
+    if (type == CHUNK_IMAGE && expected == EXPECT_SOUND) {
+        file->mended = "it is an image, so it cannot be played as a sound";
+    } else if (type == CHUNK_SOUND && expected == EXPECT_IMAGE) {
+        file->mended = "it is a sound, so it cannot be shown as an image";
+    }
     file->record.size = (uint32_t)bytes.left;
     return bpki_encoded_check(file, error);
 }

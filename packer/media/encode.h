@@ -11,7 +11,7 @@ enum expectation { EXPECT_SOUND = 1, EXPECT_IMAGE = 2, EXPECT_VIDEO = 4, EXPECT_
 bpk_result bpki_encode_file(byte_cursor bytes, unsigned expected, bpk_profile profile, encoded_file *file,
                             bpk_error *fault, bpk_error *error);
 
-/* ---- The encoders. Each fails with BPK_ERROR_SOURCE or _LIMIT for a file that it cannot take. */
+/* ---- The encoders. Each fails with BPK_ERROR_SOURCE, _CORRUPT or _LIMIT for a file that it cannot take. */
 
 typedef struct encode_job {
     byte_cursor original;

@@ -183,6 +183,9 @@ bpk_result bpki_split_flac(const encode_job *job, byte_cursor stream) {
         FLAC__stream_decoder_init_stream(decoder, give_bytes, NULL, give_position, NULL, NULL, take_frame,
                                          take_metadata, take_damage, &splitter) == FLAC__STREAM_DECODER_INIT_STATUS_OK;
     bpk_result result = started ? split_frames(job, decoder, &splitter) : FAIL_MEMORY(job->error);
+    if (FLAC__stream_decoder_get_state(decoder) == FLAC__STREAM_DECODER_MEMORY_ALLOCATION_ERROR) {
+        result = FAIL_MEMORY(job->error); /* and not the damage that it looks like */
+    }
     FLAC__stream_decoder_delete(decoder);
     return result;
 }

@@ -2,12 +2,14 @@
  * decoded: a packet's first bits say how many frames it gives. */
 #include "chunkspec/records/ogg.h"
 #include "packer/media/encode.h"
+#include "runtime/media/codec.h"
 
 #include <vorbis/codec.h>
 
 #define BLOCK_SIZE (1u << 15)
 #define BLOCK_FRAMES (1u << 18)
 #define HEADER_COUNT 3u
+#define PAGE_HEADER_SIZE 27u
 #define LAST_PAGE_FLAG 4u
 #define FAIL_STREAM(job, cause) FAIL((job)->error, BPK_ERROR_SOURCE, "its Ogg stream " cause)
 
@@ -22,7 +24,7 @@ typedef struct vorbis_splitter {
     uint32_t block_frames;
     int64_t frames;        /* that the packets so far give */
     int64_t first_granule; /* what the stream calls the first of them */
-    bool knows_first_granule, has_ended;
+    bool has_headers, knows_first_granule, has_ended;
     byte_buffer pages;
     ogg_page_record page;
 } vorbis_splitter;
@@ -50,9 +52,13 @@ static bpk_result take_header(vorbis_splitter *splitter, ogg_packet *packet) {
         return vorbis_synthesis_headerin(&splitter->info, &splitter->comment, &empty) == 0 ? BPK_OK
                                                                                            : FAIL_MEMORY(job->error);
     }
+    if (splitter->packet_count == HEADER_COUNT && !bpki_vorbis_codebooks_fit(buffer_cursor(&splitter->packet))) {
+        return FAIL(job->error, BPK_ERROR_LIMIT, "its Vorbis codebooks are damaged, or pass the limit of their size");
+    }
     if (vorbis_synthesis_headerin(&splitter->info, &splitter->comment, packet) != 0) {
         return FAIL_STREAM(job, "has no valid Vorbis header");
     }
+    splitter->has_headers = splitter->packet_count == HEADER_COUNT;
     put_packet(&splitter->setup, packet->packet, (size_t)packet->bytes);
     if (packet->b_o_s) {
         return bpki_start_sound(job->file, CODEC_VORBIS, (uint32_t)splitter->info.rate,
@@ -86,7 +92,7 @@ typedef struct source_page {
     ogg_page_record record;
     uint32_t serial, sequence;
     const uint8_t *segment_sizes;
-    byte_cursor body;
+    byte_cursor whole, body;
 } source_page;
 
 /* Leaves `in` as it is unless a whole page comes next. */
@@ -108,8 +114,18 @@ static bool take_page(byte_cursor *in, source_page *page) {
         size += page->segment_sizes[i];
     }
     page->body = cursor_over(take_bytes(&rest, size), size);
+    page->whole = cursor_over(in->at, in->left - rest.left);
     *in = rest.failed ? *in : rest;
     return !rest.failed;
+}
+
+static bool matches_checksum(const source_page *page) {
+    uint8_t header[PAGE_HEADER_SIZE + 255];
+    size_t header_size = PAGE_HEADER_SIZE + (size_t)page->record.segment_count;
+    memcpy(header, page->whole.at, header_size);
+    ogg_page_checksum_set(
+        &(ogg_page){header, (long)header_size, (unsigned char *)page->body.at, (long)page->body.left});
+    return memcmp(header, page->whole.at, PAGE_HEADER_SIZE) == 0;
 }
 
 static bpk_result take_packets(vorbis_splitter *splitter, source_page *page) {
@@ -159,21 +175,48 @@ static void trim_ends(const vorbis_splitter *splitter, encoded_file *file) {
     }
 }
 
+/* Takes the pages of the first stream, and leaves in `rest` what follows them. BPK_ERROR_SOURCE hands the sound to
+ * libsndfile, which finds its way past damage as players do. */
+static bpk_result take_pages(vorbis_splitter *splitter, byte_cursor *rest) {
+    const encode_job *job = splitter->job;
+    bool is_vorbis = starts_with(*rest, PAGE_HEADER_SIZE + 1, "\1vorbis"), has_hole = false, is_unusual = false;
+    source_page page;
+    bpk_result result = BPK_OK;
+    for (uint32_t sequence = 0, serial = 0; result == BPK_OK && !splitter->has_ended && take_page(rest, &page);) {
+        if (splitter->pages.size == 0) {
+            put_u32(&splitter->pages, serial = page.serial);
+            sequence = page.sequence;
+            is_unusual = sequence != 0;
+        }
+        is_unusual |= page.serial != serial;
+        if (!matches_checksum(&page)) {
+            has_hole = true;
+        } else if (page.serial == serial) {
+            has_hole |= page.sequence != sequence++;
+            result = take_packets(splitter, &page);
+        }
+    }
+    if (result != BPK_OK && result != BPK_ERROR_SOURCE) {
+        return result;
+    }
+    if (!splitter->has_headers) {
+        /* libsndfile must not get Vorbis whose codebooks have not been vetted. */
+        return FAIL(job->error, is_vorbis ? BPK_ERROR_CORRUPT : BPK_ERROR_SOURCE,
+                    "its Vorbis headers are damaged or cut short");
+    }
+    if (has_hole || (!splitter->has_ended && rest->left > 1 && memmem(rest->at + 1, rest->left - 1, "OggS", 4))) {
+        job->file->mended = "its Ogg stream is damaged in the middle; the rest of it is used";
+        return FAIL_STREAM(job, "is damaged");
+    }
+    return is_unusual ? FAIL_STREAM(job, "cannot be rebuilt exactly") : BPK_OK;
+}
+
 static bpk_result split_stream(vorbis_splitter *splitter, byte_cursor stream) {
     const encode_job *job = splitter->job;
     byte_cursor rest = stream;
-    source_page page;
-    bpk_result result = BPK_OK;
-    for (uint32_t sequence = 0, serial = 0; result == BPK_OK && !splitter->has_ended && take_page(&rest, &page);
-         sequence++) {
-        if (sequence == 0) {
-            put_u32(&splitter->pages, serial = page.serial);
-        }
-        result = page.serial == serial && page.sequence == sequence ? take_packets(splitter, &page)
-                                                                    : FAIL_STREAM(job, "has gaps");
-    }
-    if (result != BPK_OK || splitter->packet_count < HEADER_COUNT) {
-        return result != BPK_OK ? result : FAIL_STREAM(job, "is cut short");
+    bpk_result result = take_pages(splitter, &rest);
+    if (result != BPK_OK) {
+        return result;
     }
     finish_block(splitter);
     trim_ends(splitter, job->file);

@@ -23,7 +23,7 @@ static bool starts_with_chunk(byte_cursor in) {
 static void skip_padding(byte_cursor *in, uint32_t size) {
     byte_cursor padded = *in;
     take_bytes(&padded, 1);
-    if (size % 2 && (starts_with_chunk(padded) || !starts_with_id(*in))) {
+    if (size % 2 && !starts_with_chunk(*in) && (starts_with_chunk(padded) || !starts_with_id(*in))) {
         *in = padded;
     }
 }

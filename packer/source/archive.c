@@ -2,6 +2,8 @@
  * entries go into one unnamed temporary file. */
 #include "chunkspec/format.h"
 #include "packer/output.h"
+#include "packer/selection.h"
+#include "packer/source/rar.h"
 #include "packer/source/source.h"
 #include "packer/text/encoding.h"
 #include "packer/text/names.h"
@@ -11,6 +13,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <locale.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -20,30 +23,53 @@
 typedef struct expansion {
     song_source *source;
     song_reporter *reporter;
+    os_file file;
     struct archive *archive;
     uint64_t spooled;
     bpk_error *error;
 } expansion;
 
-static bpk_result fail_on_archive(const expansion *job) {
+/* libarchive does not recognise a zip whose end is missing, which is what a broken download leaves. */
+static bool starts_like_an_archive(expansion *job) {
+    char start[4];
+    return bpki_os_file_read(&job->file, 0, start, sizeof start) &&
+           (memcmp(start, "PK", 2) == 0 || memcmp(start, "Rar!", 4) == 0 || memcmp(start, "7z\xBC\xAF", 4) == 0);
+}
+
+static bpk_result fail_as_cut_short(const expansion *job) {
+    return FAIL_IN(job->error, job->source->label, BPK_ERROR_SOURCE,
+                   "the archive is damaged: it is cut short, or is one part of several");
+}
+
+static bpk_result fail_on_password(const expansion *job) {
+    return FAIL_IN(job->error, job->source->label, BPK_ERROR_SOURCE, "the archive needs a password: extract it first");
+}
+
+static bpk_result fail_on_archive(expansion *job) {
     const char *label = job->source->label, *said = archive_error_string(job->archive);
-    said = said ? said : "it ends too soon";
-    if (archive_read_has_encrypted_entries(job->archive) > 0 || strcasestr(said, "encrypt") ||
-        strcasestr(said, "passphrase")) {
-        return FAIL_IN(job->error, label, BPK_ERROR_SOURCE, "the archive needs a password: extract it first");
+    if (archive_errno(job->archive) == ENOMEM) {
+        return FAIL_IN(job->error, label, BPK_ERROR_MEMORY, "out of memory");
     }
-    if (strcasestr(said, "solid")) {
+    said = said ? said : "truncated";
+    /* Asking an archive of no known format crashes libarchive 3.6. */
+    if ((archive_format(job->archive) && archive_read_has_encrypted_entries(job->archive) > 0) ||
+        strcasestr(said, "encrypt") || strcasestr(said, "passphrase")) {
+        return fail_on_password(job);
+    }
+    if (strcasestr(said, "solid") && archive_format(job->archive) == ARCHIVE_FORMAT_RAR) {
         return FAIL_IN(job->error, label, BPK_ERROR_SOURCE, "solid RAR4 archives cannot be read: extract it first");
     }
-    if (strcasestr(said, "unrecognized archive format")) {
-        return FAIL_IN(job->error, label, BPK_ERROR_SOURCE,
-                       "this is not a pack, nor a zip, 7z or rar archive; or its start is damaged");
+    bool is_unknown = strcasestr(said, "unrecognized archive format");
+    if (is_unknown && !starts_like_an_archive(job)) {
+        return FAIL_IN(job->error, label, BPK_ERROR_SOURCE, "this is not a pack, nor a zip, 7z or rar archive");
     }
-    if (strcasestr(said, "unsupported") || strcasestr(said, "not supported")) {
-        return FAIL_IN(job->error, label, BPK_ERROR_SOURCE,
-                       "the archive is damaged, or uses something that cannot be read (%s): extract it first", said);
+    if (is_unknown || strcasestr(said, "truncated")) {
+        return fail_as_cut_short(job);
     }
-    return FAIL_IN(job->error, label, BPK_ERROR_SOURCE, "the archive is damaged: %s", said);
+    const char *other_cause =
+        strcasestr(said, "support") ? ", or uses something that cannot be read: try extracting it first" : "";
+    return FAIL_IN(job->error, label, BPK_ERROR_SOURCE, "the archive is damaged%s (%.*s)", other_cause,
+                   (int)strcspn(said, "\n"), said);
 }
 
 static bpk_result check_limits(const expansion *job, const char *name, uint64_t file_size, uint64_t total) {
@@ -79,18 +105,21 @@ static bpk_result spool_data(expansion *job, const char *name, uint64_t *size) {
     return result;
 }
 
-/* libarchive turns each 0x5C in an old RAR name into '/', even where it is the second half of a CP932 character. */
-static void restore_trail_bytes(char *name) {
-    byte_cursor bytes = cursor_over(name, strlen(name));
-    if (bpki_is_utf8(bytes) || bpki_encoding_fits(bytes, "CP932") || bpki_encoding_fits(bytes, "CP949")) {
-        return;
-    }
-    for (uint8_t *at = (uint8_t *)name; at[0] && at[1]; at++) {
-        if ((*at >= 0x81 && *at <= 0x9F) || (*at >= 0xE0 && *at <= 0xFC)) {
-            at++;
-            *at = *at == '/' ? '\\' : *at;
+/* libarchive turns each 0x5C in an old RAR name into '/', even where it is the second half of a character. */
+static void restore_trail_bytes(char *name, const char *given_encoding) {
+    const char *encoding = given_encoding ? given_encoding : "CP932";
+    for (char *start = name, *slash; (slash = strchr(start, '/')); start = slash + 1) {
+        byte_cursor before = cursor_over(start, (size_t)(slash - start));
+        if (!bpki_is_utf8(before) && !bpki_encoding_fits(before, encoding) &&
+            (given_encoding || !bpki_is_shaped_like_euc_kr(before))) {
+            *slash = '\\';
+            *slash = bpki_encoding_fits(cursor_over(start, before.left + 1), encoding) ? '\\' : '/';
         }
     }
+}
+
+static uint64_t stated_size(struct archive_entry *entry) {
+    return archive_entry_size(entry) > 0 ? (uint64_t)archive_entry_size(entry) : 0;
 }
 
 static bpk_result take_entry(expansion *job, struct archive_entry *entry) {
@@ -103,33 +132,57 @@ static bpk_result take_entry(expansion *job, struct archive_entry *entry) {
         return BPK_OK;
     }
     if (archive_entry_filetype(entry) != AE_IFREG || archive_entry_hardlink(entry)) {
-        bpki_report(job->reporter, FINDING_FILE, name, 0, "the entry is a link or a device, so it is left out");
+        if (!bpki_is_excluded(job->reporter->options, name)) {
+            bpki_report(job->reporter, FINDING_FILE, name, 0, "the entry is a link or a device, so it is left out");
+        }
         return BPK_OK;
     }
-    uint64_t stated = archive_entry_size(entry) > 0 ? (uint64_t)archive_entry_size(entry) : 0;
+    uint64_t stated = stated_size(entry);
     source_file file = {.encoding = "", .packed = BPK_NO_FILE, .spool_offset = job->spooled};
     bpk_result result = check_limits(job, name, stated, job->spooled + stated);
     if (result == BPK_OK) {
         result = spool_data(job, name, &file.size);
     }
-    if (result != BPK_OK) {
-        return result;
+    if (result != BPK_OK || file.size < stated) {
+        return result != BPK_OK ? result : fail_as_cut_short(job);
     }
     file.disk_name = strdup(name);
     if (file.disk_name && archive_format(job->archive) == ARCHIVE_FORMAT_RAR) {
-        restore_trail_bytes(file.disk_name);
+        restore_trail_bytes(file.disk_name, job->reporter->options->encoding);
     }
     return bpki_source_add(job->source, file, job->error);
 }
 
-static bpk_result expand(expansion *job) {
-    archive_read_support_format_zip_seekable(job->archive);
-    archive_read_support_format_7zip(job->archive);
-    archive_read_support_format_rar(job->archive);
-    archive_read_support_format_rar5(job->archive);
-    if (archive_read_open_filename(job->archive, job->source->label, READ_SIZE) != ARCHIVE_OK) {
-        return fail_on_archive(job);
+/* Refuses an archive that is too large before any of it is expanded. Other faults are left for the expansion to find.
+ * RAR5 is left to check_rar(), since passing over a solid entry costs as much as reading it. */
+static bpk_result check_headers(expansion *job) {
+    bpk_result result = BPK_OK;
+    struct archive_entry *entry;
+    for (uint64_t total = 0; result == BPK_OK && archive_read_next_header(job->archive, &entry) == ARCHIVE_OK &&
+                             archive_format(job->archive) != ARCHIVE_FORMAT_RAR_V5;) {
+        const char *name = archive_entry_pathname(entry);
+        total += stated_size(entry);
+        result = check_limits(job, name ? name : "an entry", stated_size(entry), total);
     }
+    return result;
+}
+
+static bpk_result check_rar(expansion *job) {
+    uint64_t expanded_size;
+    switch (bpki_find_rar_fault(&job->file, &expanded_size)) {
+    case RAR_CUT_SHORT:
+        return fail_as_cut_short(job);
+    case RAR_WRONG_CHECKSUM:
+        return FAIL_IN(job->error, job->source->label, BPK_ERROR_SOURCE,
+                       "the archive is damaged: an entry does not match its checksum");
+    case RAR_ENCRYPTED:
+        return fail_on_password(job);
+    default:
+        return check_limits(job, "", 0, expanded_size);
+    }
+}
+
+static bpk_result take_entries(expansion *job) {
     bpk_result result = BPK_OK;
     struct archive_entry *entry;
     for (int status; result == BPK_OK && (status = archive_read_next_header(job->archive, &entry)) != ARCHIVE_EOF;) {
@@ -138,14 +191,53 @@ static bpk_result expand(expansion *job) {
     return result;
 }
 
+static bpk_result read_through(expansion *job, bpk_result (*pass)(expansion *job)) {
+    job->archive = archive_read_new();
+    if (!job->archive) {
+        return FAIL_MEMORY(job->error);
+    }
+    archive_read_support_format_zip_seekable(job->archive);
+    archive_read_support_format_7zip(job->archive);
+    archive_read_support_format_rar(job->archive);
+    archive_read_support_format_rar5(job->archive);
+    bool is_open = archive_read_open_filename(job->archive, job->source->label, READ_SIZE) == ARCHIVE_OK;
+    bpk_result result = is_open ? pass(job) : fail_on_archive(job);
+    archive_read_free(job->archive);
+    return result;
+}
+
+static bpk_result expand(expansion *job) {
+    bpk_result result = bpki_os_file_open(job->source->label, &job->file, job->error);
+    if (result != BPK_OK) {
+        bpki_error_locate(job->error, job->source->label, 0);
+        return result;
+    }
+    /* libarchive gives Unicode names in the thread's locale, or not at all. */
+    locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0), previous = uselocale(utf8);
+    result = check_rar(job);
+    if (result == BPK_OK) {
+        result = read_through(job, check_headers);
+    }
+    if (result == BPK_OK) {
+        result = read_through(job, take_entries);
+    }
+    uselocale(previous);
+    if (utf8) {
+        freelocale(utf8);
+    }
+    bpki_os_file_close(&job->file);
+    return result;
+}
+
 /* Only now that the name is decoded is a backslash surely a separator. */
 static bool keep_if_inside(const source_file *file, uint32_t index, void *reporter) {
     (void)index;
+    char shown[256];
+    (void)snprintf(shown, sizeof shown, "%s", file->name);
     bpki_turn_backslashes(file->name);
     bool is_folder = *file->name && file->name[strlen(file->name) - 1] == '/';
     if (*file->name == '/' || has_drive_letter(file->name) || !bpki_path_tidy(file->name)) {
-        bpki_report(reporter, FINDING_FILE, "", 0, "the entry %s points outside the song, so it is left out",
-                    file->disk_name);
+        bpki_report(reporter, FINDING_FILE, "", 0, "the entry %s points outside the song, so it is left out", shown);
         return false;
     }
     return *file->name && !is_folder;
@@ -163,20 +255,14 @@ static int open_spool(void) {
 }
 
 bpk_result bpki_list_archive(song_source *source, song_reporter *reporter, bpk_error *error) {
-    source->spool = open_spool();
-    if (source->spool < 0) {
+    source->spool = source->spool >= 0 ? source->spool : open_spool();
+    off_t spooled = source->spool >= 0 ? lseek(source->spool, 0, SEEK_END) : -1;
+    if (spooled < 0) {
         return FAIL_IN(error, source->label, BPK_ERROR_IO,
                        "cannot make a file in the temporary folder (see TMPDIR): %s", strerror(errno));
     }
-    /* libarchive gives Unicode names in the thread's locale, or not at all. */
-    locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0), previous = uselocale(utf8);
-    expansion job = {.source = source, .reporter = reporter, .archive = archive_read_new(), .error = error};
-    bpk_result result = job.archive ? expand(&job) : FAIL_MEMORY(error);
-    archive_read_free(job.archive);
-    uselocale(previous);
-    if (utf8) {
-        freelocale(utf8);
-    }
+    bpk_result result =
+        expand(&(expansion){.source = source, .reporter = reporter, .spooled = (uint64_t)spooled, .error = error});
     if (result == BPK_OK) {
         result = bpki_name_files(source, reporter->options->encoding, error);
     }

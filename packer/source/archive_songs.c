@@ -1,5 +1,7 @@
 /* Finding the songs in an expanded archive. A song is the topmost folder that directly holds a chart. */
+#include "packer/selection.h"
 #include "packer/source/source.h"
+#include "packer/source/survey.h"
 #include "packer/table.h"
 #include "packer/text/names.h"
 
@@ -49,7 +51,8 @@ void bpki_report_outside_songs(const song_source *archive, byte_cursor roots, so
     }
     for (uint32_t i = 0; i < source_count(archive) && folders.count > 0; i++) {
         const char *name = source_at(archive, i)->name;
-        if (!lies_below(&folders, name, strlen(name)) && !bpki_is_sidecar(name)) {
+        if (!lies_below(&folders, name, strlen(name)) && !bpki_is_sidecar(name) &&
+            !bpki_is_excluded(reporter->options, name)) {
             bpki_report(reporter, FINDING_FILE, name, 0, "lies outside the song's folder, so it is left out");
         }
     }
@@ -57,7 +60,7 @@ void bpki_report_outside_songs(const song_source *archive, byte_cursor roots, so
 }
 
 bpk_result bpki_archive_select(const song_source *archive, const char *root, song_source *song, bpk_error *error) {
-    song->spool = fcntl(archive->spool, F_DUPFD_CLOEXEC, 0);
+    song->spool = song->spool >= 0 ? song->spool : fcntl(archive->spool, F_DUPFD_CLOEXEC, 0);
     bpk_result result =
         song->spool >= 0 ? BPK_OK : FAIL_IN(error, archive->label, BPK_ERROR_IO, "too many files are open");
     size_t root_length = strlen(root);
@@ -70,5 +73,32 @@ bpk_result bpki_archive_select(const song_source *archive, const char *root, son
             result = bpki_source_add(song, file, error);
         }
     }
+    return result;
+}
+
+bpk_result bpki_list_archived_song(song_source *source, const char *path, song_reporter *reporter, bpk_error *error) {
+    song_source archive = source_labelled(path);
+    archive.spool = source->spool;
+    byte_buffer roots = {0};
+    const char *subject = reporter->source;
+    reporter->source = path;
+    bpk_result result = bpki_list_archive(&archive, reporter, error);
+    source->spool = archive.spool;
+    uint32_t song_count = result == BPK_OK ? bpki_archive_songs(&archive, &roots) : 0;
+    if (roots.failed) {
+        result = FAIL_MEMORY(error);
+    } else if (result == BPK_OK && song_count == 0) {
+        result = FAIL_IN(error, path, BPK_ERROR_SOURCE, "the archive holds " NO_CHART);
+    } else if (song_count > 1) {
+        result = FAIL_IN(error, path, BPK_ERROR_SOURCE, "the archive holds %u songs: %s", song_count,
+                         source->is_addition ? "extract it first" : "use --recursive to pack each");
+    } else if (song_count == 1) {
+        bpki_report_outside_songs(&archive, buffer_cursor(&roots), reporter);
+        result = bpki_archive_select(&archive, (const char *)roots.data, source, error);
+    }
+    reporter->source = subject;
+    bpki_buffer_free(&roots);
+    archive.spool = -1;
+    bpki_source_close(&archive);
     return result;
 }

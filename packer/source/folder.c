@@ -1,6 +1,8 @@
 /* Listing the files below a folder. */
 #include "packer/output.h"
+#include "packer/selection.h"
 #include "packer/source/source.h"
+#include "packer/text/encoding.h"
 #include "packer/text/names.h"
 
 #include <dirent.h>
@@ -55,6 +57,10 @@ static const char *examine(const folder_walk *walk, const char *path, struct sta
 }
 
 static bpk_result take_entry(const folder_walk *walk, const char *path, const char *name) {
+    /* What is left out earns no warning and counts towards no limit. Other names wait until they are decoded. */
+    if (bpki_is_utf8(cursor_over(name, strlen(name))) && bpki_is_excluded(walk->reporter->options, name)) {
+        return BPK_OK;
+    }
     struct stat status = {0};
     const char *why_not = examine(walk, path, &status);
     if (why_not) {

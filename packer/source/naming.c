@@ -1,24 +1,31 @@
 /* From the bytes that name a file on disk or in an archive to its name in the song. */
 #include "chunkspec/format.h"
 #include "packer/source/source.h"
+#include "packer/table.h"
 #include "packer/text/encoding.h"
 #include "packer/text/names.h"
 
 #include <stdlib.h>
 
-#define NAMES_LOOKED_FOR 16u
+#define NAMES_LOOKED_FOR 64u
+
+/* Up to and with the next separator. A backslash may be the second half of a character, but always ends one. */
+static byte_cursor first_component(const char *path) {
+    size_t length = strcspn(path, "/\\");
+    return cursor_over(path, length + (path[length] != '\0'));
+}
 
 /* Lists the path components that are not UTF-8, each as a text. */
 static void list_legacy_names(const song_source *source, byte_buffer *names) {
     for (uint32_t i = 0; i < source_count(source); i++) {
         const source_file *file = source_at(source, i);
         for (const char *at = file->name ? "" : file->disk_name; *at;) {
-            size_t length = strcspn(at, "/");
-            if (!bpki_is_utf8(cursor_over(at, length))) {
-                put_bytes(names, at, length);
+            byte_cursor component = first_component(at);
+            if (!bpki_is_utf8(component)) {
+                put_bytes(names, at, component.left);
                 put_u8(names, 0);
             }
-            at += length + (at[length] == '/');
+            at += component.left;
         }
     }
 }
@@ -26,7 +33,7 @@ static void list_legacy_names(const song_source *source, byte_buffer *names) {
 static bool mentions_a_name(byte_cursor chart, byte_cursor names) {
     for (uint32_t i = 0; i < NAMES_LOOKED_FOR && names.left > 0; i++) {
         const char *name = take_text(&names);
-        byte_cursor stem = cursor_over(name, (size_t)(bpki_extension(name) - name));
+        byte_cursor stem = cursor_over(name, strcspn(name, "./"));
         if (!bpki_is_utf8(stem) && chart.left > 0 && memmem(chart.at, chart.left, stem.at, stem.left)) {
             return true;
         }
@@ -34,8 +41,8 @@ static bool mentions_a_name(byte_cursor chart, byte_cursor names) {
     return false;
 }
 
-/* Short names often fit both Japanese and Korean. A chart that spells one with the same bytes has more text to tell by.
- */
+/* Short names often fit both Japanese and Korean. A chart that spells one with the same bytes has more text to tell by,
+ * and finds its files only if they are read as it is. */
 static const char *encoding_of_names(const song_source *source, byte_cursor names) {
     const char *encoding = NULL;
     for (uint32_t i = 0; i < source_count(source) && !encoding; i++) {
@@ -47,23 +54,21 @@ static const char *encoding_of_names(const song_source *source, byte_cursor name
         }
         bpki_buffer_free(&chart);
     }
-    return encoding && bpki_encoding_fits(names, encoding) ? encoding : bpki_encoding_detect(names);
+    return encoding && strcmp(encoding, "UTF-8") != 0 ? encoding : bpki_encoding_detect(names);
 }
 
 /* Each component is decoded on its own, since a folder may have been renamed and its files not. */
 static char *decode_name(const char *disk_name, const char *encoding) {
     byte_buffer text = {0};
     for (const char *at = disk_name; *at && !text.failed;) {
-        size_t length = strcspn(at, "/");
-        length += at[length] == '/';
-        byte_cursor component = cursor_over(at, length);
+        byte_cursor component = first_component(at);
         if (bpki_is_utf8(component)) {
-            put_bytes(&text, at, length);
+            put_bytes(&text, at, component.left);
         } else {
             bpki_decode_text(&text, component, bpki_encoding_fits(component, encoding) ? encoding : NULL);
             text.size -= !text.failed;
         }
-        at += length;
+        at += component.left;
     }
     put_u8(&text, 0);
     char *name = text.failed ? NULL : bpki_name_nfc((const char *)text.data);
@@ -105,35 +110,52 @@ bpk_result bpki_name_files(song_source *source, const char *encoding, bpk_error 
     return failed ? FAIL_MEMORY(error) : BPK_OK;
 }
 
-/* Gives the file a name like "kick~2.wav". Unless another file has its disk name too, it keeps that. */
-static bool rename_twin(source_file *file, const source_file *first, uint32_t number, song_reporter *reporter) {
+/* Gives the file a name like "kick~2.wav". If `keeps_disk_name`, it still unpacks under its own. */
+static bool rename_twin(source_file *file, bool keeps_disk_name, uint32_t number, song_reporter *reporter) {
     const char *extension = bpki_extension(file->name);
     char *name = bpki_format("%.*s~%u%s", (int)(extension - file->name), file->name, number, extension);
     if (!name) {
         return false;
     }
-    bpki_report(reporter, FINDING_FILE, file->name, 0, "two files have this name; the second is packed as %s", name);
+    bpki_report(reporter, FINDING_FILE, file->name, 0, "another file or a folder has this name, so it is packed as %s",
+                name);
     free(file->name);
     file->name = name;
-    if (!file->path || strcmp(file->disk_name, first->disk_name) == 0) {
+    if (!keeps_disk_name) {
         free(file->disk_name);
         file->disk_name = strdup(name);
     }
     return file->disk_name != NULL;
 }
 
+static void list_folders(const song_source *source, lookup_table *folders) {
+    for (uint32_t i = 0; i < source_count(source); i++) {
+        const char *name = source_at(source, i)->name;
+        for (const char *slash = name; (slash = strchr(slash, '/')); slash++) {
+            bpki_table_add(folders, name, (size_t)(slash - name), i);
+        }
+    }
+}
+
+/* An archive or an addition can give a file the name of a folder, and no disk could hold both. */
 bpk_result bpki_sort_files(song_source *source, song_reporter *reporter, bpk_error *error) {
-    for (bool renamed = true; renamed;) {
+    lookup_table folders = {0};
+    list_folders(source, &folders);
+    bool failed = folders.failed;
+    for (bool renamed = true; renamed && !failed;) {
         sort_files(source);
         renamed = false;
-        for (uint32_t first = 0, i = 1; i < source_count(source); i++) {
-            if (strcmp(source_at(source, first)->name, source_at(source, i)->name) != 0) {
-                first = i;
-            } else if (!(renamed =
-                             rename_twin(source_at(source, i), source_at(source, first), i - first + 1, reporter))) {
-                return FAIL_MEMORY(error);
+        for (uint32_t first = 0, i = 0; i < source_count(source) && !failed; i++) {
+            source_file *file = source_at(source, i);
+            first = strcmp(source_at(source, first)->name, file->name) == 0 ? first : i;
+            bool is_folder = bpki_table_find(&folders, file->name, strlen(file->name)) != NOT_IN_TABLE;
+            if (first != i || is_folder) {
+                bool keeps_disk_name = file->path && strcmp(file->disk_name, source_at(source, first)->disk_name) != 0;
+                failed = !rename_twin(file, keeps_disk_name, i - first + 1 + is_folder, reporter);
+                renamed = true;
             }
         }
     }
-    return BPK_OK;
+    bpki_table_free(&folders);
+    return failed ? FAIL_MEMORY(error) : BPK_OK;
 }

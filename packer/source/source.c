@@ -89,35 +89,13 @@ static bpk_result open_folder(song_source *source, const char *output, song_repo
     return result == BPK_OK ? bpki_name_files(source, reporter->options->encoding, error) : result;
 }
 
-static bpk_result open_archive(song_source *source, song_reporter *reporter, bpk_error *error) {
-    song_source archive = source_labelled(source->label);
-    byte_buffer roots = {0};
-    bpk_result result = bpki_list_archive(&archive, reporter, error);
-    uint32_t song_count = result == BPK_OK ? bpki_archive_songs(&archive, &roots) : 0;
-    if (result == BPK_OK && song_count != 1) {
-        result = song_count ? FAIL_IN(error, source->label, BPK_ERROR_SOURCE,
-                                      "the archive holds %u songs: use --recursive to pack each", song_count)
-                            : FAIL_IN(error, source->label, BPK_ERROR_SOURCE, "the archive holds " NO_CHART);
-    }
-    if (result == BPK_OK) {
-        result =
-            roots.failed ? FAIL_MEMORY(error) : bpki_archive_select(&archive, (const char *)roots.data, source, error);
-    }
-    if (result == BPK_OK) {
-        bpki_report_outside_songs(&archive, buffer_cursor(&roots), reporter);
-    }
-    bpki_buffer_free(&roots);
-    bpki_source_close(&archive);
-    return result;
-}
-
 static bpk_result open_file(song_source *source, song_reporter *reporter, bpk_error *error) {
     if (bpki_is_chart_name(source->label)) {
         return FAIL_IN(error, source->label, BPK_ERROR_SOURCE,
                        "this is one chart: give the folder that holds it, or use `bmspack add` to put it in a pack");
     }
     bpk_result result = bpki_list_pack(source, error);
-    return result == BPK_ERROR_NOT_A_PACK ? open_archive(source, reporter, error) : result;
+    return result == BPK_ERROR_NOT_A_PACK ? bpki_list_archived_song(source, source->label, reporter, error) : result;
 }
 
 bpk_result bpki_source_open(song_source *source, const char *output, song_reporter *reporter, bpk_error *error) {

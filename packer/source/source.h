@@ -35,6 +35,11 @@ static inline source_file *source_at(const song_source *source, uint32_t index) 
     return &ITEMS(source->files, source_file)[index];
 }
 
+/* What an error calls the file. */
+static inline const char *place_of(const source_file *file) {
+    return file->path ? file->path : file->name;
+}
+
 static inline song_source source_labelled(const char *label) {
     return (song_source){.label = label, .spool = -1};
 }
@@ -74,10 +79,13 @@ void bpki_report_outside_songs(const song_source *archive, byte_cursor roots, so
 /* Lists one of those songs in `song`. */
 bpk_result bpki_archive_select(const song_source *archive, const char *root, song_source *song, bpk_error *error);
 
+/* Adds to the source the files of the one song in the archive at `path`. */
+bpk_result bpki_list_archived_song(song_source *source, const char *path, song_reporter *reporter, bpk_error *error);
+
 /* Gives a name to each file that has none, by decoding its disk name. */
 bpk_result bpki_name_files(song_source *source, const char *encoding, bpk_error *error);
 
-/* Sorts by name, and makes the names unique. */
+/* Sorts by name, and makes the names unique, among the folders too. */
 bpk_result bpki_sort_files(song_source *source, song_reporter *reporter, bpk_error *error);
 
 #endif

@@ -66,7 +66,7 @@ static void survey_folder(survey_state *state, const open_folder *folder, const 
 }
 
 static void survey_entry(survey_state *state, const open_folder *parent, const char *path, const char *name) {
-    static const char *const archives[] = {".zip", ".7z", ".rar", NULL}, *const packs[] = {".ck", NULL};
+    static const char *const packs[] = {".ck", NULL};
     open_folder folder = {.parent = parent};
     if (stat(path, &folder.status) != 0) {
         if (!parent || errno != ENOENT) {
@@ -80,8 +80,7 @@ static void survey_entry(survey_state *state, const open_folder *parent, const c
         if (!parent) {
             survey_folder(state, &folder, path, name);
         }
-    } else if (S_ISREG(folder.status.st_mode) &&
-               (bpki_has_extension(path, archives) || bpki_has_extension(path, packs))) {
+    } else if (S_ISREG(folder.status.st_mode) && (bpki_is_archive_name(path) || bpki_has_extension(path, packs))) {
         visit(state, bpki_has_extension(path, packs) ? FOUND_PACK : FOUND_ARCHIVE, path, name);
     }
 }

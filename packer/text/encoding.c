@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <iconv.h>
+#include <strings.h>
 #include <utf8proc.h>
 
 #define REPLACEMENT "\xEF\xBF\xBD"
@@ -38,8 +39,21 @@ static bool copy_utf8(byte_buffer *out, byte_cursor bytes) {
     }
 }
 
+/* Whoever says Shift-JIS or EUC-KR means what Windows calls so. iconv's own Shift-JIS even turns '\' into a yen sign.
+ */
+static const char *windows_form_of(const char *encoding) {
+    static const char *const forms[][2] = {{"shift_jis", "CP932"}, {"shift-jis", "CP932"}, {"shiftjis", "CP932"},
+                                           {"sjis", "CP932"},      {"euc-kr", "CP949"},    {"euckr", "CP949"}};
+    for (size_t i = 0; i < COUNT_OF(forms); i++) {
+        if (strcasecmp(encoding, forms[i][0]) == 0) {
+            return forms[i][1];
+        }
+    }
+    return encoding;
+}
+
 static bool open_converter(const char *encoding, iconv_t *converter) {
-    *converter = iconv_open("UTF-8", encoding);
+    *converter = iconv_open("UTF-8", windows_form_of(encoding));
     return (intptr_t)*converter != -1;
 }
 
@@ -77,7 +91,7 @@ bool bpki_encoding_fits(byte_cursor bytes, const char *encoding) {
     return convert(NULL, bytes, encoding, 1);
 }
 
-static bool is_shaped_like_euc_kr(byte_cursor bytes) {
+bool bpki_is_shaped_like_euc_kr(byte_cursor bytes) {
     while (bytes.left > 0) {
         uint8_t first = take_u8(&bytes), second = first >= 0x80 ? take_u8(&bytes) : 0;
         if (first >= 0x80 && (first < 0xA1 || first == 0xFF || second < 0xA1 || second == 0xFF)) {
@@ -92,7 +106,7 @@ const char *bpki_encoding_detect(byte_cursor bytes) {
     if (bpki_is_utf8(bytes)) {
         return "UTF-8";
     }
-    bool korean_first = is_shaped_like_euc_kr(bytes) || !bpki_encoding_fits(bytes, "CP932");
+    bool korean_first = bpki_is_shaped_like_euc_kr(bytes) || !bpki_encoding_fits(bytes, "CP932");
     return korean_first && bpki_encoding_fits(bytes, "CP949") ? "CP949" : "CP932";
 }
 

@@ -10,6 +10,9 @@ bool bpki_encoding_is_known(const char *encoding);
 /* Whether all of `bytes` is text in `encoding`. */
 bool bpki_encoding_fits(byte_cursor bytes, const char *encoding);
 
+/* Whether every high byte is half of a pair of bytes from A1 to FE. */
+bool bpki_is_shaped_like_euc_kr(byte_cursor bytes);
+
 /* For bytes without a byte order mark. Returns "UTF-8", "CP932" or "CP949". */
 const char *bpki_encoding_detect(byte_cursor bytes);
 

@@ -62,6 +62,11 @@ bool bpki_is_chart_name(const char *path) {
     return bpki_has_extension(path, extensions) && !bpki_is_sidecar(path);
 }
 
+bool bpki_is_archive_name(const char *path) {
+    static const char *const extensions[] = {".zip", ".7z", ".rar", NULL};
+    return bpki_has_extension(path, extensions);
+}
+
 /* True for "", "." and "..", whose lengths tell them apart. */
 static bool is_dots(const char *component, size_t length) {
     return length <= 2 && strncmp(component, "..", length) == 0;

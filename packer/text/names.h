@@ -23,6 +23,7 @@ bool bpki_has_extension(const char *path, const char *const *extensions);
 /* macOS writes "._name" beside each file on foreign disks and in archives. */
 bool bpki_is_sidecar(const char *path);
 bool bpki_is_chart_name(const char *path);
+bool bpki_is_archive_name(const char *path);
 
 /* Whether the path is relative, and made only of real names: no "", "." or "..". */
 bool bpki_path_stays_inside(const char *path);

@@ -34,8 +34,8 @@ typedef struct bpk_packer_options {
 BPK_API bpk_result bpk_packer_pack(const char *source, const char *output, const bpk_packer_options *options,
                                    bpk_error *error);
 
-/* Adds files, or the contents of folders, to the top of a pack's song without encoding its media again. The pack keeps
- * its profile and layout. */
+/* Adds files, or the contents of folders and archives, to the top of a pack's song without encoding its media again.
+ * The pack keeps its profile and layout. */
 BPK_API bpk_result bpk_packer_add(const char *pack, const char *const *paths, size_t path_count,
                                   const bpk_packer_options *options, bpk_error *error);
 
