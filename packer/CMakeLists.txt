@@ -9,8 +9,8 @@ bmspack_library(packer
   charts/bmson_lanes.c charts/bmson_sounds.c charts/compile.c charts/draft.c
   media/bmp.c media/encode.c media/encoded.c media/export.c media/flac.c media/image.c media/png.c media/sndfile.c
   media/sound.c media/trial.c media/vorbis.c media/wav.c
-  source/archive.c source/archive_songs.c source/folder.c source/naming.c source/resolve.c source/source.c
-  source/survey.c
+  source/archive.c source/archive_songs.c source/folder.c source/naming.c source/rar.c source/resolve.c
+  source/source.c source/survey.c
   text/encoding.c text/names.c text/number.c)
 target_link_libraries(bmspack_packer PUBLIC bmspack::runtime PRIVATE Iconv::Iconv)
 bmspack_link_modules(packer sndfile flac vorbis ogg libarchive jansson libutf8proc nettle)
