@@ -1,0 +1,10 @@
+foreach(name chunks pack media loader mixer)
+  bmspack_test(${name} SOURCES ${name}_test.c LIBRARIES test_support)
+endforeach()
+set_tests_properties(loader PROPERTIES LABELS threads)
+
+add_library(test_charts STATIC charts.c)
+target_link_libraries(test_charts PUBLIC test_support)
+foreach(name bms_text bms_timing bms_notes branches bmson playback chart_property)
+  bmspack_test(${name} SOURCES ${name}_test.c LIBRARIES test_charts)
+endforeach()
