@@ -1,4 +1,5 @@
 /* Adding files to a pack. The charts are all compiled again, since a new file may be one that an old chart lacked. */
+#include "packer/output.h"
 #include "packer/packer.h"
 #include "packer/selection.h"
 #include "packer/table.h"
@@ -16,7 +17,7 @@ static int lock_pack(const char *path) {
         int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
         struct stat locked, current;
         if (descriptor < 0 || flock(descriptor, LOCK_EX) != 0 || fstat(descriptor, &locked) != 0 ||
-            stat(path, &current) != 0 || (locked.st_dev == current.st_dev && locked.st_ino == current.st_ino)) {
+            stat(path, &current) != 0 || is_same_file(&locked, &current)) {
             return descriptor;
         }
         close(descriptor);

@@ -81,8 +81,10 @@ static bool list_item(void *user, found_kind kind, const char *path, const char 
         claim_folders_above(job, item.stem);
     }
     job->items.failed |= !item.path || !item.stem || job->stems.failed;
-    put_bytes(&job->items, &item, sizeof item);
-    if (job->items.failed) {
+    library_item *listed = job->items.failed ? NULL : (void *)buffer_extend(&job->items, sizeof item);
+    if (listed) {
+        *listed = item;
+    } else {
         free(item.path);
         free(item.stem);
     }

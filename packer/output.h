@@ -4,6 +4,8 @@
 
 #include "runtime/pack.h"
 
+#include <sys/stat.h>
+
 #define TEMPORARY_EXTENSION ".bmspack-tmp"
 
 typedef struct output_file {
@@ -15,6 +17,10 @@ typedef struct output_file {
     int failure; /* the errno of a write that failed */
     uint64_t size;
 } output_file;
+
+static inline bool is_same_file(const struct stat *a, const struct stat *b) {
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
 
 bool bpki_write_at(int descriptor, uint64_t offset, const void *data, size_t size);
 

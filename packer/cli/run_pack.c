@@ -2,6 +2,7 @@
 #include "packer/cli/arguments.h"
 #include "packer/cli/describe.h"
 #include "packer/library.h"
+#include "packer/output.h"
 #include "packer/packer.h"
 #include "packer/text/names.h"
 
@@ -60,7 +61,7 @@ static bpk_result require_no_loss(const command_line *line, const char *output, 
         options->profile == BPK_PROFILE_INSTANT || options->exclude_count || (options->flags & BPK_PACKER_USED_ONLY);
     struct stat from, to;
     if (loses && !line->output && stat(line->operands[0], &from) == 0 && stat(output, &to) == 0 &&
-        from.st_dev == to.st_dev && from.st_ino == to.st_ino) {
+        is_same_file(&from, &to)) {
         return FAIL_IN(
             error, output, BPK_ERROR_ARGUMENT,
             "the pack would be replaced by one that lacks some of its files' bytes: name the output with -o");

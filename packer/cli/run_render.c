@@ -10,7 +10,7 @@
 
 #define PIECE_FRAMES 1024u
 #define FADE_SECONDS 0.5
-#define MAX_WAV_FRAMES ((UINT32_MAX - 44) / 4)
+#define MAX_WAV_FRAMES ((UINT32_MAX - 44) >> 2)
 /* Just under full scale, so that no sample even looks clipped. */
 #define HIGHEST_PEAK 0.99f
 
@@ -112,7 +112,7 @@ static int render(const command_line *line, const bpk_pack *pack, const bpk_char
         print_escaped(stdout, line->output);
         printf(": %s of ", format_duration((double)job.frame_count / job.sample_rate).text);
         print_escaped(stdout, bpk_chart_get_info(chart)->name);
-        printf(job.gain < 1 ? ", turned down by %.1f dB\n" : "\n", -20 * log10(job.gain));
+        printf(job.gain < 1 ? ", turned down by %.1f dB\n" : "\n", -20 * log10((double)job.gain));
     }
     bpk_mixer_close(job.mixer);
     bpk_loader_close(loader);

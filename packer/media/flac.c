@@ -183,8 +183,10 @@ bpk_result bpki_split_flac(const encode_job *job, byte_cursor stream) {
         FLAC__stream_decoder_init_stream(decoder, give_bytes, NULL, give_position, NULL, NULL, take_frame,
                                          take_metadata, take_damage, &splitter) == FLAC__STREAM_DECODER_INIT_STATUS_OK;
     bpk_result result = started ? split_frames(job, decoder, &splitter) : FAIL_MEMORY(job->error);
-    if (FLAC__stream_decoder_get_state(decoder) == FLAC__STREAM_DECODER_MEMORY_ALLOCATION_ERROR) {
-        result = FAIL_MEMORY(job->error); /* and not the damage that it looks like */
+    /* Lack of memory looks like damage, but before the first frame libFLAC also gives this state for real damage. */
+    if (FLAC__stream_decoder_get_state(decoder) == FLAC__STREAM_DECODER_MEMORY_ALLOCATION_ERROR &&
+        job->file->record.codec == CODEC_FLAC) {
+        result = FAIL_MEMORY(job->error);
     }
     FLAC__stream_decoder_delete(decoder);
     return result;

@@ -70,8 +70,7 @@ static bpk_result take_entry(const folder_walk *walk, const char *path, const ch
     if (S_ISDIR(status.st_mode)) {
         return walk_folder(walk, path, name);
     }
-    bool is_output = status.st_dev == walk->output.st_dev && status.st_ino == walk->output.st_ino;
-    return is_output || strcmp(bpki_extension(name), TEMPORARY_EXTENSION) == 0
+    return is_same_file(&status, &walk->output) || strcmp(bpki_extension(name), TEMPORARY_EXTENSION) == 0
                ? BPK_OK
                : add_file(walk->source, path, name, &status, walk->error);
 }
@@ -107,18 +106,22 @@ bpk_result bpki_list_path(song_source *source, const char *path, const char *out
     if (stat(path, &status) != 0) {
         return FAIL_IN(error, path, BPK_ERROR_IO, "cannot open: %s", strerror(errno));
     }
+    struct stat output_status;
+    if (!output || stat(output, &output_status) != 0) {
+        output_status = (struct stat){0};
+    }
+    if (S_ISREG(status.st_mode)) {
+        return is_same_file(&status, &output_status) ? BPK_OK
+                                                     : add_file(source, path, bpki_base_name(path), &status, error);
+    }
     if (!S_ISDIR(status.st_mode)) {
-        return S_ISREG(status.st_mode) ? add_file(source, path, bpki_base_name(path), &status, error)
-                                       : FAIL_IN(error, path, BPK_ERROR_SOURCE, "this is not a file or a folder");
+        return FAIL_IN(error, path, BPK_ERROR_SOURCE, "this is not a file or a folder");
     }
     char *real_path = realpath(path, NULL);
     if (!real_path) {
         return FAIL_IN(error, path, BPK_ERROR_IO, "cannot open: %s", strerror(errno));
     }
-    folder_walk walk = {source, reporter, bpki_format("%s/", real_path), {0}, error};
-    if (output && stat(output, &status) == 0) {
-        walk.output = status;
-    }
+    folder_walk walk = {source, reporter, bpki_format("%s/", real_path), output_status, error};
     bpk_result result = walk.real_root ? walk_folder(&walk, path, "") : FAIL_MEMORY(error);
     free(walk.real_root);
     free(real_path);

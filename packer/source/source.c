@@ -36,7 +36,8 @@ bpk_result bpki_source_add(song_source *source, source_file file, bpk_error *err
             FAIL_IN(error, source->label, BPK_ERROR_LIMIT, "the song passes the limit of %u files", MAX_SONG_FILES);
     }
     if (result == BPK_OK) {
-        put_bytes(&source->files, &file, sizeof file);
+        *source_at(source, source_count(source)) = file;
+        source->files.size += sizeof file;
     } else {
         bpki_source_file_free(&file);
     }

@@ -31,10 +31,20 @@ class AddTest(CommandTest):
 
     def test_archives_are_opened(self):
         self.pack(small_song())
-        self.write(".", {"one.zip": zip_archive({f"wrap/{name}": data for name, data in EXTRA.items()}),
-                         "two.rar": rar5_archive({"c.bms": chart()})})
+        self.write(
+            ".",
+            {
+                "one.zip": zip_archive({f"wrap/{name}": data for name, data in EXTRA.items()}),
+                "two.rar": rar5_archive({"c.bms": chart()}),
+            },
+        )
         self.assertEqual(self.bmspack("add", "song.ck", "one.zip", "two.rar").err, "")
         self.assertEqual(self.unpacked(), {**small_song(), **EXTRA, "c.bms": chart()})
+
+    def test_the_pack_is_never_added_to_itself(self):
+        self.pack(small_song())
+        self.bmspack("add", "song.ck", "song.ck")
+        self.assertEqual(self.unpacked(), small_song())
 
     def test_only_the_new_files_are_warned_of(self):
         self.pack({"a.bms": chart(["old.wav", "bad.wav"]), "bad.wav": b"?"})
@@ -54,8 +64,13 @@ class AddTest(CommandTest):
         self.pack(small_song())
         before = Path("song.ck").read_bytes()
         self.write(".", {"bad.bms": b"text", "x/b.bms": chart(["gone.wav"]), "y/b.bms": chart(), "cut.zip": b"PK\3\4"})
-        for words, cause in ((["y", "absent.bms"], "absent.bms: error: .*No such file"), (["bad.bms"], "bad.bms: error"),
-                             (["x", "y"], "two of the files"), (["x", "--strict"], "--strict"), (["cut.zip"], "cut short")):
+        for words, cause in (
+            (["y", "absent.bms"], "absent.bms: error: .*No such file"),
+            (["bad.bms"], "bad.bms: error"),
+            (["x", "y"], "two of the files"),
+            (["x", "--strict"], "--strict"),
+            (["cut.zip"], "cut short"),
+        ):
             self.fails("add", "song.ck", *words, saying=cause)
             self.assertEqual(Path("song.ck").read_bytes(), before)
 

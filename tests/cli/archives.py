@@ -17,8 +17,19 @@ def zip_archive(files, size=None):
     body, directory = [], []
     offset = 0
     for is_unicode, name, data in entries_of(files):
-        common = struct.pack("<HHHHHIIIHH", 20, 0x800 * is_unicode, 0, 0, 0x21, zlib.crc32(data), len(data),
-                             size or len(data), len(name), 0)
+        common = struct.pack(
+            "<HHHHHIIIHH",
+            20,
+            0x800 * is_unicode,
+            0,
+            0,
+            0x21,
+            zlib.crc32(data),
+            len(data),
+            size or len(data),
+            len(name),
+            0,
+        )
         directory.append(b"PK\1\2\x14\0" + common + struct.pack("<HHHII", 0, 0, 0, 0x20, offset) + name)
         body.append(b"PK\3\4" + common + name + data)
         offset += len(body[-1])
@@ -40,8 +51,9 @@ def rar4_archive(files, size=None, flags=0):
     for is_unicode, name, data in entries_of(files):
         if is_unicode:
             name = b"?\0" + rar4_unicode(name.decode())
-        fields = struct.pack("<IIBIIBBHI", len(data), size or len(data), 2, zlib.crc32(data), 0x210000, 20, 0x30,
-                             len(name), 0x20)
+        fields = struct.pack(
+            "<IIBIIBBHI", len(data), size or len(data), 2, zlib.crc32(data), 0x210000, 20, 0x30, len(name), 0x20
+        )
         blocks += [block(0x74, 0x8000 | 0x200 * is_unicode | flags, fields + name), data]
     return b"".join(blocks) + block(0x7B, 0x4000, b"")
 
@@ -49,10 +61,11 @@ def rar4_archive(files, size=None, flags=0):
 def rar4_unicode(name):
     """Each byte 0xAA says that the next four characters are given whole."""
     units = name.encode("utf-16-le")
-    return b"\0" + b"".join(b"\xaa" + units[at:at + 8] for at in range(0, len(units), 8))
+    return b"\0" + b"".join(b"\xaa" + units[at : at + 8] for at in range(0, len(units), 8))
 
 
 RAR5_END_SIZE = 8
+RAR5_TIME_RECORD = b"\x0a\3\2" + bytes(8)
 RAR5_PASSWORD_RECORD = b"\x24\1\0\0\x0f" + bytes(32)
 
 
@@ -66,7 +79,13 @@ def rar5_archive(files, size=None, extra=b""):
 
     blocks = [b"Rar!\x1a\7\1\0", block(b"\1\0\0")]
     for _, name, data in entries_of(files):
-        fields = (b"\2\3" + number(len(extra)) if extra else b"\2\2") + number(len(data)) + b"\4" + number(size or len(data)) + b"\x20"
+        fields = (
+            (b"\2\3" + number(len(extra)) if extra else b"\2\2")
+            + number(len(data))
+            + b"\4"
+            + number(size or len(data))
+            + b"\x20"
+        )
         fields += struct.pack("<I", zlib.crc32(data)) + b"\0\0" + number(len(name)) + name
         blocks += [block(fields + extra), data]
     return b"".join(blocks) + block(b"\5\4\0")

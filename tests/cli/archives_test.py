@@ -41,8 +41,11 @@ class ArchiveTest(CommandTest):
     def assert_legacy_names_decode(self, names, folder, encoding):
         song = song_of(names, encoding)
         self.pack(song)
-        for name, writer, separator in (("a.zip", zip_archive, "/"), ("a.zip", zip_archive, "\\"),
-                                        ("4.rar", rar4_archive, "\\")):
+        for name, writer, separator in (
+            ("a.zip", zip_archive, "/"),
+            ("a.zip", zip_archive, "\\"),
+            ("4.rar", rar4_archive, "\\"),
+        ):
             self.assert_packs_like_the_folder(name, writer(wrapped(song, folder, separator, encoding)))
 
     def test_cp932_names_keep_their_trail_bytes(self):
@@ -63,7 +66,7 @@ class ArchiveTest(CommandTest):
         self.assert_packs_like_the_folder("a.zip", zip_archive(wrapped(song, "曲")))
         self.assert_packs_like_the_folder("unmarked.zip", zip_archive(wrapped(song, "曲", encoding="utf-8")))
         self.assert_packs_like_the_folder("4.rar", rar4_archive(wrapped(song, "曲", "\\")))
-        self.assert_packs_like_the_folder("5.rar", rar5_archive(wrapped(song, "曲")))
+        self.assert_packs_like_the_folder("5.rar", rar5_archive(wrapped(song, "曲"), extra=archives.RAR5_TIME_RECORD))
 
     def test_compressed_archives_of_real_archivers_pack_like_the_folder(self):
         self.pack({**song_of(JAPANESE + KOREAN, "utf-8"), "empty.txt": b""})
@@ -85,7 +88,9 @@ class ArchiveTest(CommandTest):
 
     def test_wrapping_folders_are_dropped_and_files_beside_them_are_named(self):
         entries = {**wrapped(small_song(), "event/song"), "readme.txt": b"", "__MACOSX/event/song/._a.bms": b"\0"}
-        self.assertRegex(self.pack_archive("a.zip", zip_archive(entries)), r"\Aa.zip/readme.txt: warning: .*left out\n\Z")
+        self.assertRegex(
+            self.pack_archive("a.zip", zip_archive(entries)), r"\Aa.zip/readme.txt: warning: .*left out\n\Z"
+        )
         self.assertEqual(self.unpacked("archive.ck"), small_song())
         self.assertEqual(self.pack_archive("a.zip", zip_archive(entries), "--exclude", "*.txt", "--strict"), "")
 
@@ -115,8 +120,10 @@ class ArchiveTest(CommandTest):
     def test_entries_that_cannot_share_a_folder_are_renamed(self):
         entries = [("a.bms", chart()), ("x.txt", b"1"), ("x.txt", b"2"), ("sub", b"3"), ("sub/y.txt", b"4")]
         self.assertEqual(self.pack_archive("a.zip", zip_archive(entries)).count("warning"), 2)
-        self.assertEqual(self.unpacked("archive.ck"),
-                         {"a.bms": chart(), "x.txt": b"1", "x~2.txt": b"2", "sub~2": b"3", "sub/y.txt": b"4"})
+        self.assertEqual(
+            self.unpacked("archive.ck"),
+            {"a.bms": chart(), "x.txt": b"1", "x~2.txt": b"2", "sub~2": b"3", "sub/y.txt": b"4"},
+        )
 
     def test_passwords_are_named(self):
         self.write("song", small_song())
@@ -146,12 +153,12 @@ class ArchiveTest(CommandTest):
 
     def test_a_rar_that_stops_between_entries_is_refused(self):
         first_entry = {"a.bms": small_song()["a.bms"]}
-        self.assert_refused("5.rar", rar5_archive(first_entry)[:-archives.RAR5_END_SIZE], "cut short")
-        self.assert_refused("4.rar", rar4_archive(first_entry)[:-archives.RAR4_END_SIZE] + b"\1\2\x74", "cut short")
+        self.assert_refused("5.rar", rar5_archive(first_entry)[: -archives.RAR5_END_SIZE], "cut short")
+        self.assert_refused("4.rar", rar4_archive(first_entry)[: -archives.RAR4_END_SIZE] + b"\1\2\x74", "cut short")
 
     def test_an_old_rar_needs_no_end_mark(self):
         self.pack(small_song())
-        self.assert_packs_like_the_folder("4.rar", rar4_archive(small_song())[:-archives.RAR4_END_SIZE])
+        self.assert_packs_like_the_folder("4.rar", rar4_archive(small_song())[: -archives.RAR4_END_SIZE])
 
     def test_a_changed_byte_is_refused(self):
         for name, data in self.stored_archives().items():

@@ -30,16 +30,23 @@ class FaultTest(CommandTest):
         os.remove("trial.ck")
         for words in (["song"], ["add", "song.ck", "song"]):
             for room in (0, 50, 1000, size // 2, size - 1):
-                self.fails(*words, preexec_fn=limited(resource.RLIMIT_FSIZE, room),
-                           saying="song.ck: error: cannot write: File too large")
+                self.fails(
+                    *words,
+                    preexec_fn=limited(resource.RLIMIT_FSIZE, room),
+                    saying="song.ck: error: cannot write: File too large",
+                )
                 self.assert_nothing_changed()
 
     def test_a_full_disk_leaves_no_part_of_a_file(self):
         self.bmspack("song")
         Path("a.zip").write_bytes(zip_archive(self.tree("song")))
         os.mkdir("out")
-        for words in (["extract", "song.ck", "film.mpg", "-o", "out/film.mpg"], ["render", "song.ck", "-o", "out/a.wav"],
-                      ["a.zip", "-o", "out/a.ck"], ["unpack", "song.ck", "-o", "out"]):
+        for words in (
+            ["extract", "song.ck", "film.mpg", "-o", "out/film.mpg"],
+            ["render", "song.ck", "-o", "out/a.wav"],
+            ["a.zip", "-o", "out/a.ck"],
+            ["unpack", "song.ck", "-o", "out"],
+        ):
             self.fails(*words, preexec_fn=limited(resource.RLIMIT_FSIZE, 100000), saying="File too large")
         self.assertEqual(self.tree("out"), {"a.bms": small_song()["a.bms"]})
 
@@ -62,9 +69,12 @@ class FaultTest(CommandTest):
 
     def test_a_file_that_changes_or_vanishes_is_an_error_that_names_it(self):
         sound = Path("song/kick.wav")
-        for cause, change in (("changed", lambda: sound.write_bytes(beep() + b"more")),
-                              ("changed", lambda: sound.write_bytes(b"")),
-                              ("changed", lambda: sound.write_bytes(beep(900))), ("vanished", sound.unlink)):
+        for cause, change in (
+            ("changed", lambda: sound.write_bytes(beep() + b"more")),
+            ("changed", lambda: sound.write_bytes(b"")),
+            ("changed", lambda: sound.write_bytes(beep(900))),
+            ("vanished", sound.unlink),
+        ):
             sound.write_bytes(beep())
             os.utime(sound, (0, 0))
             with self.stalled("song") as process:

@@ -97,8 +97,11 @@ class CommandTest(unittest.TestCase):
         return self.bmspack(name, *options).err
 
     def tree(self, folder):
-        return {os.fsencode(path.relative_to(folder)).decode(errors="surrogateescape"): path.read_bytes()
-                for path in Path(folder).rglob("*") if path.is_file()}
+        return {
+            os.fsencode(path.relative_to(folder)).decode(errors="surrogateescape"): path.read_bytes()
+            for path in Path(folder).rglob("*")
+            if path.is_file()
+        }
 
     def unpacked(self, pack="song.ck"):
         with tempfile.TemporaryDirectory(dir=".") as folder:
@@ -131,8 +134,9 @@ class CommandTest(unittest.TestCase):
             with open(writer, "wb"):
                 if fcntl.fcntl(writer, fcntl.F_SETPIPE_SZ, 4096) > 4096:
                     self.skipTest("pipes are too large here")
-                process = subprocess.Popen([BMSPACK, *words], stdout=subprocess.DEVNULL, stderr=writer,
-                                           env=ENVIRONMENT, **options)
+                process = subprocess.Popen(
+                    [BMSPACK, *words], stdout=subprocess.DEVNULL, stderr=writer, env=ENVIRONMENT, **options
+                )
             start = warnings.read(1)
             try:
                 yield process

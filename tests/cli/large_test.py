@@ -1,4 +1,4 @@
-"""A pack of over 4 GiB. It needs that much room in TMPDIR, so CTest does not run it: `large_test.py PATH_OF_BMSPACK`."""
+"""A pack of over 4 GiB. It needs that much room in TMPDIR, so CTest does not run it."""
 
 import os
 import unittest
@@ -6,7 +6,7 @@ import unittest
 import sounds
 from harness import CommandTest, chart
 
-VIDEO_SIZE = 450 * 2 ** 20
+VIDEO_SIZE = 450 * 2**20
 
 
 class LargeTest(CommandTest):
@@ -18,17 +18,15 @@ class LargeTest(CommandTest):
             os.truncate(f"song/{number}.mpg", VIDEO_SIZE)
         self.bmspack("song")
         files = self.files_in()
-        self.assertGreater(min(files["z.wav"]["offset"], files["z.mpg"]["offset"]), 2 ** 32)
+        self.assertGreater(min(files["z.wav"]["offset"], files["z.mpg"]["offset"]), 2**32)
         self.bmspack("verify", "song.ck", "--decode")
         self.assertEqual(self.bmspack("extract", "song.ck", "z.wav", "-o", "-").stdout, sounds.beep())
         self.assertEqual(self.decoded("z.wav"), sounds.integers(sounds.tone(200), 16))
-        with open("song.ck", "rb") as pack:
+        with open("song.ck", "r+b") as pack:
             pack.seek(files["z.mpg"]["file_offset"])
             self.assertEqual(pack.read(14), b"the last video")
-            pack.seek(2 ** 32 + 1000)
-            with open("song.ck", "r+b") as damaged:
-                damaged.seek(pack.tell())
-                damaged.write(b"\xff")
+            pack.seek(2**32 + 1000)
+            pack.write(b"\xff")
         self.fails("verify", "song.ck", saying="9.mpg: .*checksum")
 
 

@@ -38,8 +38,10 @@ class LibraryTest(CommandTest):
 
     def test_info_and_verify_take_the_whole_output(self):
         self.bmspack(*LIBRARY)
-        self.assertEqual([(each["path"], each["charts"][0]["title"]) for each in self.report("info", "out")],
-                         [("out/event/two.ck", "Two"), ("out/one.ck", "One"), ("out/three.ck", "Three")])
+        self.assertEqual(
+            [(each["path"], each["charts"][0]["title"]) for each in self.report("info", "out")],
+            [("out/event/two.ck", "Two"), ("out/one.ck", "One"), ("out/three.ck", "Three")],
+        )
         self.assertEqual(self.bmspack("verify", "out").out.count(": OK"), 3)
 
     def test_contents_and_options_decide_what_has_changed_and_dates_do_not(self):
@@ -59,7 +61,7 @@ class LibraryTest(CommandTest):
     def test_a_damaged_pack_is_made_again(self):
         self.bmspack(*LIBRARY)
         whole, offset = Path("out/one.ck").read_bytes(), self.files_in("out/one.ck")["kick.wav"]["offset"] + 20
-        Path("out/one.ck").write_bytes(whole[:offset] + bytes([whole[offset] ^ 1]) + whole[offset + 1:])
+        Path("out/one.ck").write_bytes(whole[:offset] + bytes([whole[offset] ^ 1]) + whole[offset + 1 :])
         self.assertEqual(self.counts(), (1, 2, 0))
         self.assertEqual(Path("out/one.ck").read_bytes(), whole)
 
@@ -73,7 +75,9 @@ class LibraryTest(CommandTest):
 
     def test_bad_songs_are_listed_and_the_rest_are_packed(self):
         self.write("library", {"bad/a.bms": b"text", "cut.zip": b"PK\3\4", "photos.zip": zip_archive({"a.txt": b""})})
-        self.assertRegex(self.bmspack(*LIBRARY, status=1).out, "failed +2\n  library/bad: .*\n  library/cut.zip: .*cut short")
+        self.assertRegex(
+            self.bmspack(*LIBRARY, status=1).out, "failed +2\n  library/bad: .*\n  library/cut.zip: .*cut short"
+        )
         self.assertEqual(self.packs(), PACKS)
         report = self.report(*LIBRARY, status=1)
         self.assertEqual([each["source"] for each in report["failures"]], ["library/bad", "library/cut.zip"])
@@ -85,12 +89,19 @@ class LibraryTest(CommandTest):
         self.assertEqual(self.counts(status=1, preexec_fn=obey_permissions), (2, 0, 1))
 
     def test_strict_fails_the_songs_with_warnings(self):
-        self.write("library", {"one/c.bms": chart(["gone.wav"]), "three.zip": zip_archive({**small_song(), "../x": b""})})
+        self.write(
+            "library", {"one/c.bms": chart(["gone.wav"]), "three.zip": zip_archive({**small_song(), "../x": b""})}
+        )
         self.assertEqual(self.counts("--strict", status=1), (1, 0, 2))
 
     def test_an_archive_and_the_folder_it_was_extracted_to_get_packs_of_their_own(self):
-        self.write("library", {"one.zip": zip_archive(small_song()),
-                               "event.zip": zip_archive({"two/a.bms": chart(), "four/a.bms": chart()})})
+        self.write(
+            "library",
+            {
+                "one.zip": zip_archive(small_song()),
+                "event.zip": zip_archive({"two/a.bms": chart(), "four/a.bms": chart()}),
+            },
+        )
         self.assertEqual(self.counts(), (6, 0, 0))
         self.assertEqual(self.packs(), sorted(PACKS + ["one.zip.ck", "event.zip/two.ck", "event.zip/four.ck"]))
         self.assertEqual(self.counts(), (0, 6, 0))

@@ -1,4 +1,4 @@
-"""Each limit is refused by name, within a cap on memory and on processor time. Sanitizers cannot run under such a cap."""
+"""Each limit is refused by name, within a cap on memory and on processor time. Sanitizers cannot run under those."""
 
 import os
 import resource
@@ -12,7 +12,7 @@ import sounds
 from archives import rar4_archive, rar5_archive, zip_archive
 from harness import CommandTest, chart, small_song
 
-MIB, GIB = 2 ** 20, 2 ** 30
+MIB, GIB = 2**20, 2**30
 
 
 def capped():
@@ -22,6 +22,7 @@ def capped():
 
 def nested_pack(depth):
     """A pack of nothing but a game's containers, each inside the last."""
+
     def header(size, kind):
         return b"CK" + struct.pack("<IHI", size, kind, 0)
 
@@ -30,8 +31,13 @@ def nested_pack(depth):
     index = bytes((depth, 0)) + b"".join(struct.pack("<BHBB", 4, container, level, 0) for level in range(depth))
     deflated = zlib.compress(index)[2:-4]
     index_chunk, index_offset = header(12 + len(deflated), 3) + deflated, head_size + len(chunks)
-    head = header(head_size, 1) + b"bmspack\0" + struct.pack(
-        "<IIQQIIII", 1, 0, index_offset + len(index_chunk), index_offset, len(index), zlib.crc32(index_chunk), 0, 0)
+    head = (
+        header(head_size, 1)
+        + b"bmspack\0"
+        + struct.pack(
+            "<IIQQIIII", 1, 0, index_offset + len(index_chunk), index_offset, len(index), zlib.crc32(index_chunk), 0, 0
+        )
+    )
     return head + struct.pack("<I", zlib.crc32(head)) + chunks + index_chunk
 
 
@@ -83,10 +89,13 @@ class LimitTest(CommandTest):
 
     def test_an_image_is_limited_to_64_million_pixels(self):
         size = (8001, 8000)
-        images = {"a.png": pictures.png(pictures.OPAQUE, size), "a.bmp": pictures.plain_bmp(size=size),
-                  "huge.png": pictures.png(pictures.OPAQUE, (2 ** 31 - 1,) * 2),
-                  "a.gif": b"GIF89a" + struct.pack("<HH", *size) + pictures.gif()[10:],
-                  "a.jpg": pictures.jpeg([1]).replace(b"\x08\0\x08\0\x08", b"\x08\xff\xff\xff\xff")}
+        images = {
+            "a.png": pictures.png(pictures.OPAQUE, size),
+            "a.bmp": pictures.plain_bmp(size=size),
+            "huge.png": pictures.png(pictures.OPAQUE, (2**31 - 1,) * 2),
+            "a.gif": b"GIF89a" + struct.pack("<HH", *size) + pictures.gif()[10:],
+            "a.jpg": pictures.jpeg([1]).replace(b"\x08\0\x08\0\x08", b"\x08\xff\xff\xff\xff"),
+        }
         warnings = self.warnings_for({"a.bms": chart([], images), **images})
         for name in images:
             self.assertRegex(warnings, f"song/{name}: warning: .*limit of 64 million pixels")
@@ -95,8 +104,11 @@ class LimitTest(CommandTest):
         flac = bytearray(sounds.encode(sounds.tone(), sounds.FLAC))
         flac[22:26] = b"\xff" * 4  # its count of samples
         pages = sounds.ogg_pages(sounds.encode(sounds.tone(), sounds.VORBIS))
-        files = {"a.flac": flac, "a.ogg": b"".join(pages[:-1]) + sounds.with_granule(pages[-1], 2 ** 40)}
-        images = {"a.bmp": pictures.bmp(b"\0\1", 8, 1, size=(8000, 8000)), "a.png": pictures.png(pictures.OPAQUE, (8000, 8000))}
+        files = {"a.flac": flac, "a.ogg": b"".join(pages[:-1]) + sounds.with_granule(pages[-1], 2**40)}
+        images = {
+            "a.bmp": pictures.bmp(b"\0\1", 8, 1, size=(8000, 8000)),
+            "a.png": pictures.png(pictures.OPAQUE, (8000, 8000)),
+        }
         self.warnings_for({"a.bms": chart(files, images), **files, **images})
         self.assertLess(self.report("info", "song.ck")[0]["decoded_size"], MIB)
 

@@ -23,24 +23,39 @@ class NameTest(CommandTest):
 
     def test_case_extension_and_separators_are_forgiven(self):
         warnings = self.assert_resolves(
-            {"KICK.WAV": "kick.wav", "snare.wav": "Snare.OGG", "hat": "hat.wav", "DRUMS\\tom.wav": "drums/tom.wav",
-             "./drums/../kick.wav": "kick.wav", "ÉTÉ.wav": "été.wav", "v1.2.wav": "v1.2.ogg"},
-            ["kick.wav", "Snare.OGG", "hat.wav", "drums/tom.wav", "été.wav", "v1.2.ogg"])
+            {
+                "KICK.WAV": "kick.wav",
+                "snare.wav": "Snare.OGG",
+                "hat": "hat.wav",
+                "DRUMS\\tom.wav": "drums/tom.wav",
+                "./drums/../kick.wav": "kick.wav",
+                "ÉTÉ.wav": "été.wav",
+                "v1.2.wav": "v1.2.ogg",
+            },
+            ["kick.wav", "Snare.OGG", "hat.wav", "drums/tom.wav", "été.wav", "v1.2.ogg"],
+        )
         self.assertEqual(warnings, "")
 
     def test_exact_name_wins_then_case_then_the_order_of_extensions(self):
         warnings = self.assert_resolves(
             {"a.wav": "a.wav", "A.wav": "A.wav", "a.WAV": "A.wav", "b.ogg": "B.OGG", "c.wav": "c.flac"},
-            ["a.wav", "A.wav", "B.OGG", "b.wav", "c.mp3", "c.ogg", "c.flac"])
+            ["a.wav", "A.wav", "B.OGG", "b.wav", "c.mp3", "c.ogg", "c.flac"],
+        )
         self.assertIn("song/a.wav: warning: differs from A.wav only in case", warnings)
 
     def test_the_declared_visual_kind_is_tried_first(self):
-        self.assert_resolves({"a.bmp": "a.jpg", "a.mpg": "a.mp4", "b.bmp": "b.avi", "c.avi": "c.png"},
-                             ["a.png", "a.jpg", "a.mp4", "a.avi", "b.avi", "c.png"], kind="images")
+        self.assert_resolves(
+            {"a.bmp": "a.jpg", "a.mpg": "a.mp4", "b.bmp": "b.avi", "c.avi": "c.png"},
+            ["a.png", "a.jpg", "a.mp4", "a.avi", "b.avi", "c.png"],
+            kind="images",
+        )
 
     def test_a_chart_in_a_subfolder_looks_beside_itself_and_then_in_the_song_folder(self):
-        self.assert_resolves({"a.wav": "extra/a.wav", "b.wav": "b.wav", "../a.wav": "a.wav", "\\a.wav": "a.wav"},
-                             ["a.wav", "b.wav", "extra/a.wav"], chart_name="extra/b.bms")
+        self.assert_resolves(
+            {"a.wav": "extra/a.wav", "b.wav": "b.wav", "../a.wav": "a.wav", "\\a.wav": "a.wav"},
+            ["a.wav", "b.wav", "extra/a.wav"],
+            chart_name="extra/b.bms",
+        )
 
     def test_names_that_leave_the_song_are_missing(self):
         self.write(".", {"outside.wav": beep()})
@@ -60,15 +75,21 @@ class NameTest(CommandTest):
 
     def test_shift_jis_names_on_disk_are_decoded_and_unpack_as_they_were(self):
         names = ["ソロ表.wav", "音/能.wav", "ﾄﾞﾗﾑ.wav"]
-        self.assert_resolves({name.replace("/", "\\"): name for name in names},
-                             [name.encode("cp932") for name in names], encoding="cp932")
+        self.assert_resolves(
+            {name.replace("/", "\\"): name for name in names},
+            [name.encode("cp932") for name in names],
+            encoding="cp932",
+        )
 
     def test_korean_names_on_disk_are_decoded(self):
         self.assert_resolves({"소리.wav": "소리.wav"}, ["소리.wav".encode("cp949")], encoding="cp949")
 
     def test_decomposed_names_and_the_wave_dash_match(self):
-        self.assert_resolves({"ドラム.wav": "ドラム.wav", "a\uff5eb.wav": "a\u301cb.wav"},
-                             [unicodedata.normalize("NFD", "ドラム.wav"), "a\u301cb.wav"], encoding="cp932")
+        self.assert_resolves(
+            {"ドラム.wav": "ドラム.wav", "a\uff5eb.wav": "a\u301cb.wav"},
+            [unicodedata.normalize("NFD", "ドラム.wav"), "a\u301cb.wav"],
+            encoding="cp932",
+        )
 
     def test_two_spellings_of_one_name_are_both_kept(self):
         warnings = self.assert_resolves({"ド.wav": "ド.wav"}, ["ド.wav", unicodedata.normalize("NFD", "ド.wav")])
@@ -123,17 +144,31 @@ class TextTest(CommandTest):
             "tabs": lambda text: re.sub(r"(?m)^(#\w+) ", "\\1\t ", text).encode(),
             "spaced_colons": lambda text: re.sub(r"(?m)^(#\d{5}):", r"\1 : ", text).encode(),
             **{codec: lambda text, codec=codec: text.encode(codec) for codec in ("cp932", "cp949")},
-            **{codec: lambda text, codec=codec: ("\ufeff" + text).encode(codec)
-               for codec in ("utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be")}}
+            **{
+                codec: lambda text, codec=codec: ("\ufeff" + text).encode(codec)
+                for codec in ("utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be")
+            },
+        }
 
         def result(name):
-            return {key: value for key, value in self.report("chart", "song.ck", name).items()
-                    if key not in ("name", "md5", "sha256")}
+            return {
+                key: value
+                for key, value in self.report("chart", "song.ck", name).items()
+                if key not in ("name", "md5", "sha256")
+            }
 
-        self.write("song", {path.name: beep() if path.suffix == ".wav" else pictures.plain_bmp()
-                            for path in SAMPLE_SONG.iterdir() if path.suffix in (".wav", ".bmp")})
-        texts = {name: Path(SAMPLE_SONG, name).read_text("utf-8").replace("#ARTIST ", "#ARTIST の表")
-                 for name in ("normal.bms", "hyper.bme")}
+        self.write(
+            "song",
+            {
+                path.name: beep() if path.suffix == ".wav" else pictures.plain_bmp()
+                for path in SAMPLE_SONG.iterdir()
+                if path.suffix in (".wav", ".bmp")
+            },
+        )
+        texts = {
+            name: Path(SAMPLE_SONG, name).read_text("utf-8").replace("#ARTIST ", "#ARTIST の表")
+            for name in ("normal.bms", "hyper.bme")
+        }
         files = {f"{way}_{name}": save(text) for name, text in texts.items() for way, save in ways.items()}
         self.assertEqual(self.pack({**files, **{name: text.encode() for name, text in texts.items()}}), "")
         for name in texts:

@@ -9,11 +9,19 @@ import sounds
 from harness import LAYOUTS, PROFILES, CommandTest, chart, small_song
 from sounds import beep, encode, tone
 
-SONG = {"a.bms": chart(["kick.wav", "snare.wav", "sub\\voice.mp3", "copy.wav"], ["back.bmp", "film.mpg", "top.png"]),
-        "b.bme": chart(["kick.wav"], title="Other"), "kick.wav": beep(), "copy.wav": beep(),
-        "snare.ogg": encode(tone(), sounds.VORBIS), "sub/voice.mp3": encode(tone(), sounds.MP3),
-        "back.bmp": pictures.plain_bmp(), "top.png": pictures.png(pictures.TRANSLUCENT), "film.mpg": b"\0\0\1\xba...",
-        "readme.txt": b"BMS by nobody", "empty": b""}
+SONG = {
+    "a.bms": chart(["kick.wav", "snare.wav", "sub\\voice.mp3", "copy.wav"], ["back.bmp", "film.mpg", "top.png"]),
+    "b.bme": chart(["kick.wav"], title="Other"),
+    "kick.wav": beep(),
+    "copy.wav": beep(),
+    "snare.ogg": encode(tone(), sounds.VORBIS),
+    "sub/voice.mp3": encode(tone(), sounds.MP3),
+    "back.bmp": pictures.plain_bmp(),
+    "top.png": pictures.png(pictures.TRANSLUCENT),
+    "film.mpg": b"\0\0\1\xba...",
+    "readme.txt": b"BMS by nobody",
+    "empty": b"",
+}
 MEDIA = ("kick.wav", "copy.wav", "snare.ogg", "sub/voice.mp3", "back.bmp", "top.png")
 
 
@@ -27,13 +35,17 @@ class PackTest(CommandTest):
 
     def test_the_summary_counts_what_was_packed(self):
         self.write("song", SONG)
-        self.assertRegex(self.bmspack("song").out, r"^song.ck: 2 charts, 4 sounds, 2 images, 3 other files; .* -> .*; 0 warn")
+        self.assertRegex(
+            self.bmspack("song").out, r"^song.ck: 2 charts, 4 sounds, 2 images, 3 other files; .* -> .*; 0 warn"
+        )
         self.assertEqual(self.bmspack("song", "--quiet").out, "")
         report = self.report("song")
         self.assertEqual(report.pop("warning_count"), 0)
         self.assertEqual([report], self.report("info", "song.ck"))
-        self.assertEqual((report["source_size"], report["pack_size"], report["file_count"]),
-                         (sum(map(len, SONG.values())), os.path.getsize("song.ck"), len(SONG)))
+        self.assertEqual(
+            (report["source_size"], report["pack_size"], report["file_count"]),
+            (sum(map(len, SONG.values())), os.path.getsize("song.ck"), len(SONG)),
+        )
 
     def test_equal_files_are_stored_once(self):
         self.pack(SONG)
@@ -80,8 +92,16 @@ class PackTest(CommandTest):
     def test_exclude_matches_files_and_folders_in_any_case(self):
         extras = ["Thumbs.db", "bga/thumbs.db", "bga/a.txt", "x[hard].txt", "É.txt"]
         self.write("song", {**small_song(), **dict.fromkeys(extras, b"x")})
-        for glob, gone in {"THUMBS.DB": extras[:2], "*.db": extras[:2], "bga": extras[1:3], "./bga/": extras[1:3],
-                           "bga\\*.txt": ["bga/a.txt"], "x[hard].txt": ["x[hard].txt"], "é.*": ["É.txt"], "bg": []}.items():
+        for glob, gone in {
+            "THUMBS.DB": extras[:2],
+            "*.db": extras[:2],
+            "bga": extras[1:3],
+            "./bga/": extras[1:3],
+            "bga\\*.txt": ["bga/a.txt"],
+            "x[hard].txt": ["x[hard].txt"],
+            "é.*": ["É.txt"],
+            "bg": [],
+        }.items():
             self.bmspack("song", "--exclude", glob)
             self.assertEqual(set(extras) - set(self.files_in()), set(gone), glob)
         self.fails("song", "--exclude", "*.wav", "--exclude", "*.bms", saying="no chart")
@@ -92,8 +112,12 @@ class PackTest(CommandTest):
         self.assertEqual(self.bmspack("song", "--exclude", "link", "--strict").err, "")
 
     def test_used_only_keeps_what_any_branch_names(self):
-        used = {"a.bms": b"#BPM 120\n#STAGEFILE s.bmp\n#RANDOM 2\n#IF 2\n#WAV01 rare.wav\n#00111:01\n#ENDIF",
-                "rare.wav": beep(), "s.bmp": pictures.plain_bmp(), "preview.wav": beep()}
+        used = {
+            "a.bms": b"#BPM 120\n#STAGEFILE s.bmp\n#RANDOM 2\n#IF 2\n#WAV01 rare.wav\n#00111:01\n#ENDIF",
+            "rare.wav": beep(),
+            "s.bmp": pictures.plain_bmp(),
+            "preview.wav": beep(),
+        }
         self.pack({**used, "spare.wav": beep(), "readme.txt": b""}, "--used-only")
         self.assertEqual(self.unpacked(), used)
         self.assertEqual(self.report("chart", "song.ck", "--random", "2")["sounds"], {"01": "rare.wav"})
@@ -156,19 +180,42 @@ class UnpackTest(CommandTest):
         self.assertEqual(Path("out/a.bms").read_bytes(), SONG["a.bms"])
 
     def test_exported_files_that_would_share_a_name_keep_their_own(self):
-        self.pack({"a.bms": chart([], ["a.bmp"]), "a.bmp": pictures.plain_bmp(), "a.jpg": pictures.jpeg([9]),
-                   "a.ogg": SONG["snare.ogg"]}, "--profile", "instant")
+        self.pack(
+            {
+                "a.bms": chart([], ["a.bmp"]),
+                "a.bmp": pictures.plain_bmp(),
+                "a.jpg": pictures.jpeg([9]),
+                "a.ogg": SONG["snare.ogg"],
+            },
+            "--profile",
+            "instant",
+        )
         self.assertEqual(sorted(self.unpacked()), ["a.bmp", "a.bms", "a.jpg", "a.wav"])
 
 
 class CheckTest(CommandTest):
     def test_each_kind_of_finding_is_listed_and_nothing_is_written(self):
-        self.write("song", {"a.bms": chart(["gone.wav", "KICK.wav", "snare.wav", "bad.wav", "empty.wav"]) + b"#ENDIF",
-                            "kick.wav": beep(), "snare.ogg": beep(), "bad.wav": b"?", "empty.wav": b"", "spare.txt": b""})
+        self.write(
+            "song",
+            {
+                "a.bms": chart(["gone.wav", "KICK.wav", "snare.wav", "bad.wav", "empty.wav"]) + b"#ENDIF",
+                "kick.wav": beep(),
+                "snare.ogg": beep(),
+                "bad.wav": b"?",
+                "empty.wav": b"",
+                "spare.txt": b"",
+            },
+        )
         report, text = self.report("check", "song"), self.bmspack("check", "song").out
-        expected = {"missing": ("a.bms", 3), "other_case": ("a.bms", 5), "other_extension": ("a.bms", 7),
-                    "undecodable": ("bad.wav", 0), "odd_files": ("empty.wav", 0), "unused": ("spare.txt", 0),
-                    "repairs": ("a.bms", 13)}
+        expected = {
+            "missing": ("a.bms", 3),
+            "other_case": ("a.bms", 5),
+            "other_extension": ("a.bms", 7),
+            "undecodable": ("bad.wav", 0),
+            "odd_files": ("empty.wav", 0),
+            "unused": ("spare.txt", 0),
+            "repairs": ("a.bms", 13),
+        }
         for key, place in expected.items():
             self.assertEqual([(each["file"], each["line"]) for each in report[key]], [place], key)
             self.assertIn(report[key][0]["message"], text)
@@ -176,8 +223,13 @@ class CheckTest(CommandTest):
         self.assertEqual(os.listdir(), ["song"])
 
     def test_memory_is_that_of_the_decoded_sounds_and_images(self):
-        self.pack({"a.bms": chart(["a.ogg"], ["b.bmp"]), "a.ogg": encode(tone(1000, 2), sounds.VORBIS, 2),
-                   "b.bmp": pictures.plain_bmp()})
+        self.pack(
+            {
+                "a.bms": chart(["a.ogg"], ["b.bmp"]),
+                "a.ogg": encode(tone(1000, 2), sounds.VORBIS, 2),
+                "b.bmp": pictures.plain_bmp(),
+            }
+        )
         for source in ("song", "song.ck"):
             self.assertEqual(self.report("check", source)["decoded_size"], 1000 * 2 * 2 + 5 * 3 * 4)
 

@@ -29,7 +29,7 @@ def packed_indexes(row, bits):
 
 
 def bmp(pixels, bits, compression=0, header_size=40, masks=(), gap=0, size=(WIDTH, HEIGHT)):
-    palette = PALETTE[:2 ** bits] if bits <= 8 else []
+    palette = PALETTE[: 2**bits] if bits <= 8 else []
     if header_size == 12:
         header = struct.pack("<IHHHH", 12, *size, 1, bits) + b"".join(bgra(colour)[:3] for colour in palette)
     else:
@@ -53,6 +53,7 @@ def masked_rows(rows, masks, bits):
 
 def rle(bits):
     """INDEXES, with each row as a literal run of three and two repeated runs of one."""
+
     def pack_row(row):
         literal = packed_indexes(row[:3], bits)
         repeats = b"".join(b"\1" + packed_indexes([index], bits) for index in row[3:])
@@ -74,8 +75,15 @@ def gif():
     """INDEXES. Clearing the table before each pixel keeps every code at four bits."""
     clear, end = 8, 9
     codes = bytes(clear | index << 4 for row in INDEXES for index in row) + bytes([end])
-    return (b"GIF89a" + struct.pack("<HHBBB", WIDTH, HEIGHT, 0x82, 0, 0) + bytes(v for c in PALETTE for v in c[:3]) +
-            b"," + struct.pack("<HHHHBBB", 0, 0, WIDTH, HEIGHT, 0, 3, len(codes)) + codes + b"\0;")
+    return (
+        b"GIF89a"
+        + struct.pack("<HHBBB", WIDTH, HEIGHT, 0x82, 0, 0)
+        + bytes(v for c in PALETTE for v in c[:3])
+        + b","
+        + struct.pack("<HHHHBBB", 0, 0, WIDTH, HEIGHT, 0, 3, len(codes))
+        + codes
+        + b"\0;"
+    )
 
 
 def tga(rows):
@@ -85,6 +93,7 @@ def tga(rows):
 
 def jpeg(greys):
     """A row of flat blocks of 8 x 8 pixels, which need only their DC terms."""
+
     def segment(marker, body):
         return bytes((0xFF, marker)) + struct.pack(">H", len(body) + 2) + body
 
@@ -95,7 +104,13 @@ def jpeg(greys):
         bits += f"{size:04b}{change if change > 0 else change + 2 ** size - 1:0{size}b}0"
     bits += "1" * (-len(bits) % 8)
     scan = int(bits, 2).to_bytes(len(bits) // 8, "big").replace(b"\xff", b"\xff\0")
-    return (b"\xff\xd8" + segment(0xDB, b"\0" + b"\x08" * 64) +
-            segment(0xC0, struct.pack(">BHH", 8, 8, 8 * len(greys)) + b"\1\1\x11\0") +
-            segment(0xC4, b"\0" + bytes((0, 0, 0, 12)) + bytes(12) + bytes(range(12))) +
-            segment(0xC4, b"\x10\1" + bytes(15) + b"\0") + segment(0xDA, b"\1\1\0\0\x3f\0") + scan + b"\xff\xd9")
+    return (
+        b"\xff\xd8"
+        + segment(0xDB, b"\0" + b"\x08" * 64)
+        + segment(0xC0, struct.pack(">BHH", 8, 8, 8 * len(greys)) + b"\1\1\x11\0")
+        + segment(0xC4, b"\0" + bytes((0, 0, 0, 12)) + bytes(12) + bytes(range(12)))
+        + segment(0xC4, b"\x10\1" + bytes(15) + b"\0")
+        + segment(0xDA, b"\1\1\0\0\x3f\0")
+        + scan
+        + b"\xff\xd9"
+    )

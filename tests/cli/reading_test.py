@@ -14,8 +14,12 @@ import sounds
 from harness import CommandTest, chart, small_song
 from sounds import beep
 
-SONG = {"a.bms": chart(["sub/kick.wav"], ["b.bmp"]), "z.bms": chart(title="Last"), "sub/kick.wav": beep(),
-        "b.bmp": pictures.plain_bmp()}
+SONG = {
+    "a.bms": chart(["sub/kick.wav"], ["b.bmp"]),
+    "z.bms": chart(title="Last"),
+    "sub/kick.wav": beep(),
+    "b.bmp": pictures.plain_bmp(),
+}
 
 
 def keys_of(value):
@@ -31,8 +35,10 @@ class ReportTest(CommandTest):
 
     def test_info_gives_each_charts_summary(self):
         summary = self.report("info", "song.ck")[0]["charts"][0]
-        self.assertEqual([summary[key] for key in ("title", "bpm", "total_notes", "md5", "sha256")],
-                         ["Test", 120, 1, hashlib.md5(SONG["a.bms"]).hexdigest(), hashlib.sha256(SONG["a.bms"]).hexdigest()])
+        self.assertEqual(
+            [summary[key] for key in ("title", "bpm", "total_notes", "md5", "sha256")],
+            ["Test", 120, 1, hashlib.md5(SONG["a.bms"]).hexdigest(), hashlib.sha256(SONG["a.bms"]).hexdigest()],
+        )
         self.assertRegex(self.bmspack("info", "song.ck").out, "a.bms: Test\n.*1 note, 120 BPM")
 
     def test_info_goes_on_past_a_bad_pack(self):
@@ -56,12 +62,17 @@ class ReportTest(CommandTest):
         self.fails("chart", "song.ck", "b.bmp", saying="b.bmp.*chart")
 
     def test_the_manual_names_every_json_key(self):
-        self.write("library/rich", {**SONG, "r.bms": chart(["gone.wav"], ["b.bmp"]) + b"#00251:0101\n#003D1:05\n"
-                                                     b"#BGA02 01 0 0 2 2 1 1\n"})
+        self.write(
+            "library/rich",
+            {**SONG, "r.bms": chart(["gone.wav"], ["b.bmp"]) + b"#00251:0101\n#003D1:05\n" b"#BGA02 01 0 0 2 2 1 1\n"},
+        )
         self.write("library/bad", {"a.bms": b""})
-        reports = [self.report("library/rich"), self.report("library", "-r", "-o", "out", status=1),
-                   self.report("chart", "rich.ck", "r.bms"),
-                   *(self.report(command, "rich.ck") for command in ("list", "verify", "check"))]
+        reports = [
+            self.report("library/rich"),
+            self.report("library", "-r", "-o", "out", status=1),
+            self.report("chart", "rich.ck", "r.bms"),
+            *(self.report(command, "rich.ck") for command in ("list", "verify", "check")),
+        ]
         manual = (Path(__file__).resolve().parents[2] / "docs" / "commands.md").read_text("utf-8")
         self.assertEqual(keys_of(reports) - set(re.findall(r"`(\w+)`", manual)), {"01", "02"})
 
@@ -109,8 +120,10 @@ class VerifyTest(CommandTest):
         Path("bad.ck").write_bytes(data)
         for words in (["verify"], ["unpack"], ["check"], ["pack", "-o", "new.ck"], ["render", "-o", "a.wav"]):
             self.fails(*words, "bad.ck", saying="bad.ck: error: kick.wav: .*checksum")
-        self.assertEqual([(each["path"], each["ok"]) for each in self.report("verify", "bad.ck", "song.ck", status=1)],
-                         [("bad.ck", False), ("song.ck", True)])
+        self.assertEqual(
+            [(each["path"], each["ok"]) for each in self.report("verify", "bad.ck", "song.ck", status=1)],
+            [("bad.ck", False), ("song.ck", True)],
+        )
 
     def test_bytes_after_the_end_are_refused(self):
         self.pack(small_song())
@@ -130,8 +143,8 @@ class RenderTest(CommandTest):
     def test_a_note_sounds_at_its_time(self):
         self.pack(small_song())
         left, rate = self.render()
-        self.assertEqual((rate, any(left[:2 * rate])), (44100, False))
-        for got, expected in zip(left[2 * rate:2 * rate + 200], sounds.tone(200), strict=True):
+        self.assertEqual((rate, any(left[: 2 * rate])), (44100, False))
+        for got, expected in zip(left[2 * rate : 2 * rate + 200], sounds.tone(200), strict=True):
             self.assertAlmostEqual(got / 32768, expected, 3)
         self.assertFalse(any(self.render("--background-only")[0]))
 
@@ -141,7 +154,9 @@ class RenderTest(CommandTest):
         left, _ = self.render()
         self.assertLess(max(map(abs, left)), 32767)
         self.assertAlmostEqual(max(left[:2000]) / max(left[88200:]), 4, 1)
-        self.assertRegex(self.bmspack("render", "song.ck", "-o", "a.wav").out, r"a.wav: 0:\d\d of a.bms, turned down by 11.\d dB")
+        self.assertRegex(
+            self.bmspack("render", "song.ck", "-o", "a.wav").out, r"a.wav: 0:\d\d of a.bms, turned down by 11.\d dB"
+        )
 
     def test_an_excerpt_has_its_start_length_and_rate(self):
         self.pack({"a.bms": chart(["kick.wav"] * 3), "kick.wav": beep()})

@@ -18,8 +18,11 @@ ID3V1 = b"TAG" + b"Kick".ljust(125, b"\0")
 
 def tone(frames=3000, channels=1, level=0.5, pitch=440):
     """A rising tone, so that a shift in time shows. Each channel has its own pitch."""
-    return [level * math.sin(2 * math.pi * (pitch + 170 * channel + frame / 400) * frame / RATE)
-            for frame in range(frames) for channel in range(channels)]
+    return [
+        level * math.sin(2 * math.pi * (pitch + 170 * channel + frame / 400) * frame / RATE)
+        for frame in range(frames)
+        for channel in range(channels)
+    ]
 
 
 def from_s16(data):
@@ -74,7 +77,7 @@ def encode(samples, sound_format, channels=1):
 def ogg_pages(data):
     pages = []
     while data:
-        size = 27 + data[26] + sum(data[27:27 + data[26]])
+        size = 27 + data[26] + sum(data[27 : 27 + data[26]])
         pages.append(data[:size])
         data = data[size:]
     return pages

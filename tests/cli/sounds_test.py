@@ -54,18 +54,28 @@ class SoundTest(CommandTest):
 
     def test_integer_and_float_wav_decode_exactly(self):
         floats, doubles = (chunk(b"data", array.array(code, STEREO).tobytes()) for code in "fd")
-        self.assert_all_decode_to(STEREO, EXACT, {
-            "16.wav": wav(STEREO, 2), "24.wav": wav(STEREO, 2, 24), "32.wav": wav(STEREO, 2, 32),
-            "float.wav": riff(format_chunk(3, 2, 32), floats),
-            "double.wav": riff(format_chunk(3, 2, 64), doubles),
-            "extensible.wav": riff(sounds.extensible(1, 2, 24), chunk(b"data", integers(STEREO, 24))),
-            "extensible_float.wav": riff(sounds.extensible(3, 2, 32), floats),
-            "extensible_double.wav": riff(sounds.extensible(3, 2, 64), doubles),
-            "aiff.wav": encode(STEREO, sounds.AIFF, 2)})
+        self.assert_all_decode_to(
+            STEREO,
+            EXACT,
+            {
+                "16.wav": wav(STEREO, 2),
+                "24.wav": wav(STEREO, 2, 24),
+                "32.wav": wav(STEREO, 2, 32),
+                "float.wav": riff(format_chunk(3, 2, 32), floats),
+                "double.wav": riff(format_chunk(3, 2, 64), doubles),
+                "extensible.wav": riff(sounds.extensible(1, 2, 24), chunk(b"data", integers(STEREO, 24))),
+                "extensible_float.wav": riff(sounds.extensible(3, 2, 32), floats),
+                "extensible_double.wav": riff(sounds.extensible(3, 2, 64), doubles),
+                "aiff.wav": encode(STEREO, sounds.AIFF, 2),
+            },
+        )
 
     def test_eight_bit_and_companded_wav_decode(self):
-        self.assert_all_decode_to(MONO, COARSE, {
-            "8.wav": wav(MONO, bits=8), "a.wav": encode(MONO, sounds.A_LAW), "mu.wav": encode(MONO, sounds.MU_LAW)})
+        self.assert_all_decode_to(
+            MONO,
+            COARSE,
+            {"8.wav": wav(MONO, bits=8), "a.wav": encode(MONO, sounds.A_LAW), "mu.wav": encode(MONO, sounds.MU_LAW)},
+        )
 
     def test_rate_and_channels_are_kept(self):
         self.pack({"a.bms": chart(["a.wav"]), "a.wav": wav(tone(100, 6), 6, rate=22051)})
@@ -74,33 +84,50 @@ class SoundTest(CommandTest):
 
     def test_samples_beyond_full_scale_are_clamped(self):
         loud = tone(level=1.5)
-        self.assert_all_decode_to([max(-1, min(1, sample)) for sample in loud], LOSSY, {
-            "float.wav": riff(format_chunk(3, 1, 32), chunk(b"data", array.array("f", loud).tobytes())),
-            "double.wav": riff(format_chunk(3, 1, 64), chunk(b"data", array.array("d", loud).tobytes())),
-            "loud.ogg": encode(loud, sounds.VORBIS)})
+        self.assert_all_decode_to(
+            [max(-1, min(1, sample)) for sample in loud],
+            LOSSY,
+            {
+                "float.wav": riff(format_chunk(3, 1, 32), chunk(b"data", array.array("f", loud).tobytes())),
+                "double.wav": riff(format_chunk(3, 1, 64), chunk(b"data", array.array("d", loud).tobytes())),
+                "loud.ogg": encode(loud, sounds.VORBIS),
+            },
+        )
 
     def test_adpcm_decodes_up_to_its_last_block(self):
-        decoded, warnings = self.decode_all({"ima.wav": encode(STEREO, sounds.IMA_ADPCM, 2),
-                                             "ms.wav": encode(STEREO, sounds.MS_ADPCM, 2)})
+        decoded, warnings = self.decode_all(
+            {"ima.wav": encode(STEREO, sounds.IMA_ADPCM, 2), "ms.wav": encode(STEREO, sounds.MS_ADPCM, 2)}
+        )
         self.assertEqual(warnings, "")
         for name, got in decoded.items():
-            self.assert_close(got[:len(STEREO)], STEREO, LOSSY, name)
+            self.assert_close(got[: len(STEREO)], STEREO, LOSSY, name)
 
     def test_harmless_oddities_of_the_container_change_nothing(self):
         data = chunk(b"data", DATA)
-        self.assert_all_decode_to(MONO, EXACT, {
-            "riff_size_0.wav": riff(FORMAT, data, size=0),
-            "riff_size_huge.wav": riff(FORMAT, data, size=2 ** 32 - 1),
-            "padded.wav": riff(FORMAT, chunk(b"note", b"odd"), data),
-            "unpadded.wav": riff(FORMAT, chunk(b"note", b"odd", pad=False), data),
-            "data_first.wav": riff(data, FORMAT),
-            "half_frame.wav": riff(FORMAT, chunk(b"data", DATA + b"\1")),
-            "tagged.wav": sounds.ID3V2 + riff(FORMAT, data, chunk(b"LIST", b"INFO")) + sounds.ID3V1})
+        self.assert_all_decode_to(
+            MONO,
+            EXACT,
+            {
+                "riff_size_0.wav": riff(FORMAT, data, size=0),
+                "riff_size_huge.wav": riff(FORMAT, data, size=2**32 - 1),
+                "padded.wav": riff(FORMAT, chunk(b"note", b"odd"), data),
+                "unpadded.wav": riff(FORMAT, chunk(b"note", b"odd", pad=False), data),
+                "data_first.wav": riff(data, FORMAT),
+                "half_frame.wav": riff(FORMAT, chunk(b"data", DATA + b"\1")),
+                "tagged.wav": sounds.ID3V2 + riff(FORMAT, data, chunk(b"LIST", b"INFO")) + sounds.ID3V1,
+            },
+        )
 
     def test_wrong_data_sizes_are_mended_with_a_warning(self):
-        self.assert_all_decode_to(MONO, EXACT, {
-            "unfinished.wav": riff(FORMAT, chunk(b"data", DATA, 0)),
-            "overstated.wav": riff(FORMAT, chunk(b"data", DATA, 2 ** 32 - 1))}, warning="header")
+        self.assert_all_decode_to(
+            MONO,
+            EXACT,
+            {
+                "unfinished.wav": riff(FORMAT, chunk(b"data", DATA, 0)),
+                "overstated.wav": riff(FORMAT, chunk(b"data", DATA, 2**32 - 1)),
+            },
+            warning="header",
+        )
 
     def test_empty_sounds_have_no_frames(self):
         decoded, warnings = self.decode_all({"nothing.wav": b"", "header.wav": wav([])})
@@ -109,23 +136,37 @@ class SoundTest(CommandTest):
 
     def test_flac_decodes_exactly_under_any_name_and_with_tags(self):
         flac = encode(STEREO, sounds.FLAC, 2)
-        self.assert_all_decode_to(STEREO, EXACT, {
-            "a.flac": flac, "24.flac": encode(STEREO, sounds.FLAC_24, 2), "misnamed.wav": flac,
-            "tagged.flac": sounds.ID3V2 + flac + sounds.ID3V1,
-            "in_riff.wav": riff(format_chunk(0xF1AC, 2), chunk(b"data", flac))})
+        self.assert_all_decode_to(
+            STEREO,
+            EXACT,
+            {
+                "a.flac": flac,
+                "24.flac": encode(STEREO, sounds.FLAC_24, 2),
+                "misnamed.wav": flac,
+                "tagged.flac": sounds.ID3V2 + flac + sounds.ID3V1,
+                "in_riff.wav": riff(format_chunk(0xF1AC, 2), chunk(b"data", flac)),
+            },
+        )
 
     def test_truncated_flac_keeps_its_whole_frames(self):
         flac = encode(LONG, sounds.FLAC)
-        decoded, warnings = self.decode_all({"a.flac": flac[:len(flac) // 2]})
+        decoded, warnings = self.decode_all({"a.flac": flac[: len(flac) // 2]})
         self.assertGreater(len(decoded["a.flac"]), len(LONG) // 3)
-        self.assert_close(decoded["a.flac"], LONG[:len(decoded["a.flac"])], EXACT)
+        self.assert_close(decoded["a.flac"], LONG[: len(decoded["a.flac"])], EXACT)
         self.assertRegex(warnings, "a.flac: warning: .*cut short")
 
     def test_vorbis_decodes_under_any_name_and_inside_riff(self):
         ogg = encode(STEREO, sounds.VORBIS, 2)
-        self.assert_all_decode_to(STEREO, LOSSY, {
-            "a.ogg": ogg, "misnamed.wav": ogg, "tagged.ogg": sounds.ID3V2 + ogg + sounds.ID3V1,
-            "in_riff.wav": riff(format_chunk(0x674F, 2), chunk(b"data", ogg))})
+        self.assert_all_decode_to(
+            STEREO,
+            LOSSY,
+            {
+                "a.ogg": ogg,
+                "misnamed.wav": ogg,
+                "tagged.ogg": sounds.ID3V2 + ogg + sounds.ID3V1,
+                "in_riff.wav": riff(format_chunk(0x674F, 2), chunk(b"data", ogg)),
+            },
+        )
 
     def test_equal_vorbis_headers_are_stored_once(self):
         files = {f"{pitch}.ogg": encode(tone(pitch=pitch), sounds.VORBIS) for pitch in (300, 400, 500)}
@@ -139,16 +180,21 @@ class SoundTest(CommandTest):
 
     def test_truncated_ogg_keeps_its_whole_pages(self):
         pages = sounds.ogg_pages(encode(LONG, sounds.VORBIS))
-        self.assert_all_decode_to(LONG[:sounds.granule(pages[-2])], LOSSY, {"a.ogg": b"".join(pages)[:-20]},
-                                  warning="cut short")
+        self.assert_all_decode_to(
+            LONG[: sounds.granule(pages[-2])], LOSSY, {"a.ogg": b"".join(pages)[:-20]}, warning="cut short"
+        )
 
     def test_ogg_plays_on_past_a_damaged_page(self):
         signal = noisy_tone(150000)
         pages = sounds.ogg_pages(encode(signal, sounds.VORBIS))
         before, page, after = b"".join(pages[:3]), pages[3], b"".join(pages[4:])
-        decoded, warnings = self.decode_all({"body.ogg": before + page[:-50] + bytes(50) + after,
-                                             "mark.ogg": before + b"Xgg" + page[3:] + after,
-                                             "lost.ogg": before + after})
+        decoded, warnings = self.decode_all(
+            {
+                "body.ogg": before + page[:-50] + bytes(50) + after,
+                "mark.ogg": before + b"Xgg" + page[3:] + after,
+                "lost.ogg": before + after,
+            }
+        )
         intact, lost = sounds.granule(pages[2]), sounds.granule(page) - sounds.granule(pages[2])
         for name, got in decoded.items():
             self.assert_close(got[:intact], signal[:intact], LOSSY, name)
@@ -167,14 +213,21 @@ class SoundTest(CommandTest):
 
     def test_mp3_decodes_under_any_name_and_inside_riff(self):
         mp3 = encode(STEREO, sounds.MP3, 2)
-        self.assert_all_decode_to(STEREO, LOSSY, {
-            "a.mp3": mp3, "misnamed.wav": mp3, "tagged.mp3": sounds.ID3V2 + mp3 + sounds.ID3V1,
-            "in_riff.wav": riff(format_chunk(0x55, 2), chunk(b"data", mp3))})
+        self.assert_all_decode_to(
+            STEREO,
+            LOSSY,
+            {
+                "a.mp3": mp3,
+                "misnamed.wav": mp3,
+                "tagged.mp3": sounds.ID3V2 + mp3 + sounds.ID3V1,
+                "in_riff.wav": riff(format_chunk(0x55, 2), chunk(b"data", mp3)),
+            },
+        )
 
     def test_mp3_of_varying_bit_rate_and_no_stated_length_plays_to_its_end(self):
         frames = sounds.mp3_frames(encode(noisy_tone(3000) + [0] * 40000, sounds.MP3))[1:]
-        decoded, warnings = self.decode_all({"a.mp3": b"".join(frames)})
-        self.assertEqual((len(decoded["a.mp3"]), warnings), (1152 * len(frames), ""))
+        decoded, warnings = self.decode_all({"a.mp3": b"".join(frames), "tagged.mp3": b"".join(frames) + sounds.ID3V1})
+        self.assertEqual(({len(got) for got in decoded.values()}, warnings), ({1152 * len(frames)}, ""))
 
     def test_truncated_mp3_plays_what_there_is_with_no_word_from_the_decoder(self):
         frames = sounds.mp3_frames(encode(LONG, sounds.MP3))
@@ -182,11 +235,41 @@ class SoundTest(CommandTest):
         self.assert_close(decoded["a.mp3"][:30000], LONG[:30000], LOSSY)
         self.assertRegex(warnings, r"\A(song/a.mp3: warning: .*\n)?\Z")
 
+    def test_mp3_plays_whole_whatever_its_xing_frame_says_of_its_size_and_whatever_follows(self):
+        mp3 = encode(LONG, sounds.MP3)
+        size_at = mp3.index(b"Xing") + 12
+        self.assert_all_decode_to(
+            LONG,
+            LOSSY,
+            {
+                "understated.mp3": mp3[:size_at] + (len(mp3) // 3).to_bytes(4, "big") + mp3[size_at + 4 :],
+                "overstated.mp3": mp3[:size_at] + (len(mp3) + 128).to_bytes(4, "big") + mp3[size_at + 4 :],
+                "padded.mp3": mp3 + bytes(5000),
+            },
+        )
+
+    def test_vorbis_with_an_enormous_codebook_is_not_decoded(self):
+        first, headers, *rest = sounds.ogg_pages(encode(MONO, sounds.VORBIS))
+        entries_at = headers.index(b"BCV") + 5
+        headers = sounds.with_granule(headers[:entries_at] + b"\0\0\x40\xad\0\0\0" + headers[entries_at + 7 :], 0)
+        renumbered = sounds.with_granule(headers[:18] + b"\7" + headers[19:], 0)
+        files = {"a.ogg": b"".join([first, headers, *rest]), "gap.ogg": b"".join([first, renumbered, *rest])}
+        warnings = self.pack({"a.bms": chart(files), **files})
+        for name in files:
+            self.assertRegex(warnings, f"song/{name}: warning: cannot be decoded.*codebooks")
+
     def test_undecodable_sounds_are_named_and_kept(self):
-        files = {"text.wav": b"not a sound", "header.wav": wav(MONO)[:30], "tag.mp3": b"ID3\3\0\0\x7f\x7f\x7f\x7f",
-                 "codec.wav": riff(format_chunk(0x161), chunk(b"data", DATA)), "zeroes.wav": bytes(500),
-                 "header.ogg": encode(MONO, sounds.VORBIS)[:200], "header.flac": b"fLaC\0\0",
-                 "no_rate.wav": wav(MONO, rate=0)}
+        files = {
+            "text.wav": b"not a sound",
+            "header.wav": wav(MONO)[:30],
+            "tag.mp3": b"ID3\3\0\0\x7f\x7f\x7f\x7f",
+            "codec.wav": riff(format_chunk(0x161), chunk(b"data", DATA)),
+            "zeroes.wav": bytes(500),
+            "header.ogg": encode(MONO, sounds.VORBIS)[:200],
+            "header.flac": b"fLaC\0\0",
+            "no_rate.wav": wav(MONO, rate=0),
+            "metadata.flac": b"fLaC\2\0\0\0abcd",
+        }
         song = {"a.bms": chart(files), **files}
         warnings = self.pack(song)
         for name in files:

@@ -8,8 +8,17 @@ from pathlib import Path
 from harness import CommandTest, obey_permissions, small_song
 
 COMMANDS = ("pack", "add", "unpack", "check", "info", "list", "chart", "extract", "verify", "render", "plot")
-READERS = (["unpack"], ["info"], ["list"], ["chart"], ["verify"], ["extract", "a.bms"], ["add", "song/a.bms"],
-           ["render", "-o", "a.wav"], ["plot", "-o", "a.png"])
+READERS = (
+    ["unpack"],
+    ["info"],
+    ["list"],
+    ["chart"],
+    ["verify"],
+    ["extract", "a.bms"],
+    ["add", "song/a.bms"],
+    ["render", "-o", "a.wav"],
+    ["plot", "-o", "a.png"],
+)
 
 
 class UsageTest(CommandTest):
@@ -29,22 +38,44 @@ class UsageTest(CommandTest):
 
     def test_wrong_usage_gives_status_2_and_names_the_mistake(self):
         for line, cause in {
-            "pack": "too few", "list a b": "too many", "verfy a.ck": 'no command "verfy"', "a --fast": "no option --fast",
-            "a -xq": "no option -x", "a -o": "-o needs a value", "list a --raw": "list does not take --raw",
-            "a --profile tiny": "compact or instant", "a --layout flat": "nested or linear", "a -j 0": "--jobs takes",
-            "a -j -1": "--jobs takes", "a -j 2x": "--jobs takes", "a --encoding klingon": "cp932", "a -r": "needs -o",
-            "a -o -": "standard output", "chart a --random 1,,2": "--random takes", "chart a --seed x": "--seed takes",
-            "chart a --seed 1 --random 1": "not both", "render a": "needs -o", "plot a": "needs -o",
-            "render a -o b --length 0": "--length takes", "render a -o b --start -1": "--start takes",
-            "render a -o b --rate 5": "--rate takes", "extract a b --raw": "needs -o",
+            "pack": "too few",
+            "list a b": "too many",
+            "verfy a.ck": 'no command "verfy"',
+            "a --fast": "no option --fast",
+            "a -xq": "no option -x",
+            "a -o": "-o needs a value",
+            "list a --raw": "list does not take --raw",
+            "a --profile tiny": "compact or instant",
+            "a --layout flat": "nested or linear",
+            "a -j 0": "--jobs takes",
+            "a -j -1": "--jobs takes",
+            "a -j 2x": "--jobs takes",
+            "a --encoding klingon": "cp932",
+            "a -r": "needs -o",
+            "a -o -": "standard output",
+            "chart a --random 1,,2": "--random takes",
+            "chart a --seed x": "--seed takes",
+            "chart a --seed 1 --random 1": "not both",
+            "render a": "needs -o",
+            "plot a": "needs -o",
+            "render a -o b --length 0": "--length takes",
+            "render a -o b --start -1": "--start takes",
+            "render a -o b --rate 5": "--rate takes",
+            "extract a b --raw": "needs -o",
         }.items():
             self.assertIn("--help", self.fails(*line.split(), saying=cause, status=2).err)
         self.assertEqual(os.listdir(), [])
 
     def test_a_source_that_is_no_song_is_an_error_with_its_cause(self):
         self.write(".", {"empty/readme.txt": b"", "bad/a.bms": b"no command", "library/one/a.bms": b"#BPM 1"})
-        for source, cause in {"absent": "No such file", "empty": "no chart", "bad": "no chart can be read",
-                              "library": "--recursive", "bad/a.bms": "give the folder", "/dev/null": "not a folder"}.items():
+        for source, cause in {
+            "absent": "No such file",
+            "empty": "no chart",
+            "bad": "no chart can be read",
+            "library": "--recursive",
+            "bad/a.bms": "give the folder",
+            "/dev/null": "not a folder",
+        }.items():
             for command in ("pack", "check"):
                 self.fails(command, source, saying=f"{source}: error: .*{cause}")
         self.assertEqual(sorted(os.listdir()), ["bad", "empty", "library"])
@@ -81,7 +112,9 @@ class UsageTest(CommandTest):
         self.pack(small_song())
         os.mkdir("locked", 0o555)
         for words in (["song"], ["unpack", "song.ck"], ["extract", "song.ck", "a.bms"], ["song", "-r"]):
-            self.fails(*words, "-o", "locked/new", preexec_fn=obey_permissions, saying="locked/new: .*Permission denied")
+            self.fails(
+                *words, "-o", "locked/new", preexec_fn=obey_permissions, saying="locked/new: .*Permission denied"
+            )
 
     def test_a_full_standard_output_is_an_error(self):
         self.pack({**small_song(), "long.txt": bytes(100000)})
