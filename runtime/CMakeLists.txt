@@ -27,7 +27,7 @@ endif()
 
 if(BMSPACK_WITH_STB_IMAGE)
   find_path(STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
-  target_sources(bmspack_runtime PRIVATE media/image_file.c)
+  target_sources(bmspack_runtime PRIVATE media/image_file.c media/png.c)
   target_include_directories(bmspack_runtime SYSTEM PRIVATE "${STB_INCLUDE_DIR}")
   target_compile_definitions(bmspack_runtime PRIVATE BPK_HAVE_STB_IMAGE)
   # stb_image's arithmetic wraps on damaged files, which -fwrapv makes defined.

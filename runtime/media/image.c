@@ -3,6 +3,7 @@
 
 #include "runtime/media/codec.h"
 #include "runtime/media/image_file.h"
+#include "runtime/media/png.h"
 #include "runtime/media/raster.h"
 
 #include <inttypes.h>
@@ -13,7 +14,24 @@ void bpki_make_black_transparent(uint8_t *pixels, size_t size) {
     }
 }
 
-static bpk_result decode_media(const file_record *record, byte_cursor media, uint8_t *pixels, bpk_error *error) {
+static bpk_result decode_image_file(const bpk_pack *pack, const file_record *record, byte_cursor media, uint8_t *pixels,
+                                    bpk_error *error) {
+#ifdef BPK_HAVE_STB_IMAGE
+    byte_buffer inflated = {.heap = &pack->heap};
+    bpk_result result = bpki_png_inflate(&media, record->width, record->height, &inflated, error);
+    if (result == BPK_OK) {
+        result = bpki_image_file_decode(media, record->width, record->height, pixels, error);
+    }
+    bpki_buffer_free(&inflated);
+    return result;
+#else
+    (void)pack, (void)record, (void)media, (void)pixels;
+    return FAIL_LEFT_OUT(error, "PNG, JPEG, GIF or TGA");
+#endif
+}
+
+static bpk_result decode_media(const bpk_pack *pack, const file_record *record, byte_cursor media, uint8_t *pixels,
+                               bpk_error *error) {
     switch (record->codec) {
     case CODEC_RASTER:
         if (!bpki_raster_fits(&record->parameters.raster, record->width, record->height, media.left)) {
@@ -22,11 +40,7 @@ static bpk_result decode_media(const file_record *record, byte_cursor media, uin
         bpki_raster_decode(&record->parameters.raster, record->width, record->height, media.at, pixels);
         return BPK_OK;
     case CODEC_IMAGE_FILE:
-#ifdef BPK_HAVE_STB_IMAGE
-        return bpki_image_file_decode(media, record->width, record->height, pixels, error);
-#else
-        return FAIL_LEFT_OUT(error, "PNG, JPEG, GIF or TGA");
-#endif
+        return decode_image_file(pack, record, media, pixels, error);
     default:
         return FAIL_NEWER_CODEC(error);
     }
@@ -41,7 +55,7 @@ static bpk_result decode_image(const bpk_pack *pack, const pack_file *file, uint
     byte_cursor media;
     bpk_result result = bpki_blocks_view(pack->reader, file->entry, 0, record->media_blocks, &scratch, &media, error);
     if (result == BPK_OK) {
-        result = decode_media(record, media, pixels, error);
+        result = decode_media(pack, record, media, pixels, error);
     }
     bpki_buffer_free(&scratch);
     return result;

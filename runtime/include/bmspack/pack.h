@@ -64,7 +64,8 @@ BPK_API bpk_file_id bpk_file_find(const bpk_pack *pack, const char *name);
 BPK_API const bpk_file_info *bpk_file_get_info(const bpk_pack *pack, bpk_file_id file);
 
 /* Copies the original file, `size` bytes. On failure the buffer's contents are unspecified. Fails with
- * BPK_ERROR_UNSUPPORTED for the sounds and images of an instant pack. */
+ * BPK_ERROR_UNSUPPORTED for the sounds and images of an instant pack, whatever the capacity: with a stranger's pack,
+ * ask with a capacity of 0 before you allocate `size`. */
 BPK_API bpk_result bpk_file_read(const bpk_pack *pack, bpk_file_id file, void *buffer, size_t capacity,
                                  bpk_error *error);
 
