@@ -49,6 +49,7 @@ struct bpk_loader {
     asset **queue; /* a binary heap */
     uint32_t queued;
     asset *busy;
+    uint32_t workers;   /* of its own threads, which end when they find the queue empty */
     int64_t awaited_us; /* the earliest time that someone waits for */
     bool cancelled;
     bpk_error failure;
@@ -82,8 +83,8 @@ static void publish_ready_time(bpk_loader *loader) {
         ready_us = item->needed_us < ready_us ? item->needed_us : ready_us;
     }
     loader->ready_us = ready_us;
-    /* Without threads of its own, a waiter may have to take over a piece that was put back. */
-    if (ready_us > loader->awaited_us || ready_us == BPK_TIME_ALL || loader->thread_count == 0) {
+    /* With no workers, a waiter may have to take over a piece that was put back. */
+    if (ready_us > loader->awaited_us || ready_us == BPK_TIME_ALL || loader->workers == 0) {
         loader->awaited_us = BPK_TIME_ALL;
         bpki_os_wake_all(&loader->advanced);
     }
@@ -184,9 +185,13 @@ bool bpk_loader_work(bpk_loader *loader) {
     return worked;
 }
 
-static void run_worker(void *loader) {
-    while (bpk_loader_work(loader)) {
+static void run_worker(void *argument) {
+    bpk_loader *loader = argument;
+    bpki_os_lock(&loader->lock);
+    while (work_once(loader)) {
     }
+    loader->workers--;
+    bpki_os_unlock(&loader->lock);
 }
 
 static void note_use(void *user, const file_use *use) {
@@ -280,6 +285,7 @@ static bpk_result start_threads(bpk_loader *loader, uint32_t count, bpk_error *e
             break;
         }
     }
+    loader->workers = loader->thread_count;
     bpki_os_unlock(&loader->lock);
     return loader->thread_count ? BPK_OK : FAIL(error, BPK_ERROR_MEMORY, "cannot start a thread");
 }
@@ -319,7 +325,7 @@ static bool is_ready(const bpk_loader *loader, int64_t time_us) {
 bpk_result bpk_loader_wait(bpk_loader *loader, int64_t time_us, bpk_error *error) {
     bpki_os_lock(&loader->lock);
     while (!is_ready(loader, time_us) && !loader->cancelled) {
-        if (loader->thread_count > 0 || !work_once(loader)) {
+        if (loader->workers > 0 || !work_once(loader)) {
             loader->awaited_us = time_us < loader->awaited_us ? time_us : loader->awaited_us;
             bpki_os_wait(&loader->advanced, &loader->lock);
         }

@@ -170,7 +170,7 @@ static bpk_result slice_and_place_notes(bmson_reader *reader, bpk_error *error) 
     bpk_chart *timing = NULL;
     bpk_result result = bpki_draft_build(reader->draft, false, parts, &timing, error);
     if (result == BPK_OK) {
-        result = bpki_bmson_slice(reader, timing, error);
+        bpki_bmson_slice(reader, timing);
     }
     bpk_chart_close(timing);
     for (size_t i = 0; i < PART_COUNT; i++) {

@@ -47,7 +47,7 @@ bpk_result bpki_bmson_read_info(bmson_reader *reader, json_t *info, bool is_lega
 void bpki_bmson_read_notes(bmson_reader *reader, const json_t *channels, uint8_t kind);
 
 /* Gives each note its slot. `timing` has the chart's tempo changes and stops. */
-bpk_result bpki_bmson_slice(bmson_reader *reader, const bpk_chart *timing, bpk_error *error);
+void bpki_bmson_slice(bmson_reader *reader, const bpk_chart *timing);
 bpk_result bpki_bmson_place_notes(bmson_reader *reader, bpk_error *error);
 
 #endif

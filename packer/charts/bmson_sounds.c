@@ -92,32 +92,25 @@ static note_group group_at(const bmson_reader *reader, const bpk_chart *timing, 
     return group;
 }
 
-bpk_result bpki_bmson_slice(bmson_reader *reader, const bpk_chart *timing, bpk_error *error) {
+/* Each group has a slot of its own, so that a slice plays out even when the sound starts again. */
+void bpki_bmson_slice(bmson_reader *reader, const bpk_chart *timing) {
     bmson_note *notes = ITEMS(reader->notes, bmson_note);
-    lookup_table slot_of_slice = {0};
     int64_t restart_us = 0;
     note_group group = group_at(reader, timing, 0);
-    for (size_t first = 0; first < ITEM_COUNT(reader->notes, bmson_note);) {
+    for (size_t first = 0, id = 1; first < ITEM_COUNT(reader->notes, bmson_note); id++) {
         note_group next = group_at(reader, timing, group.end);
         restart_us = group.continues ? restart_us : group.time_us;
         /* A length of 0 would mean "to the end". */
+        int64_t start_us = group.time_us - restart_us;
         int64_t length_us = !next.continues ? 0 : next.time_us > group.time_us ? next.time_us - group.time_us : 1;
-        int64_t slice[] = {group.time_us - restart_us, length_us, notes[first].sound};
-        uint32_t unused = (uint32_t)slot_of_slice.count + 1,
-                 slot = bpki_table_add(&slot_of_slice, slice, sizeof slice, unused);
-        if (slot == unused) {
-            bpki_draft_slot(reader->draft, (slot_record){.kind = SLOT_SOUND,
-                                                         .id = slot,
-                                                         .file = ITEMS(reader->files, bpk_file_id)[notes[first].sound],
-                                                         .value_count = slice[0] || slice[1] ? 2 : 0,
-                                                         .values = {slice[0], slice[1]}});
-        }
+        bpki_draft_slot(reader->draft, (slot_record){.kind = SLOT_SOUND,
+                                                     .id = (uint32_t)id,
+                                                     .file = ITEMS(reader->files, bpk_file_id)[notes[first].sound],
+                                                     .value_count = start_us || length_us ? 2 : 0,
+                                                     .values = {start_us, length_us}});
         for (; first < group.end; first++) {
-            notes[first].slot = slot;
+            notes[first].slot = (uint32_t)id;
         }
         group = next;
     }
-    bool failed = slot_of_slice.failed;
-    bpki_table_free(&slot_of_slice);
-    return failed ? FAIL_MEMORY(error) : BPK_OK;
 }

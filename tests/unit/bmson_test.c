@@ -30,7 +30,7 @@ static void slices_resume_at_the_time_since_the_last_restart(void **state) {
             "'sound_channels':[{'name':'a.ogg','notes':[{'x':2,'y':720,'c':true},{'x':1,'y':0,'c':true},{'x':0,'y':240,"
             "'c':true},"
             "{'x':3,'y':240,'c':true},{'x':1,'y':960,'c':false},{'x':1,'y':1200,'c':false}]}]");
-    assert_string_equal(notes_of(chart), "11:1@0 01:2@500 13:2@500 12:3@1750 11:4@2000 11:4@2250");
+    assert_string_equal(notes_of(chart), "11:1@0 01:2@500 13:2@500 12:3@1750 11:4@2000 11:5@2250");
     assert_slice(chart, 1, "a.wav", 0, 500);
     assert_slice(chart, 2, "a.wav", 500, 1250);
     assert_slice(chart, 3, "a.wav", 1750, 0);
@@ -66,7 +66,7 @@ static void of_two_notes_that_clash_the_one_read_first_stays(void **state) {
     const bpk_chart *chart = load_bmson(
         "", ",'sound_channels':[{'name':'a.wav','notes':[{'x':1,'y':0,'l':480},{'x':2,'y':240}]},"
             "{'name':'b.wav','notes':[{'x':1,'y':240},{'x':1,'y':480},{'x':1,'y':720},{'x':2,'y':0,'l':240}]}]");
-    assert_string_equal(notes_of(chart), "01:2@0 11:1@0-1000 01:2@500 12:1@500 01:2@1000 11:2@1500");
+    assert_string_equal(notes_of(chart), "01:3@0 11:1@0-1000 01:4@500 12:2@500 01:5@1000 11:6@1500");
     assert_warned("moved to the background");
 }
 
@@ -78,7 +78,7 @@ static void the_extras_of_beatoraja_are_read(void **state) {
                    "{'name':'b.wav','notes':[{'x':1,'y':240,'up':true}]}],"
                    "'mine_channels':[{'name':'b.wav','notes':[{'x':3,'y':0,'damage':2.5},{'x':1,'y':120,'damage':1}]}],"
                    "'key_channels':[{'name':'a.wav','notes':[{'x':8,'y':240}]}]");
-    assert_string_equal(notes_of(chart), "11:1@0-500/2 12:1@0-500 D3:2.5@0 36:4@500");
+    assert_string_equal(notes_of(chart), "11:1@0-500/2 12:1@0-500 D3:2.5@0 36:5@500");
     assert_int_equal(bpk_chart_get_info(chart)->total_notes, 3);
     assert_int_equal(bpk_chart_channel_object(chart, BPK_CHANNEL('1', '2'), 0)->long_mode, BPK_LONG_LN);
 }
