@@ -40,11 +40,56 @@ static inline void *reallocate_for_stb(void *memory, size_t size) {
 #define STBI_FREE(memory) free(memory)
 #include <stb_image.h>
 
+/* Each table is a byte that names it, 16 counts, and as many symbols as those add up to. As in stb_image, the last
+ * may run past the end of its segment. */
+static bool huffman_tables_fit(byte_cursor in, int64_t length) {
+    while (length > 0 && in.left > 0) {
+        take_u8(&in);
+        uint32_t symbols = 0;
+        for (int i = 0; i < 16; i++) {
+            symbols += take_u8(&in);
+        }
+        if (symbols > 256) {
+            return false;
+        }
+        take_bytes(&in, symbols);
+        length -= 17 + symbols;
+    }
+    return true;
+}
+
+/* stb_image before 2.28 overwrites its own pointers when a JPEG has a Huffman table of more than 256 symbols. */
+static bool is_jpeg_that_overflows(byte_cursor in) {
+    enum { HUFFMAN_TABLES = 0xC4, FIRST_RESTART = 0xD0, START_OF_IMAGE = 0xD8, END_OF_IMAGE = 0xD9, ESCAPE = 0xFF };
+    if (in.left == 0 || in.at[0] != ESCAPE) {
+        return false;
+    }
+    for (const uint8_t *escape; in.left > 0 && (escape = memchr(in.at, ESCAPE, in.left));) {
+        take_bytes(&in, (size_t)(escape - in.at) + 1);
+        uint8_t marker = in.left ? in.at[0] : END_OF_IMAGE;
+        if (marker == END_OF_IMAGE) {
+            break;
+        }
+        if (marker == 0 || marker == ESCAPE || (marker >= FIRST_RESTART && marker <= START_OF_IMAGE)) {
+            continue;
+        }
+        take_u8(&in);
+        int64_t length = take_u8(&in) * 256;
+        length += take_u8(&in) - 2;
+        if (marker == HUFFMAN_TABLES && !huffman_tables_fit(in, length)) {
+            return true;
+        }
+        take_bytes(&in, (uint64_t)length);
+    }
+    return false;
+}
+
 bool bpki_image_file_size(byte_cursor file, uint32_t *width, uint32_t *height) {
     budget.allowance = BASE_ALLOWANCE;
     budget.ran_out = false;
     int columns = 0, rows = 0, components;
-    bool known = file.left <= INT_MAX && stbi_info_from_memory(file.at, (int)file.left, &columns, &rows, &components);
+    bool known = file.left <= INT_MAX && !is_jpeg_that_overflows(file) &&
+                 stbi_info_from_memory(file.at, (int)file.left, &columns, &rows, &components);
     *width = (uint32_t)columns;
     *height = rows < 0 ? 0 - (uint32_t)rows : (uint32_t)rows; /* A top-down BMP reports a negative height. */
     return known && columns > 0 && rows != 0;

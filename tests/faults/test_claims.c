@@ -69,11 +69,11 @@ static void the_reader_nests_32_deep_and_refuses_33_by_name(void **state) {
 static void max_allocation_is_named_when_it_is_the_cause(void **state) {
     (void)state;
     byte_buffer bytes = nested_pack(DEEPEST);
-    bpk_open_options options = {.struct_size = sizeof options, .max_allocation = 1000};
+    bpk_open_options options = {.struct_size = sizeof options, .max_allocation = 100};
     bpk_reader *reader;
     bpk_error refusal;
     assert_int_equal(bpk_reader_open_memory(bytes.data, bytes.size, &options, &reader, &refusal), BPK_ERROR_MEMORY);
-    assert_non_null(strstr(refusal.message, "max_allocation is 1000"));
+    assert_non_null(strstr(refusal.message, "max_allocation is 100"));
     bpki_buffer_free(&bytes);
 }
 

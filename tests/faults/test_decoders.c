@@ -1,6 +1,7 @@
-/* Media that is crafted to make stb_image or libvorbis misbehave, which the runtime has to prevent. */
+/* Media that is crafted to make stb_image, libvorbis or libFLAC misbehave, which our code has to prevent. */
 #include "chunkspec/deflate.h"
 #include "chunkspec/records/ogg.h"
+#include "packer/media/encode.h"
 #include "runtime/media/image_file.h"
 #include "runtime/media/samples.h"
 #include "tests/faults/forge.h"
@@ -44,6 +45,42 @@ static void a_png_of_one_pixel_cannot_take_megabytes(void **state) {
     (void)state;
     assert_int_equal(decode_png_pixel(1000), BPK_OK);
     assert_int_equal(decode_png_pixel(8u << 20), BPK_ERROR_CORRUPT);
+}
+
+static void put_huffman_table(byte_buffer *jpeg, uint8_t name, uint8_t one_bit_codes, uint8_t codes_of_other_lengths) {
+    unsigned symbols = one_bit_codes + 15u * codes_of_other_lengths;
+    put_bytes(jpeg, "\xFF\xC4", 2);
+    put_u16(jpeg, __builtin_bswap16((uint16_t)(19 + symbols)));
+    put_u8(jpeg, name);
+    put_u8(jpeg, one_bit_codes);
+    for (unsigned i = 0; i < 15 + symbols; i++) {
+        put_u8(jpeg, i < 15 ? codes_of_other_lengths : 0);
+    }
+}
+
+/* One grey pixel, with a comment that only looks like a huge table, and a real table after the scan. */
+static bpk_result decode_jpeg_pixel(uint8_t codes_of_each_length, uint8_t pixel[4]) {
+    static const char frame[] =
+        "\xFF\xD8\xFF\xFE\0\x0A\xFF\xC4\0\xFF\0\xFF\xFF\xFF\xFF\xC0\0\x0B\x08\0\1\0\1\1\1\x11\0";
+    static const char scan[] = "\xFF\xDA\0\x08\1\1\0\0\x3F\0\x3F";
+    byte_buffer jpeg = {0};
+    put_bytes(&jpeg, frame, sizeof frame - 1);
+    put_huffman_table(&jpeg, 0x00, 1, 0);
+    put_huffman_table(&jpeg, 0x10, 1, 0);
+    put_bytes(&jpeg, scan, sizeof scan - 1);
+    put_huffman_table(&jpeg, 0x13, 0, codes_of_each_length);
+    put_bytes(&jpeg, "\xFF\xD9", 2);
+    bpk_result result = bpki_image_file_decode(buffer_cursor(&jpeg), 1, 1, pixel, NULL);
+    bpki_buffer_free(&jpeg);
+    return result;
+}
+
+static void a_jpeg_huffman_table_of_over_256_symbols_is_refused(void **state) {
+    (void)state;
+    uint8_t pixel[4];
+    assert_int_equal(decode_jpeg_pixel(1, pixel), BPK_OK);
+    assert_memory_equal(pixel, "\x80\x80\x80\xFF", sizeof pixel);
+    assert_int_equal(decode_jpeg_pixel(255, pixel), BPK_ERROR_CORRUPT);
 }
 
 /* An ordered codebook whose codewords all have one length, with no lookup table. */
@@ -126,14 +163,29 @@ static void what_vorbis_decodes_to_no_number_is_silence(void **state) {
     assert_true(frames[0] == 0 && frames[1] == 0 && frames[2] == 1.5f);
 }
 
+/* libFLAC reports an application block that is shorter than its id as a failed allocation. */
+static void damaged_flac_metadata_is_no_lack_of_memory(void **state) {
+    (void)state;
+    static const uint8_t flac[32] = {'f', 'L', 'a', 'C', 2};
+    encoded_file file = {0};
+    bpk_error fault;
+    assert_ok(
+        bpki_encode_file(cursor_over(flac, sizeof flac), EXPECT_SOUND, BPK_PROFILE_COMPACT, &file, &fault, &error));
+    assert_int_equal(file.type, CHUNK_FILE);
+    assert_int_equal(fault.result, BPK_ERROR_SOURCE);
+    bpki_encoded_free(&file);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_short_tga_shows_nothing_of_the_heap),
         cmocka_unit_test(a_png_of_one_pixel_cannot_take_megabytes),
+        cmocka_unit_test(a_jpeg_huffman_table_of_over_256_symbols_is_refused),
         cmocka_unit_test(vorbis_codebooks_up_to_the_limits_are_taken),
         cmocka_unit_test(a_vorbis_codebook_that_would_overflow_the_stack_is_refused_by_name),
         cmocka_unit_test(many_vorbis_codebooks_cannot_add_up_to_gigabytes),
         cmocka_unit_test(what_vorbis_decodes_to_no_number_is_silence),
+        cmocka_unit_test(damaged_flac_metadata_is_no_lack_of_memory),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -11,6 +11,8 @@ int real_header_in(vorbis_info *info, vorbis_comment *comment,
                    ogg_packet *packet) __asm__("__real_vorbis_synthesis_headerin");
 int guard_header_in(vorbis_info *info, vorbis_comment *comment,
                     ogg_packet *packet) __asm__("__wrap_vorbis_synthesis_headerin");
+bool real_image_size(byte_cursor file, uint32_t *width, uint32_t *height) __asm__("__real_bpki_image_file_size");
+bool guard_image_size(byte_cursor file, uint32_t *width, uint32_t *height) __asm__("__wrap_bpki_image_file_size");
 bpk_result real_image_decode(byte_cursor file, uint32_t width, uint32_t height, uint8_t *pixels,
                              bpk_error *error) __asm__("__real_bpki_image_file_decode");
 bpk_result guard_image_decode(byte_cursor file, uint32_t width, uint32_t height, uint8_t *pixels,
@@ -18,11 +20,10 @@ bpk_result guard_image_decode(byte_cursor file, uint32_t width, uint32_t height,
 bpk_result guard_sndfile(byte_cursor bytes, byte_buffer *samples, pcm_sound *sound,
                          bpk_error *error) __asm__("__wrap_bpki_decode_with_sndfile");
 
-static byte_buffer known_ogg, known_png;
+static byte_buffer known_ogg;
 
-__attribute__((constructor)) static void make_known_files(void) {
+__attribute__((constructor)) static void make_known_ogg(void) {
     known_ogg = fixture_file("v.ogg");
-    known_png = fixture_file("p.png");
 }
 
 /* Even within our limits on codebooks, a setup can make libvorbis allocate and fill many megabytes. */
@@ -33,11 +34,21 @@ int guard_header_in(vorbis_info *info, vorbis_comment *comment, ogg_packet *pack
                : real_header_in(info, comment, packet);
 }
 
-/* BMPs go through, since the packer writes headers of its own for stb_image. */
+/* Only BMPs get to stb_image, since the packer writes headers of its own for those. */
+bool guard_image_size(byte_cursor file, uint32_t *width, uint32_t *height) {
+    return starts_with(file, 0, "BM") && real_image_size(file, width, height);
+}
+
+/* Any small PNG is blank. */
 bpk_result guard_image_decode(byte_cursor file, uint32_t width, uint32_t height, uint8_t *pixels, bpk_error *error) {
-    bool is_known = file.left == known_png.size && memcmp(file.at, known_png.data, file.left) == 0;
-    return is_known || starts_with(file, 0, "BM") ? real_image_decode(file, width, height, pixels, error)
-                                                  : FAIL(error, BPK_ERROR_CORRUPT, "the image is not a fixture");
+    if (starts_with(file, 0, "BM")) {
+        return real_image_decode(file, width, height, pixels, error);
+    }
+    if (!starts_with(file, 0, "\x89PNG") || width > 256 || height > 256) {
+        return FAIL(error, BPK_ERROR_CORRUPT, "it is not a small PNG");
+    }
+    memset(pixels, 0, (size_t)width * height * 4);
+    return BPK_OK;
 }
 
 /* Stands in for libsndfile altogether: a WAV file's own bytes are its samples. */
