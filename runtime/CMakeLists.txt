@@ -1,7 +1,8 @@
 bmspack_library(runtime
-  files.c first_use.c loader.c mixer.c pack.c restore.c voice.c
+  files.c first_use.c mixer.c pack.c restore.c voice.c
   chart/branches.c chart/channels.c chart/clock.c chart/cursor.c chart/events.c chart/headers.c chart/load.c
   chart/long_notes.c chart/mode.c chart/order.c chart/runs.c chart/slots.c chart/timeline.c chart/window.c
+  loader/assets.c loader/loader.c loader/piece.c
   media/image.c media/raster.c media/samples.c media/stream.c media/view.c)
 target_link_libraries(bmspack_runtime PUBLIC bmspack::chunkspec)
 

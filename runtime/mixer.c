@@ -3,7 +3,7 @@
 
 #include "chunkspec/format.h"
 #include "runtime/chart/chart.h"
-#include "runtime/loader.h"
+#include "runtime/loader/loader.h"
 #include "runtime/media/samples.h"
 #include "runtime/voice.h"
 
