@@ -30,15 +30,17 @@ static const control_word words[] = {
     {.word = "SKIP", .op = OP_SKIP},
 };
 
-static const char *after_control_word(const char *text, const control_word *word) {
+static bool take_control_word(const char **rest, const control_word *word) {
+    const char *text = *rest;
     for (const char *letter = word->word; *letter; letter++) {
         if (*letter == ' ') {
             text = skip_blanks(text);
         } else if (ascii_upper(*text++) != *letter) {
-            return NULL;
+            return false;
         }
     }
-    return word->is_prefix || digit_value(*text, 36) < 10 ? text : NULL;
+    *rest = text;
+    return word->is_prefix || digit_value(*text, 36) < 10;
 }
 
 static int64_t read_value(const chart_draft *draft, const char *text) {
@@ -53,8 +55,8 @@ static int64_t read_value(const chart_draft *draft, const char *text) {
 
 bool bpki_bms_control_line(chart_draft *draft, const char *command) {
     for (size_t i = 0; i < COUNT_OF(words); i++) {
-        const char *rest = after_control_word(command, &words[i]);
-        if (!rest) {
+        const char *rest = command;
+        if (!take_control_word(&rest, &words[i])) {
             continue;
         }
         if (words[i].is_misspelt) {

@@ -6,21 +6,21 @@
 /* For each side, the second character of each lane's channel. */
 typedef struct mode_layout {
     uint32_t mode;
-    const char *keys[2];
     bool has_scratch; /* the last lane of each side */
+    const char *keys[2];
 } mode_layout;
 
 static const mode_layout layouts[] = {
-    {BPK_MODE_5K, {"123456", ""}, true},
-    {BPK_MODE_7K, {"12345896", ""}, true},
-    {BPK_MODE_9K, {"12345", "2345"}, false},
-    {BPK_MODE_10K, {"123456", "123456"}, true},
-    {BPK_MODE_14K, {"12345896", "12345896"}, true},
-    {BPK_MODE_24K, {KEYBOARD_KEYS, ""}, false},
-    {BPK_MODE_48K, {KEYBOARD_KEYS, KEYBOARD_KEYS}, false},
+    {BPK_MODE_5K, true, {"123456", ""}},
+    {BPK_MODE_7K, true, {"12345896", ""}},
+    {BPK_MODE_9K, false, {"12345", "2345"}},
+    {BPK_MODE_10K, true, {"123456", "123456"}},
+    {BPK_MODE_14K, true, {"12345896", "12345896"}},
+    {BPK_MODE_24K, false, {KEYBOARD_KEYS, ""}},
+    {BPK_MODE_48K, false, {KEYBOARD_KEYS, KEYBOARD_KEYS}},
 };
 
-static const mode_layout one_sided_9k = {BPK_MODE_9K, {"123458967", ""}, false};
+static const mode_layout one_sided_9k = {BPK_MODE_9K, false, {"123458967", ""}};
 
 static const mode_layout *find_layout(uint32_t mode) {
     for (size_t i = 0; i < COUNT_OF(layouts); i++) {

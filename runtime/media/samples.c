@@ -57,7 +57,7 @@ static float pcm_sample(const uint8_t *bytes, uint32_t type) {
         memcpy(&value, bytes, sizeof value);
         return finite_or_silent(value);
     }
-    uint32_t top_aligned = (uint32_t)load_little_endian(bytes, type) << (32 - 8 * type);
+    uint32_t top_aligned = (uint32_t)(load_little_endian(bytes, type) << (32 - 8 * type));
     return (float)(int32_t)(type == PCM_U8 ? top_aligned ^ 0x80000000u : top_aligned) * 0x1p-31f;
 }
 

@@ -94,6 +94,7 @@ byte_buffer make_pixels(uint32_t width, uint32_t height, uint64_t seed) {
 }
 
 byte_buffer make_bmp(const byte_buffer *pixels, uint32_t width, uint32_t height) {
+    require(pixels->data);
     byte_buffer bmp = {0};
     uint32_t stride = (3 * width + 3) / 4 * 4;
     const uint32_t header[] = {54 + stride * height, 0, 54, 40, width, height, 1 | 24 << 16, 0, 0, 0, 0, 0, 0};
