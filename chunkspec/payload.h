@@ -7,7 +7,6 @@
 
 #define LEVEL_STORE 0
 #define LEVEL_DEFAULT 6
-#define LEVEL_CHART 10
 
 typedef struct chunk_payload {
     byte_buffer bytes;

@@ -104,7 +104,7 @@ static bpk_result produce(void *user, size_t item, bpk_error *error) {
     }
     for (size_t i = 0; i < PART_COUNT; i++) {
         bpki_payload_add(&pending->chart_parts[i], planned->chart->parts[i].data, planned->chart->parts[i].size,
-                         LEVEL_CHART);
+                         LEVEL_DEFAULT);
     }
     return BPK_OK;
 }

@@ -6,7 +6,7 @@
 
 #define BLOCK_SIZE (1u << 16)
 #define BLOCK_FRAMES (1u << 18)
-#define FLAC_LEVEL 8u
+#define FLAC_LEVEL 7u
 #define FRAME_SIZE 4096u
 
 /* FLAC frames on their way into a block. */

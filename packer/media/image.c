@@ -1,6 +1,7 @@
 /* Images that stb_image reads as they are. They are decoded once here, so that a broken one is known at pack time. */
 #include "packer/media/encode.h"
 #include "runtime/media/image_file.h"
+#include "runtime/media/png.h"
 
 #include <stdlib.h>
 
@@ -25,6 +26,19 @@ static bool find_size(byte_cursor bytes, uint32_t *width, uint32_t *height) {
     return true;
 }
 
+static bpk_result try_decoding(byte_cursor bytes, const file_record *image, bpk_error *error) {
+    byte_buffer inflated = {0};
+    uint8_t *pixels = bpki_allocate(NULL, (uint64_t)image->width * image->height, 4, error);
+    bpk_result result =
+        pixels ? bpki_png_inflate(&bytes, image->width, image->height, &inflated, error) : BPK_ERROR_MEMORY;
+    if (result == BPK_OK) {
+        result = bpki_image_file_decode(bytes, image->width, image->height, pixels, error);
+    }
+    bpki_buffer_free(&inflated);
+    free(pixels);
+    return result;
+}
+
 bpk_result bpki_encode_image(const encode_job *job) {
     byte_cursor bytes = job->original;
     if (starts_with(bytes, 0, "BM")) {
@@ -37,9 +51,7 @@ bpk_result bpki_encode_image(const encode_job *job) {
     }
     bpk_result result = bpki_start_image(job->file, CODEC_IMAGE_FILE, width, height, bytes.left, job->error);
     if (result == BPK_OK && !job->is_draft) {
-        uint8_t *pixels = bpki_allocate(NULL, job->file->decoded_size, 1, job->error);
-        result = pixels ? bpki_image_file_decode(bytes, width, height, pixels, job->error) : BPK_ERROR_MEMORY;
-        free(pixels);
+        result = try_decoding(bytes, &job->file->record, job->error);
     }
     if (result == BPK_OK) {
         bpki_add_media(job->file, bytes, is_compressed_image(bytes) ? LEVEL_STORE : job_level(job));

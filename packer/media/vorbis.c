@@ -1,6 +1,7 @@
 /* Takes an Ogg Vorbis stream apart into its headers, blocks of audio packets, and the layout of its pages. Nothing is
  * decoded: a packet's first bits say how many frames it gives. */
 #include "chunkspec/records/ogg.h"
+#include "packer/digest.h"
 #include "packer/media/encode.h"
 #include "runtime/media/codec.h"
 
@@ -13,10 +14,17 @@
 #define LAST_PAGE_FLAG 4u
 #define FAIL_STREAM(job, cause) FAIL((job)->error, BPK_ERROR_SOURCE, "its Ogg stream " cause)
 
+/* All that is needed of a setup: the window size that each first byte of a packet selects, or 0 if it is not audio. */
+typedef struct window_table {
+    uint8_t digest[DIGEST_SIZE]; /* of the identification and setup headers */
+    uint16_t sizes[256];
+} window_table;
+
 typedef struct vorbis_splitter {
     const encode_job *job;
     vorbis_info info;
     vorbis_comment comment;
+    const window_table *windows; /* set once the headers are read */
     uint64_t packet_count;
     byte_buffer packet; /* so far; one may span pages */
     packet_writer setup, block;
@@ -24,7 +32,7 @@ typedef struct vorbis_splitter {
     uint32_t block_frames;
     int64_t frames;        /* that the packets so far give */
     int64_t first_granule; /* what the stream calls the first of them */
-    bool has_headers, knows_first_granule, has_ended;
+    bool knows_first_granule, has_ended;
     byte_buffer pages;
     ogg_page_record page;
 } vorbis_splitter;
@@ -42,6 +50,35 @@ static void finish_block(vorbis_splitter *splitter) {
     bpki_buffer_free(&run);
 }
 
+/* A song's sounds nearly all share one setup, and parsing it is a third of the work, so each thread keeps the last. */
+static bpk_result take_setup(vorbis_splitter *splitter, ogg_packet *packet) {
+    static _Thread_local window_table last;
+    const encode_job *job = splitter->job;
+    move_packets(&job->file->vorbis_setup, &splitter->setup);
+    uint8_t digest[DIGEST_SIZE];
+    digest_bytes(buffer_cursor(&job->file->vorbis_setup), digest);
+    if (job->file->vorbis_setup.failed) {
+        return FAIL_MEMORY(job->error);
+    }
+    if (memcmp(digest, last.digest, sizeof digest) != 0) {
+        if (!bpki_vorbis_codebooks_fit(buffer_cursor(&splitter->packet))) {
+            return FAIL(job->error, BPK_ERROR_LIMIT,
+                        "its Vorbis codebooks are damaged, or pass the limit of their size");
+        }
+        if (vorbis_synthesis_headerin(&splitter->info, &splitter->comment, packet) != 0) {
+            return FAIL_STREAM(job, "has no valid Vorbis header");
+        }
+        memcpy(last.digest, digest, sizeof digest);
+        for (size_t byte = 0; byte < COUNT_OF(last.sizes); byte++) {
+            long size = vorbis_packet_blocksize(&splitter->info,
+                                                &(ogg_packet){.packet = &(uint8_t){(uint8_t)byte}, .bytes = 1});
+            last.sizes[byte] = size > 0 ? (uint16_t)size : 0;
+        }
+    }
+    splitter->windows = &last;
+    return BPK_OK;
+}
+
 static bpk_result take_header(vorbis_splitter *splitter, ogg_packet *packet) {
     const encode_job *job = splitter->job;
     packet->b_o_s = splitter->packet_count == 1;
@@ -52,20 +89,15 @@ static bpk_result take_header(vorbis_splitter *splitter, ogg_packet *packet) {
         return vorbis_synthesis_headerin(&splitter->info, &splitter->comment, &empty) == 0 ? BPK_OK
                                                                                            : FAIL_MEMORY(job->error);
     }
-    if (splitter->packet_count == HEADER_COUNT && !bpki_vorbis_codebooks_fit(buffer_cursor(&splitter->packet))) {
-        return FAIL(job->error, BPK_ERROR_LIMIT, "its Vorbis codebooks are damaged, or pass the limit of their size");
+    put_packet(&splitter->setup, packet->packet, (size_t)packet->bytes);
+    if (!packet->b_o_s) {
+        return take_setup(splitter, packet);
     }
     if (vorbis_synthesis_headerin(&splitter->info, &splitter->comment, packet) != 0) {
         return FAIL_STREAM(job, "has no valid Vorbis header");
     }
-    splitter->has_headers = splitter->packet_count == HEADER_COUNT;
-    put_packet(&splitter->setup, packet->packet, (size_t)packet->bytes);
-    if (packet->b_o_s) {
-        return bpki_start_sound(job->file, CODEC_VORBIS, (uint32_t)splitter->info.rate,
-                                (uint32_t)splitter->info.channels, job->error);
-    }
-    move_packets(&job->file->vorbis_setup, &splitter->setup);
-    return BPK_OK;
+    return bpki_start_sound(job->file, CODEC_VORBIS, (uint32_t)splitter->info.rate, (uint32_t)splitter->info.channels,
+                            job->error);
 }
 
 static bpk_result take_whole_packet(vorbis_splitter *splitter) {
@@ -74,7 +106,7 @@ static bpk_result take_whole_packet(vorbis_splitter *splitter) {
         return take_header(splitter, &packet);
     }
     put_packet(&splitter->block, packet.packet, splitter->packet.size);
-    long size = vorbis_packet_blocksize(&splitter->info, &packet);
+    long size = packet.bytes > 0 ? splitter->windows->sizes[*packet.packet] : 0;
     if (size > 0) {
         uint32_t frames = splitter->previous_size ? (uint32_t)(splitter->previous_size + size) / 4 : 0;
         splitter->previous_size = size;
@@ -199,7 +231,7 @@ static bpk_result take_pages(vorbis_splitter *splitter, byte_cursor *rest) {
     if (result != BPK_OK && result != BPK_ERROR_SOURCE) {
         return result;
     }
-    if (!splitter->has_headers) {
+    if (!splitter->windows) {
         /* libsndfile must not get Vorbis whose codebooks have not been vetted. */
         return FAIL(job->error, is_vorbis ? BPK_ERROR_CORRUPT : BPK_ERROR_SOURCE,
                     "its Vorbis headers are damaged or cut short");
