@@ -95,6 +95,9 @@ static bool read_stream_info(sound_source *source, FLAC__StreamDecoder *flac) {
 
 static bpk_result open_flac(sound_source *source, bpk_error *error) {
     uint32_t bits = source->file->record.parameters.flac.bits;
+    if (source->file->record.media_blocks == 0) {
+        return BPK_OK; /* There is nothing to decode, whatever depth the header gave. */
+    }
     if (bits < 4 || bits > 32) {
         return FAIL_FLAC(error);
     }

@@ -176,6 +176,19 @@ static void damaged_flac_metadata_is_no_lack_of_memory(void **state) {
     bpki_encoded_free(&file);
 }
 
+static void a_flac_without_frames_is_silence_at_any_depth(void **state) {
+    (void)state;
+    /* One channel of one bit, at 8000 Hz. */
+    static const uint8_t flac[42] = {'f', 'L', 'a', 'C', 0x80, 0, 0, 34, [18] = 0x01, 0xF4};
+    encoded_file file = {0};
+    bpk_error fault;
+    assert_ok(
+        bpki_encode_file(cursor_over(flac, sizeof flac), EXPECT_SOUND, BPK_PROFILE_INSTANT, &file, &fault, &error));
+    assert_int_equal(file.type, CHUNK_SOUND);
+    assert_int_equal(file.decoded_size, 0);
+    bpki_encoded_free(&file);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_short_tga_shows_nothing_of_the_heap),
@@ -186,6 +199,7 @@ int main(void) {
         cmocka_unit_test(many_vorbis_codebooks_cannot_add_up_to_gigabytes),
         cmocka_unit_test(what_vorbis_decodes_to_no_number_is_silence),
         cmocka_unit_test(damaged_flac_metadata_is_no_lack_of_memory),
+        cmocka_unit_test(a_flac_without_frames_is_silence_at_any_depth),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
