@@ -30,6 +30,7 @@ static inline bool cursor_require(byte_cursor *in, bool holds) {
 /* Returns NULL past the end. */
 static inline const uint8_t *take_bytes(byte_cursor *in, uint64_t size) {
     if (!cursor_require(in, size <= in->left) || !in->at) {
+        in->left = 0; /* It already is, which static analysis cannot tell. */
         return NULL;
     }
     const uint8_t *bytes = in->at;

@@ -141,6 +141,7 @@ static byte_buffer cut_leaf(const bpk_reader *reader, uint32_t number, uint32_t 
     byte_buffer loose = {0}, entries = {0};
     put_bytes(&loose, reader->input.memory, start);
     put_bytes(&loose, reader->input.memory + end, reader->head.index_offset - end);
+    require(loose.data);
     store_little_endian(loose.data + AT_INDEX_OFFSET, loose.size, 8);
     for (const bpk_chunk *chunk = &cut->chunk; chunk; chunk = chunk->parent) {
         bpki_chunk_header(loose.data + chunk->offset, chunk->stored_size - (end - start), chunk->type, chunk->name);
