@@ -2,9 +2,10 @@
 #include "runtime/loader/assets.h"
 #include "runtime/media/image.h"
 
-/* A piece of a sound lasts this long, or an eighth of the time until it is needed, since later pieces are in no hurry.
+/* A piece of a sound lasts this long, or a sixteenth of the time until it is needed, since later pieces are in no
+ * hurry.
  */
-#define SHORTEST_PIECE_US 400000
+#define SHORTEST_PIECE_US 200000
 
 static bpk_result view_in_place(const bpk_pack *pack, asset *item, bpk_error *error) {
     const void *view;
@@ -38,7 +39,7 @@ static bpk_result load_sound_piece(const bpk_pack *pack, asset *item, bpk_error 
         result = bpk_stream_open(pack, info->content, BPK_SAMPLES_S16, &item->stream, error);
     }
     if (result == BPK_OK) {
-        int64_t piece_us = item->needed_us / 8 > SHORTEST_PIECE_US ? item->needed_us / 8 : SHORTEST_PIECE_US;
+        int64_t piece_us = item->needed_us / 16 > SHORTEST_PIECE_US ? item->needed_us / 16 : SHORTEST_PIECE_US;
         double wanted = 1 + (double)piece_us * item->sample_rate / 1e6;
         size_t frames = wanted < (double)info->frame_count ? (size_t)wanted : (size_t)info->frame_count;
         uint8_t *out = item->decoded + item->ready * info->channels * sizeof(int16_t);

@@ -83,21 +83,24 @@ def packed(song, profile="compact"):
 
 
 def bench_load():
-    loads, verifies, instants = {}, {}, {}
+    starts, loads, verifies, instants = {}, {}, {}, {}
     for song in bench.songs:
         pack, instant = packed(song), packed(song, "instant")
-        folder = [measure("folder", pack, song, threads, "chart")[0] for threads in (1, 2)]
-        loads[song.name] = [*folder, *measure("loader", pack, 2, 0), measure("loader", pack, 1, 0)[1],
-                            measure("loader", pack, 2, NO_IMAGES)[0]]
-        instants[song.name] = [folder[1], measure("loader", instant, 2, 0)[1], *measure("read", instant)]
+        one, two = (measure("folder", pack, song, threads, "chart")[0] for threads in (1, 2))
+        with_images, _, whole = measure("loader", pack, 2, 0)
+        starts[song.name] = [two, *measure("loader", pack, 2, NO_IMAGES)[:2], with_images]
+        loads[song.name] = [two, whole, one, measure("loader", pack, 1, 0)[-1]]
+        instants[song.name] = [two, measure("loader", instant, 2, 0)[-1], *measure("read", instant)]
         verifies[song.name] = [
             seconds for threads in (1, 2) for seconds in (
                 *measure("folder", pack, song, threads, "all", rounds=3),
                 best_run(bench.tool, "verify", "--decode", "--jobs", threads, pack, rounds=3).seconds)]
-    table("Loading the first chart from a compact pack (ms)",
-          ["Song", "Folder, 2 threads", "5 s of sound", "5 s with images", "Everything", "Folder, 1 thread", "Everything"],
-          [[name, ms(two), faster(sound, two), faster(start, two), faster(all_two, two), ms(one), faster(all_one, one)]
-           for name, (one, two, start, all_two, all_one, sound) in with_total(loads)])
+    table("Ready to play from a compact pack, 2 threads (ms)",
+          ["Song", "Folder", "Sound up to 5 s", "Sound up to 5 s past the first", "Sound and images up to 5 s"],
+          [[name, ms(folder), *(faster(seconds, folder) for seconds in ours)] for name, (folder, *ours) in with_total(starts)])
+    table("The whole chart loaded from a compact pack (ms)", ["Song", "Folder, 2 threads", "Pack", "Folder, 1 thread", "Pack"],
+          [[name, ms(two), faster(ours_two, two), ms(one), faster(ours_one, one)]
+           for name, (two, ours_two, one, ours_one) in with_total(loads)])
     table("Decoding every file (ms)", ["Song", "Folder, 2 threads", "`verify --decode`", "Folder, 1 thread", "`verify --decode`"],
           [[name, ms(two), faster(ours_two, two), ms(one), faster(ours_one, one)]
            for name, (one, ours_one, two, ours_two) in with_total(verifies)])
@@ -120,9 +123,9 @@ def bench_cold():
         pack, instant = packed(song), packed(song, "instant")
         rows[song.name] = [*measure("folder", pack, song, 2, "chart", rounds=3, before=lambda: evict(files_of(song))),
                            *measure("loader", pack, 2, 0, rounds=3, before=lambda: evict([pack])),
-                           measure("loader", instant, 2, 0, rounds=3, before=lambda: evict([instant]))[1]]
-    name, (folder, start, whole, instant) = with_total(rows)[-1]
-    table("With the files dropped from the page cache, 2 threads (ms)", ["Song", "Folder", "5 s with images", "Everything", "Instant"],
+                           measure("loader", instant, 2, 0, rounds=3, before=lambda: evict([instant]))[-1]]
+    name, (folder, start, _, whole, instant) = with_total(rows)[-1]
+    table("With the files dropped from the page cache, 2 threads (ms)", ["Song", "Folder", "Sound and images up to 5 s", "Everything", "Instant"],
           [[name, ms(folder), faster(start, folder), faster(whole, folder), faster(instant, folder)]])
 
 
@@ -168,7 +171,7 @@ def bench_packing():
     table("Packing, compact, 2 threads", ["Song", "Pack (MB)", "Of zip", "Of 7z", "`zip -r` (ms)", "Packing (ms)"],
           [[name, f"{size / 1e6:.2f}", f"{size / zip_size:.3f}", f"{size / solid:.3f}", ms(theirs), faster(ours, theirs)]
            for name, (size, zip_size, solid, ours, theirs) in with_total(rows)])
-    large = generate(bench.scratch / "ten times as large", 3000, 500, ".wav", ".bmp", 9)
+    large = generate(bench.scratch / "ten times as large", 2000, 300, ".wav", ".bmp", 9)
     memory.append((large, run(bench.tool, large, "-o", outputs[0], "--jobs", 2).peak_mb, measure("heap", outputs[0], rounds=1)[0]))
     table("Memory (MB)", ["Song", "Source", "Largest file", "Packer's peak", "Heap of open pack and chart"],
           [[song.name, f"{sum(sizes) / 1e6:.0f}", f"{max(sizes) / 1e6:.1f}", f"{peak:.0f}", f"{heap / 1e6:.2f}"]

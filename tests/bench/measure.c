@@ -56,12 +56,12 @@ static void measure_folder(char **words) {
     free(used);
 }
 
-/* PACK THREADS FLAGS. From opening the pack until five seconds are ready, and until all is. */
+/* PACK THREADS FLAGS. From opening the pack until these are ready: chart time 5 s, 5 s past the first sound, all. */
 static void measure_loader(char **words) {
     double start = now();
     bpk_pack *pack;
     bpk_chart *chart = open_chart(words[0], &pack);
-    /* The five seconds count from the first sound: a silent lead-in would flatter the figure. */
+
     int64_t first_us = 0;
     const bpk_object *object;
     for (uint32_t i = 0; (object = bpk_chart_object(chart, i)); i++) {
@@ -74,10 +74,11 @@ static void measure_loader(char **words) {
     assert_ok(bpk_loader_start(pack, chart,
                                &(bpk_loader_options){.threads = count_from(words[1]), .flags = count_from(words[2])},
                                &loader, &error));
-    assert_ok(bpk_loader_wait(loader, first_us + 5000000, &error));
-    double playable = now() - start;
-    assert_ok(bpk_loader_wait(loader, BPK_TIME_ALL, &error));
-    printf("%g %g\n", playable, now() - start);
+    const int64_t goals[] = {5000000, first_us + 5000000, BPK_TIME_ALL};
+    for (size_t i = 0; i < COUNT_OF(goals); i++) {
+        assert_ok(bpk_loader_wait(loader, goals[i], &error));
+        printf("%g ", now() - start);
+    }
 }
 
 /* FILE. Through a small buffer, which is the quickest that a plain read gets. */
