@@ -67,6 +67,9 @@ typedef struct chart_builder {
     int8_t lane_of_column[COLUMN_COUNT];
     chart_event *events;
     uint32_t event_count;
+    /* Most charts give each channel its measures in order and once each, and then nothing can need merging. */
+    uint16_t next_measure_of[CHANNEL_COUNT + 1];
+    bool lines_may_overlap;
     /* These three are as first read, so they are upper bounds. */
     uint32_t measure_counts[MEASURE_COUNT + 1];
     double highest_offset;
@@ -89,6 +92,11 @@ static inline void *builder_allocate(const chart_builder *builder, uint64_t coun
 
 static inline bool same_place(const chart_event *a, const chart_event *b) {
     return a->offset == b->offset && a->measure == b->measure;
+}
+
+/* The two tempo channels replace each other's events. */
+static inline uint32_t merging_channel(uint32_t channel) {
+    return channel == CHANNEL_TEMPO_ID ? CHANNEL_TEMPO : channel;
 }
 
 /* Of an event on any channel of the four note groups, whose numbers are all odd on side 1. */

@@ -68,5 +68,5 @@ const bpk_image_slot *bpk_chart_image_at(const bpk_chart *chart, bpk_layer layer
 uint8_t bpk_chart_opacity_at(const bpk_chart *chart, bpk_layer layer, int64_t time_us) {
     const bpk_object *object =
         (size_t)layer <= BPK_LAYER_MISS ? latest_on(chart, CHANNEL_OPACITY + (uint32_t)layer, time_us) : NULL;
-    return object ? (uint8_t)object->value : UINT8_MAX;
+    return (uint8_t)(object ? object->value : UINT8_MAX);
 }

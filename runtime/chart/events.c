@@ -137,6 +137,10 @@ static void keep_line(chart_builder *builder, const line_record *line, uint8_t r
     builder->event_count += line->object_count;
     builder->role_counts[role] += line->object_count;
     builder->measure_counts[builder->moved_to[line->measure]] += line->object_count;
+    uint16_t *next_measure = &builder->next_measure_of[merging_channel(line->channel)];
+    builder->lines_may_overlap |=
+        (role != BPK_OBJECT_BGM && line->measure < *next_measure) || builder->moved_to[line->measure] != line->measure;
+    *next_measure = (uint16_t)(line->measure + 1);
     if (role != ROLE_PAUSE && line->measure > builder->last_measure) {
         builder->last_measure = line->measure;
     }

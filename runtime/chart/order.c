@@ -103,7 +103,7 @@ static void merge_events(chart_event *events, uint32_t count) {
         if (never_merged >> events[i].role & 1) {
             continue;
         }
-        uint32_t *earlier = &latest[events[i].channel == CHANNEL_TEMPO_ID ? CHANNEL_TEMPO : events[i].channel];
+        uint32_t *earlier = &latest[merging_channel(events[i].channel)];
         if (*earlier > place_start) {
             events[*earlier - 1].role = ROLE_DROPPED;
         }
@@ -117,7 +117,9 @@ bpk_result bpki_sort_and_merge(chart_builder *builder) {
     deal(buckets, count, ends, choose_buckets(builder, buckets), order);
     finish_buckets(builder->events, count, buckets, ends, order, spare);
     put_in_order(builder, order);
-    merge_events(builder->events, count);
+    if (builder->lines_may_overlap || builder->is_bmson) {
+        merge_events(builder->events, count);
+    }
     return BPK_OK;
 }
 
