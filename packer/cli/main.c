@@ -4,6 +4,9 @@
 
 #include <signal.h>
 #include <stdio.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 const command commands[] = {
     {"pack", "SOURCE", "Pack a song, or a whole library",
@@ -54,7 +57,16 @@ const command commands[] = {
     {0},
 };
 
+/* Each file needs a few buffers, which glibc would hand back to the system and fault in again every time. */
+static void keep_freed_memory(void) {
+#ifdef __GLIBC__
+    mallopt(M_MMAP_THRESHOLD, 2 << 20);
+    mallopt(M_TRIM_THRESHOLD, 8 << 20);
+#endif
+}
+
 int main(int count, char **words) {
+    keep_freed_memory();
     /* A size limit on files should be an error like a full disk, not the end of the process. */
     (void)signal(SIGXFSZ, SIG_IGN);
     (void)setvbuf(stderr, NULL, _IOLBF, BUFSIZ);

@@ -119,7 +119,8 @@ static FLAC__StreamDecoderWriteStatus take_frame(const FLAC__StreamDecoder *deco
     (void)decoder;
     (void)planes;
     flac_splitter *splitter = user;
-    splitter->damaged |= splitter->frame_count > 0 || frame->header.channels != splitter->info.channels ||
+    splitter->damaged |= splitter->frame_count > 0 || frame->header.bits_per_sample < FLAC__MIN_BITS_PER_SAMPLE ||
+                         frame->header.channels != splitter->info.channels ||
                          frame->header.bits_per_sample != splitter->info.bits_per_sample;
     splitter->frame_count = frame->header.blocksize;
     return splitter->damaged ? FLAC__STREAM_DECODER_WRITE_STATUS_ABORT : FLAC__STREAM_DECODER_WRITE_STATUS_CONTINUE;
@@ -146,6 +147,7 @@ static bpk_result split_frames(const encode_job *job, FLAC__StreamDecoder *decod
         !FLAC__stream_decoder_get_decode_position(decoder, &first)) {
         return FAIL(job->error, BPK_ERROR_SOURCE, "its FLAC header is damaged");
     }
+
     bpk_result result = bpki_start_sound(job->file, CODEC_FLAC, info->sample_rate, info->channels, job->error);
     if (result != BPK_OK) {
         return result;
