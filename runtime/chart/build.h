@@ -116,8 +116,8 @@ bpk_result bpki_choose_lanes(chart_builder *builder);
 bpk_result bpki_sort_and_merge(chart_builder *builder);
 bpk_result bpki_join_runs(chart_builder *builder);
 bpk_result bpki_pair_long_notes(chart_builder *builder);
+bpk_result bpki_make_room_for_channels(chart_builder *builder);
 bpk_result bpki_walk_timeline(chart_builder *builder);
-bpk_result bpki_index_channels(chart_builder *builder);
 bpk_result bpki_index_positions(chart_builder *builder);
 
 #endif

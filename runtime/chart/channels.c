@@ -4,26 +4,28 @@
 #include "runtime/chart/build.h"
 #include "runtime/chart/search.h"
 
-bpk_result bpki_index_channels(chart_builder *builder) {
+/* The timeline fills the lists as it goes, so each gets room for all that could end up on its channel. */
+bpk_result bpki_make_room_for_channels(chart_builder *builder) {
     bpk_chart *chart = builder->chart;
-    chart->by_channel = builder_allocate(builder, chart->info.object_count, sizeof *chart->by_channel);
-    if (!chart->by_channel) {
-        return BPK_ERROR_MEMORY;
+    const uint32_t *roles = builder->role_counts;
+    uint32_t *counts = chart->channel_end, total = 0;
+    counts[CHANNEL_BAR] = roles[BPK_OBJECT_BAR];
+    counts[CHANNEL_BGM] += roles[BPK_OBJECT_NOTE] + roles[ROLE_LONG_MARK];
+    for (uint32_t column = 0; column < COLUMN_COUNT; column++) {
+        counts[GROUP_NOTE * 36 + column] += counts[GROUP_LONG * 36 + column];
     }
-    uint32_t *start = chart->channel_start, count = chart->info.object_count;
-    /* The timeline has left each channel's count in its start. */
-    for (uint32_t channel = 0, sum = 0; channel <= CHANNEL_COUNT; channel++) {
-        start[channel] = sum += start[channel];
+    for (uint32_t channel = 0; channel < CHANNEL_COUNT; channel++) {
+        uint32_t room = counts[channel];
+        chart->channel_start[channel] = chart->channel_end[channel] = total;
+        total += room;
     }
-    for (uint32_t i = count; i-- > 0;) {
-        chart->by_channel[--start[chart->objects[i].channel]] = i;
-    }
-    return BPK_OK;
+    chart->by_channel = builder_allocate(builder, total, sizeof *chart->by_channel);
+    return chart->by_channel ? BPK_OK : BPK_ERROR_MEMORY;
 }
 
 static object_list objects_of(const bpk_chart *chart, uint32_t channel) {
-    const uint32_t *start = &chart->channel_start[channel];
-    return (object_list){chart->objects, chart->by_channel + start[0], start[1] - start[0]};
+    uint32_t start = chart->channel_start[channel];
+    return (object_list){chart->objects, chart->by_channel + start, chart->channel_end[channel] - start};
 }
 
 const bpk_object *bpk_chart_channel_object(const bpk_chart *chart, uint16_t channel, uint32_t index) {

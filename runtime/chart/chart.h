@@ -62,9 +62,9 @@ struct bpk_chart {
     uint32_t speed_count;
     bpk_object *objects, *layered;
     uint16_t lane_channels[MAX_LANES];
-    /* Object numbers, grouped by channel. */
+    /* Object numbers, grouped by channel with gaps between. */
     uint32_t *by_channel;
-    uint32_t channel_start[CHANNEL_COUNT + 1];
+    uint32_t channel_start[CHANNEL_COUNT + 1], channel_end[CHANNEL_COUNT + 1];
     /* A binary tree over runs of objects: the positions that each node's objects reach. The root is node 1. */
     position_range *window_tree;
     uint32_t window_leaves;

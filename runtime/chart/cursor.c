@@ -31,7 +31,7 @@ bpk_result bpk_cursor_open(const bpk_chart *chart, const bpk_cursor_options *opt
     }
     uint64_t count = 0;
     for (size_t channel = 0; channel < CHANNEL_COUNT; channel++) {
-        count += followed[channel] ? chart->channel_start[channel + 1] - chart->channel_start[channel] : 0;
+        count += followed[channel] ? chart->channel_end[channel] - chart->channel_start[channel] : 0;
     }
     bpk_cursor *opened = bpki_allocate(&chart->heap, sizeof *opened + count * sizeof(uint32_t), 1, error);
     if (!opened) {

@@ -4,9 +4,9 @@
 
 bpk_result bpki_chart_build(const chart_input *input, const memory_heap *heap, bpk_chart **chart, bpk_error *error) {
     static bpk_result (*const stages[])(chart_builder *) = {
-        bpki_draw_branches, bpki_read_headers,   bpki_read_slots,      bpki_read_events,
-        bpki_choose_lanes,  bpki_sort_and_merge, bpki_join_runs,       bpki_pair_long_notes,
-        bpki_walk_timeline, bpki_index_channels, bpki_index_positions,
+        bpki_draw_branches,          bpki_read_headers,   bpki_read_slots,      bpki_read_events,
+        bpki_choose_lanes,           bpki_sort_and_merge, bpki_join_runs,       bpki_pair_long_notes,
+        bpki_make_room_for_channels, bpki_walk_timeline,  bpki_index_positions,
     };
     *chart = NULL;
     chart_builder builder = {.input = input, .error = error};

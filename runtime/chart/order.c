@@ -51,32 +51,37 @@ static uint32_t choose_buckets(const chart_builder *builder, uint32_t *buckets) 
     return total + 1;
 }
 
-/* Fills `order`, and leaves in `ends` where each bucket ends in it. */
-static void deal(const uint32_t *buckets, uint32_t count, uint32_t *ends, uint32_t bucket_count, uint32_t *order) {
-    memset(ends, 0, bucket_count * sizeof *ends);
+/* Fills `order`, and `starts` with where each bucket starts in it, and after those where the last one ends. */
+static void deal(const uint32_t *buckets, uint32_t count, uint32_t *starts, uint32_t bucket_count, uint32_t *ranks,
+                 uint32_t *order) {
+    memset(starts, 0, (bucket_count + 1) * sizeof *starts);
     for (uint32_t i = 0; i < count; i++) {
-        ends[buckets[i]]++;
+        ranks[i] = starts[buckets[i]]++;
     }
-    for (uint32_t bucket = 0, start = 0; bucket < bucket_count; bucket++) {
-        uint32_t size = ends[bucket];
-        ends[bucket] = start;
+    for (uint32_t bucket = 0, start = 0; bucket <= bucket_count; bucket++) {
+        uint32_t size = starts[bucket];
+        starts[bucket] = start;
         start += size;
     }
+    /* Apart, so that no read has to wait to learn where an earlier write went. */
     for (uint32_t i = 0; i < count; i++) {
-        order[ends[buckets[i]]++] = i;
+        ranks[i] += starts[buckets[i]];
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        order[ranks[i]] = i;
     }
 }
 
-static void finish_buckets(const chart_event *events, uint32_t count, const uint32_t *buckets, const uint32_t *ends,
+static void finish_buckets(const chart_event *events, uint32_t count, const uint32_t *buckets, const uint32_t *starts,
                            uint32_t *order, uint32_t *spare) {
     for (uint32_t i = 1; i < count; i++) {
         const chart_event *a = &events[order[i - 1]], *b = &events[order[i]];
         /* Without branches, since nearly all pairs are in order and yet differ in unpredictable ways. */
         if ((a->measure >= b->measure) & ((a->offset > b->offset) | (a->written_measure > b->written_measure)) &&
             comes_after(a, b)) {
-            uint32_t bucket = buckets[order[i]], start = bucket ? ends[bucket - 1] : 0;
-            merge_sort(events, order + start, spare, ends[bucket] - start);
-            i = ends[bucket];
+            const uint32_t *bounds = &starts[buckets[order[i]]];
+            merge_sort(events, order + bounds[0], spare, bounds[1] - bounds[0]);
+            i = bounds[1];
         }
     }
 }
@@ -113,9 +118,9 @@ static void merge_events(chart_event *events, uint32_t count) {
 
 bpk_result bpki_sort_and_merge(chart_builder *builder) {
     uint32_t count = builder->event_count, *order = (uint32_t *)(void *)(builder->events + count);
-    uint32_t *buckets = order + count, *spare = buckets + count, *ends = spare + count;
-    deal(buckets, count, ends, choose_buckets(builder, buckets), order);
-    finish_buckets(builder->events, count, buckets, ends, order, spare);
+    uint32_t *buckets = order + count, *spare = buckets + count, *starts = spare + count;
+    deal(buckets, count, starts, choose_buckets(builder, buckets), spare, order);
+    finish_buckets(builder->events, count, buckets, starts, order, spare);
     put_in_order(builder, order);
     if (builder->lines_may_overlap || builder->is_bmson) {
         merge_events(builder->events, count);

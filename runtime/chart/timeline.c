@@ -158,8 +158,7 @@ static void add_object(timeline *walk, const chart_event *event) {
     } else if (event->role == BPK_OBJECT_OTHER && channel_is_opacity_or_volume(event->channel)) {
         object->value = event->id < 255 ? (float)event->id : 255;
     }
-    chart->info.object_count++;
-    chart->channel_start[object->channel]++;
+    chart->by_channel[chart->channel_end[object->channel]++] = chart->info.object_count++;
 }
 
 static void end_long_note(const timeline *walk, const chart_event *tail) {
