@@ -1,4 +1,4 @@
-"""The commands that read a pack: info, list, chart, extract, verify and render."""
+"""The commands that read a pack: info, list, chart, extract, verify, render and plot."""
 
 import array
 import hashlib
@@ -168,6 +168,19 @@ class RenderTest(CommandTest):
     def test_a_chart_too_long_for_a_wav_file_is_refused(self):
         self.pack({"a.bms": b"#BPM 1\n#WAV01 kick.wav\n#99911:01", "kick.wav": beep()})
         self.fails("render", "song.ck", "-o", "a.wav", saying="limit of 4 GiB.*--length")
+
+
+class PlotTest(CommandTest):
+    def test_the_first_chart_is_named_and_drawn_as_a_whole_png(self):
+        self.pack(SONG)
+        done = self.bmspack("plot", "song.ck", "-o", "-")
+        self.assertIn("a.bms", os.fsdecode(done.stderr))
+        self.assertEqual((done.stdout[:8], done.stdout[-8:-4]), (b"\x89PNG\r\n\x1a\n", b"IEND"))
+        self.assertNotEqual(self.bmspack("plot", "song.ck", "z.bms", "-o", "-").stdout, done.stdout)
+
+    def test_it_does_not_replace_a_pack(self):
+        self.pack(SONG)
+        self.fails("plot", "song.ck", "a.bms", "-o", "song.ck", saying="this is a pack")
 
 
 if __name__ == "__main__":
