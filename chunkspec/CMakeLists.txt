@@ -1,5 +1,6 @@
 bmspack_library(chunkspec
-  blocks.c buffer.c deflate.c error.c format.c heap.c input.c payload.c reader.c writer.c
+  blocks.c format.c input.c payload.c reader.c writer.c
+  base/buffer.c base/deflate.c base/error.c base/heap.c
   records/chart.c records/file.c records/head.c records/index.c records/summary.c)
 
 if(BMSPACK_WITH_LIBDEFLATE)

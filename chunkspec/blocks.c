@@ -1,5 +1,5 @@
 /* Reading and checking the data of leaves. */
-#include "chunkspec/deflate.h"
+#include "chunkspec/base/deflate.h"
 #include "chunkspec/reader.h"
 
 #include <inttypes.h>

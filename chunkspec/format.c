@@ -1,6 +1,6 @@
 #include "chunkspec/format.h"
 
-#include "chunkspec/deflate.h"
+#include "chunkspec/base/deflate.h"
 
 uint32_t bpk_hash32(const char *name) {
     size_t length = strlen(name);

@@ -2,7 +2,7 @@
 #ifndef BPKI_INPUT_H
 #define BPKI_INPUT_H
 
-#include "chunkspec/heap.h"
+#include "chunkspec/base/heap.h"
 
 typedef struct pack_input {
     const uint8_t *memory; /* used in place of `read` when set */

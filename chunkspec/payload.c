@@ -1,6 +1,6 @@
 #include "chunkspec/payload.h"
 
-#include "chunkspec/deflate.h"
+#include "chunkspec/base/deflate.h"
 
 /* Large enough that starting deflate again costs nothing, and small enough to check in the cache. */
 #define BLOCK_SIZE (1u << 20)

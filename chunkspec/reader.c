@@ -1,7 +1,7 @@
 /* Opening a pack's index, and finding chunks in it. */
 #include "chunkspec/reader.h"
 
-#include "chunkspec/deflate.h"
+#include "chunkspec/base/deflate.h"
 
 /* Up to here, walking a container's children beats walking every chunk that has the name. */
 #define SMALL_CONTAINER 64u

@@ -1,6 +1,6 @@
 #include "chunkspec/writer.h"
 
-#include "chunkspec/deflate.h"
+#include "chunkspec/base/deflate.h"
 #include "chunkspec/reader.h"
 
 #include <inttypes.h>

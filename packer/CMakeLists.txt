@@ -4,25 +4,26 @@ endif()
 find_package(Iconv REQUIRED)
 
 bmspack_library(packer
-  add.c assemble.c library.c output.c packer.c pipeline.c plan.c report.c selection.c table.c unpack.c
+  output.c report.c selection.c table.c
+  build/assemble.c build/pipeline.c build/plan.c
   charts/bms.c charts/bms_control.c charts/bms_data.c charts/bms_headers.c charts/bmson.c charts/bmson_info.c
-  charts/bmson_lanes.c charts/bmson_sounds.c charts/compile.c charts/draft.c
-  media/bmp.c media/encode.c media/encoded.c media/export.c media/flac.c media/image.c media/png.c media/sndfile.c
-  media/sound.c media/trial.c media/vorbis.c media/wav.c
-  source/archive.c source/archive_songs.c source/folder.c source/naming.c source/rar.c source/resolve.c
-  source/source.c source/survey.c
+  charts/bmson_lanes.c charts/bmson_sounds.c charts/compile.c charts/draft.c charts/resolve.c
+  codecs/bmp.c codecs/export.c codecs/flac.c codecs/image.c codecs/png_writer.c codecs/sndfile.c codecs/sound.c
+  codecs/store.c codecs/stored_file.c codecs/trial.c codecs/vorbis.c codecs/wav.c
+  jobs/add.c jobs/library.c jobs/pack.c jobs/unpack.c
+  source/archive.c source/archive_songs.c source/folder.c source/naming.c source/rar.c source/source.c source/survey.c
   text/encoding.c text/names.c text/number.c)
 target_link_libraries(bmspack_packer PUBLIC bmspack::runtime PRIVATE Iconv::Iconv)
 bmspack_link_modules(packer sndfile flac vorbis ogg libarchive jansson libutf8proc nettle)
 target_include_directories(bmspack_packer SYSTEM PRIVATE "${STB_INCLUDE_DIR}")
-set_source_files_properties(media/png.c PROPERTIES COMPILE_OPTIONS "-fwrapv;-Wno-unused-function")
+set_source_files_properties(codecs/png_writer.c PROPERTIES COMPILE_OPTIONS "-fwrapv;-Wno-unused-function")
 bmspack_shared_library(packer runtime chunkspec)
 
 add_executable(bmspack
   cli/arguments.c cli/console.c cli/describe.c cli/json.c cli/main.c cli/subjects.c
-  cli/canvas.c cli/plot.c cli/plot_lanes.c cli/plot_layout.c cli/plot_timing.c
-  cli/run_chart.c cli/run_check.c cli/run_extract.c cli/run_info.c cli/run_library.c cli/run_list.c cli/run_pack.c
-  cli/run_plot.c cli/run_render.c cli/run_verify.c)
+  cli/commands/chart.c cli/commands/check.c cli/commands/extract.c cli/commands/info.c cli/commands/library.c
+  cli/commands/list.c cli/commands/pack.c cli/commands/plot.c cli/commands/render.c cli/commands/verify.c
+  cli/plot/canvas.c cli/plot/lanes.c cli/plot/layout.c cli/plot/plot.c cli/plot/timing.c)
 add_executable(bmspack::command ALIAS bmspack)
 bmspack_configure(bmspack)
 bmspack_use_internals(bmspack)

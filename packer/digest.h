@@ -2,7 +2,7 @@
 #ifndef BPKI_DIGEST_H
 #define BPKI_DIGEST_H
 
-#include "chunkspec/cursor.h"
+#include "chunkspec/base/cursor.h"
 
 #include <nettle/sha2.h>
 

@@ -2,7 +2,7 @@
 #ifndef BPKI_OUTPUT_H
 #define BPKI_OUTPUT_H
 
-#include "runtime/pack.h"
+#include "runtime/pack/pack.h"
 
 #include <sys/stat.h>
 

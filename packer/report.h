@@ -4,7 +4,7 @@
 
 #include <bmspack/packer.h>
 
-#include "chunkspec/error.h"
+#include "chunkspec/base/error.h"
 
 typedef enum finding_kind {
     FINDING_REPAIR,      /* in a chart */

@@ -1,9 +1,9 @@
 #include "packer/selection.h"
 
 #include "chunkspec/format.h"
-#include "packer/plan.h"
+#include "packer/build/plan.h"
 #include "packer/text/names.h"
-#include "runtime/pack.h"
+#include "runtime/pack/pack.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef BPKI_TABLE_H
 #define BPKI_TABLE_H
 
-#include "chunkspec/buffer.h"
+#include "chunkspec/base/buffer.h"
 
 #define NOT_IN_TABLE UINT32_MAX
 

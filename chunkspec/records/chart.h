@@ -4,7 +4,7 @@
 #ifndef BPKI_CHART_RECORD_H
 #define BPKI_CHART_RECORD_H
 
-#include "chunkspec/buffer.h"
+#include "chunkspec/base/buffer.h"
 
 /* One chunk each, from CHUNK_BRANCHES on. */
 enum chart_part { PART_BRANCHES, PART_HEADERS, PART_SLOTS, PART_BARS, PART_TIMING, PART_OBJECTS, PART_COUNT };

@@ -3,7 +3,7 @@
 #ifndef BPKI_FILE_RECORD_H
 #define BPKI_FILE_RECORD_H
 
-#include "chunkspec/buffer.h"
+#include "chunkspec/base/buffer.h"
 
 #define MEDIA_ALIGNMENT_LOG2 6u
 

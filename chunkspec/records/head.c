@@ -1,6 +1,6 @@
 #include "chunkspec/records/head.h"
 
-#include "chunkspec/deflate.h"
+#include "chunkspec/base/deflate.h"
 #include "chunkspec/format.h"
 
 #include <inttypes.h>

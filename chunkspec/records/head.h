@@ -2,7 +2,7 @@
 #ifndef BPKI_HEAD_H
 #define BPKI_HEAD_H
 
-#include "chunkspec/buffer.h"
+#include "chunkspec/base/buffer.h"
 #include "chunkspec/input.h"
 
 #define HEAD_SIZE 64u

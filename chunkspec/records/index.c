@@ -1,6 +1,6 @@
 #include "chunkspec/records/index.h"
 
-#include "chunkspec/deflate.h"
+#include "chunkspec/base/deflate.h"
 
 #define MIN_ENTRY_SIZE 5u
 #define MIN_BLOCK_RECORD_SIZE 6u

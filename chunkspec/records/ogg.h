@@ -2,7 +2,7 @@
 #ifndef BPKI_OGG_RECORD_H
 #define BPKI_OGG_RECORD_H
 
-#include "chunkspec/buffer.h"
+#include "chunkspec/base/buffer.h"
 
 /* libvorbis insists on a comment header between the other two, and is given this one. */
 #define VORBIS_EMPTY_COMMENT "\3vorbis\0\0\0\0\0\0\0\0\1"

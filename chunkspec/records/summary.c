@@ -1,6 +1,6 @@
 #include "chunkspec/records/summary.h"
 
-#include "chunkspec/deflate.h"
+#include "chunkspec/base/deflate.h"
 #include "chunkspec/format.h"
 
 #include <math.h>

@@ -2,7 +2,7 @@
 #ifndef BPKI_COMPILE_H
 #define BPKI_COMPILE_H
 
-#include "packer/source/resolve.h"
+#include "packer/charts/resolve.h"
 #include "runtime/chart/chart.h"
 
 typedef struct compiled_chart {

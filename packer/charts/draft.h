@@ -2,7 +2,7 @@
 #ifndef BPKI_DRAFT_H
 #define BPKI_DRAFT_H
 
-#include "packer/source/resolve.h"
+#include "packer/charts/resolve.h"
 #include "runtime/chart/chart.h"
 
 typedef struct chart_draft {

@@ -5,7 +5,7 @@
 #include <bmspack/chart.h>
 #include <bmspack/packer.h>
 
-#include "chunkspec/buffer.h"
+#include "chunkspec/base/buffer.h"
 
 enum exit_status { STATUS_OK, STATUS_FAILED, STATUS_USAGE };
 

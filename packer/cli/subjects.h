@@ -4,7 +4,7 @@
 #define BPKI_SUBJECTS_H
 
 #include "packer/cli/arguments.h"
-#include "runtime/pack.h"
+#include "runtime/pack/pack.h"
 
 /* Calls `act` for each operand, or for a folder each pack below it, and goes on past failures. */
 int for_each_pack(const command_line *line, int (*act)(void *user, const char *path), void *user);

@@ -1,7 +1,7 @@
 #include "packer/source/rar.h"
 
-#include "chunkspec/cursor.h"
-#include "chunkspec/deflate.h"
+#include "chunkspec/base/cursor.h"
+#include "chunkspec/base/deflate.h"
 
 #define PIECE_SIZE (1u << 15)
 

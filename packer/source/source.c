@@ -2,10 +2,10 @@
 #include "packer/source/source.h"
 
 #include "chunkspec/format.h"
-#include "packer/media/export.h"
+#include "packer/codecs/export.h"
 #include "packer/source/survey.h"
 #include "packer/text/names.h"
-#include "runtime/pack.h"
+#include "runtime/pack/pack.h"
 
 #include <errno.h>
 #include <fcntl.h>

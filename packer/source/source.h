@@ -2,7 +2,7 @@
 #ifndef BPKI_SOURCE_H
 #define BPKI_SOURCE_H
 
-#include "chunkspec/buffer.h"
+#include "chunkspec/base/buffer.h"
 #include "packer/report.h"
 
 #include <sys/stat.h>

@@ -2,7 +2,7 @@
 #ifndef BPKI_SURVEY_H
 #define BPKI_SURVEY_H
 
-#include "chunkspec/buffer.h"
+#include "chunkspec/base/buffer.h"
 
 #define NO_CHART "no chart (.bms, .bme, .bml, .pms or .bmson)"
 

@@ -2,7 +2,7 @@
 #ifndef BPKI_ENCODING_H
 #define BPKI_ENCODING_H
 
-#include "chunkspec/buffer.h"
+#include "chunkspec/base/buffer.h"
 
 bool bpki_is_utf8(byte_cursor bytes);
 bool bpki_encoding_is_known(const char *encoding);

@@ -2,7 +2,7 @@
 #ifndef BPKI_NAMES_H
 #define BPKI_NAMES_H
 
-#include "chunkspec/error.h"
+#include "chunkspec/base/error.h"
 
 char *bpki_format(const char *format, ...) BPKI_PRINTF(1, 2);
 

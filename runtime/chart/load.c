@@ -1,6 +1,6 @@
 /* Reading a chart's records from a pack, and running the builder over them. */
 #include "runtime/chart/build.h"
-#include "runtime/pack.h"
+#include "runtime/pack/pack.h"
 
 bpk_result bpki_chart_build(const chart_input *input, const memory_heap *heap, bpk_chart **chart, bpk_error *error) {
     static bpk_result (*const stages[])(chart_builder *) = {

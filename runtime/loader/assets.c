@@ -1,6 +1,6 @@
 #include "runtime/loader/assets.h"
 
-#include "runtime/first_use.h"
+#include "runtime/chart/first_use.h"
 #include "runtime/media/view.h"
 
 #include <inttypes.h>

@@ -4,7 +4,7 @@
 
 #include <bmspack/loader.h>
 
-#include "runtime/pack.h"
+#include "runtime/pack/pack.h"
 
 #include <stdatomic.h>
 

@@ -1,10 +1,10 @@
 /* Decoding an image. */
 #include "runtime/media/image.h"
 
-#include "runtime/media/codec.h"
-#include "runtime/media/image_file.h"
-#include "runtime/media/png.h"
-#include "runtime/media/raster.h"
+#include "runtime/codecs/codec.h"
+#include "runtime/codecs/image_file.h"
+#include "runtime/codecs/png.h"
+#include "runtime/codecs/raster.h"
 
 #include <inttypes.h>
 

@@ -1,5 +1,5 @@
 /* Decoding a sound, from any frame to any frame. Decoding the whole of one is the simplest case of that. */
-#include "runtime/media/codec.h"
+#include "runtime/codecs/codec.h"
 
 #include <inttypes.h>
 

@@ -2,7 +2,7 @@
 #ifndef BPKI_OS_H
 #define BPKI_OS_H
 
-#include "chunkspec/error.h"
+#include "chunkspec/base/error.h"
 
 #ifdef _WIN32
 /* The slim lock and the condition variable of Windows are one pointer each. */

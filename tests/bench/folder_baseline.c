@@ -1,6 +1,6 @@
 #include "tests/bench/folder_baseline.h"
 
-#include "runtime/media/samples.h"
+#include "runtime/codecs/samples.h"
 
 #include <pthread.h>
 #include <sndfile.h>

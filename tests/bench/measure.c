@@ -1,6 +1,6 @@
 /* Takes one measurement in a fresh process, and prints its numbers. bench.py runs it and works out the ratios. */
 #include "packer/text/names.h"
-#include "runtime/first_use.h"
+#include "runtime/chart/first_use.h"
 #include "tests/bench/folder_baseline.h"
 #include "tests/support/support.h"
 

@@ -2,7 +2,7 @@
  */
 #include "tests/support/support.h"
 
-#include "packer/packer.h"
+#include "packer/jobs/pack.h"
 
 #include <dirent.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 #include "tests/faults/forge.h"
 
-#include "chunkspec/deflate.h"
+#include "chunkspec/base/deflate.h"
 #include "chunkspec/reader.h"
 #include "chunkspec/records/summary.h"
 #include "chunkspec/writer.h"

@@ -1,9 +1,9 @@
 /* Media that is crafted to make stb_image, libvorbis or libFLAC misbehave, which our code has to prevent. */
-#include "chunkspec/deflate.h"
+#include "chunkspec/base/deflate.h"
 #include "chunkspec/records/ogg.h"
-#include "packer/media/encode.h"
-#include "runtime/media/image_file.h"
-#include "runtime/media/samples.h"
+#include "packer/codecs/store.h"
+#include "runtime/codecs/image_file.h"
+#include "runtime/codecs/samples.h"
 #include "tests/faults/forge.h"
 
 #include <math.h>

@@ -1,6 +1,6 @@
 /* Packs that are damaged behind checksums that are right. Such a pack may be valid and say something else, so what is
  * required is that every call keeps its promises, and that nothing claims much memory. */
-#include "chunkspec/deflate.h"
+#include "chunkspec/base/deflate.h"
 #include "chunkspec/reader.h"
 #include "tests/faults/exercise.h"
 #include "tests/faults/fixtures.h"

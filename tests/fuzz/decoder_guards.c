@@ -1,6 +1,6 @@
 /* Keeps mutated bytes from the third-party decoders that trip on them, since those faults are not ours to find. The
  * linker's --wrap puts these functions between our code and the decoders. */
-#include "packer/media/encode.h"
+#include "packer/codecs/store.h"
 #include "tests/faults/fixtures.h"
 
 #include <vorbis/codec.h>

@@ -1,5 +1,5 @@
 /* WAV files, into a pack and back out. */
-#include "packer/media/encode.h"
+#include "packer/codecs/store.h"
 #include "tests/fuzz/target.h"
 
 bool fuzz_one(byte_cursor input) {

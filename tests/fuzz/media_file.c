@@ -1,5 +1,5 @@
-#include "packer/media/encode.h"
-#include "packer/media/export.h"
+#include "packer/codecs/export.h"
+#include "packer/codecs/store.h"
 #include "packer/text/names.h"
 #include "tests/faults/forge.h"
 #include "tests/fuzz/target.h"

@@ -1,5 +1,5 @@
-set(CLI "${PROJECT_SOURCE_DIR}/packer/cli")
+set(PLOT "${PROJECT_SOURCE_DIR}/packer/cli/plot")
 bmspack_test(plot
-  SOURCES plot_test.c ${CLI}/canvas.c ${CLI}/plot.c ${CLI}/plot_lanes.c ${CLI}/plot_layout.c ${CLI}/plot_timing.c
+  SOURCES plot_test.c ${PLOT}/canvas.c ${PLOT}/plot.c ${PLOT}/lanes.c ${PLOT}/layout.c ${PLOT}/timing.c
   LIBRARIES bmspack::packer bmspack::runtime bmspack::chunkspec m)
 bmspack_use_internals(test_plot)

@@ -1,9 +1,9 @@
 /* Plots small charts, and finds what was drawn by its colour. */
-#include "chunkspec/error.h"
-#include "packer/cli/canvas.h"
-#include "packer/cli/plot.h"
-#include "packer/cli/plot_colors.h"
-#include "packer/cli/plot_layout.h"
+#include "chunkspec/base/error.h"
+#include "packer/cli/plot/canvas.h"
+#include "packer/cli/plot/colors.h"
+#include "packer/cli/plot/layout.h"
+#include "packer/cli/plot/plot.h"
 
 #include <bmspack/packer.h>
 #include <limits.h>

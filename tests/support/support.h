@@ -14,7 +14,7 @@
 #include <bmspack/bmspack.h>
 #include <bmspack/packer.h>
 
-#include "chunkspec/buffer.h"
+#include "chunkspec/base/buffer.h"
 
 /* cmocka's failures do not return, which only this tells static analysis. */
 #define require(condition) ((condition) ? (void)0 : (_assert_true(0, #condition, __FILE__, __LINE__), abort()))

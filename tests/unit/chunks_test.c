@@ -1,5 +1,5 @@
 /* The generic reader and writer, and a game's chunks beside a song. */
-#include "chunkspec/deflate.h"
+#include "chunkspec/base/deflate.h"
 #include "chunkspec/writer.h"
 #include "tests/support/support.h"
 

@@ -1,6 +1,6 @@
 /* Decoding, streaming and viewing sounds and images. */
 #include "packer/text/names.h"
-#include "runtime/media/png.h"
+#include "runtime/codecs/png.h"
 #include "tests/support/support.h"
 
 #include <math.h>

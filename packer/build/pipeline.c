@@ -1,0 +1,124 @@
+#include "packer/build/pipeline.h"
+
+#include "runtime/os/os.h"
+
+/* How far the workers may run ahead of the consumer. An item heavier than this runs alone. */
+#define MAX_ITEMS_AHEAD 512u
+#define MAX_WEIGHT_AHEAD (40u << 20)
+
+typedef struct pipeline_state {
+    const work_pipeline *work;
+    os_mutex lock;
+    os_condition produced, consumed;
+    size_t next_to_produce, next_to_consume;
+    size_t end; /* the first item that failed, or else the count */
+    bpk_error failure;
+    uint64_t weight_ahead;
+    struct {
+        uint64_t weight;
+        bool done;
+    } ahead[MAX_ITEMS_AHEAD];
+} pipeline_state;
+
+static uint64_t weight_of(const work_pipeline *work, size_t item) {
+    return work->weigh ? work->weigh(work->user, item) : 0;
+}
+
+static void set_weight(pipeline_state *state, size_t item, uint64_t weight) {
+    state->weight_ahead += weight - state->ahead[item % MAX_ITEMS_AHEAD].weight;
+    state->ahead[item % MAX_ITEMS_AHEAD].weight = weight;
+}
+
+static void run_worker(void *argument) {
+    pipeline_state *state = argument;
+    const work_pipeline *work = state->work;
+    bpki_os_lock(&state->lock);
+    while (state->next_to_produce < state->end) {
+        size_t item = state->next_to_produce, lead = item - state->next_to_consume;
+        if (lead > 0 && (lead == MAX_ITEMS_AHEAD || state->weight_ahead + weight_of(work, item) > MAX_WEIGHT_AHEAD)) {
+            bpki_os_wait(&state->consumed, &state->lock);
+            continue;
+        }
+        state->next_to_produce++;
+        set_weight(state, item, weight_of(work, item));
+        bpki_os_unlock(&state->lock);
+        bpk_error error;
+        bpk_result result = work->produce(work->user, item, &error);
+        bpki_os_lock(&state->lock);
+        if (result != BPK_OK && item < state->end) {
+            state->end = item;
+            state->failure = error;
+        }
+        set_weight(state, item, weight_of(work, item));
+        state->ahead[item % MAX_ITEMS_AHEAD].done = true;
+        if (item == state->next_to_consume) {
+            bpki_os_wake_all(&state->produced);
+        }
+    }
+    bpki_os_unlock(&state->lock);
+}
+
+static bpk_result consume_in_order(pipeline_state *state, bpk_error *error) {
+    const work_pipeline *work = state->work;
+    bpk_result result = BPK_OK;
+    bpki_os_lock(&state->lock);
+    while (state->next_to_consume < state->end && result == BPK_OK) {
+        size_t item = state->next_to_consume;
+        if (!state->ahead[item % MAX_ITEMS_AHEAD].done) {
+            bpki_os_wait(&state->produced, &state->lock);
+            continue;
+        }
+        bpki_os_unlock(&state->lock);
+        result = work->consume ? work->consume(work->user, item, error) : BPK_OK;
+        bpki_os_lock(&state->lock);
+        set_weight(state, item, 0);
+        state->ahead[item % MAX_ITEMS_AHEAD].done = false;
+        state->next_to_consume++;
+        bpki_os_wake_all(&state->consumed);
+    }
+    if (result == BPK_OK && state->end < work->item_count) {
+        result = state->failure.result;
+        if (error) {
+            *error = state->failure;
+        }
+    }
+    state->end = 0;
+    bpki_os_wake_all(&state->consumed);
+    bpki_os_unlock(&state->lock);
+    return result;
+}
+
+static bpk_result run_alone(const work_pipeline *work, bpk_error *error) {
+    bpk_result result = BPK_OK;
+    for (size_t item = 0; item < work->item_count && result == BPK_OK; item++) {
+        result = work->produce(work->user, item, error);
+        if (result == BPK_OK && work->consume) {
+            result = work->consume(work->user, item, error);
+        }
+    }
+    return result;
+}
+
+bpk_result bpki_pipeline_run(const work_pipeline *pipeline, bpk_error *error) {
+    pipeline_state state = {.work = pipeline, .end = pipeline->item_count};
+    bpki_os_mutex_init(&state.lock);
+    bpki_os_condition_init(&state.produced);
+    bpki_os_condition_init(&state.consumed);
+    os_thread threads[MAX_THREADS];
+    size_t wanted = bpki_os_thread_count(pipeline->threads), started = 0;
+    wanted = wanted < pipeline->item_count ? wanted : pipeline->item_count;
+    for (; wanted > 1 && started < wanted; started++) {
+        threads[started] = (os_thread){.run = run_worker, .argument = &state};
+        if (!bpki_os_thread_start(&threads[started])) {
+            break;
+        }
+    }
+    bpk_result result = started ? consume_in_order(&state, error) : run_alone(pipeline, error);
+    for (size_t i = 0; i < started; i++) {
+        bpki_os_thread_join(&threads[i]);
+    }
+    bpki_os_condition_destroy(&state.consumed);
+    bpki_os_condition_destroy(&state.produced);
+    bpki_os_mutex_destroy(&state.lock);
+    return result;
+}

@@ -1,0 +1,21 @@
+/* Works on numbered items on many threads, and takes their results in order on the calling one, so that the outcome
+ * does not depend on the threads. */
+#ifndef BPKI_PIPELINE_H
+#define BPKI_PIPELINE_H
+
+#include "chunkspec/base/error.h"
+
+typedef struct work_pipeline {
+    size_t item_count;
+    uint32_t threads; /* 0: one for each core */
+    void *user;
+    bpk_result (*produce)(void *user, size_t item, bpk_error *error);
+    /* Both may be NULL. `weigh` gives the memory that an item needs: asked before it is produced, and again after. */
+    bpk_result (*consume)(void *user, size_t item, bpk_error *error);
+    uint64_t (*weigh)(void *user, size_t item);
+} work_pipeline;
+
+/* Stops at the first item, in their order, that fails. Later ones may have been produced and not consumed. */
+bpk_result bpki_pipeline_run(const work_pipeline *pipeline, bpk_error *error);
+
+#endif

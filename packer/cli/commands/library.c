@@ -1,0 +1,90 @@
+/* pack --recursive. */
+#include "packer/jobs/library.h"
+#include "packer/cli/arguments.h"
+#include "packer/cli/describe.h"
+
+#include <inttypes.h>
+
+typedef struct library_totals {
+    struct {
+        uint64_t songs, source_size, pack_size;
+    } by_status[SONG_NONE + 1];
+    uint64_t warning_count;
+    byte_buffer failures; /* a source and a cause, as texts, for each */
+} library_totals;
+
+static const char *const status_names[] = {"packed", "unchanged", "failed"};
+
+static void add_outcome(void *user, const song_outcome *outcome) {
+    library_totals *totals = user;
+    totals->by_status[outcome->status].songs++;
+    totals->by_status[outcome->status].source_size += outcome->source_size;
+    totals->by_status[outcome->status].pack_size += outcome->pack_size;
+    totals->warning_count += outcome->warning_count;
+    if (outcome->error) {
+        print_error(outcome->error);
+        put_text(&totals->failures, outcome->source);
+        if (strcmp(outcome->error->name, outcome->source) != 0) {
+            put_bytes(&totals->failures, outcome->error->name, strlen(outcome->error->name));
+            put_bytes(&totals->failures, ": ", 2);
+        }
+        put_text(&totals->failures, outcome->error->message);
+    }
+}
+
+static void print_table(const library_totals *totals) {
+    printf("%-10s %7s %10s %10s\n", "", "songs", "source", "packs");
+    for (size_t i = 0; i < SONG_FAILED; i++) {
+        printf("%-10s %7" PRIu64 " %10s %10s\n", status_names[i], totals->by_status[i].songs,
+               format_size(totals->by_status[i].source_size).text, format_size(totals->by_status[i].pack_size).text);
+    }
+    printf("%-10s %7" PRIu64 "\n", status_names[SONG_FAILED], totals->by_status[SONG_FAILED].songs);
+    for (byte_cursor failures = buffer_cursor(&totals->failures); failures.left > 0;) {
+        const char *source = take_text(&failures);
+        printf("  ");
+        print_finding(stdout, source, 0, "", take_text(&failures));
+    }
+    printf("%" PRIu64 " warning%s\n", totals->warning_count, plural(totals->warning_count));
+}
+
+static void print_json(const library_totals *totals) {
+    json_writer json = {0};
+    json_open(&json, NULL, '{');
+    for (size_t i = 0; i <= SONG_FAILED; i++) {
+        json_put_size(&json, status_names[i], totals->by_status[i].songs);
+    }
+    json_put_size(&json, "source_size",
+                  totals->by_status[SONG_PACKED].source_size + totals->by_status[SONG_UNCHANGED].source_size);
+    json_put_size(&json, "pack_size",
+                  totals->by_status[SONG_PACKED].pack_size + totals->by_status[SONG_UNCHANGED].pack_size);
+    json_put_size(&json, "warning_count", totals->warning_count);
+    json_open(&json, "failures", '[');
+    for (byte_cursor failures = buffer_cursor(&totals->failures); failures.left > 0;) {
+        json_open(&json, NULL, '{');
+        json_put_text(&json, "source", take_text(&failures));
+        json_put_text(&json, "error", take_text(&failures));
+        json_close(&json, '}');
+    }
+    json_close(&json, ']');
+    json_close(&json, '}');
+}
+
+int run_library(command_line *line) {
+    if (!line->output) {
+        return usage_error(line, "--recursive needs -o FOLDER, for the packs");
+    }
+    watch_work(&line->packer, line->quiet, "songs");
+    library_totals totals = {0};
+    bpk_error error;
+    bpk_result result = bpki_pack_library(line->operands[0], line->output, &line->packer,
+                                          (library_listener){add_outcome, &totals}, &error);
+    clear_progress();
+    if ((result == BPK_OK || result == BPK_ERROR_CANCELLED) && (line->json || !line->quiet)) {
+        (line->json ? print_json : print_table)(&totals);
+    }
+    bpki_buffer_free(&totals.failures);
+    if (result != BPK_OK) {
+        return print_error(&error);
+    }
+    return totals.by_status[SONG_FAILED].songs ? STATUS_FAILED : STATUS_OK;
+}

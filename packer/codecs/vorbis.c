@@ -1,0 +1,278 @@
+/* Takes an Ogg Vorbis stream apart into its headers, blocks of audio packets, and the layout of its pages. Nothing is
+ * decoded: a packet's first bits say how many frames it gives. */
+#include "chunkspec/records/ogg.h"
+#include "packer/codecs/store.h"
+#include "packer/digest.h"
+#include "runtime/codecs/codec.h"
+
+#include <vorbis/codec.h>
+
+#define BLOCK_SIZE (1u << 15)
+#define BLOCK_FRAMES (1u << 18)
+#define HEADER_COUNT 3u
+#define PAGE_HEADER_SIZE 27u
+#define LAST_PAGE_FLAG 4u
+#define FAIL_STREAM(job, cause) FAIL((job)->error, BPK_ERROR_SOURCE, "its Ogg stream " cause)
+
+/* All that is needed of a setup: the window size that each first byte of a packet selects, or 0 if it is not audio. */
+typedef struct window_table {
+    uint8_t digest[DIGEST_SIZE]; /* of the identification and setup headers */
+    uint16_t sizes[256];
+} window_table;
+
+typedef struct vorbis_splitter {
+    const encode_job *job;
+    vorbis_info info;
+    vorbis_comment comment;
+    const window_table *windows; /* set once the headers are read */
+    uint64_t packet_count;
+    byte_buffer packet; /* so far; one may span pages */
+    packet_writer setup, block;
+    long previous_size; /* the last audio packet's window, or 0 */
+    uint32_t block_frames;
+    int64_t frames;        /* that the packets so far give */
+    int64_t first_granule; /* what the stream calls the first of them */
+    bool knows_first_granule, has_ended;
+    byte_buffer pages;
+    ogg_page_record page;
+} vorbis_splitter;
+
+static void finish_block(vorbis_splitter *splitter) {
+    encoded_file *file = splitter->job->file;
+    byte_buffer run = {0};
+    bool has_packets = splitter->block.sizes.size > 0 || splitter->block.sizes.failed;
+    move_packets(&run, &splitter->block);
+    file->payload.bytes.failed |= run.failed;
+    if (has_packets && !run.failed) {
+        bpki_add_sound_block(file, buffer_cursor(&run), splitter->block_frames, job_level(splitter->job));
+    }
+    splitter->block_frames = 0;
+    bpki_buffer_free(&run);
+}
+
+/* A song's sounds nearly all share one setup, and parsing it is a third of the work, so each thread keeps the last. */
+static bpk_result take_setup(vorbis_splitter *splitter, ogg_packet *packet) {
+    static _Thread_local window_table last;
+    const encode_job *job = splitter->job;
+    move_packets(&job->file->vorbis_setup, &splitter->setup);
+    uint8_t digest[DIGEST_SIZE];
+    digest_bytes(buffer_cursor(&job->file->vorbis_setup), digest);
+    if (job->file->vorbis_setup.failed) {
+        return FAIL_MEMORY(job->error);
+    }
+    if (memcmp(digest, last.digest, sizeof digest) != 0) {
+        if (!bpki_vorbis_codebooks_fit(buffer_cursor(&splitter->packet))) {
+            return FAIL(job->error, BPK_ERROR_LIMIT,
+                        "its Vorbis codebooks are damaged, or pass the limit of their size");
+        }
+        if (vorbis_synthesis_headerin(&splitter->info, &splitter->comment, packet) != 0) {
+            return FAIL_STREAM(job, "has no valid Vorbis header");
+        }
+        memcpy(last.digest, digest, sizeof digest);
+        for (size_t byte = 0; byte < COUNT_OF(last.sizes); byte++) {
+            long size = vorbis_packet_blocksize(&splitter->info,
+                                                &(ogg_packet){.packet = &(uint8_t){(uint8_t)byte}, .bytes = 1});
+            last.sizes[byte] = size > 0 ? (uint16_t)size : 0;
+        }
+    }
+    splitter->windows = &last;
+    return BPK_OK;
+}
+
+static bpk_result take_header(vorbis_splitter *splitter, ogg_packet *packet) {
+    const encode_job *job = splitter->job;
+    packet->b_o_s = splitter->packet_count == 1;
+    if (splitter->packet_count == 2) {
+        /* Its contents play no part in decoding, and tag editors leave some that libvorbis refuses. */
+        put_buffer(&job->file->vorbis_comment, &splitter->packet);
+        ogg_packet empty = {.packet = (unsigned char *)VORBIS_EMPTY_COMMENT, .bytes = VORBIS_EMPTY_COMMENT_SIZE};
+        return vorbis_synthesis_headerin(&splitter->info, &splitter->comment, &empty) == 0 ? BPK_OK
+                                                                                           : FAIL_MEMORY(job->error);
+    }
+    put_packet(&splitter->setup, packet->packet, (size_t)packet->bytes);
+    if (!packet->b_o_s) {
+        return take_setup(splitter, packet);
+    }
+    if (vorbis_synthesis_headerin(&splitter->info, &splitter->comment, packet) != 0) {
+        return FAIL_STREAM(job, "has no valid Vorbis header");
+    }
+    return bpki_start_sound(job->file, CODEC_VORBIS, (uint32_t)splitter->info.rate, (uint32_t)splitter->info.channels,
+                            job->error);
+}
+
+static bpk_result take_whole_packet(vorbis_splitter *splitter) {
+    ogg_packet packet = {.packet = splitter->packet.data, .bytes = (long)splitter->packet.size};
+    if (++splitter->packet_count <= HEADER_COUNT) {
+        return take_header(splitter, &packet);
+    }
+    put_packet(&splitter->block, packet.packet, splitter->packet.size);
+    long size = packet.bytes > 0 ? splitter->windows->sizes[*packet.packet] : 0;
+    if (size > 0) {
+        uint32_t frames = splitter->previous_size ? (uint32_t)(splitter->previous_size + size) / 4 : 0;
+        splitter->previous_size = size;
+        splitter->block_frames += frames;
+        splitter->frames += frames;
+        /* Only after an audio packet, since seeking to the next block starts from this block's last. */
+        if (splitter->block.bytes.size >= BLOCK_SIZE || splitter->block_frames >= BLOCK_FRAMES) {
+            finish_block(splitter);
+        }
+    }
+    return BPK_OK;
+}
+
+typedef struct source_page {
+    ogg_page_record record;
+    uint32_t serial, sequence;
+    const uint8_t *segment_sizes;
+    byte_cursor whole, body;
+} source_page;
+
+/* Leaves `in` as it is unless a whole page comes next. */
+static bool take_page(byte_cursor *in, source_page *page) {
+    byte_cursor rest = *in;
+    if (!starts_with(rest, 0, "OggS")) {
+        return false;
+    }
+    take_bytes(&rest, 5);
+    page->record.flags = take_u8(&rest);
+    page->record.granule = take_u64(&rest);
+    page->serial = take_u32(&rest);
+    page->sequence = take_u32(&rest);
+    take_u32(&rest);
+    page->record.segment_count = take_u8(&rest);
+    page->segment_sizes = take_bytes(&rest, page->record.segment_count);
+    size_t size = 0;
+    for (size_t i = 0; page->segment_sizes && i < page->record.segment_count; i++) {
+        size += page->segment_sizes[i];
+    }
+    page->body = cursor_over(take_bytes(&rest, size), size);
+    page->whole = cursor_over(in->at, in->left - rest.left);
+    *in = rest.failed ? *in : rest;
+    return !rest.failed;
+}
+
+static bool matches_checksum(const source_page *page) {
+    uint8_t header[PAGE_HEADER_SIZE + 255];
+    size_t header_size = PAGE_HEADER_SIZE + (size_t)page->record.segment_count;
+    memcpy(header, page->whole.at, header_size);
+    ogg_page_checksum_set(
+        &(ogg_page){header, (long)header_size, (unsigned char *)page->body.at, (long)page->body.left});
+    return memcmp(header, page->whole.at, PAGE_HEADER_SIZE) == 0;
+}
+
+static bpk_result take_packets(vorbis_splitter *splitter, source_page *page) {
+    bpk_result result = BPK_OK;
+    for (size_t i = 0; i < page->record.segment_count && result == BPK_OK; i++) {
+        put_bytes(&splitter->packet, take_bytes(&page->body, page->segment_sizes[i]), page->segment_sizes[i]);
+        if (page->segment_sizes[i] < 255) {
+            result = bpki_buffer_reserve(&splitter->packet, 0) ? take_whole_packet(splitter)
+                                                               : FAIL_MEMORY(splitter->job->error);
+            splitter->packet.size = 0;
+        }
+    }
+    put_ogg_page(&splitter->pages, page->record, splitter->page.granule);
+    splitter->page = page->record;
+    splitter->has_ended = page->record.flags & LAST_PAGE_FLAG;
+    /* On a page that is also the last, a low granule position trims the end and not the start. */
+    if (!splitter->knows_first_granule && splitter->frames > 0 && page->record.granule <= INT64_MAX / 2) {
+        int64_t first = (int64_t)page->record.granule - splitter->frames;
+        splitter->first_granule = splitter->has_ended && first < 0 ? 0 : first;
+        splitter->knows_first_granule = true;
+    }
+    return result;
+}
+
+/* Takes up to `count` frames off a block, and returns how many it had. */
+static uint64_t trim_block(encoded_file *file, uint32_t block, uint64_t count) {
+    uint8_t *entry = file->block_frames.data + 4 * (size_t)block;
+    uint64_t frames = load_little_endian(entry, 4), trimmed = count < frames ? count : frames;
+    store_little_endian(entry, frames - trimmed, 4);
+    file->decoded_size -= trimmed * file->record.channels * sizeof(int16_t);
+    return trimmed;
+}
+
+/* The granule positions say which of the frames that the packets give belong to the sound. */
+static void trim_ends(const vorbis_splitter *splitter, encoded_file *file) {
+    if (file->record.media_blocks == 0 || file->block_frames.failed) {
+        return;
+    }
+    if (splitter->first_granule < 0) {
+        file->record.parameters.vorbis.skipped_frames =
+            (uint32_t)trim_block(file, 0, (uint64_t)-splitter->first_granule);
+    }
+    bool states_end = splitter->has_ended && splitter->page.granule <= INT64_MAX / 2;
+    int64_t excess = states_end ? splitter->first_granule + splitter->frames - (int64_t)splitter->page.granule : 0;
+    for (uint32_t block = file->record.media_blocks; block-- > 0 && excess > 0;) {
+        excess -= (int64_t)trim_block(file, block, (uint64_t)excess);
+    }
+}
+
+/* Takes the pages of the first stream, and leaves in `rest` what follows them. BPK_ERROR_SOURCE hands the sound to
+ * libsndfile, which finds its way past damage as players do. */
+static bpk_result take_pages(vorbis_splitter *splitter, byte_cursor *rest) {
+    const encode_job *job = splitter->job;
+    bool is_vorbis = starts_with(*rest, PAGE_HEADER_SIZE + 1, "\1vorbis"), has_hole = false, is_unusual = false;
+    source_page page;
+    bpk_result result = BPK_OK;
+    for (uint32_t sequence = 0, serial = 0; result == BPK_OK && !splitter->has_ended && take_page(rest, &page);) {
+        if (splitter->pages.size == 0) {
+            put_u32(&splitter->pages, serial = page.serial);
+            sequence = page.sequence;
+            is_unusual = sequence != 0;
+        }
+        is_unusual |= page.serial != serial;
+        if (!matches_checksum(&page)) {
+            has_hole = true;
+        } else if (page.serial == serial) {
+            has_hole |= page.sequence != sequence++;
+            result = take_packets(splitter, &page);
+        }
+    }
+    if (result != BPK_OK && result != BPK_ERROR_SOURCE) {
+        return result;
+    }
+    if (!splitter->windows) {
+        /* libsndfile must not get Vorbis whose codebooks have not been vetted. */
+        return FAIL(job->error, is_vorbis ? BPK_ERROR_CORRUPT : BPK_ERROR_SOURCE,
+                    "its Vorbis headers are damaged or cut short");
+    }
+    if (has_hole || (!splitter->has_ended && rest->left > 1 && memmem(rest->at + 1, rest->left - 1, "OggS", 4))) {
+        job->file->mended = "its Ogg stream is damaged in the middle; the rest of it is used";
+        return FAIL_STREAM(job, "is damaged");
+    }
+    return is_unusual ? FAIL_STREAM(job, "cannot be rebuilt exactly") : BPK_OK;
+}
+
+static bpk_result split_stream(vorbis_splitter *splitter, byte_cursor stream) {
+    const encode_job *job = splitter->job;
+    byte_cursor rest = stream;
+    bpk_result result = take_pages(splitter, &rest);
+    if (result != BPK_OK) {
+        return result;
+    }
+    finish_block(splitter);
+    trim_ends(splitter, job->file);
+    if (!splitter->has_ended && rest.left > 0) {
+        job->file->mended = "its Ogg stream is damaged or cut short; the part before that is used";
+    } else if (starts_with(rest, 0, "OggS")) {
+        job->file->mended = "it is a chain of Ogg streams; only the first is played";
+    }
+    bpki_add_wrapper(job->file, RESTORE_OGG, job->original, cursor_over(stream.at, stream.left - rest.left),
+                     buffer_cursor(&splitter->pages));
+    return buffer_result(&splitter->pages, job->error);
+}
+
+bpk_result bpki_split_vorbis(const encode_job *job, byte_cursor stream) {
+    vorbis_splitter splitter = {.job = job};
+    vorbis_info_init(&splitter.info);
+    vorbis_comment_init(&splitter.comment);
+    bpk_result result = split_stream(&splitter, stream);
+    vorbis_comment_clear(&splitter.comment);
+    vorbis_info_clear(&splitter.info);
+    byte_buffer *buffers[] = {&splitter.packet,      &splitter.pages,       &splitter.setup.sizes,
+                              &splitter.setup.bytes, &splitter.block.sizes, &splitter.block.bytes};
+    for (size_t i = 0; i < COUNT_OF(buffers); i++) {
+        bpki_buffer_free(buffers[i]);
+    }
+    return result;
+}

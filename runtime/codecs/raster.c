@@ -1,0 +1,57 @@
+#include "runtime/codecs/raster.h"
+
+#define OPAQUE_BLACK 0xFF000000u
+
+bool bpki_raster_fits(const raster_layout *layout, uint32_t width, uint32_t height, size_t size) {
+    uint32_t bits = layout->bits;
+    if ((bits != 1 && bits != 2 && bits != 4 && bits != 8 && bits != 24 && bits != 32) || layout->palette_count > 256 ||
+        (layout->palette_count > 0 && layout->palette_entry_size < 3)) {
+        return false;
+    }
+    uint64_t palette_end = layout->palette_offset + (uint64_t)layout->palette_count * layout->palette_entry_size;
+    uint64_t pixels_end =
+        layout->pixel_offset + raster_stride(width, bits) * (height - 1) + ((uint64_t)width * bits + 7) / 8;
+    return palette_end <= size && pixels_end <= size;
+}
+
+static uint32_t rgba_of(const uint8_t *bgr) {
+    return bgr[2] | (uint32_t)bgr[1] << 8 | (uint32_t)bgr[0] << 16 | OPAQUE_BLACK;
+}
+
+static void decode_row(const uint8_t *restrict row, size_t width, uint32_t bits, const uint32_t *palette,
+                       uint8_t *restrict out) {
+    if (bits > 8) {
+        /* Four bytes at a time, which compilers turn into a load and a byte swap. The last pixel may have only three.
+         */
+        for (size_t x = 0; x + 1 < width; x++, row += bits / 8) {
+            uint32_t pixel = ((uint32_t)row[0] << 24 | (uint32_t)row[1] << 16 | (uint32_t)row[2] << 8 | row[3]);
+            pixel = (pixel >> 8 | pixel << 24) | OPAQUE_BLACK;
+            memcpy(out + 4 * x, &pixel, sizeof pixel);
+        }
+        uint32_t last = rgba_of(row);
+        memcpy(out + 4 * (width - 1), &last, sizeof last);
+    } else if (bits == 8) {
+        for (size_t x = 0; x < width; x++) {
+            memcpy(out + 4 * x, &palette[row[x]], sizeof *palette);
+        }
+    } else {
+        for (size_t x = 0; x < width; x++) {
+            uint32_t index = (uint32_t)row[x * bits / 8] >> (8 - bits - x * bits % 8) & ((1u << bits) - 1);
+            memcpy(out + 4 * x, &palette[index], sizeof *palette);
+        }
+    }
+}
+
+void bpki_raster_decode(const raster_layout *layout, uint32_t width, uint32_t height, const uint8_t *data,
+                        uint8_t *pixels) {
+    uint32_t palette[256];
+    for (size_t i = 0; i < COUNT_OF(palette); i++) {
+        palette[i] = i < layout->palette_count ? rgba_of(data + layout->palette_offset + i * layout->palette_entry_size)
+                                               : OPAQUE_BLACK;
+    }
+    size_t stride = (size_t)raster_stride(width, layout->bits);
+    for (size_t y = 0; y < height; y++) {
+        const uint8_t *row = data + layout->pixel_offset + stride * (layout->top_down ? y : height - 1 - y);
+        decode_row(row, width, layout->bits, palette, pixels + y * width * 4);
+    }
+}

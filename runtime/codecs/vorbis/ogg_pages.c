@@ -1,0 +1,120 @@
+/* Putting a sound's Vorbis packets back on the Ogg pages that they came from. */
+#include "chunkspec/records/ogg.h"
+#include "runtime/codecs/codec.h"
+
+#include <ogg/ogg.h>
+
+#define PAGE_HEADER_SIZE 27u
+#define MAX_SEGMENT 255u
+#define FAIL_PAGES(error) FAIL(error, BPK_ERROR_CORRUPT, "the Vorbis packets do not fit their Ogg pages")
+
+typedef struct page_builder {
+    byte_cursor pages;
+    byte_sink sink;
+    uint32_t serial, sequence;
+    ogg_page_record page;
+    bool has_page;
+    uint32_t segments;
+    size_t body_size;
+    uint8_t header[PAGE_HEADER_SIZE + MAX_SEGMENT];
+    uint8_t body[MAX_SEGMENT * MAX_SEGMENT];
+} page_builder;
+
+static bpk_result send_page(page_builder *builder, bpk_error *error) {
+    uint8_t *header = builder->header;
+    memcpy(header, "OggS", 5);
+    header[5] = builder->page.flags;
+    store_little_endian(header + 6, builder->page.granule, 8);
+    store_little_endian(header + 14, builder->serial, 4);
+    store_little_endian(header + 18, builder->sequence++, 4);
+    header[26] = builder->page.segment_count;
+    size_t header_size = PAGE_HEADER_SIZE + builder->segments;
+    ogg_page page = {header, (long)header_size, builder->body, (long)builder->body_size};
+    ogg_page_checksum_set(&page);
+    bpk_result result = builder->sink.take(builder->sink.user, header, header_size, error);
+    return result == BPK_OK ? builder->sink.take(builder->sink.user, builder->body, builder->body_size, error) : result;
+}
+
+/* Sends the current page if it is full, and moves on to one with room, if any is left. */
+static bpk_result turn_full_pages(page_builder *builder, bpk_error *error) {
+    bpk_result result = BPK_OK;
+    while (result == BPK_OK &&
+           (builder->has_page ? builder->segments == builder->page.segment_count : builder->pages.left)) {
+        if (builder->has_page) {
+            result = send_page(builder, error);
+        } else {
+            builder->page = take_ogg_page(&builder->pages, builder->page.granule);
+        }
+        builder->has_page = !builder->has_page;
+        builder->segments = 0;
+        builder->body_size = 0;
+    }
+    return result;
+}
+
+static bpk_result add_packet(page_builder *builder, byte_cursor packet, bpk_error *error) {
+    bpk_result result = BPK_OK;
+    for (size_t size = MAX_SEGMENT; size == MAX_SEGMENT && result == BPK_OK;) {
+        if (!builder->has_page) {
+            return FAIL_PAGES(error);
+        }
+        size = packet.left < MAX_SEGMENT ? packet.left : MAX_SEGMENT;
+        builder->header[PAGE_HEADER_SIZE + builder->segments++] = (uint8_t)size;
+        take_copy(&packet, builder->body + builder->body_size, size);
+        builder->body_size += size;
+        result = turn_full_pages(builder, error);
+    }
+    return result;
+}
+
+static bpk_result add_headers(const bpk_pack *pack, const file_record *record, page_builder *builder,
+                              bpk_error *error) {
+    if (record->parameters.vorbis.setup >= pack->setups.count ||
+        record->parameters.vorbis.comment >= pack->comments.count) {
+        return FAIL_PAGES(error);
+    }
+    const index_entry *setup = pack->setups.items[record->parameters.vorbis.setup].entry;
+    const index_entry *comment = pack->comments.items[record->parameters.vorbis.comment].entry;
+    byte_buffer setup_bytes = {.heap = &pack->heap}, comment_bytes = {.heap = &pack->heap};
+    byte_cursor run, headers[3] = {0};
+    bpk_result result = bpki_blocks_view(pack->reader, setup, 0, setup->block_count, &setup_bytes, &run, error);
+    if (result == BPK_OK) {
+        result = bpki_blocks_view(pack->reader, comment, 0, comment->block_count, &comment_bytes, &headers[1], error);
+    }
+    packet_reader packets = packets_in(run);
+    if (result == BPK_OK && !(take_packet(&packets, &headers[0]) && take_packet(&packets, &headers[2]))) {
+        result = FAIL_PAGES(error);
+    }
+    for (size_t i = 0; i < COUNT_OF(headers) && result == BPK_OK; i++) {
+        result = add_packet(builder, headers[i], error);
+    }
+    bpki_buffer_free(&setup_bytes);
+    bpki_buffer_free(&comment_bytes);
+    return result;
+}
+
+bpk_result bpki_ogg_restore(const bpk_pack *pack, const pack_file *file, byte_cursor pages, byte_sink sink,
+                            bpk_error *error) {
+    page_builder *builder = bpki_allocate_zeroed(&pack->heap, 1, sizeof *builder, error);
+    if (!builder) {
+        return BPK_ERROR_MEMORY;
+    }
+    builder->serial = take_u32(&pages);
+    builder->pages = pages;
+    builder->sink = sink;
+    bpk_result result = turn_full_pages(builder, error);
+    if (result == BPK_OK) {
+        result = add_headers(pack, &file->record, builder, error);
+    }
+    sound_source source = {.pack = pack, .file = file, .scratch.heap = &pack->heap};
+    for (uint32_t i = 0; i < file->record.media_blocks && result == BPK_OK; i++) {
+        result = load_sound_block(&source, i, error);
+        byte_cursor packet;
+        for (packet_reader packets = packets_in(source.block); result == BPK_OK && take_packet(&packets, &packet);) {
+            result = add_packet(builder, packet, error);
+        }
+    }
+    bpki_buffer_free(&source.scratch);
+    bpki_release(&pack->heap, builder);
+    return result;
+}
