@@ -2,6 +2,7 @@
 #ifndef BPKI_OUTPUT_H
 #define BPKI_OUTPUT_H
 
+#include "runtime/media/restore.h"
 #include "runtime/pack/pack.h"
 
 #include <sys/stat.h>

@@ -49,12 +49,6 @@ static inline void put_buffer(byte_buffer *out, const byte_buffer *other) {
     out->failed |= other->failed;
 }
 
-static inline void store_little_endian(uint8_t *bytes, uint64_t value, unsigned size) {
-    for (unsigned i = 0; i < size; i++) {
-        bytes[i] = (uint8_t)(value >> (8 * i));
-    }
-}
-
 static inline void put_little_endian(byte_buffer *out, uint64_t value, unsigned size) {
     uint8_t *room = buffer_extend(out, size);
     if (room) {

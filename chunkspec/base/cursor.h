@@ -3,6 +3,8 @@
 #ifndef BPKI_CURSOR_H
 #define BPKI_CURSOR_H
 
+#include "chunkspec/base/byte_order.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -46,14 +48,6 @@ static inline void take_copy(byte_cursor *in, void *out, size_t size) {
     } else {
         memset(out, 0, size);
     }
-}
-
-static inline uint64_t load_little_endian(const uint8_t *bytes, unsigned size) {
-    uint64_t value = 0;
-    for (unsigned i = 0; i < size; i++) {
-        value |= (uint64_t)bytes[i] << (8 * i);
-    }
-    return value;
 }
 
 static inline uint64_t take_little_endian(byte_cursor *in, unsigned size) {

@@ -4,6 +4,7 @@
 #define BPKI_SUBJECTS_H
 
 #include "packer/cli/arguments.h"
+#include "runtime/media/restore.h"
 #include "runtime/pack/pack.h"
 
 /* Calls `act` for each operand, or for a folder each pack below it, and goes on past failures. */

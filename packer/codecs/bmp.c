@@ -185,11 +185,11 @@ static bpk_result encode_masked(const encode_job *job, const bmp_header *bmp) {
     byte_buffer copy = {0};
     rewrite_masked(job, bmp, &copy);
     uint8_t *right = bpki_allocate(NULL, 2, size, job->error);
-    bpk_result result = right && !copy.failed
-                            ? bpki_image_file_decode(buffer_cursor(&copy), bmp->width, bmp->height, right, job->error)
-                            : FAIL_MEMORY(job->error);
+    bpk_result result = right && !copy.failed ? bpki_image_file_decode(NULL, buffer_cursor(&copy), bmp->width,
+                                                                       bmp->height, right, job->error)
+                                              : FAIL_MEMORY(job->error);
     if (result == BPK_OK &&
-        bpki_image_file_decode(job->original, bmp->width, bmp->height, right + size, NULL) == BPK_OK &&
+        bpki_image_file_decode(NULL, job->original, bmp->width, bmp->height, right + size, NULL) == BPK_OK &&
         memcmp(right, right + size, size) == 0) {
         bpki_add_media(job->file, job->original, job_level(job));
     } else if (result == BPK_OK) {

@@ -2,6 +2,7 @@
 #ifndef BPKI_EXPORT_H
 #define BPKI_EXPORT_H
 
+#include "runtime/media/restore.h"
 #include "runtime/pack/pack.h"
 
 byte_sink bpki_buffer_sink(byte_buffer *buffer);

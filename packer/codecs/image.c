@@ -1,7 +1,6 @@
 /* Images that stb_image reads as they are. They are decoded once here, so that a broken one is known at pack time. */
 #include "packer/codecs/store.h"
 #include "runtime/codecs/image_file.h"
-#include "runtime/codecs/png.h"
 
 #include <stdlib.h>
 
@@ -13,28 +12,12 @@ bool bpki_looks_like_image(byte_cursor bytes) {
     return is_compressed_image(bytes) || starts_with(bytes, 0, "BM");
 }
 
-/* stb_image refuses the header of a very large PNG, which would hide the real cause. */
-static bool find_size(byte_cursor bytes, uint32_t *width, uint32_t *height) {
-    if (!starts_with(bytes, 0, "\x89PNG") || !starts_with(bytes, 12, "IHDR") || bytes.left < 24) {
-        return bpki_image_file_size(bytes, width, height);
-    }
-    *width = *height = 0;
-    for (size_t i = 0; i < 4; i++) {
-        *width = *width << 8 | bytes.at[16 + i];
-        *height = *height << 8 | bytes.at[20 + i];
-    }
-    return true;
-}
-
 static bpk_result try_decoding(byte_cursor bytes, const file_record *image, bpk_error *error) {
-    byte_buffer inflated = {0};
     uint8_t *pixels = bpki_allocate(NULL, (uint64_t)image->width * image->height, 4, error);
-    bpk_result result =
-        pixels ? bpki_png_inflate(&bytes, image->width, image->height, &inflated, error) : BPK_ERROR_MEMORY;
-    if (result == BPK_OK) {
-        result = bpki_image_file_decode(bytes, image->width, image->height, pixels, error);
+    if (!pixels) {
+        return BPK_ERROR_MEMORY;
     }
-    bpki_buffer_free(&inflated);
+    bpk_result result = bpki_image_file_decode(NULL, bytes, image->width, image->height, pixels, error);
     free(pixels);
     return result;
 }
@@ -45,7 +28,7 @@ bpk_result bpki_encode_image(const encode_job *job) {
         return bpki_encode_bmp(job);
     }
     uint32_t width, height;
-    if (!find_size(bytes, &width, &height)) {
+    if (!bpki_image_file_size(bytes, &width, &height)) {
         return FAIL(job->error, BPK_ERROR_SOURCE, "%s",
                     is_compressed_image(bytes) ? "its header is damaged" : "it is not BMP, PNG, JPEG, GIF or TGA");
     }

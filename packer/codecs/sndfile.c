@@ -19,10 +19,6 @@ typedef struct memory_file {
     sf_count_t length, position;
 } memory_file;
 
-static uint32_t load_big_endian(const uint8_t *bytes) {
-    return (uint32_t)bytes[0] << 24 | (uint32_t)bytes[1] << 16 | (uint32_t)bytes[2] << 8 | bytes[3];
-}
-
 /* The length to tell libsndfile. It ends an MP3 where the length and the first frame's bit rate suggest, which is too
  * soon if the rate then falls, so the length is overstated. If a Xing frame counts the frames there is no such guess,
  * but libmpg123 prints a complaint unless the length is the one in that frame. */
@@ -32,8 +28,9 @@ static sf_count_t apparent_length(byte_cursor bytes) {
     }
     const uint8_t *xing = memmem(bytes.at, XING_REACH, "Xing", 4);
     xing = xing ? xing : memmem(bytes.at, XING_REACH, "Info", 4);
-    if (xing && (xing[7] & XING_HAS_COUNTS) == XING_HAS_COUNTS && load_big_endian(xing + 12) > ID3V1_SIZE) {
-        return load_big_endian(xing + 12);
+    if (xing && (xing[7] & XING_HAS_COUNTS) == XING_HAS_COUNTS &&
+        (uint32_t)load_big_endian(xing + 12, 4) > ID3V1_SIZE) {
+        return (uint32_t)load_big_endian(xing + 12, 4);
     }
     return (sf_count_t)bytes.left * MP3_BIT_RATE_SPREAD;
 }

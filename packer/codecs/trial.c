@@ -4,6 +4,7 @@
 
 #include "chunkspec/records/summary.h"
 #include "chunkspec/writer.h"
+#include "runtime/media/restore.h"
 #include "runtime/pack/pack.h"
 
 #include <stdlib.h>

@@ -2,6 +2,7 @@
 #ifndef BPKI_CODEC_H
 #define BPKI_CODEC_H
 
+#include "chunkspec/base/sink.h"
 #include "runtime/codecs/samples.h"
 #include "runtime/pack/pack.h"
 

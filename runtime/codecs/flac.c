@@ -72,12 +72,6 @@ static void note_damage(const FLAC__StreamDecoder *flac, FLAC__StreamDecoderErro
     ((flac_decoder *)((sound_source *)user)->decoder)->damaged = true;
 }
 
-static void store_big_endian(uint8_t *bytes, uint32_t value, unsigned size) {
-    for (unsigned i = 0; i < size; i++) {
-        bytes[i] = (uint8_t)(value >> (8 * (size - 1 - i)));
-    }
-}
-
 /* A frame may leave its rate and depth to the stream's STREAMINFO, so libFLAC gets one. */
 static bool read_stream_info(sound_source *source, FLAC__StreamDecoder *flac) {
     const file_record *record = &source->file->record;

@@ -1,5 +1,7 @@
 #include "runtime/codecs/image_file.h"
 
+#include "runtime/codecs/png.h"
+
 #include <limits.h>
 #include <stdlib.h>
 
@@ -84,7 +86,7 @@ static bool is_jpeg_that_overflows(byte_cursor in) {
     return false;
 }
 
-bool bpki_image_file_size(byte_cursor file, uint32_t *width, uint32_t *height) {
+static bool size_by_stb(byte_cursor file, uint32_t *width, uint32_t *height) {
     budget.allowance = BASE_ALLOWANCE;
     budget.ran_out = false;
     int columns = 0, rows = 0, components;
@@ -95,11 +97,9 @@ bool bpki_image_file_size(byte_cursor file, uint32_t *width, uint32_t *height) {
     return known && columns > 0 && rows != 0;
 }
 
-bpk_result bpki_image_file_decode(byte_cursor file, uint32_t width, uint32_t height, uint8_t *pixels,
-                                  bpk_error *error) {
+static bpk_result decode_by_stb(byte_cursor file, uint32_t width, uint32_t height, uint8_t *pixels, bpk_error *error) {
     uint32_t stated_width, stated_height;
-    if (!bpki_image_file_size(file, &stated_width, &stated_height) || stated_width != width ||
-        stated_height != height) {
+    if (!size_by_stb(file, &stated_width, &stated_height) || stated_width != width || stated_height != height) {
         return budget.ran_out ? FAIL_MEMORY(error) : FAIL(error, BPK_ERROR_CORRUPT, "the image's header is damaged");
     }
     /* A pixel takes at most 8 bytes, JPEG pads each side by up to 32, and buffers grow by doubling. */
@@ -115,4 +115,26 @@ bpk_result bpki_image_file_decode(byte_cursor file, uint32_t width, uint32_t hei
         return FAIL_MEMORY(error);
     }
     return fits ? BPK_OK : FAIL(error, BPK_ERROR_CORRUPT, "the image is damaged or cut short");
+}
+
+bool bpki_image_file_size(byte_cursor file, uint32_t *width, uint32_t *height) {
+    /* stb_image refuses the header of a very large PNG, which would hide the real cause. */
+    png_header png;
+    if (!bpki_png_read_header(file, &png)) {
+        return size_by_stb(file, width, height);
+    }
+    *width = png.width;
+    *height = png.height;
+    return true;
+}
+
+bpk_result bpki_image_file_decode(const memory_heap *heap, byte_cursor file, uint32_t width, uint32_t height,
+                                  uint8_t *pixels, bpk_error *error) {
+    byte_buffer inflated = {.heap = heap};
+    bpk_result result = bpki_png_inflate(&file, width, height, &inflated, error);
+    if (result == BPK_OK) {
+        result = decode_by_stb(file, width, height, pixels, error);
+    }
+    bpki_buffer_free(&inflated);
+    return result;
 }

@@ -3,12 +3,13 @@
 #define BPKI_IMAGE_FILE_H
 
 #include "chunkspec/base/cursor.h"
-#include "chunkspec/base/error.h"
+#include "chunkspec/base/heap.h"
 
 /* Reads only the header. Returns false if it is no such image. */
 bool bpki_image_file_size(byte_cursor file, uint32_t *width, uint32_t *height);
 
 /* Fails with BPK_ERROR_CORRUPT unless the file decodes to RGBA8 of this size. */
-bpk_result bpki_image_file_decode(byte_cursor file, uint32_t width, uint32_t height, uint8_t *pixels, bpk_error *error);
+bpk_result bpki_image_file_decode(const memory_heap *heap, byte_cursor file, uint32_t width, uint32_t height,
+                                  uint8_t *pixels, bpk_error *error);
 
 #endif

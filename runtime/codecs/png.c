@@ -6,14 +6,27 @@
 #define MAX_STORED_BLOCK 0xFFFFu
 #define STORED_BLOCK_HEADER 5u
 
+bool bpki_png_read_header(byte_cursor file, png_header *header) {
+    const uint8_t *start = take_bytes(&file, 29);
+    if (!start || memcmp(start, SIGNATURE_AND_HEADER, 16) != 0) {
+        return false;
+    }
+    *header = (png_header){.width = (uint32_t)load_big_endian(start + 16, 4),
+                           .height = (uint32_t)load_big_endian(start + 20, 4),
+                           .bit_depth = start[24],
+                           .colour_type = start[25],
+                           .is_interlaced = start[28] != 0};
+    return true;
+}
+
 /* The size of the filtered rows, or 0 for an interlaced or unknown kind of image. */
 static uint64_t size_of_rows(byte_cursor file, uint32_t width, uint32_t height) {
     static const uint8_t channels_of_colour_type[8] = {1, 0, 3, 1, 2, 0, 4};
-    const uint8_t *start = take_bytes(&file, 29);
-    if (!start || memcmp(start, SIGNATURE_AND_HEADER, 16) != 0 || start[24] > 16 || start[25] > 7 || start[28] != 0) {
+    png_header png;
+    if (!bpki_png_read_header(file, &png) || png.bit_depth > 16 || png.colour_type > 7 || png.is_interlaced) {
         return 0;
     }
-    return (((uint64_t)width * channels_of_colour_type[start[25]] * start[24] + 7) / 8 + 1) * height;
+    return (((uint64_t)width * channels_of_colour_type[png.colour_type] * png.bit_depth + 7) / 8 + 1) * height;
 }
 
 /* Joins the IDAT chunks, and returns how many bytes lie before the first. */
@@ -22,7 +35,7 @@ static size_t gather_data(byte_cursor file, byte_buffer *data) {
     byte_cursor in = file;
     take_bytes(&in, 8);
     for (const uint8_t *header; (header = take_bytes(&in, 8)) && memcmp(header + 4, "IEND", 4) != 0;) {
-        uint32_t size = (uint32_t)header[0] << 24 | (uint32_t)header[1] << 16 | (uint32_t)header[2] << 8 | header[3];
+        uint32_t size = (uint32_t)load_big_endian(header, 4);
         const uint8_t *body = take_bytes(&in, size + 4ull);
         if (body && memcmp(header + 4, "IDAT", 4) == 0) {
             lead = lead ? lead : (size_t)(header - file.at);

@@ -3,7 +3,6 @@
 
 #include "runtime/codecs/codec.h"
 #include "runtime/codecs/image_file.h"
-#include "runtime/codecs/png.h"
 #include "runtime/codecs/raster.h"
 
 #include <inttypes.h>
@@ -17,13 +16,7 @@ void bpki_make_black_transparent(uint8_t *pixels, size_t size) {
 static bpk_result decode_image_file(const bpk_pack *pack, const file_record *record, byte_cursor media, uint8_t *pixels,
                                     bpk_error *error) {
 #ifdef BPK_HAVE_STB_IMAGE
-    byte_buffer inflated = {.heap = &pack->heap};
-    bpk_result result = bpki_png_inflate(&media, record->width, record->height, &inflated, error);
-    if (result == BPK_OK) {
-        result = bpki_image_file_decode(media, record->width, record->height, pixels, error);
-    }
-    bpki_buffer_free(&inflated);
-    return result;
+    return bpki_image_file_decode(&pack->heap, media, record->width, record->height, pixels, error);
 #else
     (void)pack, (void)record, (void)media, (void)pixels;
     return FAIL_LEFT_OUT(error, "PNG, JPEG, GIF or TGA");

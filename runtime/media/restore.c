@@ -1,4 +1,5 @@
-/* Giving back the original bytes of a file. */
+#include "runtime/media/restore.h"
+
 #include "runtime/codecs/codec.h"
 
 #include <inttypes.h>

@@ -48,13 +48,4 @@ bpk_result bpki_pack_content(const bpk_pack *pack, bpk_file_id id, const pack_fi
 bpk_result bpki_pack_media(const bpk_pack *pack, bpk_file_id id, bpk_file_kind kind, const pack_file **file,
                            bpk_error *error);
 
-/* Takes the next bytes of a file. Returning anything but BPK_OK stops the run with that result. */
-typedef struct byte_sink {
-    bpk_result (*take)(void *user, const uint8_t *data, size_t size, bpk_error *error);
-    void *user;
-} byte_sink;
-
-/* Gives a file's original bytes piece by piece, so that memory does not grow with the file. */
-bpk_result bpki_file_restore(const bpk_pack *pack, bpk_file_id id, byte_sink sink, bpk_error *error);
-
 #endif

@@ -1,5 +1,4 @@
 /* Takes one measurement in a fresh process, and prints its numbers. bench.py runs it and works out the ratios. */
-#include "packer/text/names.h"
 #include "runtime/chart/first_use.h"
 #include "tests/bench/folder_baseline.h"
 #include "tests/support/support.h"
@@ -46,7 +45,8 @@ static void measure_folder(char **words) {
     for (bpk_file_id id = 0; id < file_count; id++) {
         const bpk_file_info *info = bpk_file_get_info(pack, id);
         if ((used[id] || !only_chart) && (info->kind == BPK_FILE_SOUND || info->kind == BPK_FILE_IMAGE)) {
-            files[count++] = (baseline_file){bpki_path_join(words[1], info->name), info->kind == BPK_FILE_IMAGE, NULL};
+            files[count].is_image = info->kind == BPK_FILE_IMAGE;
+            require(asprintf(&files[count++].path, "%s/%s", words[1], info->name) > 0);
         }
     }
     double start = now();

@@ -16,8 +16,8 @@ static void a_short_tga_shows_nothing_of_the_heap(void **state) {
     static const uint8_t blank[SIZE] = {0};
     /* The whole one leaves its pixels in freed memory of the size that the short one asks for. */
     memset(tga + 18, 0x5A, SIZE);
-    assert_ok(bpki_image_file_decode(cursor_over(tga, sizeof tga), SIDE, SIDE, pixels, &error));
-    assert_ok(bpki_image_file_decode(cursor_over(tga, 18), SIDE, SIDE, pixels, &error));
+    assert_ok(bpki_image_file_decode(NULL, cursor_over(tga, sizeof tga), SIDE, SIDE, pixels, &error));
+    assert_ok(bpki_image_file_decode(NULL, cursor_over(tga, 18), SIDE, SIDE, pixels, &error));
     assert_memory_equal(pixels, blank, SIZE);
 }
 
@@ -34,7 +34,7 @@ static bpk_result decode_png_pixel(size_t inflated_size) {
     put_bytes(&png, "IDAT", 4);
     put_buffer(&png, &stream);
     put_bytes(&png, end, sizeof end - 1);
-    bpk_result result = bpki_image_file_decode(buffer_cursor(&png), 1, 1, pixel, NULL);
+    bpk_result result = bpki_image_file_decode(NULL, buffer_cursor(&png), 1, 1, pixel, NULL);
     free(zeroes);
     bpki_buffer_free(&stream);
     bpki_buffer_free(&png);
@@ -70,7 +70,7 @@ static bpk_result decode_jpeg_pixel(uint8_t codes_of_each_length, uint8_t pixel[
     put_bytes(&jpeg, scan, sizeof scan - 1);
     put_huffman_table(&jpeg, 0x13, 0, codes_of_each_length);
     put_bytes(&jpeg, "\xFF\xD9", 2);
-    bpk_result result = bpki_image_file_decode(buffer_cursor(&jpeg), 1, 1, pixel, NULL);
+    bpk_result result = bpki_image_file_decode(NULL, buffer_cursor(&jpeg), 1, 1, pixel, NULL);
     bpki_buffer_free(&jpeg);
     return result;
 }

@@ -13,10 +13,10 @@ int guard_header_in(vorbis_info *info, vorbis_comment *comment,
                     ogg_packet *packet) __asm__("__wrap_vorbis_synthesis_headerin");
 bool real_image_size(byte_cursor file, uint32_t *width, uint32_t *height) __asm__("__real_bpki_image_file_size");
 bool guard_image_size(byte_cursor file, uint32_t *width, uint32_t *height) __asm__("__wrap_bpki_image_file_size");
-bpk_result real_image_decode(byte_cursor file, uint32_t width, uint32_t height, uint8_t *pixels,
-                             bpk_error *error) __asm__("__real_bpki_image_file_decode");
-bpk_result guard_image_decode(byte_cursor file, uint32_t width, uint32_t height, uint8_t *pixels,
-                              bpk_error *error) __asm__("__wrap_bpki_image_file_decode");
+bpk_result real_image_decode(const memory_heap *heap, byte_cursor file, uint32_t width, uint32_t height,
+                             uint8_t *pixels, bpk_error *error) __asm__("__real_bpki_image_file_decode");
+bpk_result guard_image_decode(const memory_heap *heap, byte_cursor file, uint32_t width, uint32_t height,
+                              uint8_t *pixels, bpk_error *error) __asm__("__wrap_bpki_image_file_decode");
 bpk_result guard_sndfile(byte_cursor bytes, byte_buffer *samples, pcm_sound *sound,
                          bpk_error *error) __asm__("__wrap_bpki_decode_with_sndfile");
 
@@ -40,9 +40,10 @@ bool guard_image_size(byte_cursor file, uint32_t *width, uint32_t *height) {
 }
 
 /* Any small PNG is blank. */
-bpk_result guard_image_decode(byte_cursor file, uint32_t width, uint32_t height, uint8_t *pixels, bpk_error *error) {
+bpk_result guard_image_decode(const memory_heap *heap, byte_cursor file, uint32_t width, uint32_t height,
+                              uint8_t *pixels, bpk_error *error) {
     if (starts_with(file, 0, "BM")) {
-        return real_image_decode(file, width, height, pixels, error);
+        return real_image_decode(heap, file, width, height, pixels, error);
     }
     if (!starts_with(file, 0, "\x89PNG") || width > 256 || height > 256) {
         return FAIL(error, BPK_ERROR_CORRUPT, "it is not a small PNG");

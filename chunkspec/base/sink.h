@@ -1,0 +1,13 @@
+/* Somewhere to send a file piece by piece, so that memory does not grow with it. */
+#ifndef BPKI_SINK_H
+#define BPKI_SINK_H
+
+#include <bmspack/common.h>
+
+/* Takes the next bytes of a file. Returning anything but BPK_OK stops the run with that result. */
+typedef struct byte_sink {
+    bpk_result (*take)(void *user, const uint8_t *data, size_t size, bpk_error *error);
+    void *user;
+} byte_sink;
+
+#endif
