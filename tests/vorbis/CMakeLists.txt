@@ -1,0 +1,1 @@
+# The Vorbis decoder against libvorbis, on each of its paths.
