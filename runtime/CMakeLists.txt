@@ -5,8 +5,8 @@ bmspack_library(runtime
   codecs/raster.c codecs/samples.c
   loader/assets.c loader/loader.c loader/piece.c
   media/image.c media/restore.c media/stream.c media/view.c
-  mixer/mixer.c mixer/voice.c
-  pack/files.c pack/pack.c)
+  mixer/mixer.c mixer/voice.c)
+include(pack/sources.cmake)
 target_link_libraries(bmspack_runtime PUBLIC bmspack::chunkspec)
 
 if(WIN32)
