@@ -2,7 +2,7 @@ bmspack_library(runtime
   chart/branches.c chart/channels.c chart/clock.c chart/cursor.c chart/events.c chart/first_use.c chart/headers.c
   chart/load.c chart/long_notes.c chart/mode.c chart/order.c chart/runs.c chart/slots.c chart/timeline.c
   chart/window.c
-  codecs/raster.c codecs/samples.c
+  codecs/codec.c codecs/pcm.c codecs/raster.c codecs/rgba.c codecs/samples.c
   loader/assets.c loader/loader.c loader/piece.c
   media/image.c media/restore.c media/stream.c media/view.c
   mixer/mixer.c mixer/voice.c)

@@ -87,13 +87,17 @@ static bool read_stream_info(sound_source *source, FLAC__StreamDecoder *flac) {
     return accepted;
 }
 
+/* A sound without blocks has nothing to decode, whatever depth its header gave. */
+static bool validate_flac(const bpk_pack *pack, const pack_file *file) {
+    (void)pack;
+    uint32_t bits = file->record.parameters.flac.bits;
+    return file->record.media_blocks == 0 || (bits >= 4 && bits <= 32);
+}
+
 static bpk_result open_flac(sound_source *source, bpk_error *error) {
     uint32_t bits = source->file->record.parameters.flac.bits;
     if (source->file->record.media_blocks == 0) {
-        return BPK_OK; /* There is nothing to decode, whatever depth the header gave. */
-    }
-    if (bits < 4 || bits > 32) {
-        return FAIL_FLAC(error);
+        return BPK_OK;
     }
     flac_decoder *decoder = source->decoder = bpki_allocate(&source->pack->heap, 1, sizeof *decoder, error);
     if (!decoder) {
@@ -139,4 +143,41 @@ static bpk_result next_flac_run(sound_source *source, sample_run *run, bpk_error
     return decoded && !decoder->damaged && decoder->frame_count > 0 ? BPK_OK : FAIL_FLAC(error);
 }
 
-const sound_codec bpki_flac_codec = {open_flac, close_flac, start_flac_block, next_flac_run};
+static bpk_result send_block(sound_source *source, uint32_t block, byte_sink sink, bpk_error *error) {
+    const file_record *record = &source->file->record;
+    uint32_t frames_left = frames_in_block(record, block);
+    bpk_result result = start_flac_block(source, block, true, error);
+    while (result == BPK_OK && frames_left > 0) {
+        sample_run run;
+        result = next_flac_run(source, &run, error);
+        if (result == BPK_OK) {
+            uint32_t count = run.frame_count < frames_left ? run.frame_count : frames_left;
+            result = sink.take(sink.user, run.pcm, (size_t)count * record->channels * pcm_size(run.pcm_type), error);
+            frames_left -= count;
+        }
+    }
+    return result;
+}
+
+static bpk_result send_as_wav_samples(const bpk_pack *pack, const pack_file *file, const file_wrapper *wrapper,
+                                      byte_sink sink, bpk_error *error) {
+    (void)wrapper;
+    sound_source source = source_of(pack, file);
+    bpk_result result = open_flac(&source, error);
+    for (uint32_t block = 0; block < file->record.media_blocks && result == BPK_OK; block++) {
+        result = send_block(&source, block, sink, error);
+    }
+    close_flac(&source);
+    bpki_buffer_free(&source.scratch);
+    return result;
+}
+
+const codec_descriptor bpki_flac_codec = {.name = "FLAC",
+                                          .kind = BPK_FILE_SOUND,
+                                          .validate = validate_flac,
+                                          .open = open_flac,
+                                          .close = close_flac,
+                                          .start_block = start_flac_block,
+                                          .next_run = next_flac_run,
+                                          .restore_method = RESTORE_WAV,
+                                          .restore = send_as_wav_samples};

@@ -1,5 +1,6 @@
 #include "runtime/codecs/image_file.h"
 
+#include "runtime/codecs/codec.h"
 #include "runtime/codecs/png.h"
 
 #include <limits.h>
@@ -138,3 +139,17 @@ bpk_result bpki_image_file_decode(const memory_heap *heap, byte_cursor file, uin
     bpki_buffer_free(&inflated);
     return result;
 }
+
+static bpk_result decode_stored_file(const bpk_pack *pack, const pack_file *file, uint8_t *pixels, bpk_error *error) {
+    byte_buffer scratch = {.heap = &pack->heap};
+    byte_cursor media;
+    bpk_result result = view_media(pack, file, &scratch, &media, error);
+    if (result == BPK_OK) {
+        result = bpki_image_file_decode(&pack->heap, media, file->record.width, file->record.height, pixels, error);
+    }
+    bpki_buffer_free(&scratch);
+    return result;
+}
+
+const codec_descriptor bpki_image_file_codec = {
+    .name = "image file", .kind = BPK_FILE_IMAGE, .decode = decode_stored_file};

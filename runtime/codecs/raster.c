@@ -1,8 +1,10 @@
 #include "runtime/codecs/raster.h"
 
+#include "runtime/codecs/codec.h"
+
 #define OPAQUE_BLACK 0xFF000000u
 
-bool bpki_raster_fits(const raster_layout *layout, uint32_t width, uint32_t height, size_t size) {
+bool bpki_raster_fits(const raster_layout *layout, uint32_t width, uint32_t height, uint64_t size) {
     uint32_t bits = layout->bits;
     if ((bits != 1 && bits != 2 && bits != 4 && bits != 8 && bits != 24 && bits != 32) || layout->palette_count > 256 ||
         (layout->palette_count > 0 && layout->palette_entry_size < 3)) {
@@ -55,3 +57,25 @@ void bpki_raster_decode(const raster_layout *layout, uint32_t width, uint32_t he
         decode_row(row, width, layout->bits, palette, pixels + y * width * 4);
     }
 }
+
+static bool validate_raster(const bpk_pack *pack, const pack_file *file) {
+    (void)pack;
+    const file_record *record = &file->record;
+    uint64_t size = bpki_blocks_size(file->entry, 0, record->media_blocks);
+    return bpki_raster_fits(&record->parameters.raster, record->width, record->height, size);
+}
+
+static bpk_result decode_raster(const bpk_pack *pack, const pack_file *file, uint8_t *pixels, bpk_error *error) {
+    const file_record *record = &file->record;
+    byte_buffer scratch = {.heap = &pack->heap};
+    byte_cursor media;
+    bpk_result result = view_media(pack, file, &scratch, &media, error);
+    if (result == BPK_OK) {
+        bpki_raster_decode(&record->parameters.raster, record->width, record->height, media.at, pixels);
+    }
+    bpki_buffer_free(&scratch);
+    return result;
+}
+
+const codec_descriptor bpki_raster_codec = {
+    .name = "raster", .kind = BPK_FILE_IMAGE, .validate = validate_raster, .decode = decode_raster};

@@ -42,18 +42,15 @@ static bpk_result send_body(const bpk_pack *pack, const pack_file *file, const f
     if (record->restore == RESTORE_MEDIA) {
         return send_blocks(pack, file, 0, record->media_blocks, sink, error);
     }
-    if (record->restore == RESTORE_WAV && file->info.kind == BPK_FILE_SOUND && record->codec == CODEC_FLAC) {
-        return bpki_sound_send_pcm(pack, file, sink, error);
+    const codec_descriptor *codec;
+    bpk_result result = bpki_codec_find(pack, file, &codec, error);
+    if (result != BPK_OK) {
+        return result;
     }
-    if (record->restore == RESTORE_OGG && file->info.kind == BPK_FILE_SOUND && record->codec == CODEC_VORBIS) {
-#ifdef BPK_HAVE_VORBIS
-        return bpki_ogg_restore(pack, file, wrapper->ogg_pages, sink, error);
-#else
-        (void)wrapper;
-        return FAIL_LEFT_OUT(error, "Vorbis");
-#endif
+    if (codec->restore_method != record->restore) {
+        return FAIL_NEWER_CODEC(error);
     }
-    return FAIL_NEWER_CODEC(error);
+    return codec->restore(pack, file, wrapper, sink, error);
 }
 
 static bpk_result send_wrapped(const bpk_pack *pack, const pack_file *file, byte_sink sink, bpk_error *error) {

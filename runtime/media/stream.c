@@ -5,7 +5,7 @@
 
 struct bpk_stream {
     sound_source source;
-    const sound_codec *codec;
+    const codec_descriptor *codec;
     bpk_sample_format format;
     uint64_t position; /* the frame that the caller gets next */
     uint32_t block;
@@ -14,43 +14,6 @@ struct bpk_stream {
     uint64_t run_start;
     bool in_block; /* false at first and after a failure, when the codec's place is unknown */
 };
-
-static bpk_result start_pcm_block(sound_source *source, uint32_t block, bool in_sequence, bpk_error *error) {
-    (void)in_sequence;
-    return load_sound_block(source, block, error);
-}
-
-/* The whole block: the stream cuts a run down to the frames that the block has. */
-static bpk_result next_pcm_run(sound_source *source, sample_run *run, bpk_error *error) {
-    (void)error;
-    *run = (sample_run){NULL, source->block.at, source->file->record.parameters.pcm_type, UINT32_MAX};
-    return BPK_OK;
-}
-
-static bpk_result find_codec(uint32_t number, const sound_codec **codec, bpk_error *error) {
-    static const sound_codec pcm_codec = {.start_block = start_pcm_block, .next_run = next_pcm_run};
-    switch (number) {
-    case CODEC_PCM:
-        *codec = &pcm_codec;
-        return BPK_OK;
-    case CODEC_FLAC:
-#ifdef BPK_HAVE_FLAC
-        *codec = &bpki_flac_codec;
-        return BPK_OK;
-#else
-        return FAIL_LEFT_OUT(error, "FLAC");
-#endif
-    case CODEC_VORBIS:
-#ifdef BPK_HAVE_VORBIS
-        *codec = &bpki_vorbis_codec;
-        return BPK_OK;
-#else
-        return FAIL_LEFT_OUT(error, "Vorbis");
-#endif
-    default:
-        return FAIL_NEWER_CODEC(error);
-    }
-}
 
 bpk_result bpk_stream_open(const bpk_pack *pack, bpk_file_id sound, bpk_sample_format format, bpk_stream **stream,
                            bpk_error *error) {
@@ -67,8 +30,8 @@ bpk_result bpk_stream_open(const bpk_pack *pack, bpk_file_id sound, bpk_sample_f
     if (!opened) {
         return BPK_ERROR_MEMORY;
     }
-    *opened = (bpk_stream){.source = {.pack = pack, .file = file, .scratch.heap = &pack->heap}, .format = format};
-    result = find_codec(file->record.codec, &opened->codec, error);
+    *opened = (bpk_stream){.source = source_of(pack, file), .format = format};
+    result = bpki_codec_find(pack, file, &opened->codec, error);
     if (result == BPK_OK && opened->codec->open) {
         result = opened->codec->open(&opened->source, error);
     }
@@ -160,22 +123,6 @@ bpk_result bpk_sound_decode(const bpk_pack *pack, bpk_file_id sound, bpk_sample_
     result = capacity < size
                  ? FAIL_CHUNK(error, file->entry, BPK_ERROR_ARGUMENT, "the buffer needs %" PRIu64 " bytes", size)
                  : bpk_stream_read(stream, samples, (size_t)file->info.frame_count, &frames_read, error);
-    bpk_stream_close(stream);
-    return result;
-}
-
-bpk_result bpki_sound_send_pcm(const bpk_pack *pack, const pack_file *file, byte_sink sink, bpk_error *error) {
-    bpk_stream *stream;
-    bpk_result result = bpk_stream_open(pack, file->record.number, BPK_SAMPLES_S16, &stream, error);
-    while (result == BPK_OK && stream->position < file->info.frame_count) {
-        result = reach_position(stream, error);
-        if (result == BPK_OK) {
-            const sample_run *run = &stream->run;
-            size_t size = (size_t)run->frame_count * file->info.channels * pcm_size(run->pcm_type);
-            result = sink.take(sink.user, run->pcm, size, error);
-            stream->position += run->frame_count;
-        }
-    }
     bpk_stream_close(stream);
     return result;
 }

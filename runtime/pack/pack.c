@@ -2,7 +2,6 @@
 #include "runtime/pack/pack.h"
 
 #include "chunkspec/records/summary.h"
-#include "runtime/codecs/codec.h"
 
 bpk_result bpk_summary_open_file(const char *path, const bpk_open_options *options, bpk_summary **summary,
                                  bpk_error *error) {
@@ -85,9 +84,12 @@ void bpk_pack_close(bpk_pack *pack) {
     if (!pack) {
         return;
     }
-#ifdef BPK_HAVE_VORBIS
-    bpki_vorbis_forget_setups(pack);
-#endif
+    for (uint32_t i = 0; i < pack->setups.count; i++) {
+        const shared_header *header = &pack->setups.items[i];
+        if (header->parsed) {
+            header->free_parsed(header->parsed);
+        }
+    }
     bpki_release(&pack->heap, pack->files);
     bpki_release(&pack->heap, pack->setups.items);
     bpki_release(&pack->heap, pack->comments.items);

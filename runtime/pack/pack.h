@@ -17,7 +17,9 @@ typedef struct pack_file {
 /* A Vorbis header that sounds share. */
 typedef struct shared_header {
     const index_entry *entry;
-    struct vorbis_setup *setup; /* a setup chunk once it is parsed; guarded by the pack's lock */
+    /* What the codec has made of it, which goes when the pack closes. Guarded by the pack's lock. */
+    void *parsed;
+    void (*free_parsed)(void *parsed);
 } shared_header;
 
 typedef struct shared_headers {
@@ -33,9 +35,9 @@ struct bpk_pack {
     shared_headers setups, comments;
     os_file file;
     bool owns_file;
-    /* The cache of Vorbis setups is all that changes in an open pack. */
+    /* The parsed headers are all that changes in an open pack. */
     os_mutex lock;
-    uint32_t cached_setups;
+    uint32_t parsed_headers;
 };
 
 /* Builds `files`, `setups` and `comments` from the index. */

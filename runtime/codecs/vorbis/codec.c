@@ -1,6 +1,6 @@
 /* Vorbis blocks: runs of audio packets. Setting up a decoder costs as much as decoding a short keysound, so the pack
  * keeps each parsed setup, and the decoders made from it, for the next sound. */
-#include "runtime/codecs/codec.h"
+#include "runtime/codecs/vorbis/ogg_pages.h"
 #include "chunkspec/records/ogg.h"
 
 #include <math.h>
@@ -27,6 +27,7 @@ typedef struct vorbis_decoder {
 
 typedef struct vorbis_setup {
     vorbis_info info; /* libvorbis only reads it once a first decoder has been made from it */
+    const bpk_pack *pack;
     vorbis_decoder *idle;
     uint32_t idle_count;
     bool cached; /* else it belongs to its one decoder */
@@ -121,12 +122,8 @@ static void free_setup(const bpk_pack *pack, vorbis_setup *setup) {
     bpki_release(&pack->heap, setup);
 }
 
-void bpki_vorbis_forget_setups(bpk_pack *pack) {
-    for (uint32_t i = 0; i < pack->setups.count; i++) {
-        if (pack->setups.items[i].setup) {
-            free_setup(pack, pack->setups.items[i].setup);
-        }
-    }
+static void free_cached_setup(void *setup) {
+    free_setup(((vorbis_setup *)setup)->pack, setup);
 }
 
 static bpk_result make_decoder(sound_source *source, vorbis_setup *setup, bpk_error *error) {
@@ -166,10 +163,12 @@ static bpk_result make_setup_and_decoder(bpk_pack *pack, shared_header *header, 
         return result;
     }
     bpki_os_lock(&pack->lock);
-    if (!header->setup && pack->cached_setups < MAX_CACHED_SETUPS) {
-        header->setup = setup;
+    if (!header->parsed && pack->parsed_headers < MAX_CACHED_SETUPS) {
+        header->parsed = setup;
+        header->free_parsed = free_cached_setup;
+        setup->pack = pack;
         setup->cached = true;
-        pack->cached_setups++;
+        pack->parsed_headers++;
     }
     bpki_os_unlock(&pack->lock);
     return BPK_OK;
@@ -178,12 +177,9 @@ static bpk_result make_setup_and_decoder(bpk_pack *pack, shared_header *header, 
 static bpk_result open_vorbis(sound_source *source, bpk_error *error) {
     bpk_pack *pack = (bpk_pack *)source->pack;
     const file_record *record = &source->file->record;
-    if (record->parameters.vorbis.setup >= pack->setups.count) {
-        return FAIL_VORBIS(error);
-    }
     shared_header *header = &pack->setups.items[record->parameters.vorbis.setup];
     bpki_os_lock(&pack->lock);
-    vorbis_setup *setup = header->setup;
+    vorbis_setup *setup = header->parsed;
     if (setup && setup->idle) {
         source->decoder = setup->idle;
         setup->idle = setup->idle->next_idle;
@@ -278,4 +274,16 @@ static bpk_result next_vorbis_run(sound_source *source, sample_run *run, bpk_err
     return FAIL_VORBIS(error);
 }
 
-const sound_codec bpki_vorbis_codec = {open_vorbis, close_vorbis, start_vorbis_block, next_vorbis_run};
+static bool validate_vorbis(const bpk_pack *pack, const pack_file *file) {
+    return file->record.parameters.vorbis.setup < pack->setups.count;
+}
+
+const codec_descriptor bpki_vorbis_codec = {.name = "Vorbis",
+                                            .kind = BPK_FILE_SOUND,
+                                            .validate = validate_vorbis,
+                                            .open = open_vorbis,
+                                            .close = close_vorbis,
+                                            .start_block = start_vorbis_block,
+                                            .next_run = next_vorbis_run,
+                                            .restore_method = RESTORE_OGG,
+                                            .restore = bpki_ogg_restore};

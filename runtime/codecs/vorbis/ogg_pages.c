@@ -1,6 +1,6 @@
-/* Putting a sound's Vorbis packets back on the Ogg pages that they came from. */
+#include "runtime/codecs/vorbis/ogg_pages.h"
+
 #include "chunkspec/records/ogg.h"
-#include "runtime/codecs/codec.h"
 
 #include <ogg/ogg.h>
 
@@ -69,8 +69,7 @@ static bpk_result add_packet(page_builder *builder, byte_cursor packet, bpk_erro
 
 static bpk_result add_headers(const bpk_pack *pack, const file_record *record, page_builder *builder,
                               bpk_error *error) {
-    if (record->parameters.vorbis.setup >= pack->setups.count ||
-        record->parameters.vorbis.comment >= pack->comments.count) {
+    if (record->parameters.vorbis.comment >= pack->comments.count) {
         return FAIL_PAGES(error);
     }
     const index_entry *setup = pack->setups.items[record->parameters.vorbis.setup].entry;
@@ -93,20 +92,20 @@ static bpk_result add_headers(const bpk_pack *pack, const file_record *record, p
     return result;
 }
 
-bpk_result bpki_ogg_restore(const bpk_pack *pack, const pack_file *file, byte_cursor pages, byte_sink sink,
+bpk_result bpki_ogg_restore(const bpk_pack *pack, const pack_file *file, const file_wrapper *wrapper, byte_sink sink,
                             bpk_error *error) {
     page_builder *builder = bpki_allocate_zeroed(&pack->heap, 1, sizeof *builder, error);
     if (!builder) {
         return BPK_ERROR_MEMORY;
     }
-    builder->serial = take_u32(&pages);
-    builder->pages = pages;
+    builder->pages = wrapper->ogg_pages;
+    builder->serial = take_u32(&builder->pages);
     builder->sink = sink;
     bpk_result result = turn_full_pages(builder, error);
     if (result == BPK_OK) {
         result = add_headers(pack, &file->record, builder, error);
     }
-    sound_source source = {.pack = pack, .file = file, .scratch.heap = &pack->heap};
+    sound_source source = source_of(pack, file);
     for (uint32_t i = 0; i < file->record.media_blocks && result == BPK_OK; i++) {
         result = load_sound_block(&source, i, error);
         byte_cursor packet;
