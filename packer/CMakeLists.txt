@@ -4,19 +4,19 @@ endif()
 find_package(Iconv REQUIRED)
 
 bmspack_library(packer
-  output.c report.c selection.c table.c
+  selection.c base/number.c base/png_writer.c base/table.c export/export.c os/output.c report/reporter.c
   build/assemble.c build/pipeline.c build/plan.c
   charts/bms.c charts/bms_control.c charts/bms_data.c charts/bms_headers.c charts/bmson.c charts/bmson_info.c
   charts/bmson_lanes.c charts/bmson_sounds.c charts/compile.c charts/draft.c charts/resolve.c
-  codecs/bmp.c codecs/export.c codecs/flac.c codecs/image.c codecs/png_writer.c codecs/sndfile.c codecs/sound.c
+  codecs/bmp.c codecs/flac.c codecs/image.c codecs/sndfile.c codecs/sound.c
   codecs/store.c codecs/stored_file.c codecs/trial.c codecs/vorbis.c codecs/wav.c
   jobs/add.c jobs/library.c jobs/pack.c jobs/unpack.c
-  source/archive.c source/archive_songs.c source/folder.c source/naming.c source/rar.c source/source.c source/survey.c
-  text/encoding.c text/names.c text/number.c)
+  source/archive.c source/archive_songs.c source/folder.c source/decode_names.c source/rar.c source/source.c source/survey.c
+  text/encoding.c text/names.c)
 target_link_libraries(bmspack_packer PUBLIC bmspack::runtime PRIVATE Iconv::Iconv)
 bmspack_link_modules(packer sndfile flac vorbis ogg libarchive jansson libutf8proc nettle)
 target_include_directories(bmspack_packer SYSTEM PRIVATE "${STB_INCLUDE_DIR}")
-set_source_files_properties(codecs/png_writer.c PROPERTIES COMPILE_OPTIONS "-fwrapv;-Wno-unused-function")
+set_source_files_properties(base/png_writer.c PROPERTIES COMPILE_OPTIONS "-fwrapv;-Wno-unused-function")
 bmspack_shared_library(packer runtime chunkspec)
 
 add_executable(bmspack

@@ -3,7 +3,7 @@
 #define BPKI_SELECTION_H
 
 #include "chunkspec/records/summary.h"
-#include "packer/digest.h"
+#include "packer/base/digest.h"
 #include "packer/source/source.h"
 
 /* Whether one of the options' globs matches the name. They are compared as charts compare names. */

@@ -2,15 +2,15 @@
 
 #include "chunkspec/writer.h"
 #include "packer/build/pipeline.h"
-#include "packer/codecs/export.h"
 #include "packer/codecs/store.h"
+#include "packer/export/export.h"
 #include "packer/selection.h"
 
 #include <stdlib.h>
 
 /* A file between the worker that encodes it and the writer. */
 typedef struct pending_file {
-    encoded_file encoded;
+    stored_file encoded;
     chunk_payload chart_parts[PART_COUNT];
     bpk_error fault;
     bool is_known_copy; /* of a file that is already written, so it was not encoded */
@@ -63,7 +63,7 @@ static bpk_result encode_one(assembly *job, const planned_file *planned, pending
     bool carried = is_carried(job, file), has_original = !carried || !bpki_export_extension(source->pack, file->packed);
     byte_buffer bytes = {0};
     bpk_result result = carried
-                            ? bpki_blame_pack(bpki_encoded_load(source->pack, file->packed, &pending->encoded, error),
+                            ? bpki_blame_pack(bpki_stored_load(source->pack, file->packed, &pending->encoded, error),
                                               source->label, error)
                             : BPK_OK;
     if (result == BPK_OK && has_original) {
@@ -82,8 +82,8 @@ static bpk_result encode_one(assembly *job, const planned_file *planned, pending
     if (result == BPK_OK && !carried) {
         pending->is_known_copy = holder_of(job, planned->number, 0, planned->expected, NOT_IN_TABLE) != NOT_IN_TABLE;
         if (!pending->is_known_copy) {
-            result = bpki_encode_file(buffer_cursor(&bytes), planned->expected, job->options->profile,
-                                      &pending->encoded, &pending->fault, error);
+            result = bpki_store_file(buffer_cursor(&bytes), planned->expected, job->options->profile, &pending->encoded,
+                                     &pending->fault, error);
         }
     }
     bpki_buffer_free(&bytes);
@@ -120,7 +120,7 @@ static uint64_t weigh(void *user, size_t item) {
 
 static void free_pending(pending_file **pending) {
     if (*pending) {
-        bpki_encoded_free(&(*pending)->encoded);
+        bpki_stored_free(&(*pending)->encoded);
         for (size_t i = 0; i < PART_COUNT; i++) {
             bpki_payload_free(&(*pending)->chart_parts[i]);
         }
@@ -148,7 +148,7 @@ static void report_on_file(const assembly *job, const planned_file *planned, con
 
 static bpk_result write_file(assembly *job, const planned_file *planned, pending_file *pending, bpk_error *error) {
     const source_file *file = source_at(job->plan->source, planned->number);
-    encoded_file *encoded = &pending->encoded;
+    stored_file *encoded = &pending->encoded;
     uint32_t number = planned->number;
     uint32_t holder = pending->is_known_copy ? holder_of(job, number, 0, planned->expected, NOT_IN_TABLE)
                                              : holder_of(job, number, encoded->type, 0, number);
@@ -158,7 +158,7 @@ static bpk_result write_file(assembly *job, const planned_file *planned, pending
     }
     job->types[number] = holder == number ? encoded->type : job->types[holder];
     if (holder != number) {
-        bpki_encoded_free(encoded);
+        bpki_stored_free(encoded);
         encoded->type = job->types[number];
     }
     bpk_summary *song = &job->plan->summary.song;
@@ -170,7 +170,7 @@ static bpk_result write_file(assembly *job, const planned_file *planned, pending
     encoded->record.disk_name = strcmp(file->name, file->disk_name) == 0 ? "" : file->disk_name;
     encoded->record.encoding = file->encoding;
     return job->holders.failed ? FAIL_MEMORY(error)
-                               : bpki_encoded_write(job->writer, file->name, encoded, &job->headers, error);
+                               : bpki_stored_write(job->writer, file->name, encoded, &job->headers, error);
 }
 
 static bpk_result write_chart(assembly *job, size_t item, bpk_error *error) {

@@ -2,8 +2,8 @@
 #ifndef BPKI_BMS_H
 #define BPKI_BMS_H
 
+#include "packer/base/number.h"
 #include "packer/charts/draft.h"
-#include "packer/text/number.h"
 
 #define WIDE_SPACE "\xE3\x80\x80"
 

@@ -1,7 +1,7 @@
 #include "packer/charts/compile.h"
 
+#include "packer/base/digest.h"
 #include "packer/charts/draft.h"
-#include "packer/digest.h"
 #include "packer/text/encoding.h"
 #include "packer/text/names.h"
 

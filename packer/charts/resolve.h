@@ -2,8 +2,8 @@
 #ifndef BPKI_RESOLVE_H
 #define BPKI_RESOLVE_H
 
+#include "packer/base/table.h"
 #include "packer/source/source.h"
-#include "packer/table.h"
 
 enum file_role { ROLE_SOUND = 1, ROLE_VISUAL = 2, ROLE_ANY = 4 };
 

@@ -1,9 +1,9 @@
 #include "packer/cli/arguments.h"
 
 #include "chunkspec/format.h"
+#include "packer/base/number.h"
 #include "packer/cli/console.h"
 #include "packer/text/encoding.h"
-#include "packer/text/number.h"
 
 #include <errno.h>
 #include <getopt.h>

@@ -1,7 +1,7 @@
 #include "packer/cli/console.h"
 
 #include "packer/cli/arguments.h"
-#include "packer/report.h"
+#include "packer/report/reporter.h"
 
 #include <inttypes.h>
 #include <signal.h>

@@ -1,8 +1,8 @@
 #include "packer/cli/subjects.h"
 
 #include "packer/cli/console.h"
-#include "packer/output.h"
-#include "packer/report.h"
+#include "packer/os/output.h"
+#include "packer/report/reporter.h"
 #include "packer/source/survey.h"
 #include "packer/text/names.h"
 

@@ -69,13 +69,13 @@ static bool parse_header(byte_cursor file, bmp_header *bmp) {
 }
 
 /* Stores the first `kept` bytes of the file, and then `size` zeroes for the caller to fill, as the media. */
-static uint8_t *start_copy(const encode_job *job, size_t kept, size_t size, byte_buffer *copy) {
+static uint8_t *start_copy(const store_job *job, size_t kept, size_t size, byte_buffer *copy) {
     put_bytes(copy, job->original.at, kept);
     uint8_t *room = buffer_extend(copy, size);
     return room ? memset(room, 0, size) : NULL;
 }
 
-static bpk_result finish_copy(const encode_job *job, byte_buffer *copy) {
+static bpk_result finish_copy(const store_job *job, byte_buffer *copy) {
     bpki_add_media(job->file, buffer_cursor(copy), job_level(job));
     bpki_add_original(job->file, job->original, job_level(job));
     bpk_result result = buffer_result(copy, job->error);
@@ -83,7 +83,7 @@ static bpk_result finish_copy(const encode_job *job, byte_buffer *copy) {
     return result;
 }
 
-static bpk_result encode_plain(const encode_job *job, const bmp_header *bmp) {
+static bpk_result store_plain(const store_job *job, const bmp_header *bmp) {
     size_t size = job->original.left, stride = (size_t)raster_stride(bmp->width, bmp->layout.bits);
     job->file->record.parameters.raster = bmp->layout;
     if (bpki_raster_fits(&bmp->layout, bmp->width, bmp->height, size)) {
@@ -129,7 +129,7 @@ static bool expand_runs(byte_cursor in, const bmp_header *bmp, uint8_t *rows) {
     return true;
 }
 
-static bpk_result encode_runs(const encode_job *job, const bmp_header *bmp) {
+static bpk_result store_runs(const store_job *job, const bmp_header *bmp) {
     raster_layout *layout = &job->file->record.parameters.raster;
     *layout = bmp->layout;
     layout->bits = 8;
@@ -145,7 +145,7 @@ static bpk_result encode_runs(const encode_job *job, const bmp_header *bmp) {
 }
 
 /* Some programs declare an alpha mask and leave every alpha 0. Nobody ships an invisible picture, so it is opaque. */
-static bool uses_alpha(const encode_job *job, const bmp_header *bmp) {
+static bool uses_alpha(const store_job *job, const bmp_header *bmp) {
     unsigned size = bmp->layout.bits / 8;
     for (size_t y = 0; y < bmp->height && bmp->masks[3]; y++) {
         const uint8_t *row =
@@ -160,7 +160,7 @@ static bool uses_alpha(const encode_job *job, const bmp_header *bmp) {
 }
 
 /* The same pixels behind the one header that stb_image is sure to read right. */
-static void rewrite_masked(const encode_job *job, const bmp_header *bmp, byte_buffer *out) {
+static void rewrite_masked(const store_job *job, const bmp_header *bmp, byte_buffer *out) {
     uint8_t header[FILE_HEADER_SIZE + V4_HEADER_SIZE] = {'B', 'M', [26] = 1};
     store_little_endian(header + 10, sizeof header, 4);
     store_little_endian(header + 14, V4_HEADER_SIZE, 4);
@@ -175,7 +175,7 @@ static void rewrite_masked(const encode_job *job, const bmp_header *bmp, byte_bu
     put_bytes(out, job->original.at + bmp->layout.pixel_offset, job->original.left - bmp->layout.pixel_offset);
 }
 
-static bpk_result encode_masked(const encode_job *job, const bmp_header *bmp) {
+static bpk_result store_masked(const store_job *job, const bmp_header *bmp) {
     uint64_t row_size = (uint64_t)bmp->width * bmp->layout.bits / 8;
     if (bmp->layout.pixel_offset + raster_stride(bmp->width, bmp->layout.bits) * (bmp->height - 1) + row_size >
         job->original.left) {
@@ -201,7 +201,7 @@ static bpk_result encode_masked(const encode_job *job, const bmp_header *bmp) {
                                        : result;
 }
 
-bpk_result bpki_encode_bmp(const encode_job *job) {
+bpk_result bpki_store_bmp(const store_job *job) {
     bmp_header bmp = {0};
     if (!parse_header(job->original, &bmp)) {
         return FAIL(job->error, BPK_ERROR_SOURCE, "the BMP's header is damaged or cut short");
@@ -218,5 +218,5 @@ bpk_result bpki_encode_bmp(const encode_job *job) {
     if (result != BPK_OK) {
         return result;
     }
-    return is_masked ? encode_masked(job, &bmp) : has_runs ? encode_runs(job, &bmp) : encode_plain(job, &bmp);
+    return is_masked ? store_masked(job, &bmp) : has_runs ? store_runs(job, &bmp) : store_plain(job, &bmp);
 }

@@ -11,7 +11,7 @@
 
 /* FLAC frames on their way into a block. */
 typedef struct frame_gatherer {
-    encoded_file *file;
+    stored_file *file;
     byte_buffer bytes;
     uint32_t frame_count;
 } frame_gatherer;
@@ -61,7 +61,7 @@ static bool feed_encoder(FLAC__StreamEncoder *encoder, const pcm_sound *sound) {
     return accepted;
 }
 
-bpk_result bpki_encode_flac(const pcm_sound *sound, encoded_file *file, bpk_error *error) {
+bpk_result bpki_store_flac(const pcm_sound *sound, stored_file *file, bpk_error *error) {
     bpk_result result = bpki_start_sound(file, CODEC_FLAC, sound->sample_rate, sound->channels, error);
     FLAC__StreamEncoder *encoder = result == BPK_OK ? FLAC__stream_encoder_new() : NULL;
     if (!encoder) {
@@ -86,7 +86,7 @@ bpk_result bpki_encode_flac(const pcm_sound *sound, encoded_file *file, bpk_erro
     if (!encoded) {
         return out_of_memory ? FAIL_MEMORY(error) : FAIL(error, BPK_ERROR_SOURCE, "FLAC cannot hold it");
     }
-    return bpki_encoded_check(file, error);
+    return bpki_stored_check(file, error);
 }
 
 /* FLAC frames do not say how long they are, so finding their ends takes decoding them. */
@@ -140,7 +140,7 @@ static void take_damage(const FLAC__StreamDecoder *decoder, FLAC__StreamDecoderE
 }
 
 /* Stops at the first thing that is no frame. That is a tag after the audio, unless frames are still missing. */
-static bpk_result split_frames(const encode_job *job, FLAC__StreamDecoder *decoder, flac_splitter *splitter) {
+static bpk_result split_frames(const store_job *job, FLAC__StreamDecoder *decoder, flac_splitter *splitter) {
     const FLAC__StreamMetadata_StreamInfo *info = &splitter->info;
     FLAC__uint64 first = 0, end;
     if (!FLAC__stream_decoder_process_until_end_of_metadata(decoder) || splitter->damaged ||
@@ -175,7 +175,7 @@ static bpk_result split_frames(const encode_job *job, FLAC__StreamDecoder *decod
                                                  : BPK_OK;
 }
 
-bpk_result bpki_split_flac(const encode_job *job, byte_cursor stream) {
+bpk_result bpki_split_flac(const store_job *job, byte_cursor stream) {
     FLAC__StreamDecoder *decoder = FLAC__stream_decoder_new();
     if (!decoder) {
         return FAIL_MEMORY(job->error);

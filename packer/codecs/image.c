@@ -22,10 +22,10 @@ static bpk_result try_decoding(byte_cursor bytes, const file_record *image, bpk_
     return result;
 }
 
-bpk_result bpki_encode_image(const encode_job *job) {
+bpk_result bpki_store_image(const store_job *job) {
     byte_cursor bytes = job->original;
     if (starts_with(bytes, 0, "BM")) {
-        return bpki_encode_bmp(job);
+        return bpki_store_bmp(job);
     }
     uint32_t width, height;
     if (!bpki_image_file_size(bytes, &width, &height)) {

@@ -32,7 +32,7 @@ bool bpki_looks_like_sound(byte_cursor bytes) {
     return has_tag || is_wav(bytes) || starts_with(bytes, 0, "OggS") || starts_with(bytes, 0, "fLaC");
 }
 
-static bpk_result store_pcm(const pcm_sound *sound, int level, encoded_file *file, bpk_error *error) {
+static bpk_result store_pcm(const pcm_sound *sound, int level, stored_file *file, bpk_error *error) {
     bpk_result result = bpki_start_sound(file, CODEC_PCM, sound->sample_rate, sound->channels, error);
     if (result != BPK_OK) {
         return result;
@@ -44,12 +44,12 @@ static bpk_result store_pcm(const pcm_sound *sound, int level, encoded_file *fil
         size_t size = rest.left < block_size ? rest.left : block_size;
         bpki_add_sound_block(file, cursor_over(take_bytes(&rest, size), size), (uint32_t)(size / frame_size), level);
     }
-    return bpki_encoded_check(file, error);
+    return bpki_stored_check(file, error);
 }
 
-static void keep_smaller(encoded_file *kept, encoded_file *other) {
+static void keep_smaller(stored_file *kept, stored_file *other) {
     if (other->payload.bytes.size < kept->payload.bytes.size) {
-        encoded_file larger = *kept;
+        stored_file larger = *kept;
         *kept = *other;
         kept->mended = larger.mended;
         *other = larger;
@@ -58,12 +58,12 @@ static void keep_smaller(encoded_file *kept, encoded_file *other) {
 
 /* FLAC nearly always wins, but not on 8-bit sound or on waveforms that repeat exactly. A quick deflate of the start
  * tells whether a proper one of the whole is worth trying. */
-static bpk_result try_deflate_instead(const pcm_sound *sound, encoded_file *file, bpk_error *error) {
+static bpk_result try_deflate_instead(const pcm_sound *sound, stored_file *file, bpk_error *error) {
     pcm_sound start = *sound;
     size_t frame_size = (size_t)sound->channels * pcm_size(sound->type),
            most = PCM_BLOCK_SIZE / 2 / frame_size * frame_size;
     start.samples.left = start.samples.left < most ? start.samples.left : most;
-    encoded_file deflated = {0};
+    stored_file deflated = {0};
     bpk_result result = store_pcm(&start, LEVEL_QUICK, &deflated, error);
     double share = (double)start.samples.left / (double)sound->samples.left;
     if (result == BPK_OK && (sound->type == PCM_U8 ||
@@ -73,24 +73,24 @@ static bpk_result try_deflate_instead(const pcm_sound *sound, encoded_file *file
             keep_smaller(file, &deflated);
         }
     }
-    bpki_encoded_free(&deflated);
+    bpki_stored_free(&deflated);
     return result;
 }
 
-static bpk_result compress_pcm(const encode_job *job, const pcm_sound *sound) {
+static bpk_result compress_pcm(const store_job *job, const pcm_sound *sound) {
     bool suits_flac = !job->is_draft && sound->type <= PCM_S24 && sound->samples.left > 0;
-    bpk_result result = suits_flac ? bpki_encode_flac(sound, job->file, job->error) : BPK_ERROR_SOURCE;
+    bpk_result result = suits_flac ? bpki_store_flac(sound, job->file, job->error) : BPK_ERROR_SOURCE;
     if (result == BPK_ERROR_SOURCE) {
         return store_pcm(sound, job_level(job), job->file, job->error);
     }
     return result == BPK_OK ? try_deflate_instead(sound, job->file, job->error) : result;
 }
 
-static bpk_result prove(const encode_job *job, bpk_result result) {
+static bpk_result prove(const store_job *job, bpk_result result) {
     return result == BPK_OK && !job->is_draft ? bpki_prove_reversible(job->file, job->original, job->error) : result;
 }
 
-static bpk_result encode_plain_wav(const encode_job *job, const wav_file *wav) {
+static bpk_result store_plain_wav(const store_job *job, const wav_file *wav) {
     pcm_sound sound = {wav->data, bpki_wav_pcm_type(wav), wav->sample_rate, wav->channels};
     sound.samples.left -= wav->channels ? sound.samples.left % ((size_t)wav->channels * pcm_size(sound.type)) : 0;
     bpk_result result = compress_pcm(job, &sound);
@@ -109,7 +109,7 @@ static bpk_result encode_plain_wav(const encode_job *job, const wav_file *wav) {
 }
 
 /* For a codec that the runtime lacks: the decoded sound, and the original beside it. */
-static bpk_result encode_decoded(const encode_job *job, byte_cursor stream, uint64_t max_frames) {
+static bpk_result store_decoded(const store_job *job, byte_cursor stream, uint64_t max_frames) {
     byte_buffer samples = {0};
     pcm_sound sound;
     bpk_result result = bpki_decode_with_sndfile(stream, &samples, &sound, job->error);
@@ -126,7 +126,7 @@ static bpk_result encode_decoded(const encode_job *job, byte_cursor stream, uint
     return result;
 }
 
-static bpk_result encode_stream(const encode_job *job, byte_cursor stream) {
+static bpk_result store_stream(const store_job *job, byte_cursor stream) {
     bool is_ogg = starts_with(stream, 0, "OggS");
     bpk_result result = BPK_ERROR_SOURCE;
     if (is_ogg || starts_with(stream, 0, "fLaC")) {
@@ -134,10 +134,10 @@ static bpk_result encode_stream(const encode_job *job, byte_cursor stream) {
         result = prove(job, is_ogg ? bpki_split_vorbis(job, stream) : bpki_split_flac(job, stream));
         job->file->mended = job->file->mended ? job->file->mended : mended;
     }
-    return result == BPK_ERROR_SOURCE ? encode_decoded(job, stream, UINT64_MAX) : result;
+    return result == BPK_ERROR_SOURCE ? store_decoded(job, stream, UINT64_MAX) : result;
 }
 
-static bpk_result encode_wav(const encode_job *job, byte_cursor stream) {
+static bpk_result store_wav(const store_job *job, byte_cursor stream) {
     wav_file wav;
     bpk_result result = bpki_wav_parse(stream, &wav, job->error);
     if (result != BPK_OK) {
@@ -145,25 +145,25 @@ static bpk_result encode_wav(const encode_job *job, byte_cursor stream) {
     }
     job->file->mended = wav.mended;
     if (bpki_wav_pcm_type(&wav)) {
-        return encode_plain_wav(job, &wav);
+        return store_plain_wav(job, &wav);
     }
     if (wav.format == WAV_MP3 || wav.format == WAV_MPEG || starts_with(wav.data, 0, "OggS") ||
         starts_with(wav.data, 0, "fLaC")) {
-        return encode_stream(job, skip_tags(wav.data));
+        return store_stream(job, skip_tags(wav.data));
     }
     byte_buffer rebuilt = {0};
     uint64_t frames = bpki_wav_rebuild(&wav, &rebuilt);
-    result = rebuilt.failed ? FAIL_MEMORY(job->error) : encode_decoded(job, buffer_cursor(&rebuilt), frames);
+    result = rebuilt.failed ? FAIL_MEMORY(job->error) : store_decoded(job, buffer_cursor(&rebuilt), frames);
     bpki_buffer_free(&rebuilt);
     return result;
 }
 
-bpk_result bpki_encode_sound(const encode_job *job) {
+bpk_result bpki_store_sound(const store_job *job) {
     if (job->original.left == 0) {
         job->file->mended = "the file is empty, so it plays as silence";
         return store_pcm(&(pcm_sound){.type = PCM_S16, .sample_rate = 44100, .channels = 1}, LEVEL_STORE, job->file,
                          job->error);
     }
     byte_cursor stream = skip_tags(job->original);
-    return is_wav(stream) ? encode_wav(job, stream) : encode_stream(job, stream);
+    return is_wav(stream) ? store_wav(job, stream) : store_stream(job, stream);
 }

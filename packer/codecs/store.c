@@ -25,20 +25,20 @@ static uint16_t choose_type(byte_cursor bytes, unsigned expected) {
                                      : CHUNK_FILE;
 }
 
-static bpk_result encode_media(const encode_job *job, uint16_t type) {
-    bpk_result result = type == CHUNK_SOUND ? bpki_encode_sound(job) : bpki_encode_image(job);
+static bpk_result store_media(const store_job *job, uint16_t type) {
+    bpk_result result = type == CHUNK_SOUND ? bpki_store_sound(job) : bpki_store_image(job);
     if (result == BPK_OK && job->is_draft) {
         result = bpki_make_instant(job->file, job->error);
     }
-    return result == BPK_OK ? bpki_encoded_check(job->file, job->error) : result;
+    return result == BPK_OK ? bpki_stored_check(job->file, job->error) : result;
 }
 
-bpk_result bpki_encode_file(byte_cursor bytes, unsigned expected, bpk_profile profile, encoded_file *file,
-                            bpk_error *fault, bpk_error *error) {
+bpk_result bpki_store_file(byte_cursor bytes, unsigned expected, bpk_profile profile, stored_file *file,
+                           bpk_error *fault, bpk_error *error) {
     uint16_t type = choose_type(bytes, expected);
     bpk_result result = BPK_OK;
     if (type == CHUNK_SOUND || type == CHUNK_IMAGE) {
-        result = encode_media(&(encode_job){bytes, profile == BPK_PROFILE_INSTANT, file, fault}, type);
+        result = store_media(&(store_job){bytes, profile == BPK_PROFILE_INSTANT, file, fault}, type);
         if (result == BPK_ERROR_MEMORY) {
             return FAIL_MEMORY(error);
         }
@@ -46,7 +46,7 @@ bpk_result bpki_encode_file(byte_cursor bytes, unsigned expected, bpk_profile pr
     }
     fault->result = expected ? result : BPK_OK;
     if (type != CHUNK_SOUND && type != CHUNK_IMAGE) {
-        bpki_encoded_free(file);
+        bpki_stored_free(file);
         file->type = type;
         /* A video stays as it is, so that a game's decoder can read it from the pack. */
         bpki_buffer_reserve(&file->payload.bytes, bytes.left);
@@ -61,5 +61,5 @@ bpk_result bpki_encode_file(byte_cursor bytes, unsigned expected, bpk_profile pr
         file->mended = "it is a sound, so it cannot be shown as an image";
     }
     file->record.size = (uint32_t)bytes.left;
-    return bpki_encoded_check(file, error);
+    return bpki_stored_check(file, error);
 }

@@ -8,19 +8,20 @@ enum expectation { EXPECT_SOUND = 1, EXPECT_IMAGE = 2, EXPECT_VIDEO = 4, EXPECT_
 
 /* If the file is not the sound or image that it should be, it is stored as plain bytes, the call succeeds, and `fault`
  * says what is wrong. Fails only for lack of memory. */
-bpk_result bpki_encode_file(byte_cursor bytes, unsigned expected, bpk_profile profile, encoded_file *file,
-                            bpk_error *fault, bpk_error *error);
+bpk_result bpki_store_file(byte_cursor bytes, unsigned expected, bpk_profile profile, stored_file *file,
+                           bpk_error *fault, bpk_error *error);
 
-/* ---- The encoders. Each fails with BPK_ERROR_SOURCE, _CORRUPT or _LIMIT for a file that it cannot take. */
+/* ---- The ways to store a file. Each fails with BPK_ERROR_SOURCE, _CORRUPT or _LIMIT for a file that it cannot take.
+ */
 
-typedef struct encode_job {
+typedef struct store_job {
     byte_cursor original;
     bool is_draft; /* it is about to be decoded and thrown away, so size and reversibility do not matter */
-    encoded_file *file;
+    stored_file *file;
     bpk_error *error;
-} encode_job;
+} store_job;
 
-static inline int job_level(const encode_job *job) {
+static inline int job_level(const store_job *job) {
     return job->is_draft ? LEVEL_STORE : LEVEL_DEFAULT;
 }
 
@@ -30,11 +31,11 @@ static inline bool starts_with(byte_cursor bytes, size_t offset, const char *mar
 }
 
 bool bpki_looks_like_sound(byte_cursor bytes);
-bpk_result bpki_encode_sound(const encode_job *job);
+bpk_result bpki_store_sound(const store_job *job);
 
 bool bpki_looks_like_image(byte_cursor bytes);
-bpk_result bpki_encode_image(const encode_job *job);
-bpk_result bpki_encode_bmp(const encode_job *job);
+bpk_result bpki_store_image(const store_job *job);
+bpk_result bpki_store_bmp(const store_job *job);
 
 typedef struct pcm_sound {
     byte_cursor samples; /* whole frames */
@@ -42,13 +43,13 @@ typedef struct pcm_sound {
 } pcm_sound;
 
 /* These make only the media blocks. */
-bpk_result bpki_encode_flac(const pcm_sound *sound, encoded_file *file, bpk_error *error);
+bpk_result bpki_store_flac(const pcm_sound *sound, stored_file *file, bpk_error *error);
 
 /* Decodes what libsndfile reads to 16-bit frames in `samples`, which `sound` then points into. */
 bpk_result bpki_decode_with_sndfile(byte_cursor bytes, byte_buffer *samples, pcm_sound *sound, bpk_error *error);
 
 /* These take apart a stream that lies inside the original, and keep its frames or packets as they are. */
-bpk_result bpki_split_flac(const encode_job *job, byte_cursor stream);
-bpk_result bpki_split_vorbis(const encode_job *job, byte_cursor stream);
+bpk_result bpki_split_flac(const store_job *job, byte_cursor stream);
+bpk_result bpki_split_vorbis(const store_job *job, byte_cursor stream);
 
 #endif

@@ -1,24 +1,24 @@
 #include "packer/codecs/stored_file.h"
 
 #include "chunkspec/writer.h"
-#include "packer/digest.h"
+#include "packer/base/digest.h"
 #include "runtime/pack/pack.h"
 
-void bpki_encoded_free(encoded_file *file) {
+void bpki_stored_free(stored_file *file) {
     bpki_payload_free(&file->payload);
     bpki_buffer_free(&file->block_frames);
     bpki_buffer_free(&file->vorbis_setup);
     bpki_buffer_free(&file->vorbis_comment);
-    *file = (encoded_file){0};
+    *file = (stored_file){0};
 }
 
-static void start_media(encoded_file *file, uint16_t type, file_record record) {
+static void start_media(stored_file *file, uint16_t type, file_record record) {
     const char *mended = file->mended;
-    bpki_encoded_free(file);
-    *file = (encoded_file){.type = type, .record = record, .mended = mended};
+    bpki_stored_free(file);
+    *file = (stored_file){.type = type, .record = record, .mended = mended};
 }
 
-bpk_result bpki_start_sound(encoded_file *file, uint32_t codec, uint32_t sample_rate, uint32_t channels,
+bpk_result bpki_start_sound(stored_file *file, uint32_t codec, uint32_t sample_rate, uint32_t channels,
                             bpk_error *error) {
     if (channels == 0 || sample_rate == 0) {
         return FAIL(error, BPK_ERROR_SOURCE, "its header gives no channels or no sample rate");
@@ -31,7 +31,7 @@ bpk_result bpki_start_sound(encoded_file *file, uint32_t codec, uint32_t sample_
     return BPK_OK;
 }
 
-bpk_result bpki_start_image(encoded_file *file, uint32_t codec, uint32_t width, uint32_t height, size_t source_size,
+bpk_result bpki_start_image(stored_file *file, uint32_t codec, uint32_t width, uint32_t height, size_t source_size,
                             bpk_error *error) {
     uint64_t pixels = (uint64_t)width * height;
     if (pixels > MAX_IMAGE_PIXELS) {
@@ -46,7 +46,7 @@ bpk_result bpki_start_image(encoded_file *file, uint32_t codec, uint32_t width, 
     return BPK_OK;
 }
 
-void bpki_add_sound_block(encoded_file *file, byte_cursor bytes, uint32_t frame_count, int level) {
+void bpki_add_sound_block(stored_file *file, byte_cursor bytes, uint32_t frame_count, int level) {
     uint64_t samples = (uint64_t)frame_count * file->record.channels;
     bpki_payload_add_block(&file->payload, bytes.at, bytes.left, level, (size_t)(samples / MAX_MEDIA_RATIO + 1));
     put_u32(&file->block_frames, frame_count);
@@ -54,12 +54,12 @@ void bpki_add_sound_block(encoded_file *file, byte_cursor bytes, uint32_t frame_
     file->decoded_size += samples * sizeof(int16_t);
 }
 
-void bpki_add_media(encoded_file *file, byte_cursor bytes, int level) {
+void bpki_add_media(stored_file *file, byte_cursor bytes, int level) {
     bpki_payload_add(&file->payload, bytes.at, bytes.left, level);
     file->record.media_blocks = payload_block_count(&file->payload);
 }
 
-void bpki_add_wrapper(encoded_file *file, uint32_t restore, byte_cursor original, byte_cursor body,
+void bpki_add_wrapper(stored_file *file, uint32_t restore, byte_cursor original, byte_cursor body,
                       byte_cursor ogg_pages) {
     size_t prefix_size = (size_t)(body.at - original.at);
     file_wrapper wrapper = {cursor_over(original.at, prefix_size),
@@ -72,12 +72,12 @@ void bpki_add_wrapper(encoded_file *file, uint32_t restore, byte_cursor original
     bpki_buffer_free(&tail);
 }
 
-void bpki_add_original(encoded_file *file, byte_cursor original, int level) {
+void bpki_add_original(stored_file *file, byte_cursor original, int level) {
     bpki_payload_add(&file->payload, original.at, original.left, level);
     file->record.restore = RESTORE_TAIL;
 }
 
-bpk_result bpki_encoded_check(const encoded_file *file, bpk_error *error) {
+bpk_result bpki_stored_check(const stored_file *file, bpk_error *error) {
     if (payload_failed(&file->payload) || file->block_frames.failed || file->vorbis_setup.failed ||
         file->vorbis_comment.failed) {
         return FAIL_MEMORY(error);
@@ -105,8 +105,8 @@ static bpk_result share_header(bpk_writer *writer, uint16_t type, const byte_buf
     return result;
 }
 
-bpk_result bpki_encoded_write(bpk_writer *writer, const char *name, const encoded_file *file, written_headers *headers,
-                              bpk_error *error) {
+bpk_result bpki_stored_write(bpk_writer *writer, const char *name, const stored_file *file, written_headers *headers,
+                             bpk_error *error) {
     file_record record = file->record;
     record.block_frames = buffer_cursor(&file->block_frames);
     bpk_result result = BPK_OK;
@@ -144,11 +144,11 @@ static bpk_result load_header(const bpk_pack *pack, const shared_headers *header
     return room ? bpk_reader_read(pack->reader, chunk, room, out->size, error) : FAIL_MEMORY(error);
 }
 
-bpk_result bpki_encoded_load(const bpk_pack *pack, bpk_file_id id, encoded_file *file, bpk_error *error) {
+bpk_result bpki_stored_load(const bpk_pack *pack, bpk_file_id id, stored_file *file, bpk_error *error) {
     const pack_file *stored = &pack->files[pack->files[id].info.content];
     const file_record *record = &stored->record;
     *file =
-        (encoded_file){.type = stored->entry->chunk.type, .record = *record, .decoded_size = stored->info.decoded_size};
+        (stored_file){.type = stored->entry->chunk.type, .record = *record, .decoded_size = stored->info.decoded_size};
     put_bytes(&file->block_frames, record->block_frames.at, record->block_frames.left);
     bpk_result result = bpki_payload_load(pack->reader, stored->entry, &file->payload, error);
     if (result == BPK_OK && record->codec == CODEC_VORBIS) {
@@ -157,5 +157,5 @@ bpk_result bpki_encoded_load(const bpk_pack *pack, bpk_file_id id, encoded_file 
     if (result == BPK_OK && record->codec == CODEC_VORBIS) {
         result = load_header(pack, &pack->comments, record->parameters.vorbis.comment, &file->vorbis_comment, error);
     }
-    return result == BPK_OK ? bpki_encoded_check(file, error) : result;
+    return result == BPK_OK ? bpki_stored_check(file, error) : result;
 }

@@ -16,27 +16,27 @@ typedef struct trial_pack {
     bpk_pack *pack;
 } trial_pack;
 
-static bpk_result write_trial(bpk_writer *writer, const encoded_file *file, size_t original_size, bpk_error *error) {
+static bpk_result write_trial(bpk_writer *writer, const stored_file *file, size_t original_size, bpk_error *error) {
     byte_buffer summary = {0};
     bpki_summary_encode(&summary, &(song_summary){.song = {.cover = "", .preview = "", .file_count = 1}});
     bpk_result result =
         summary.failed ? FAIL_MEMORY(error) : bpki_writer_set_summary(writer, buffer_cursor(&summary), error);
     bpki_buffer_free(&summary);
-    encoded_file alone = *file;
+    stored_file alone = *file;
     alone.record.disk_name = "";
     alone.record.size = (uint32_t)original_size;
     written_headers headers = {0};
     if (result == BPK_OK) {
-        result = bpki_encoded_write(writer, "", &alone, &headers, error);
+        result = bpki_stored_write(writer, "", &alone, &headers, error);
     }
     bpki_written_headers_free(&headers);
     return result == BPK_OK ? bpk_writer_finish(writer, error) : result;
 }
 
-static bpk_result open_trial(trial_pack *trial, const encoded_file *file, size_t original_size, bpk_error *error) {
+static bpk_result open_trial(trial_pack *trial, const stored_file *file, size_t original_size, bpk_error *error) {
     bpki_buffer_reserve(&trial->bytes, file->payload.bytes.size + file->payload.blocks.size + (16u << 10));
     bpk_writer *writer = NULL;
-    bpk_result result = bpki_encoded_check(file, error);
+    bpk_result result = bpki_stored_check(file, error);
     if (result == BPK_OK) {
         result = bpk_writer_open(bpki_write_to_buffer, &trial->bytes, NULL, &writer, error);
     }
@@ -66,7 +66,7 @@ static bpk_result compare_next(void *user, const uint8_t *data, size_t size, bpk
                : FAIL(error, BPK_ERROR_SOURCE, "it cannot be rebuilt exactly");
 }
 
-bpk_result bpki_prove_reversible(const encoded_file *file, byte_cursor original, bpk_error *error) {
+bpk_result bpki_prove_reversible(const stored_file *file, byte_cursor original, bpk_error *error) {
     trial_pack trial = {0};
     bpk_result result = open_trial(&trial, file, original.left, error);
     if (result == BPK_OK) {
@@ -75,7 +75,7 @@ bpk_result bpki_prove_reversible(const encoded_file *file, byte_cursor original,
     return close_trial(&trial, result);
 }
 
-static bpk_result store_frames(const bpk_pack *pack, const bpk_file_info *info, encoded_file *file, bpk_error *error) {
+static bpk_result store_frames(const bpk_pack *pack, const bpk_file_info *info, stored_file *file, bpk_error *error) {
     bpk_stream *stream = NULL;
     bpk_result result = bpki_start_sound(file, CODEC_PCM, info->sample_rate, info->channels, error);
     file->record.parameters.pcm_type = PCM_S16;
@@ -96,7 +96,7 @@ static bpk_result store_frames(const bpk_pack *pack, const bpk_file_info *info, 
     return result;
 }
 
-static bpk_result store_pixels(const bpk_pack *pack, const bpk_file_info *info, encoded_file *file, bpk_error *error) {
+static bpk_result store_pixels(const bpk_pack *pack, const bpk_file_info *info, stored_file *file, bpk_error *error) {
     size_t size = (size_t)info->decoded_size;
     uint8_t *pixels = bpki_allocate(NULL, size, 1, error);
     bpk_result result = pixels ? bpk_image_decode(pack, 0, 0, pixels, size, error) : BPK_ERROR_MEMORY;
@@ -110,7 +110,7 @@ static bpk_result store_pixels(const bpk_pack *pack, const bpk_file_info *info, 
     return result;
 }
 
-bpk_result bpki_make_instant(encoded_file *file, bpk_error *error) {
+bpk_result bpki_make_instant(stored_file *file, bpk_error *error) {
     trial_pack trial = {0};
     file->record.restore = RESTORE_NONE;
     bpk_result result = open_trial(&trial, file, 0, error);

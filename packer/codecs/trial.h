@@ -5,9 +5,9 @@
 #include "packer/codecs/stored_file.h"
 
 /* Fails with BPK_ERROR_SOURCE unless the file gives back exactly `original`. */
-bpk_result bpki_prove_reversible(const encoded_file *file, byte_cursor original, bpk_error *error);
+bpk_result bpki_prove_reversible(const stored_file *file, byte_cursor original, bpk_error *error);
 
 /* Replaces a sound or image with its decoded form, as the instant profile stores it. */
-bpk_result bpki_make_instant(encoded_file *file, bpk_error *error);
+bpk_result bpki_make_instant(stored_file *file, bpk_error *error);
 
 #endif

@@ -1,8 +1,8 @@
 /* Takes an Ogg Vorbis stream apart into its headers, blocks of audio packets, and the layout of its pages. Nothing is
  * decoded: a packet's first bits say how many frames it gives. */
 #include "chunkspec/records/ogg.h"
+#include "packer/base/digest.h"
 #include "packer/codecs/store.h"
-#include "packer/digest.h"
 #include "runtime/codecs/codec.h"
 
 #include <vorbis/codec.h>
@@ -21,7 +21,7 @@ typedef struct window_table {
 } window_table;
 
 typedef struct vorbis_splitter {
-    const encode_job *job;
+    const store_job *job;
     vorbis_info info;
     vorbis_comment comment;
     const window_table *windows; /* set once the headers are read */
@@ -38,7 +38,7 @@ typedef struct vorbis_splitter {
 } vorbis_splitter;
 
 static void finish_block(vorbis_splitter *splitter) {
-    encoded_file *file = splitter->job->file;
+    stored_file *file = splitter->job->file;
     byte_buffer run = {0};
     bool has_packets = splitter->block.sizes.size > 0 || splitter->block.sizes.failed;
     move_packets(&run, &splitter->block);
@@ -53,7 +53,7 @@ static void finish_block(vorbis_splitter *splitter) {
 /* A song's sounds nearly all share one setup, and parsing it is a third of the work, so each thread keeps the last. */
 static bpk_result take_setup(vorbis_splitter *splitter, ogg_packet *packet) {
     static _Thread_local window_table last;
-    const encode_job *job = splitter->job;
+    const store_job *job = splitter->job;
     move_packets(&job->file->vorbis_setup, &splitter->setup);
     uint8_t digest[DIGEST_SIZE];
     digest_bytes(buffer_cursor(&job->file->vorbis_setup), digest);
@@ -80,7 +80,7 @@ static bpk_result take_setup(vorbis_splitter *splitter, ogg_packet *packet) {
 }
 
 static bpk_result take_header(vorbis_splitter *splitter, ogg_packet *packet) {
-    const encode_job *job = splitter->job;
+    const store_job *job = splitter->job;
     packet->b_o_s = splitter->packet_count == 1;
     if (splitter->packet_count == 2) {
         /* Its contents play no part in decoding, and tag editors leave some that libvorbis refuses. */
@@ -183,7 +183,7 @@ static bpk_result take_packets(vorbis_splitter *splitter, source_page *page) {
 }
 
 /* Takes up to `count` frames off a block, and returns how many it had. */
-static uint64_t trim_block(encoded_file *file, uint32_t block, uint64_t count) {
+static uint64_t trim_block(stored_file *file, uint32_t block, uint64_t count) {
     uint8_t *entry = file->block_frames.data + 4 * (size_t)block;
     uint64_t frames = load_little_endian(entry, 4), trimmed = count < frames ? count : frames;
     store_little_endian(entry, frames - trimmed, 4);
@@ -192,7 +192,7 @@ static uint64_t trim_block(encoded_file *file, uint32_t block, uint64_t count) {
 }
 
 /* The granule positions say which of the frames that the packets give belong to the sound. */
-static void trim_ends(const vorbis_splitter *splitter, encoded_file *file) {
+static void trim_ends(const vorbis_splitter *splitter, stored_file *file) {
     if (file->record.media_blocks == 0 || file->block_frames.failed) {
         return;
     }
@@ -210,7 +210,7 @@ static void trim_ends(const vorbis_splitter *splitter, encoded_file *file) {
 /* Takes the pages of the first stream, and leaves in `rest` what follows them. BPK_ERROR_SOURCE hands the sound to
  * libsndfile, which finds its way past damage as players do. */
 static bpk_result take_pages(vorbis_splitter *splitter, byte_cursor *rest) {
-    const encode_job *job = splitter->job;
+    const store_job *job = splitter->job;
     bool is_vorbis = starts_with(*rest, PAGE_HEADER_SIZE + 1, "\1vorbis"), has_hole = false, is_unusual = false;
     source_page page;
     bpk_result result = BPK_OK;
@@ -244,7 +244,7 @@ static bpk_result take_pages(vorbis_splitter *splitter, byte_cursor *rest) {
 }
 
 static bpk_result split_stream(vorbis_splitter *splitter, byte_cursor stream) {
-    const encode_job *job = splitter->job;
+    const store_job *job = splitter->job;
     byte_cursor rest = stream;
     bpk_result result = take_pages(splitter, &rest);
     if (result != BPK_OK) {
@@ -262,7 +262,7 @@ static bpk_result split_stream(vorbis_splitter *splitter, byte_cursor stream) {
     return buffer_result(&splitter->pages, job->error);
 }
 
-bpk_result bpki_split_vorbis(const encode_job *job, byte_cursor stream) {
+bpk_result bpki_split_vorbis(const store_job *job, byte_cursor stream) {
     vorbis_splitter splitter = {.job = job};
     vorbis_info_init(&splitter.info);
     vorbis_comment_init(&splitter.comment);

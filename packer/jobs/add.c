@@ -1,8 +1,8 @@
 /* Adding files to a pack. The charts are all compiled again, since a new file may be one that an old chart lacked. */
+#include "packer/base/table.h"
 #include "packer/jobs/pack.h"
-#include "packer/output.h"
+#include "packer/os/output.h"
 #include "packer/selection.h"
-#include "packer/table.h"
 #include "packer/text/names.h"
 #include "runtime/pack/pack.h"
 

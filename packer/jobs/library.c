@@ -1,11 +1,11 @@
 #include "packer/jobs/library.h"
 
+#include "packer/base/table.h"
 #include "packer/build/pipeline.h"
 #include "packer/jobs/pack.h"
-#include "packer/output.h"
+#include "packer/os/output.h"
 #include "packer/selection.h"
 #include "packer/source/survey.h"
-#include "packer/table.h"
 #include "packer/text/names.h"
 
 #include <errno.h>

@@ -2,7 +2,7 @@
 #ifndef BPKI_LIBRARY_H
 #define BPKI_LIBRARY_H
 
-#include "packer/report.h"
+#include "packer/report/reporter.h"
 
 /* SONG_NONE carries the warnings about an archive as a whole. */
 typedef enum song_status { SONG_PACKED, SONG_UNCHANGED, SONG_FAILED, SONG_NONE } song_status;

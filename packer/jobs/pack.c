@@ -2,7 +2,7 @@
 #include "packer/jobs/pack.h"
 
 #include "packer/build/assemble.h"
-#include "packer/output.h"
+#include "packer/os/output.h"
 #include "packer/selection.h"
 #include "packer/text/encoding.h"
 

@@ -1,9 +1,9 @@
 /* Writing a pack's files into a folder. Names come from a stranger, so each is vetted, and each folder on its way is
  * opened without following links. */
-#include "packer/codecs/export.h"
+#include "packer/base/table.h"
+#include "packer/export/export.h"
 #include "packer/jobs/pack.h"
-#include "packer/output.h"
-#include "packer/table.h"
+#include "packer/os/output.h"
 #include "packer/text/names.h"
 
 #include <errno.h>

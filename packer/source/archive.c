@@ -1,7 +1,7 @@
 /* Expanding a zip, 7z or rar archive. It can only be read in its own order, and the packer needs charts first, so the
  * entries go into one unnamed temporary file. */
 #include "chunkspec/format.h"
-#include "packer/output.h"
+#include "packer/os/output.h"
 #include "packer/selection.h"
 #include "packer/source/rar.h"
 #include "packer/source/source.h"

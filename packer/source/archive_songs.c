@@ -1,8 +1,8 @@
 /* Finding the songs in an expanded archive. A song is the topmost folder that directly holds a chart. */
+#include "packer/base/table.h"
 #include "packer/selection.h"
 #include "packer/source/source.h"
 #include "packer/source/survey.h"
-#include "packer/table.h"
 #include "packer/text/names.h"
 
 #include <fcntl.h>

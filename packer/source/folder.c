@@ -1,5 +1,5 @@
 /* Listing the files below a folder. */
-#include "packer/output.h"
+#include "packer/os/output.h"
 #include "packer/selection.h"
 #include "packer/source/source.h"
 #include "packer/text/encoding.h"

@@ -2,7 +2,7 @@
 #include "packer/source/source.h"
 
 #include "chunkspec/format.h"
-#include "packer/codecs/export.h"
+#include "packer/export/export.h"
 #include "packer/source/survey.h"
 #include "packer/text/names.h"
 #include "runtime/pack/pack.h"

@@ -3,7 +3,7 @@
 #define BPKI_SOURCE_H
 
 #include "chunkspec/base/buffer.h"
-#include "packer/report.h"
+#include "packer/report/reporter.h"
 
 #include <sys/stat.h>
 

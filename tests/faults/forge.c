@@ -128,8 +128,8 @@ byte_buffer forge_seal(byte_cursor loose) {
     return pack;
 }
 
-byte_buffer forge_pack_of(const encoded_file *file) {
-    encoded_file named = *file;
+byte_buffer forge_pack_of(const stored_file *file) {
+    stored_file named = *file;
     named.record.disk_name = named.record.encoding = "";
     byte_buffer pack = {0}, summary = {0};
     bpk_summary song = {.cover = "", .preview = "", .file_count = 1, .decoded_size = file->decoded_size};
@@ -138,7 +138,7 @@ byte_buffer forge_pack_of(const encoded_file *file) {
     bpk_writer *writer;
     assert_ok(bpk_writer_open(bpki_write_to_buffer, &pack, NULL, &writer, &error));
     assert_ok(bpki_writer_set_summary(writer, buffer_cursor(&summary), &error));
-    assert_ok(bpki_encoded_write(writer, "file", &named, &headers, &error));
+    assert_ok(bpki_stored_write(writer, "file", &named, &headers, &error));
     assert_ok(bpk_writer_finish(writer, &error));
     bpk_writer_close(writer);
     bpki_written_headers_free(&headers);

@@ -26,7 +26,7 @@ byte_buffer forge_loosen(byte_cursor pack, bool inflate_blocks);
 byte_buffer forge_seal(byte_cursor loose);
 
 /* A pack of one file, whose record may claim anything. */
-byte_buffer forge_pack_of(const encoded_file *file);
+byte_buffer forge_pack_of(const stored_file *file);
 
 void forge_head_checksum(uint8_t *pack);
 

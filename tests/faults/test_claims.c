@@ -111,11 +111,11 @@ static void a_block_cannot_claim_more_than_deflate_can_give(void **state) {
 /* The file has one media block of 100 bytes. */
 static byte_buffer pack_claiming(uint16_t type, file_record record, uint32_t frame_count, uint64_t decoded_size) {
     static const uint8_t media[100] = {0};
-    encoded_file file = {.type = type, .record = record, .decoded_size = decoded_size};
+    stored_file file = {.type = type, .record = record, .decoded_size = decoded_size};
     bpki_add_media(&file, cursor_over(media, sizeof media), LEVEL_STORE);
     put_u32(&file.block_frames, frame_count);
     byte_buffer pack = forge_pack_of(&file);
-    bpki_encoded_free(&file);
+    bpki_stored_free(&file);
     return pack;
 }
 

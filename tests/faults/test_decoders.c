@@ -122,11 +122,11 @@ static bpk_result open_vorbis_with(unsigned book_count, unsigned dimensions, uns
     put_packet(&headers, identification, sizeof identification);
     put_packet(&headers, oggpack_get_buffer(&setup), (size_t)oggpack_bytes(&setup));
     oggpack_writeclear(&setup);
-    encoded_file file = {0};
+    stored_file file = {0};
     require(bpki_start_sound(&file, CODEC_VORBIS, 8000, 1, NULL) == BPK_OK);
     move_packets(&file.vorbis_setup, &headers);
     byte_buffer bytes = forge_pack_of(&file);
-    bpki_encoded_free(&file);
+    bpki_stored_free(&file);
     bpk_pack *pack;
     require(bpk_pack_open_memory(bytes.data, bytes.size, NULL, &pack, NULL) == BPK_OK);
     bpk_stream *stream;
@@ -167,26 +167,26 @@ static void what_vorbis_decodes_to_no_number_is_silence(void **state) {
 static void damaged_flac_metadata_is_no_lack_of_memory(void **state) {
     (void)state;
     static const uint8_t flac[32] = {'f', 'L', 'a', 'C', 2};
-    encoded_file file = {0};
+    stored_file file = {0};
     bpk_error fault;
     assert_ok(
-        bpki_encode_file(cursor_over(flac, sizeof flac), EXPECT_SOUND, BPK_PROFILE_COMPACT, &file, &fault, &error));
+        bpki_store_file(cursor_over(flac, sizeof flac), EXPECT_SOUND, BPK_PROFILE_COMPACT, &file, &fault, &error));
     assert_int_equal(file.type, CHUNK_FILE);
     assert_int_equal(fault.result, BPK_ERROR_SOURCE);
-    bpki_encoded_free(&file);
+    bpki_stored_free(&file);
 }
 
 static void a_flac_without_frames_is_silence_at_any_depth(void **state) {
     (void)state;
     /* One channel of one bit, at 8000 Hz. */
     static const uint8_t flac[42] = {'f', 'L', 'a', 'C', 0x80, 0, 0, 34, [18] = 0x01, 0xF4};
-    encoded_file file = {0};
+    stored_file file = {0};
     bpk_error fault;
     assert_ok(
-        bpki_encode_file(cursor_over(flac, sizeof flac), EXPECT_SOUND, BPK_PROFILE_INSTANT, &file, &fault, &error));
+        bpki_store_file(cursor_over(flac, sizeof flac), EXPECT_SOUND, BPK_PROFILE_INSTANT, &file, &fault, &error));
     assert_int_equal(file.type, CHUNK_SOUND);
     assert_int_equal(file.decoded_size, 0);
-    bpki_encoded_free(&file);
+    bpki_stored_free(&file);
 }
 
 int main(void) {

@@ -1,5 +1,5 @@
-#include "packer/codecs/export.h"
 #include "packer/codecs/store.h"
+#include "packer/export/export.h"
 #include "packer/text/names.h"
 #include "tests/faults/forge.h"
 #include "tests/fuzz/target.h"
@@ -18,11 +18,11 @@ void seed_with_fixtures(const char *extension, seed_taker take) {
 
 /* Opens a pack of this one file, which lies in `stored`. */
 static bpk_pack *pack_alone(byte_cursor bytes, unsigned expected, bpk_profile profile, byte_buffer *stored) {
-    encoded_file file = {0};
+    stored_file file = {0};
     bpk_error fault;
-    assert_ok(bpki_encode_file(bytes, expected, profile, &file, &fault, &error));
+    assert_ok(bpki_store_file(bytes, expected, profile, &file, &fault, &error));
     *stored = forge_pack_of(&file);
-    bpki_encoded_free(&file);
+    bpki_stored_free(&file);
     bpk_pack *pack;
     assert_ok(bpk_pack_open_memory(stored->data, stored->size, NULL, &pack, &error));
     return pack;

@@ -23,7 +23,7 @@ bool compile_chart_text(const char *name, byte_cursor text, compiled_chart *comp
 uint32_t fixture_count(void);
 
 /* Stores a sound or an image in both profiles, and requires that it restores byte for byte and decodes alike from
- * both. `expected` is as for bpki_encode_file(). Returns whether it was taken for media. */
+ * both. `expected` is as for bpki_store_file(). Returns whether it was taken for media. */
 bool store_media_file(byte_cursor bytes, unsigned expected);
 
 #endif

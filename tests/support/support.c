@@ -1,6 +1,6 @@
 #include "tests/support/support.h"
 
-#include "packer/codecs/export.h"
+#include "packer/export/export.h"
 #include "packer/text/names.h"
 
 #include <ftw.h>

@@ -1,7 +1,7 @@
 /* extract. */
 #include "packer/cli/console.h"
 #include "packer/cli/subjects.h"
-#include "packer/codecs/export.h"
+#include "packer/export/export.h"
 #include "packer/text/names.h"
 
 #include <sys/stat.h>

@@ -3,7 +3,7 @@
 #include "packer/cli/arguments.h"
 #include "packer/cli/describe.h"
 #include "packer/jobs/library.h"
-#include "packer/output.h"
+#include "packer/os/output.h"
 #include "packer/text/names.h"
 
 #include <inttypes.h>

@@ -2,7 +2,7 @@
 #include "packer/cli/plot/plot.h"
 #include "packer/cli/console.h"
 #include "packer/cli/subjects.h"
-#include "packer/codecs/export.h"
+#include "packer/export/export.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 
 #include "packer/cli/console.h"
 #include "packer/cli/subjects.h"
-#include "packer/codecs/export.h"
+#include "packer/export/export.h"
 #include "runtime/codecs/samples.h"
 
 #include <math.h>

@@ -3,8 +3,8 @@
 #include "packer/cli/console.h"
 #include "packer/cli/json.h"
 #include "packer/cli/subjects.h"
-#include "packer/codecs/export.h"
-#include "packer/report.h"
+#include "packer/export/export.h"
+#include "packer/report/reporter.h"
 
 #include <inttypes.h>
 

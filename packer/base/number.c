@@ -1,4 +1,4 @@
-#include "packer/text/number.h"
+#include "packer/base/number.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* From the bytes that name a file on disk or in an archive to its name in the song. */
 #include "chunkspec/format.h"
+#include "packer/base/table.h"
 #include "packer/source/source.h"
-#include "packer/table.h"
 #include "packer/text/encoding.h"
 #include "packer/text/names.h"
 

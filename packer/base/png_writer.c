@@ -1,5 +1,5 @@
 /* Writing a PNG, through stb_image_write. */
-#include "packer/codecs/export.h"
+#include "packer/export/export.h"
 
 #ifndef __clang_analyzer__
 #define STB_IMAGE_WRITE_STATIC

@@ -1,4 +1,4 @@
-#include "packer/codecs/export.h"
+#include "packer/export/export.h"
 
 #include <bmspack/media.h>
 

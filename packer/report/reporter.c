@@ -1,4 +1,4 @@
-#include "packer/report.h"
+#include "packer/report/reporter.h"
 
 #include "packer/text/names.h"
 

@@ -1,4 +1,4 @@
-#include "packer/table.h"
+#include "packer/base/table.h"
 
 #include <stdlib.h>
 

@@ -1,4 +1,4 @@
-#include "packer/output.h"
+#include "packer/os/output.h"
 
 #include "packer/text/names.h"
 
