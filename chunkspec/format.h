@@ -4,7 +4,7 @@
 
 #include <bmspack/chunks.h>
 
-#define FORMAT_VERSION 1u
+#define FORMAT_VERSION BPK_FORMAT_VERSION
 #define CHUNK_HEADER_SIZE 12u
 #define MAX_CHUNK_SIZE UINT32_MAX
 #define MAX_CHUNK_DEPTH 32u

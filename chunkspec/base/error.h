@@ -25,6 +25,8 @@ void bpki_error_locate(bpk_error *error, const char *name, uint64_t offset);
     (bpki_error_set(error, result, __VA_ARGS__), bpki_error_locate(error, name, offset), (bpk_result)(result))
 #define FAIL_IN(error, name, result, ...) FAIL_AT(error, name, 0, result, __VA_ARGS__)
 #define FAIL_MEMORY(error) FAIL(error, BPK_ERROR_MEMORY, "out of memory")
+#define FAIL_UNKNOWN_FLAGS(error)                                                                                      \
+    FAIL(error, BPK_ERROR_ARGUMENT, "a flag is set that bmspack " BPK_VERSION " does not have")
 
 /* The size of an option struct in version 1, whose last field was `field`. */
 #define SIZE_THROUGH(type, field) (offsetof(type, field) + sizeof(((type *)0)->field))

@@ -6,6 +6,7 @@
 #include <math.h>
 
 #define MIN_CHART_SIZE 80u
+#define FAIL_SUMMARY(error) FAIL(error, BPK_ERROR_CORRUPT, "the song summary makes no sense")
 
 static void encode_chart(byte_buffer *out, const bpk_chart_summary *chart) {
     const char *texts[] = {chart->name,      chart->title, chart->subtitle, chart->artist,
@@ -73,8 +74,6 @@ static bpk_result decode_summary(byte_cursor in, song_summary *summary, bpk_erro
     take_copy(&in, summary->origin, FINGERPRINT_SIZE);
     song->source_size = take_u64(&in);
     song->decoded_size = take_u64(&in);
-    /* A game may set that much aside, and no byte stands for more than MAX_MEDIA_RATIO pixels. */
-    cursor_require(&in, song->decoded_size / (4 * (uint64_t)MAX_MEDIA_RATIO) <= song->pack_size);
     song->file_count = take_u32(&in);
     song->sound_count = take_u32(&in);
     song->image_count = take_u32(&in);
@@ -90,7 +89,7 @@ static bpk_result decode_summary(byte_cursor in, song_summary *summary, bpk_erro
     for (uint32_t i = 0; i < song->chart_count; i++) {
         cursor_require(&in, decode_chart(take_blob(&in), &summary->charts[i]));
     }
-    return in.failed ? FAIL(error, BPK_ERROR_CORRUPT, "the song summary makes no sense") : BPK_OK;
+    return in.failed ? FAIL_SUMMARY(error) : BPK_OK;
 }
 
 /* `chunk` has room for the whole chunk, which the summary's text then points into. */
@@ -107,7 +106,32 @@ static bpk_result read_chunk(const pack_input *input, const pack_head *head, uin
         bpki_crc32(0, chunk + sizeof header, head->summary_size) != head->summary_crc) {
         return FAIL_AT(error, "", head->size, BPK_ERROR_CORRUPT, "the song summary does not match its checksum");
     }
-    return decode_summary(cursor_over(chunk + sizeof header, head->summary_size), summary, error);
+    result = decode_summary(cursor_over(chunk + sizeof header, head->summary_size), summary, error);
+    /* A game may set that much aside, and no byte stands for more than MAX_MEDIA_RATIO pixels. */
+    if (result == BPK_OK && summary->song.decoded_size / (4 * (uint64_t)MAX_MEDIA_RATIO) > head->pack_size) {
+        return FAIL_SUMMARY(error);
+    }
+    return result;
+}
+
+bpk_result bpki_summary_copy(const song_summary *summary, bpk_summary **copy, bpk_error *error) {
+    *copy = NULL;
+    /* As in a summary that was read, the encoded bytes follow the struct, and its texts point into them. */
+    byte_buffer whole = {0};
+    put_bytes(&whole, &(song_summary){0}, sizeof(song_summary));
+    bpki_summary_encode(&whole, summary);
+    if (whole.failed) {
+        bpki_buffer_free(&whole);
+        return FAIL_MEMORY(error);
+    }
+    song_summary *opened = ITEMS(whole, song_summary);
+    bpk_result result = decode_summary(cursor_over(opened + 1, whole.size - sizeof *opened), opened, error);
+    if (result != BPK_OK) {
+        bpk_summary_close(&opened->song);
+        return result;
+    }
+    *copy = &opened->song;
+    return BPK_OK;
 }
 
 bpk_result bpki_summary_read(const pack_input *input, const pack_head *head, bpk_summary **summary, bpk_error *error) {

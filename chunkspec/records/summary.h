@@ -18,6 +18,9 @@ typedef struct song_summary {
 /* Changing only the counts, sizes and fingerprints of the song leaves the encoded size as it is. */
 void bpki_summary_encode(byte_buffer *out, const song_summary *summary);
 
+/* Gives a summary of no pack that owns its texts, to be closed as any other. */
+bpk_result bpki_summary_copy(const song_summary *summary, bpk_summary **copy, bpk_error *error);
+
 bpk_result bpki_summary_read(const pack_input *input, const pack_head *head, bpk_summary **summary, bpk_error *error);
 
 /* `input` is not configured yet. */

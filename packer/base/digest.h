@@ -1,20 +1,52 @@
-/* SHA-256, through Nettle, which uses the processor's instructions for it: every byte of a song is hashed. */
+/* SHA-256 and MD5, through Nettle, which uses the processor's instructions: every byte of a song is hashed. */
 #ifndef BPKI_DIGEST_H
 #define BPKI_DIGEST_H
 
 #include "chunkspec/base/cursor.h"
 
+#include <nettle/md5.h>
 #include <nettle/sha2.h>
+#include <nettle/version.h>
 
 #define DIGEST_SIZE SHA256_DIGEST_SIZE
 
-static inline void digest_bytes(byte_cursor bytes, uint8_t digest[DIGEST_SIZE]) {
-    struct sha256_ctx context;
-    sha256_init(&context);
+/* Before version 4, Nettle is also told how much of the digest to write. */
+#if NETTLE_VERSION_MAJOR >= 4
+#define DIGEST_OUTPUT(size, digest) digest
+#else
+#define DIGEST_OUTPUT(size, digest) size, digest
+#endif
+
+typedef struct sha256_ctx running_digest;
+
+static inline running_digest digest_start(void) {
+    running_digest running;
+    sha256_init(&running);
+    return running;
+}
+
+static inline void digest_add(running_digest *running, byte_cursor bytes) {
     if (bytes.left > 0) {
-        sha256_update(&context, bytes.left, bytes.at);
+        sha256_update(running, bytes.left, bytes.at);
     }
-    sha256_digest(&context, DIGEST_SIZE, digest);
+}
+
+static inline void digest_finish(running_digest *running, uint8_t digest[DIGEST_SIZE]) {
+    sha256_digest(running, DIGEST_OUTPUT(DIGEST_SIZE, digest));
+}
+
+static inline void digest_bytes(byte_cursor bytes, uint8_t digest[DIGEST_SIZE]) {
+    running_digest running = digest_start();
+    digest_add(&running, bytes);
+    digest_finish(&running, digest);
+}
+
+/* Only for charts, which difficulty tables know by it. */
+static inline void md5_of_bytes(byte_cursor bytes, uint8_t digest[MD5_DIGEST_SIZE]) {
+    struct md5_ctx running;
+    md5_init(&running);
+    md5_update(&running, bytes.left, bytes.at);
+    md5_digest(&running, DIGEST_OUTPUT(MD5_DIGEST_SIZE, digest));
 }
 
 #endif

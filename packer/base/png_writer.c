@@ -1,5 +1,7 @@
 /* Writing a PNG, through stb_image_write. */
-#include "packer/export/export.h"
+#include "packer/base/png_writer.h"
+
+#include "chunkspec/base/error.h"
 
 #ifndef __clang_analyzer__
 #define STB_IMAGE_WRITE_STATIC
@@ -21,7 +23,7 @@ static void take_png(void *user, void *data, int size) {
     }
 }
 
-bpk_result bpki_export_png(const uint8_t *rgba, uint32_t width, uint32_t height, byte_sink sink, bpk_error *error) {
+bpk_result bpki_send_png(const uint8_t *rgba, uint32_t width, uint32_t height, byte_sink sink, bpk_error *error) {
     png_output output = {sink, BPK_OK, error};
     bool written = stbi_write_png_to_func(take_png, &output, (int)width, (int)height, 4, rgba, 0);
     return written ? output.result : FAIL_MEMORY(error);

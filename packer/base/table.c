@@ -69,6 +69,12 @@ uint32_t bpki_table_add(lookup_table *table, const void *key, size_t size, uint3
     return cell->value;
 }
 
+void bpki_table_add_folders(lookup_table *table, const char *path, uint32_t value) {
+    for (const char *slash = strchr(path, '/'); slash; slash = strchr(slash + 1, '/')) {
+        bpki_table_add(table, path, (size_t)(slash - path), value);
+    }
+}
+
 void bpki_table_free(lookup_table *table) {
     free(table->cells);
     bpki_buffer_free(&table->keys);

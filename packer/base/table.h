@@ -20,9 +20,13 @@ uint32_t bpki_table_add(lookup_table *table, const void *key, size_t size, uint3
 
 /* Uses the table as a set. */
 static inline bool table_add_is_new(lookup_table *table, const char *key) {
-    uint32_t number = (uint32_t)table->count;
-    return bpki_table_add(table, key, strlen(key), number) == number;
+    size_t count = table->count;
+    bpki_table_add(table, key, strlen(key), 0);
+    return table->count > count || table->failed;
 }
+
+/* Adds each folder on a path: "a" and "a/b" for "a/b/c". */
+void bpki_table_add_folders(lookup_table *table, const char *path, uint32_t value);
 
 void bpki_table_free(lookup_table *table);
 

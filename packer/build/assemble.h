@@ -1,4 +1,4 @@
-/* Encodes a planned song on all cores, and writes it in the plan's order. */
+/* Prepares a planned song's files on all cores, and writes them in the plan's order. */
 #ifndef BPKI_ASSEMBLE_H
 #define BPKI_ASSEMBLE_H
 

@@ -13,6 +13,7 @@ typedef struct pipeline_state {
     size_t next_to_produce, next_to_consume;
     size_t end; /* the first item that failed, or else the count */
     bpk_error failure;
+    bool has_workers, wants_heartbeat;
     uint64_t weight_ahead;
     struct {
         uint64_t weight;
@@ -58,6 +59,19 @@ static void run_worker(void *argument) {
     bpki_os_unlock(&state->lock);
 }
 
+/* The lock is held, before and after. */
+static bpk_result wait_for_workers(pipeline_state *state, bpk_error *error) {
+    if (!state->wants_heartbeat) {
+        bpki_os_wait(&state->produced, &state->lock);
+        return BPK_OK;
+    }
+    state->wants_heartbeat = false;
+    bpki_os_unlock(&state->lock);
+    bpk_result result = state->work->heartbeat(state->work->user, error);
+    bpki_os_lock(&state->lock);
+    return result;
+}
+
 static bpk_result consume_in_order(pipeline_state *state, bpk_error *error) {
     const work_pipeline *work = state->work;
     bpk_result result = BPK_OK;
@@ -65,7 +79,7 @@ static bpk_result consume_in_order(pipeline_state *state, bpk_error *error) {
     while (state->next_to_consume < state->end && result == BPK_OK) {
         size_t item = state->next_to_consume;
         if (!state->ahead[item % MAX_ITEMS_AHEAD].done) {
-            bpki_os_wait(&state->produced, &state->lock);
+            result = wait_for_workers(state, error);
             continue;
         }
         bpki_os_unlock(&state->lock);
@@ -99,8 +113,22 @@ static bpk_result run_alone(const work_pipeline *work, bpk_error *error) {
     return result;
 }
 
-bpk_result bpki_pipeline_run(const work_pipeline *pipeline, bpk_error *error) {
-    pipeline_state state = {.work = pipeline, .end = pipeline->item_count};
+bool bpki_pipeline_goes_on(const work_pipeline *pipeline) {
+    pipeline_state *state = pipeline->running;
+    if (!state->has_workers) {
+        return pipeline->heartbeat(pipeline->user, NULL) == BPK_OK;
+    }
+    bpki_os_lock(&state->lock);
+    state->wants_heartbeat = true;
+    bpki_os_wake_all(&state->produced);
+    bool goes_on = state->end > 0;
+    bpki_os_unlock(&state->lock);
+    return goes_on;
+}
+
+bpk_result bpki_pipeline_run(work_pipeline *pipeline, bpk_error *error) {
+    pipeline_state state = {.work = pipeline, .end = pipeline->item_count, .has_workers = true};
+    pipeline->running = &state;
     bpki_os_mutex_init(&state.lock);
     bpki_os_condition_init(&state.produced);
     bpki_os_condition_init(&state.consumed);
@@ -113,6 +141,9 @@ bpk_result bpki_pipeline_run(const work_pipeline *pipeline, bpk_error *error) {
             break;
         }
     }
+    if (!started) {
+        state.has_workers = false;
+    }
     bpk_result result = started ? consume_in_order(&state, error) : run_alone(pipeline, error);
     for (size_t i = 0; i < started; i++) {
         bpki_os_thread_join(&threads[i]);
@@ -120,5 +151,6 @@ bpk_result bpki_pipeline_run(const work_pipeline *pipeline, bpk_error *error) {
     bpki_os_condition_destroy(&state.consumed);
     bpki_os_condition_destroy(&state.produced);
     bpki_os_mutex_destroy(&state.lock);
+    pipeline->running = NULL;
     return result;
 }

@@ -13,9 +13,15 @@ typedef struct work_pipeline {
     /* Both may be NULL. `weigh` gives the memory that an item needs: asked before it is produced, and again after. */
     bpk_result (*consume)(void *user, size_t item, bpk_error *error);
     uint64_t (*weigh)(void *user, size_t item);
+    /* Called on the calling thread some time after bpki_pipeline_goes_on(), which needs it. A failure ends the run. */
+    bpk_result (*heartbeat)(void *user, bpk_error *error);
+    struct pipeline_state *running; /* the pipeline's own */
 } work_pipeline;
 
 /* Stops at the first item, in their order, that fails. Later ones may have been produced and not consumed. */
-bpk_result bpki_pipeline_run(const work_pipeline *pipeline, bpk_error *error);
+bpk_result bpki_pipeline_run(work_pipeline *pipeline, bpk_error *error);
+
+/* For a `produce` that takes long to call now and then. Returns false once its work is no longer wanted. */
+bool bpki_pipeline_goes_on(const work_pipeline *pipeline);
 
 #endif

@@ -1,14 +1,13 @@
 #include "packer/build/plan.h"
 
 #include "chunkspec/format.h"
+#include "packer/base/path.h"
 #include "packer/codecs/store.h"
-#include "packer/source/survey.h"
-#include "packer/text/names.h"
+#include "packer/source/file_kind.h"
 #include "runtime/chart/first_use.h"
 #include "runtime/pack/pack.h"
 
 #include <stdlib.h>
-#include <strings.h>
 
 /* Before any chart time: a song list shows these without loading the song. */
 #define SHOWN_FIRST (-1)
@@ -75,7 +74,7 @@ static bpk_result plan_chart(planner *state, planned_file *planned, bpk_error *e
     }
     if ((result == BPK_ERROR_SOURCE || result == BPK_ERROR_LIMIT) &&
         !(plan->source->is_addition && is_news(plan->source, file))) {
-        bpki_report(plan->reporter, FINDING_UNDECODABLE, file->name, 0,
+        bpki_report(plan->reporter, BPK_FINDING_UNDECODABLE, file->name, 0,
                     "the chart cannot be read, and is kept as a plain file: %s", fault.message);
         state->first_fault = state->first_fault.result == BPK_OK ? fault : state->first_fault;
         result = BPK_OK;
@@ -91,8 +90,7 @@ static bpk_result plan_chart(planner *state, planned_file *planned, bpk_error *e
 static bpk_file_id find_preview(const song_source *source) {
     for (uint32_t i = 0; i < source_count(source); i++) {
         const char *name = source_at(source, i)->name;
-        if (strncasecmp(name, "preview", 7) == 0 && !strchr(name, '/') &&
-            bpki_has_extension(name, bpki_sound_extensions)) {
+        if (after_word(name, "preview") && !strchr(name, '/') && bpki_has_extension(name, bpki_sound_extensions)) {
             return i;
         }
     }
@@ -157,7 +155,7 @@ static bpk_result plan_charts(planner *state, bpk_error *error) {
     for (uint32_t i = 0; i < plan->file_count && result == BPK_OK; i++) {
         if (bpki_is_chart_name(source_at(source, i)->name)) {
             result = plan_chart(state, &plan->files[i], error);
-            result = result == BPK_OK ? bpki_report_progress(plan->reporter, 0, 0, error) : result;
+            result = result == BPK_OK ? check_for_cancel(plan->reporter, error) : result;
         }
     }
     /* A pack that holds only a game's chunks may still be repacked or added to. */

@@ -20,15 +20,11 @@ typedef struct song_plan {
     planned_file *files; /* charts by name, then the rest in order of first use */
     uint32_t file_count;
     song_summary summary;
+    bool decodes_all; /* even what could be carried over from a source pack as it is */
 } song_plan;
 
 /* Close the plan after a failure too. */
 bpk_result bpki_plan_open(song_plan *plan, song_source *source, song_reporter *reporter, bpk_error *error);
 void bpki_plan_close(song_plan *plan);
-
-/* Whether findings about this file are worth reporting. */
-static inline bool is_news(const song_source *source, const source_file *file) {
-    return !source->is_addition || file->packed == BPK_NO_FILE;
-}
 
 #endif

@@ -1,7 +1,7 @@
 /* Cuts BMS text into commands, and hands each to the part that reads its kind. */
 #include "packer/charts/bms.h"
 
-#include "packer/text/names.h"
+#include "packer/base/path.h"
 
 #define WIDE_HASH "\xEF\xBC\x83"
 

@@ -2,6 +2,7 @@
 #ifndef BPKI_BMS_H
 #define BPKI_BMS_H
 
+#include "packer/base/ascii.h"
 #include "packer/base/number.h"
 #include "packer/charts/draft.h"
 
@@ -14,20 +15,6 @@ static inline bool is_blank(char character) {
 static inline char *skip_blanks(const char *text) {
     while (is_blank(*text)) {
         text++;
-    }
-    return (char *)text;
-}
-
-static inline char ascii_upper(char character) {
-    return (char)(character >= 'a' && character <= 'z' ? character - ('a' - 'A') : character);
-}
-
-/* What follows `word` (upper case) at the start of `text` in any case, or NULL if it is not there. */
-static inline char *after_word(const char *text, const char *word) {
-    for (; *word; word++, text++) {
-        if (ascii_upper(*text) != *word) {
-            return NULL;
-        }
     }
     return (char *)text;
 }

@@ -1,24 +1,25 @@
 #include "packer/charts/compile.h"
 
+#include "packer/base/chart_summary.h"
 #include "packer/base/digest.h"
+#include "packer/base/path.h"
 #include "packer/charts/draft.h"
 #include "packer/text/encoding.h"
-#include "packer/text/names.h"
-
-#include <nettle/md5.h>
 
 static bpk_result parse(chart_draft *draft, const source_file *file, byte_cursor bytes, byte_buffer *text,
                         bpk_error *error) {
     static const char *const json_extensions[] = {".bmson", NULL};
     bool is_json = bpki_has_extension(file->name, json_extensions);
-    bool clean = bpki_decode_text(text, bytes, is_json ? NULL : file->encoding);
-    if (text->failed) {
-        return FAIL_MEMORY(error);
+    bool clean;
+    bpk_result result = bpki_decode_text(text, bytes, is_json ? NULL : file->encoding, &clean, error);
+    put_u8(text, 0);
+    if (result != BPK_OK || text->failed) {
+        return result != BPK_OK ? result : FAIL_MEMORY(error);
     }
     for (size_t i = 0; i + 1 < text->size; i++) {
         text->data[i] = text->data[i] ? text->data[i] : ' ';
     }
-    bpk_result result =
+    result =
         is_json ? bpki_parse_bmson(draft, (char *)text->data, error) : bpki_parse_bms(draft, (char *)text->data, error);
     if (result == BPK_OK && !clean) {
         bpki_report_repair(
@@ -28,28 +29,10 @@ static bpk_result parse(chart_draft *draft, const source_file *file, byte_cursor
     return result;
 }
 
-void bpki_summarise_chart(const bpk_chart_info *info, bpk_chart_summary *summary) {
-    summary->name = info->name;
-    summary->title = info->title;
-    summary->subtitle = info->subtitle;
-    summary->artist = info->artist;
-    summary->subartist = info->subartist;
-    summary->genre = info->genre;
-    summary->level = info->level;
-    summary->bpm = info->bpm;
-    summary->min_bpm = info->min_bpm;
-    summary->max_bpm = info->max_bpm;
-    summary->length_us = info->length_us;
-    summary->mode = info->mode;
-    summary->difficulty = info->difficulty;
-    summary->total_notes = info->total_notes;
-    summary->draw_count = info->draw_count;
-}
-
 static bpk_result summarise(const bpk_chart *chart, const chart_draft *draft, byte_cursor bytes,
                             compiled_chart *compiled, bpk_error *error) {
     bpk_chart_summary *summary = &compiled->summary;
-    bpki_summarise_chart(&chart->info, summary);
+    summarise_chart(&chart->info, summary);
     summary->missing_files = (uint32_t)draft->missing.count;
     /* A song list has only the subtitle to tell the charts of a bmson song apart. */
     const char *chart_name = chart->info.id_base == BMSON_ID_BASE ? bpk_chart_find_header(chart, "CHART_NAME") : NULL;
@@ -63,10 +46,7 @@ static bpk_result summarise(const bpk_chart *chart, const chart_draft *draft, by
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
         *texts[i] = take_text(&copies);
     }
-    struct md5_ctx md5;
-    md5_init(&md5);
-    md5_update(&md5, bytes.left, bytes.at);
-    md5_digest(&md5, sizeof summary->md5, summary->md5);
+    md5_of_bytes(bytes, summary->md5);
     digest_bytes(bytes, summary->sha256);
     return buffer_result(&compiled->texts, error);
 }

@@ -17,7 +17,4 @@ bpk_result bpki_compile_chart(file_resolver *resolver, const source_file *file, 
                               compiled_chart *compiled, bpk_chart **chart, bpk_error *error);
 void bpki_compiled_chart_free(compiled_chart *compiled);
 
-/* Fills in what depends on the draws, and so not the hashes or the missing files. The texts are borrowed. */
-void bpki_summarise_chart(const bpk_chart_info *info, bpk_chart_summary *summary);
-
 #endif

@@ -40,7 +40,7 @@ static inline void draft_repair(const chart_draft *draft, const char *what) {
 }
 
 #define DRAFT_REPAIR(draft, ...)                                                                                       \
-    bpki_report((draft)->resolver->reporter, FINDING_REPAIR, (draft)->name, (draft)->line, __VA_ARGS__)
+    bpki_report((draft)->resolver->reporter, BPK_FINDING_REPAIR, (draft)->name, (draft)->line, __VA_ARGS__)
 
 /* Fails if the draft has passed a limit, or run out of memory. */
 bpk_result bpki_draft_check(const chart_draft *draft, bpk_error *error);

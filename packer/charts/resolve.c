@@ -1,6 +1,8 @@
 #include "packer/charts/resolve.h"
 
-#include "packer/text/names.h"
+#include "packer/base/path.h"
+#include "packer/source/file_kind.h"
+#include "packer/text/name_key.h"
 
 #include <stdlib.h>
 
@@ -23,7 +25,7 @@ bpk_result bpki_resolver_open(file_resolver *resolver, const song_source *source
         const source_file *first = source_at(source, bpki_table_add(&resolver->by_key, key, strlen(key), i));
         free(key);
         if (first != file && !(source->is_addition && first->packed != BPK_NO_FILE && file->packed != BPK_NO_FILE)) {
-            bpki_report(reporter, FINDING_FILE, file->name, 0,
+            bpki_report(reporter, BPK_FINDING_ODD_FILE, file->name, 0,
                         "differs from %s only in case, so Windows cannot hold both", first->name);
         }
     }
@@ -53,7 +55,7 @@ static name_match match_name(file_resolver *resolver, const char *name) {
 static name_match match_extensions(file_resolver *resolver, const char *name, const char *const *extensions) {
     name_match match = {.file = BPK_NO_FILE};
     for (; *extensions && match.file == BPK_NO_FILE && !resolver->failed; extensions++) {
-        size_t stem_length = (size_t)(bpki_extension(name) - name);
+        size_t stem_length = stem_length_of(name);
         char *swapped = bpki_format("%.*s%s", (int)stem_length, name, *extensions);
         resolver->failed |= !swapped;
         match = swapped ? match_name(resolver, swapped) : match;
@@ -88,16 +90,16 @@ static name_match match_in_folder(file_resolver *resolver, const file_reference 
 }
 
 static name_match match_reference(file_resolver *resolver, const file_reference *reference, const char *name) {
-    size_t folder_length = *name == '/' ? 0 : (size_t)(bpki_base_name(reference->chart) - reference->chart);
+    size_t folder_length = *name == '/' ? 0 : folder_length_of(reference->chart);
     name_match match = match_in_folder(resolver, reference, folder_length, name);
     if (match.file != BPK_NO_FILE && *name == '/') {
-        bpki_report(resolver->reporter, FINDING_REPAIR, reference->chart, reference->line,
+        bpki_report(resolver->reporter, BPK_FINDING_REPAIR, reference->chart, reference->line,
                     "%s starts with a separator, which is taken to mean the song's folder", reference->name);
     }
     if (match.file == BPK_NO_FILE && folder_length > 0) {
         match = match_in_folder(resolver, reference, 0, name);
         if (match.file != BPK_NO_FILE) {
-            bpki_report(resolver->reporter, FINDING_REPAIR, reference->chart, reference->line,
+            bpki_report(resolver->reporter, BPK_FINDING_REPAIR, reference->chart, reference->line,
                         "%s is not beside the chart, so the one in the song's folder is used", reference->name);
         }
     }
@@ -106,16 +108,16 @@ static name_match match_reference(file_resolver *resolver, const file_reference 
 
 static void report_match(file_resolver *resolver, const file_reference *reference, name_match match) {
     bool is_exact = match.file != BPK_NO_FILE && !match.other_case && !match.other_extension;
-    if (is_exact || resolver->reporter->muted || (match.file != BPK_NO_FILE && !resolver->reporter->list) ||
+    if (is_exact || resolver->reporter->muted || (match.file != BPK_NO_FILE && !resolver->reporter->tells_all) ||
         !table_add_is_new(&resolver->reported, reference->name)) {
         return;
     }
     if (match.file == BPK_NO_FILE) {
-        bpki_report(resolver->reporter, FINDING_MISSING, reference->chart, reference->line, "%s is missing",
+        bpki_report(resolver->reporter, BPK_FINDING_MISSING, reference->chart, reference->line, "%s is missing",
                     reference->name);
     } else {
-        bpki_report(resolver->reporter, match.other_case ? FINDING_CASE : FINDING_EXTENSION, reference->chart,
-                    reference->line, "%s is found only as %s", reference->name,
+        bpki_report(resolver->reporter, match.other_case ? BPK_FINDING_OTHER_CASE : BPK_FINDING_OTHER_EXTENSION,
+                    reference->chart, reference->line, "%s is found only as %s", reference->name,
                     source_at(resolver->source, match.file)->name);
     }
 }

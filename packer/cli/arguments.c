@@ -1,15 +1,20 @@
 #include "packer/cli/arguments.h"
 
-#include "chunkspec/format.h"
 #include "packer/base/number.h"
 #include "packer/cli/console.h"
-#include "packer/text/encoding.h"
+#include "packer/os/console.h"
+#include "packer/os/files.h"
 
 #include <errno.h>
 #include <getopt.h>
+#include <math.h>
 #include <stdarg.h>
 #include <stdlib.h>
-#include <unistd.h>
+
+#define MIN_RENDER_RATE 1000u
+#define MAX_RENDER_RATE 1000000u
+/* In place of an exit status. */
+#define GO_ON (-1)
 
 enum option_code {
     OPTION_PROFILE = 256,
@@ -68,7 +73,7 @@ static bool takes_option(const command *chosen, const option_rule *rule) {
     return rule->code == 'h' || strstr(chosen->options, word);
 }
 
-static void print_overview(FILE *out) {
+static void print_overview(const command *commands, FILE *out) {
     (void)fputs("bmspack packs a BMS song into one file that games load quickly.\n\nUsage:\n"
                 "  bmspack SOURCE [OPTION]...      the same as `bmspack pack`\n",
                 out);
@@ -122,9 +127,15 @@ static bool parse_count(const char *text, uint32_t min, uint32_t max, uint32_t *
     return end && !*end;
 }
 
-static bool parse_seconds(const char *text, double *seconds) {
-    const char *end = bpki_parse_number(text, seconds);
-    return end && !*end && *seconds >= 0 && *seconds < 1e9;
+static bool parse_seconds(const char *text, int64_t *time_us) {
+    double seconds;
+    const char *end = bpki_parse_number(text, &seconds);
+    if (!end || *end || seconds < 0 || seconds >= 1e9) {
+        return false;
+    }
+    /* To the library 0 means the default, so no other time is rounded to it. */
+    *time_us = seconds > 0 ? llround(fmax(seconds * 1e6, 1)) : 0;
+    return true;
 }
 
 static bool parse_draws(const char *text, command_line *line) {
@@ -160,7 +171,7 @@ static bool apply_value(command_line *line, int code, const char *value) {
         return true;
     case OPTION_ENCODING:
         line->packer.encoding = value;
-        return bpki_encoding_is_known(value);
+        return bpk_packer_knows_encoding(value);
     case OPTION_RANDOM:
         return parse_draws(value, line);
     case OPTION_SEED:
@@ -168,28 +179,40 @@ static bool apply_value(command_line *line, int code, const char *value) {
         value = parse_whole(value, 0, UINT64_MAX, &line->seed);
         return value && !*value;
     case OPTION_START:
-        return parse_seconds(value, &line->start_seconds);
+        return parse_seconds(value, &line->render.start_us);
     case OPTION_LENGTH:
-        return parse_seconds(value, &line->length_seconds) && line->length_seconds > 0;
+        return parse_seconds(value, &line->render.length_us) && line->render.length_us > 0;
     default:
-        return parse_count(value, 1000, MAX_SAMPLE_RATE, &line->sample_rate);
+        return parse_count(value, MIN_RENDER_RATE, MAX_RENDER_RATE, &line->render.sample_rate);
     }
 }
 
 static void apply_switch(command_line *line, int code) {
-    line->packer.flags |= code == 'f'                ? BPK_PACKER_OVERWRITE
-                          : code == OPTION_STRICT    ? BPK_PACKER_STRICT
-                          : code == OPTION_USED_ONLY ? BPK_PACKER_USED_ONLY
-                                                     : 0;
-    line->recursive |= code == 'r';
-    line->quiet |= code == 'q';
-    line->json |= code == OPTION_JSON;
-    line->raw |= code == OPTION_RAW;
-    line->decode |= code == OPTION_DECODE;
-    line->background_only |= code == OPTION_BACKGROUND_ONLY;
+    switch (code) {
+    case 'f':
+        line->packer.flags |= BPK_PACKER_OVERWRITE;
+        break;
+    case OPTION_STRICT:
+        line->packer.flags |= BPK_PACKER_STRICT;
+        break;
+    case OPTION_USED_ONLY:
+        line->packer.flags |= BPK_PACKER_USED_ONLY;
+        break;
+    case OPTION_DECODE:
+        line->packer.flags |= BPK_PACKER_DECODE;
+        break;
+    case OPTION_BACKGROUND_ONLY:
+        line->render.flags |= BPK_RENDER_BACKGROUND_ONLY;
+        break;
+    default:
+        line->recursive |= code == 'r';
+        line->quiet |= code == 'q';
+        line->json |= code == OPTION_JSON;
+        line->raw |= code == OPTION_RAW;
+    }
 }
 
-/* Returns the exit status, or -1 to go on. */
+/* Returns the exit status, or GO_ON. */
 static int parse_options(int count, char **words, command_line *line) {
     struct option long_options[COUNT_OF(rules) + 1] = {0};
     for (size_t i = 0; i < COUNT_OF(rules); i++) {
@@ -220,10 +243,10 @@ static int parse_options(int count, char **words, command_line *line) {
         }
         apply_switch(line, code);
     }
-    return -1;
+    return GO_ON;
 }
 
-static const command *find_command(const char *name) {
+static const command *find_command(const command *commands, const char *name) {
     const command *found = commands;
     while (found->name && strcmp(found->name, name) != 0) {
         found++;
@@ -231,42 +254,70 @@ static const command *find_command(const char *name) {
     return found->name ? found : NULL;
 }
 
-static int parse_words(int count, char **words, command_line *line) {
+static int take_operands(char **words, size_t count, command_line *line) {
+    for (size_t i = 0; i < count; i++) {
+        /* Where a command takes two at most, the second is a name in the song and no path. */
+        bool is_path = i == 0 || line->command->max_operands != 2;
+        if (is_path) {
+            os_expand_wildcards(words[i], &line->operand_list);
+        } else {
+            put_bytes(&line->operand_list, &words[i], sizeof *words);
+        }
+    }
+    if (line->operand_list.failed || line->excludes.failed || line->draws.failed) {
+        print_diagnostic("bmspack", 0, "error", "out of memory");
+        return STATUS_FAILED;
+    }
+    line->operands = ITEMS(line->operand_list, char *);
+    line->operand_count = ITEM_COUNT(line->operand_list, char *);
+    return GO_ON;
+}
+
+static int check_line(const command_line *line, bool names_command) {
+    if (!names_command && line->operand_count > 1 && kind_at(line->operands[0]) == OS_NOTHING) {
+        return usage_error(line, "there is no command \"%s\"", line->operands[0]);
+    }
+    if (line->operand_count < line->command->min_operands) {
+        return usage_error(line, "too few arguments");
+    }
+    if (line->operand_count > line->command->max_operands) {
+        return usage_error(line, "too many arguments");
+    }
+    return line->chart.draws && line->chart.seed ? usage_error(line, "give --random or --seed, not both") : GO_ON;
+}
+
+static int parse_words(const command *commands, int count, char **words, command_line *line) {
     const char *first = count > 1 ? words[1] : "";
     bool wants_help = strcmp(first, "--help") == 0 || strcmp(first, "-h") == 0 || strcmp(first, "help") == 0;
-    if (wants_help && count > 2 && find_command(words[2])) {
-        print_help(find_command(words[2]));
+    if (wants_help && count > 2 && find_command(commands, words[2])) {
+        print_help(find_command(commands, words[2]));
         return STATUS_OK;
     }
     if (count < 2 || wants_help) {
-        print_overview(wants_help ? stdout : stderr);
+        print_overview(commands, wants_help ? stdout : stderr);
         return wants_help ? STATUS_OK : STATUS_USAGE;
     }
     if (strcmp(first, "--version") == 0) {
-        printf("bmspack %s (format version %u)\n", bpk_version(), FORMAT_VERSION);
+        printf("bmspack %s (format version %u)\n", bpk_version(), BPK_FORMAT_VERSION);
         return STATUS_OK;
     }
-    int named = find_command(first) != NULL;
-    line->command = named ? find_command(first) : &commands[0];
+    int named = find_command(commands, first) != NULL;
+    line->command = named ? find_command(commands, first) : &commands[0];
     int status = parse_options(count - named, words + named, line);
-    if (status >= 0) {
-        return status;
+    if (status == GO_ON) {
+        status = take_operands(words + named + optind, (size_t)(count - named - optind), line);
     }
-    line->operands = words + named + optind;
-    line->operand_count = (size_t)(count - named - optind);
-    if (!named && line->operand_count > 1 && access(line->operands[0], F_OK) != 0) {
-        return usage_error(line, "there is no command \"%s\"", line->operands[0]);
-    }
-    if (line->operand_count < line->command->min_operands || line->operand_count > line->command->max_operands) {
-        return usage_error(line, "too %s arguments",
-                           line->operand_count < line->command->min_operands ? "few" : "many");
-    }
-    return line->chart.draws && line->chart.seed ? usage_error(line, "give --random or --seed, not both") : -1;
+    return status == GO_ON ? check_line(line, named) : status;
 }
 
-bool parse_command_line(int count, char **words, command_line *line, int *status) {
-    line->packer.struct_size = sizeof line->packer;
-    line->chart.struct_size = sizeof line->chart;
-    *status = parse_words(count, words, line);
-    return *status < 0;
+bool parse_command_line(const command *commands, int count, char **words, command_line *line, int *status) {
+    *line = empty_command_line();
+    *status = parse_words(commands, count, words, line);
+    return *status == GO_ON;
+}
+
+void free_command_line(command_line *line) {
+    bpki_buffer_free(&line->operand_list);
+    bpki_buffer_free(&line->excludes);
+    bpki_buffer_free(&line->draws);
 }

@@ -1,24 +1,14 @@
 #include "packer/cli/console.h"
 
-#include "packer/cli/arguments.h"
-#include "packer/report/reporter.h"
+#include "packer/base/blame.h"
+#include "packer/cli/command.h"
 
 #include <inttypes.h>
-#include <signal.h>
-#include <stdatomic.h>
-#include <time.h>
-#include <unistd.h>
 #include <utf8proc.h>
 
-#define REDRAW_SECONDS 0.1
+#define WIPE_LINE "\r\033[K"
 
-static _Atomic int interrupting_signal;
-
-static struct {
-    bool enabled, is_shown;
-    const char *unit;
-    double started, drawn;
-} progress;
+static bool is_status_shown;
 
 short_text format_size(uint64_t bytes) {
     static const char *const units[] = {"bytes", "kB", "MB", "GB", "TB"};
@@ -45,8 +35,11 @@ short_text format_duration(double seconds) {
 }
 
 size_t next_character(const char *text, int32_t *character) {
-    utf8proc_ssize_t size =
-        utf8proc_iterate((const utf8proc_uint8_t *)text, (utf8proc_ssize_t)strnlen(text, 4), character);
+    utf8proc_ssize_t length = 0;
+    while (length < 4 && text[length]) {
+        length++;
+    }
+    utf8proc_ssize_t size = utf8proc_iterate((const utf8proc_uint8_t *)text, length, character);
     *character = size > 0 ? *character : -1;
     return size > 0 ? (size_t)size : 1;
 }
@@ -83,9 +76,10 @@ void print_finding(FILE *out, const char *file, uint32_t line, const char *sever
 }
 
 void print_diagnostic(const char *file, uint32_t line, const char *severity, const char *message) {
-    clear_progress();
+    wipe_status_line();
     (void)fflush(stdout);
     print_finding(stderr, file, line, severity, message);
+    (void)fflush(stderr);
 }
 
 int print_error(const bpk_error *error) {
@@ -94,77 +88,23 @@ int print_error(const bpk_error *error) {
 }
 
 int print_pack_error(const char *path, bpk_error *error) {
-    bpki_blame_pack(error->result, path, error);
+    bpki_error_move_to_pack(error, path);
     return print_error(error);
 }
 
-static double seconds_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+void start_status_line(void) {
+    (void)fputs(WIPE_LINE, stderr);
+    is_status_shown = true;
 }
 
-void clear_progress(void) {
-    if (progress.is_shown) {
-        (void)fputs("\r\033[K", stderr);
+bool has_status_line(void) {
+    return is_status_shown;
+}
+
+void wipe_status_line(void) {
+    if (is_status_shown) {
+        (void)fputs(WIPE_LINE, stderr);
         (void)fflush(stderr);
-        progress.is_shown = false;
-    }
-}
-
-static void draw_progress(uint64_t done, uint64_t total) {
-    double now = seconds_now(), share = (double)done / (double)total;
-    if (progress.is_shown && now - progress.drawn < REDRAW_SECONDS) {
-        return;
-    }
-    (void)fprintf(stderr, "\r\033[K%3.0f%%  ", 100 * share);
-    if (progress.unit) {
-        (void)fprintf(stderr, "%" PRIu64 " of %" PRIu64 " %s", done, total, progress.unit);
-    } else {
-        (void)fprintf(stderr, "%s of %s", format_size(done).text, format_size(total).text);
-    }
-    (void)fprintf(stderr, ", %s left", format_duration((now - progress.started) * (1 - share) / share).text);
-    (void)fflush(stderr);
-    progress.drawn = now;
-    progress.is_shown = true;
-}
-
-/* A library's workers call this too, always with zeroes. */
-static bool hear_progress(void *user, uint64_t done, uint64_t total) {
-    (void)user;
-    if (done > 0 && done <= total && progress.enabled) {
-        draw_progress(done, total);
-    }
-    return !interrupting_signal;
-}
-
-static void hear_warning(void *user, const char *file, uint32_t line, const char *message) {
-    (void)user;
-    print_diagnostic(file, line, "warning", message);
-}
-
-static void note_signal(int number) {
-    interrupting_signal = number;
-}
-
-void watch_work(bpk_packer_options *options, bool quiet, const char *unit) {
-    progress.enabled = !quiet && isatty(STDERR_FILENO);
-    progress.unit = unit;
-    progress.started = seconds_now();
-    options->warn = hear_warning;
-    options->progress = hear_progress;
-    /* A second signal ends the process at once. One that is ignored, as under nohup, stays so. */
-    const int signals[] = {SIGINT, SIGTERM, SIGHUP};
-    for (size_t i = 0; i < COUNT_OF(signals); i++) {
-        struct sigaction action = {.sa_handler = note_signal, .sa_flags = (int)SA_RESETHAND | SA_RESTART}, previous;
-        if (sigaction(signals[i], NULL, &previous) == 0 && previous.sa_handler == SIG_DFL) {
-            sigaction(signals[i], &action, NULL);
-        }
-    }
-}
-
-void end_if_interrupted(void) {
-    if (interrupting_signal) {
-        (void)raise(interrupting_signal);
+        is_status_shown = false;
     }
 }

@@ -4,6 +4,8 @@
 
 #include <bmspack/packer.h>
 
+#include "packer/base/text.h"
+
 #include <stdio.h>
 
 typedef struct short_text {
@@ -13,10 +15,6 @@ typedef struct short_text {
 /* "1.2 MB", and "2:05". */
 short_text format_size(uint64_t bytes);
 short_text format_duration(double seconds);
-
-static inline const char *plural(uint64_t count) {
-    return count == 1 ? "" : "s";
-}
 
 static inline const char *profile_name(bpk_profile profile) {
     return profile == BPK_PROFILE_INSTANT ? "instant" : "compact";
@@ -39,12 +37,9 @@ void print_diagnostic(const char *file, uint32_t line, const char *severity, con
 int print_error(const bpk_error *error);
 int print_pack_error(const char *path, bpk_error *error);
 
-/* Makes the options print warnings, show progress on a terminal unless `quiet`, and stop at Ctrl-C. Progress is in
- * bytes, or with a `unit` in that many things. */
-void watch_work(bpk_packer_options *options, bool quiet, const char *unit);
-void clear_progress(void);
-
-/* After the clean-up, ends the process by the signal that interrupted it, so that a calling script stops too. */
-void end_if_interrupted(void);
+/* The last line of a terminal, which the caller prints to standard error and the next diagnostic wipes. */
+void start_status_line(void);
+bool has_status_line(void);
+void wipe_status_line(void);
 
 #endif

@@ -8,8 +8,9 @@ short_text format_mode(bpk_mode mode) {
     return name;
 }
 
-void print_contents(const bpk_summary *song) {
-    printf("%" PRIu32 " chart%s, %" PRIu32 " sound%s, %" PRIu32 " image%s", song->chart_count,
+void print_contents(const char *path, const bpk_summary *song) {
+    print_escaped(stdout, path);
+    printf(": %" PRIu32 " chart%s, %" PRIu32 " sound%s, %" PRIu32 " image%s", song->chart_count,
            plural(song->chart_count), song->sound_count, plural(song->sound_count), song->image_count,
            plural(song->image_count));
     uint64_t known = (uint64_t)song->chart_count + song->sound_count + song->image_count;

@@ -7,8 +7,8 @@
 
 short_text format_mode(bpk_mode mode);
 
-/* "2 charts, 150 sounds, 36 images, 1 other file" */
-void print_contents(const bpk_summary *song);
+/* "song.ck: 2 charts, 150 sounds, 36 images, 1 other file" */
+void print_contents(const char *path, const bpk_summary *song);
 
 /* "16.2 MB -> 7.9 MB (49%)" */
 void print_shrinkage(uint64_t source_size, uint64_t pack_size);

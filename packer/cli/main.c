@@ -1,14 +1,10 @@
 /* The bmspack command: what it can do, and what it says of that. */
 #include "packer/cli/arguments.h"
+#include "packer/cli/commands/commands.h"
 #include "packer/cli/console.h"
+#include "packer/os/console.h"
 
-#include <signal.h>
-#include <stdio.h>
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
-
-const command commands[] = {
+static const command commands[] = {
     {"pack", "SOURCE", "Pack a song, or a whole library",
      "SOURCE is a song's folder, a zip, 7z or rar archive, or a pack. A pack at the output is replaced; any\n"
      "other file is not. With --recursive, every song below SOURCE becomes a pack in the same place below the\n"
@@ -57,30 +53,26 @@ const command commands[] = {
     {0},
 };
 
-/* Each file needs a few buffers, which glibc would hand back to the system and fault in again every time. */
-static void keep_freed_memory(void) {
-#ifdef __GLIBC__
-    mallopt(M_MMAP_THRESHOLD, 2 << 20);
-    mallopt(M_TRIM_THRESHOLD, 8 << 20);
-#endif
+static int run_words(int count, char **words) {
+    command_line line;
+    int status;
+    if (parse_command_line(commands, count, words, &line, &status)) {
+        status = line.command->run(&line);
+    }
+    free_command_line(&line);
+    return status;
 }
 
 int main(int count, char **words) {
-    keep_freed_memory();
-    /* A size limit on files should be an error like a full disk, not the end of the process. */
-    (void)signal(SIGXFSZ, SIG_IGN);
-    (void)setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
-    command_line line = {0};
-    int status = STATUS_OK;
-    if (parse_command_line(count, words, &line, &status)) {
-        status = line.command->run(&line);
+    if (!os_start_command(&count, &words)) {
+        print_diagnostic("bmspack", 0, "error", "out of memory");
+        return STATUS_FAILED;
     }
-    bpki_buffer_free(&line.excludes);
-    bpki_buffer_free(&line.draws);
+    int status = run_words(count, words);
     if ((fflush(stdout) != 0 || ferror(stdout)) && status == STATUS_OK) {
         print_diagnostic("standard output", 0, "error", "cannot write");
         status = STATUS_FAILED;
     }
-    end_if_interrupted();
+    os_end_command();
     return status;
 }

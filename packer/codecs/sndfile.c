@@ -1,8 +1,8 @@
 /* Decoding a sound in memory through libsndfile. */
 #include "packer/codecs/store.h"
+#include "packer/os/locks.h"
 #include "runtime/codecs/samples.h"
 
-#include <pthread.h>
 #include <sndfile.h>
 #include <stdio.h>
 
@@ -71,9 +71,8 @@ static sf_count_t read_bytes(void *out, sf_count_t count, void *user) {
 
 /* Opening goes through libsndfile's globals, so only one thread may do it at a time. */
 static bpk_result open_file(memory_file *file, SF_INFO *info, SNDFILE **sound, bpk_error *error) {
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     SF_VIRTUAL_IO callbacks = {get_length, seek, read_bytes, NULL, tell};
-    pthread_mutex_lock(&lock);
+    bpki_os_lock_globals();
     *sound = sf_open_virtual(&callbacks, SFM_READ, info, file);
     bpk_result result = BPK_OK;
     if (!*sound) {
@@ -81,7 +80,7 @@ static bpk_result open_file(memory_file *file, SF_INFO *info, SNDFILE **sound, b
         result = FAIL(error, BPK_ERROR_SOURCE, "%s",
                       unknown ? "it is not WAV, Ogg, FLAC or MP3" : "it is damaged, or in a codec that cannot be read");
     }
-    pthread_mutex_unlock(&lock);
+    bpki_os_unlock_globals();
     return result;
 }
 

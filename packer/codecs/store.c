@@ -50,10 +50,7 @@ bpk_result bpki_store_file(byte_cursor bytes, unsigned expected, bpk_profile pro
         file->type = type;
         /* A video stays as it is, so that a game's decoder can read it from the pack. */
         bpki_buffer_reserve(&file->payload.bytes, bytes.left);
-        bpki_add_media(file, bytes,
-                       type == CHUNK_VIDEO ? LEVEL_STORE
-
-                                           : LEVEL_DEFAULT);
+        bpki_add_media(file, bytes, type == CHUNK_VIDEO ? LEVEL_STORE : LEVEL_DEFAULT);
     }
     if (type == CHUNK_IMAGE && expected == EXPECT_SOUND) {
         file->mended = "it is an image, so it cannot be played as a sound";

@@ -1,6 +1,8 @@
 #include "packer/codecs/wav.h"
 
 #include "chunkspec/records/file.h"
+#include "packer/base/text.h"
+#include "packer/export/wav_header.h"
 
 #define WAV_EXTENSIBLE 0xFFFEu
 #define CHUNK_START 8u
@@ -59,7 +61,7 @@ static void walk_chunks(byte_cursor in, wav_file *wav) {
 
 /* Where a wrong size has derailed the walk, it starts again at the chunk's name. */
 static void search_for_chunk(byte_cursor in, const char *id, wav_file *wav) {
-    const uint8_t *found = in.left ? memmem(in.at, in.left, id, 4) : NULL;
+    const uint8_t *found = bpki_find_bytes(in, text_cursor(id));
     if (found) {
         take_bytes(&in, (size_t)(found - in.at));
         wav->mended = "one of its chunks has a wrong size";
@@ -104,21 +106,6 @@ uint32_t bpki_wav_pcm_type(const wav_file *wav) {
     return wav->format == WAV_PCM && size <= 4 ? size : 0;
 }
 
-static void put_chunk_start(byte_buffer *out, const char *id, size_t size) {
-    put_bytes(out, id, 4);
-    put_u32(out, (uint32_t)size);
-}
-
-static void put_header(byte_buffer *out, byte_cursor format, size_t data_size) {
-    size_t padding = format.left % 2;
-    put_chunk_start(out, "RIFF", 4 + CHUNK_START + format.left + padding + CHUNK_START + data_size);
-    put_bytes(out, "WAVE", 4);
-    put_chunk_start(out, "fmt ", format.left);
-    put_bytes(out, format.at, format.left);
-    put_bytes(out, "", padding);
-    put_chunk_start(out, "data", data_size);
-}
-
 /* An ADPCM block holds a header with its first samples for each channel, then two samples to a byte. */
 static uint64_t frames_in_adpcm(const wav_file *wav, size_t size) {
     size_t header = (wav->format == WAV_MS_ADPCM ? 7u : 4u) * wav->channels;
@@ -129,7 +116,7 @@ uint64_t bpki_wav_rebuild(const wav_file *wav, byte_buffer *out) {
     bool is_adpcm = (wav->format == WAV_MS_ADPCM || wav->format == WAV_IMA_ADPCM) && wav->block_size && wav->channels;
     /* libsndfile drops a last block that is not full. */
     size_t rest = is_adpcm ? wav->data.left % wav->block_size : 0, padding = rest ? wav->block_size - rest : 0;
-    put_header(out, wav->format_chunk, wav->data.left + padding);
+    bpki_put_wav_header(out, wav->format_chunk, wav->data.left + padding);
     put_bytes(out, wav->data.at, wav->data.left);
     uint8_t *zeroes = buffer_extend(out, padding);
     if (!is_adpcm || !zeroes) {
@@ -142,15 +129,4 @@ uint64_t bpki_wav_rebuild(const wav_file *wav, byte_buffer *out) {
     return wav->stated_frames && wav->stated_frames < frames && frames - wav->stated_frames < per_block
                ? wav->stated_frames
                : frames;
-}
-
-void bpki_wav_put_header(byte_buffer *out, uint32_t sample_rate, uint32_t channels, uint32_t data_size) {
-    uint8_t format[16];
-    store_little_endian(format, WAV_PCM, 2);
-    store_little_endian(format + 2, channels, 2);
-    store_little_endian(format + 4, sample_rate, 4);
-    store_little_endian(format + 8, (uint64_t)sample_rate * channels * 2, 4);
-    store_little_endian(format + 12, (uint64_t)channels * 2, 2);
-    store_little_endian(format + 14, 16, 2);
-    put_header(out, cursor_over(format, sizeof format), data_size);
 }

@@ -23,7 +23,4 @@ uint32_t bpki_wav_pcm_type(const wav_file *wav);
  * are the sound's, or UINT64_MAX for all. */
 uint64_t bpki_wav_rebuild(const wav_file *wav, byte_buffer *out);
 
-/* The header of a 16-bit file with this many bytes of frames. */
-void bpki_wav_put_header(byte_buffer *out, uint32_t sample_rate, uint32_t channels, uint32_t data_size);
-
 #endif

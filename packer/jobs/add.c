@@ -1,28 +1,14 @@
 /* Adding files to a pack. The charts are all compiled again, since a new file may be one that an old chart lacked. */
 #include "packer/base/table.h"
-#include "packer/jobs/pack.h"
-#include "packer/os/output.h"
-#include "packer/selection.h"
-#include "packer/text/names.h"
-#include "runtime/pack/pack.h"
-
-#include <fcntl.h>
-#include <sys/file.h>
-#include <unistd.h>
-
-/* Two additions at once must not lose one's files. Whoever waited finds the pack replaced, and locks the new one.
- * Returns -1 if the pack cannot be opened, which the next step reports. */
-static int lock_pack(const char *path) {
-    for (;;) {
-        int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-        struct stat locked, current;
-        if (descriptor < 0 || flock(descriptor, LOCK_EX) != 0 || fstat(descriptor, &locked) != 0 ||
-            stat(path, &current) != 0 || is_same_file(&locked, &current)) {
-            return descriptor;
-        }
-        close(descriptor);
-    }
-}
+#include "packer/build/selection.h"
+#include "packer/jobs/options.h"
+#include "packer/jobs/write_pack.h"
+#include "packer/os/locks.h"
+#include "packer/source/archive_kinds.h"
+#include "packer/source/archive_songs.h"
+#include "packer/source/decode_names.h"
+#include "packer/source/folder.h"
+#include "packer/source/unique_names.h"
 
 static bool is_not_replaced(const source_file *file, uint32_t index, void *new_names) {
     (void)index;
@@ -72,51 +58,44 @@ static bpk_result list_all(song_source *source, const char *const *paths, size_t
                            bpk_error *error) {
     bpk_result result = bpki_list_pack(source, error);
     for (size_t i = 0; i < path_count && result == BPK_OK; i++) {
-        struct stat status;
-        bool is_archive = bpki_is_archive_name(paths[i]) && stat(paths[i], &status) == 0 && S_ISREG(status.st_mode);
+        bool is_archive = bpki_is_archive(paths[i], kind_at(paths[i]));
         result = is_archive ? bpki_list_archived_song(source, paths[i], reporter, error)
                             : bpki_list_path(source, paths[i], source->label, reporter, error);
     }
     if (result == BPK_OK) {
-        result = bpki_name_files(source, reporter->options->encoding, error);
+        result = bpki_decode_names(source, error);
     }
     if (result == BPK_OK) {
-        result = drop_replaced_files(source, reporter->options->flags & BPK_PACKER_OVERWRITE, error);
+        result = drop_replaced_files(source, source->options->flags & BPK_PACKER_OVERWRITE, error);
     }
-    return result == BPK_OK ? bpki_sort_files(source, reporter, error) : result;
-}
-
-bpk_result bpki_add(const char *const *paths, size_t path_count, song_reporter *reporter, bpk_error *error) {
-    /* Nothing that is in the pack may be left out of it. */
-    const bpk_packer_options *given = reporter->options;
-    bpk_packer_options options = *given;
-    options.exclude_count = 0;
-    options.flags &= ~BPK_PACKER_USED_ONLY;
-    reporter->options = &options;
-    song_source source = source_labelled(reporter->source);
-    source.is_addition = true;
-    int lock = lock_pack(source.label);
-    bpk_result result = list_all(&source, paths, path_count, reporter, error);
-    if (result == BPK_OK) {
-        options.profile = source.pack->summary->profile;
-        options.layout = source.pack->summary->layout;
-        result = bpki_select_files(&source, reporter, error);
-    }
-    if (result == BPK_OK) {
-        result = bpki_pack_selected(&source, source.label, reporter, error);
-    }
-    bpki_source_close(&source);
-    if (lock >= 0) {
-        close(lock);
-    }
-    reporter->options = given;
-    return result;
+    return result == BPK_OK ? bpki_make_names_unique(source, reporter, error) : result;
 }
 
 bpk_result bpk_packer_add(const char *pack, const char *const *paths, size_t path_count,
                           const bpk_packer_options *options, bpk_error *error) {
     bpk_packer_options chosen;
-    bpk_result result = bpki_packer_options(&chosen, options, error);
-    return result == BPK_OK ? bpki_add(paths, path_count, &(song_reporter){.options = &chosen, .source = pack}, error)
-                            : result;
+    bpk_result result = bpki_take_options_of_any_flags(&chosen, options, error);
+    if (result != BPK_OK) {
+        return result;
+    }
+    /* Nothing that is in the pack may be left out of it. */
+    chosen.exclude_count = 0;
+    chosen.flags &= ~BPK_PACKER_USED_ONLY;
+    song_source source = empty_source(pack, &chosen);
+    source.is_addition = true;
+    song_reporter reporter = {.listener = &chosen, .source = pack};
+    /* Two additions at once must not lose one's files. A pack that cannot be opened is for the next step to report. */
+    intptr_t lock = bpki_os_lock_path(pack);
+    result = list_all(&source, paths, path_count, &reporter, error);
+    if (result == BPK_OK) {
+        chosen.profile = bpk_pack_summary(source.pack)->profile;
+        chosen.layout = bpk_pack_summary(source.pack)->layout;
+        result = bpki_select_files(&source, &reporter, error);
+    }
+    if (result == BPK_OK) {
+        result = bpki_write_pack(&source, pack, &reporter, error);
+    }
+    bpki_source_close(&source);
+    bpki_os_unlock_path(lock);
+    return result;
 }

@@ -1,76 +1,27 @@
-/* Expanding a zip, 7z or rar archive. It can only be read in its own order, and the packer needs charts first, so the
- * entries go into one unnamed temporary file. */
-#include "chunkspec/format.h"
-#include "packer/os/output.h"
-#include "packer/selection.h"
-#include "packer/source/rar.h"
-#include "packer/source/source.h"
-#include "packer/text/encoding.h"
-#include "packer/text/names.h"
+#include "packer/source/archive.h"
 
-#include <archive.h>
+#include "chunkspec/format.h"
+#include "packer/base/path.h"
+#include "packer/source/archive_reader.h"
+#include "packer/source/decode_names.h"
+#include "packer/source/exclusion.h"
+#include "packer/source/rar.h"
+#include "packer/source/unique_names.h"
+#include "packer/text/encoding.h"
+
 #include <archive_entry.h>
-#include <errno.h>
-#include <fcntl.h>
-#include <locale.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #define MAX_EXPANDED_SIZE ((uint64_t)32 << 30)
-#define READ_SIZE (1u << 16)
 
 typedef struct expansion {
     song_source *source;
     song_reporter *reporter;
     os_file file;
-    struct archive *archive;
-    uint64_t spooled;
+    archive_reader reader;
     bpk_error *error;
 } expansion;
-
-/* libarchive does not recognise a zip whose end is missing, which is what a broken download leaves. */
-static bool starts_like_an_archive(expansion *job) {
-    char start[4];
-    return bpki_os_file_read(&job->file, 0, start, sizeof start) &&
-           (memcmp(start, "PK", 2) == 0 || memcmp(start, "Rar!", 4) == 0 || memcmp(start, "7z\xBC\xAF", 4) == 0);
-}
-
-static bpk_result fail_as_cut_short(const expansion *job) {
-    return FAIL_IN(job->error, job->source->label, BPK_ERROR_SOURCE,
-                   "the archive is damaged: it is cut short, or is one part of several");
-}
-
-static bpk_result fail_on_password(const expansion *job) {
-    return FAIL_IN(job->error, job->source->label, BPK_ERROR_SOURCE, "the archive needs a password: extract it first");
-}
-
-static bpk_result fail_on_archive(expansion *job) {
-    const char *label = job->source->label, *said = archive_error_string(job->archive);
-    if (archive_errno(job->archive) == ENOMEM) {
-        return FAIL_IN(job->error, label, BPK_ERROR_MEMORY, "out of memory");
-    }
-    said = said ? said : "truncated";
-    /* Asking an archive of no known format crashes libarchive 3.6. */
-    if ((archive_format(job->archive) && archive_read_has_encrypted_entries(job->archive) > 0) ||
-        strcasestr(said, "encrypt") || strcasestr(said, "passphrase")) {
-        return fail_on_password(job);
-    }
-    if (strcasestr(said, "solid") && archive_format(job->archive) == ARCHIVE_FORMAT_RAR) {
-        return FAIL_IN(job->error, label, BPK_ERROR_SOURCE, "solid RAR4 archives cannot be read: extract it first");
-    }
-    bool is_unknown = strcasestr(said, "unrecognized archive format");
-    if (is_unknown && !starts_like_an_archive(job)) {
-        return FAIL_IN(job->error, label, BPK_ERROR_SOURCE, "this is not a pack, nor a zip, 7z or rar archive");
-    }
-    if (is_unknown || strcasestr(said, "truncated")) {
-        return fail_as_cut_short(job);
-    }
-    const char *other_cause =
-        strcasestr(said, "support") ? ", or uses something that cannot be read: try extracting it first" : "";
-    return FAIL_IN(job->error, label, BPK_ERROR_SOURCE, "the archive is damaged%s (%.*s)", other_cause,
-                   (int)strcspn(said, "\n"), said);
-}
 
 static bpk_result check_limits(const expansion *job, const char *name, uint64_t file_size, uint64_t total) {
     if (file_size > MAX_FILE_SIZE) {
@@ -85,27 +36,30 @@ static bpk_result check_limits(const expansion *job, const char *name, uint64_t 
 }
 
 static bpk_result spool_data(expansion *job, const char *name, uint64_t *size) {
-    uint8_t piece[READ_SIZE];
+    os_file *spool = job->source->spool;
+    uint8_t piece[1u << 16];
     bpk_result result = BPK_OK;
-    for (la_ssize_t got; result == BPK_OK && (got = archive_read_data(job->archive, piece, sizeof piece)) != 0;) {
-        if (got < 0) {
-            return fail_on_archive(job);
+    while (result == BPK_OK) {
+        la_ssize_t got = archive_read_data(job->reader.archive, piece, sizeof piece);
+        if (got <= 0) {
+            return got == 0 ? BPK_OK : bpki_fail_on_archive(&job->reader, job->error);
         }
-        if (!bpki_write_at(job->source->spool, job->spooled, piece, (size_t)got)) {
+        os_error failure = bpki_os_write_at(spool, spool->size, piece, (size_t)got);
+        if (failure) {
             return FAIL_IN(job->error, job->source->label, BPK_ERROR_IO,
-                           "cannot expand the archive in the temporary folder (see TMPDIR): %s", strerror(errno));
+                           "cannot expand the archive in the temporary folder (see %s): %s", bpki_os_scratch_variable,
+                           bpki_os_message(failure));
         }
         *size += (uint64_t)got;
-        job->spooled += (uint64_t)got;
-        result = check_limits(job, name, *size, job->spooled);
+        result = check_limits(job, name, *size, spool->size);
         if (result == BPK_OK) {
-            result = bpki_report_progress(job->reporter, 0, 0, job->error);
+            result = check_for_cancel(job->reporter, job->error);
         }
     }
     return result;
 }
 
-/* libarchive turns each 0x5C in an old RAR name into '/', even where it is the second half of a character. */
+/* Puts back each 0x5C that was the second half of a character before libarchive made it a '/'. */
 static void restore_trail_bytes(char *name, const char *given_encoding) {
     const char *encoding = given_encoding ? given_encoding : "CP932";
     for (char *start = name, *slash; (slash = strchr(start, '/')); start = slash + 1) {
@@ -122,45 +76,66 @@ static uint64_t stated_size(struct archive_entry *entry) {
     return archive_entry_size(entry) > 0 ? (uint64_t)archive_entry_size(entry) : 0;
 }
 
+static bpk_result take_file(expansion *job, const char *name, uint64_t stated) {
+    song_source *source = job->source;
+    source_file file = {
+        .encoding = "", .packed = BPK_NO_FILE, .spool = source->spool, .spool_offset = source->spool->size};
+    bpk_result result = check_limits(job, name, stated, file.spool_offset + stated);
+    if (result == BPK_OK) {
+        result = spool_data(job, name, &file.size);
+    }
+    if (result != BPK_OK) {
+        return result;
+    }
+    if (file.size < stated) {
+        return FAIL_AS_CUT_SHORT(job->error, source->label);
+    }
+    file.disk_name = bpki_copy_text(name);
+    if (file.disk_name && bpki_os_turns_trail_bytes(job->reader.archive)) {
+        restore_trail_bytes(file.disk_name, source->options->encoding);
+    }
+    return bpki_source_add(source, file, job->error);
+}
+
 static bpk_result take_entry(expansion *job, struct archive_entry *entry) {
-    const char *name = archive_entry_pathname(entry);
+    const char *name = bpki_os_entry_name(job->reader.names, job->reader.archive, entry);
     if (!name) {
         return FAIL_IN(job->error, job->source->label, BPK_ERROR_SOURCE,
                        "an entry's name cannot be read: extract the archive first");
     }
-    if (archive_entry_filetype(entry) == AE_IFDIR) {
-        return BPK_OK;
+    if (archive_entry_filetype(entry) == AE_IFREG && !archive_entry_hardlink(entry)) {
+        return take_file(job, name, stated_size(entry));
     }
-    if (archive_entry_filetype(entry) != AE_IFREG || archive_entry_hardlink(entry)) {
-        if (!bpki_is_excluded(job->reporter->options, name)) {
-            bpki_report(job->reporter, FINDING_FILE, name, 0, "the entry is a link or a device, so it is left out");
+    if (archive_entry_filetype(entry) != AE_IFDIR && !bpki_is_excluded(job->source->options, name)) {
+        bpki_report(job->reporter, BPK_FINDING_ODD_FILE, name, 0, "the entry is a link or a device, so it is left out");
+    }
+    return BPK_OK;
+}
+
+static bpk_result take_entries(expansion *job) {
+    bpk_result result = BPK_OK;
+    while (result == BPK_OK) {
+        struct archive_entry *entry;
+        int status = archive_read_next_header(job->reader.archive, &entry);
+        if (status == ARCHIVE_EOF) {
+            break;
         }
-        return BPK_OK;
+        bool is_read = status == ARCHIVE_OK || status == ARCHIVE_WARN;
+        result = is_read ? take_entry(job, entry) : bpki_fail_on_archive(&job->reader, job->error);
     }
-    uint64_t stated = stated_size(entry);
-    source_file file = {.encoding = "", .packed = BPK_NO_FILE, .spool_offset = job->spooled};
-    bpk_result result = check_limits(job, name, stated, job->spooled + stated);
-    if (result == BPK_OK) {
-        result = spool_data(job, name, &file.size);
-    }
-    if (result != BPK_OK || file.size < stated) {
-        return result != BPK_OK ? result : fail_as_cut_short(job);
-    }
-    file.disk_name = strdup(name);
-    if (file.disk_name && archive_format(job->archive) == ARCHIVE_FORMAT_RAR) {
-        restore_trail_bytes(file.disk_name, job->reporter->options->encoding);
-    }
-    return bpki_source_add(job->source, file, job->error);
+    return result;
 }
 
 /* Refuses an archive that is too large before any of it is expanded. Other faults are left for the expansion to find.
  * RAR5 is left to check_rar(), since passing over a solid entry costs as much as reading it. */
 static bpk_result check_headers(expansion *job) {
-    bpk_result result = BPK_OK;
+    struct archive *archive = job->reader.archive;
     struct archive_entry *entry;
-    for (uint64_t total = 0; result == BPK_OK && archive_read_next_header(job->archive, &entry) == ARCHIVE_OK &&
-                             archive_format(job->archive) != ARCHIVE_FORMAT_RAR_V5;) {
-        const char *name = archive_entry_pathname(entry);
+    bpk_result result = BPK_OK;
+    uint64_t total = 0;
+    while (result == BPK_OK && archive_read_next_header(archive, &entry) == ARCHIVE_OK &&
+           archive_format(archive) != ARCHIVE_FORMAT_RAR_V5) {
+        const char *name = bpki_os_entry_name(job->reader.names, archive, entry);
         total += stated_size(entry);
         result = check_limits(job, name ? name : "an entry", stated_size(entry), total);
     }
@@ -168,41 +143,27 @@ static bpk_result check_headers(expansion *job) {
 }
 
 static bpk_result check_rar(expansion *job) {
+    const char *label = job->source->label;
     uint64_t expanded_size;
     switch (bpki_find_rar_fault(&job->file, &expanded_size)) {
     case RAR_CUT_SHORT:
-        return fail_as_cut_short(job);
+        return FAIL_AS_CUT_SHORT(job->error, label);
     case RAR_WRONG_CHECKSUM:
-        return FAIL_IN(job->error, job->source->label, BPK_ERROR_SOURCE,
+        return FAIL_IN(job->error, label, BPK_ERROR_SOURCE,
                        "the archive is damaged: an entry does not match its checksum");
     case RAR_ENCRYPTED:
-        return fail_on_password(job);
+        return FAIL_ON_PASSWORD(job->error, label);
     default:
         return check_limits(job, "", 0, expanded_size);
     }
 }
 
-static bpk_result take_entries(expansion *job) {
-    bpk_result result = BPK_OK;
-    struct archive_entry *entry;
-    for (int status; result == BPK_OK && (status = archive_read_next_header(job->archive, &entry)) != ARCHIVE_EOF;) {
-        result = status == ARCHIVE_OK || status == ARCHIVE_WARN ? take_entry(job, entry) : fail_on_archive(job);
-    }
-    return result;
-}
-
 static bpk_result read_through(expansion *job, bpk_result (*pass)(expansion *job)) {
-    job->archive = archive_read_new();
-    if (!job->archive) {
-        return FAIL_MEMORY(job->error);
+    bpk_result result = bpki_archive_reader_open(&job->reader, job->source->label, &job->file, job->error);
+    if (result == BPK_OK) {
+        result = pass(job);
     }
-    archive_read_support_format_zip_seekable(job->archive);
-    archive_read_support_format_7zip(job->archive);
-    archive_read_support_format_rar(job->archive);
-    archive_read_support_format_rar5(job->archive);
-    bool is_open = archive_read_open_filename(job->archive, job->source->label, READ_SIZE) == ARCHIVE_OK;
-    bpk_result result = is_open ? pass(job) : fail_on_archive(job);
-    archive_read_free(job->archive);
+    bpki_archive_reader_close(&job->reader);
     return result;
 }
 
@@ -212,18 +173,12 @@ static bpk_result expand(expansion *job) {
         bpki_error_locate(job->error, job->source->label, 0);
         return result;
     }
-    /* libarchive gives Unicode names in the thread's locale, or not at all. */
-    locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0), previous = uselocale(utf8);
     result = check_rar(job);
     if (result == BPK_OK) {
         result = read_through(job, check_headers);
     }
     if (result == BPK_OK) {
         result = read_through(job, take_entries);
-    }
-    uselocale(previous);
-    if (utf8) {
-        freelocale(utf8);
     }
     bpki_os_file_close(&job->file);
     return result;
@@ -237,38 +192,36 @@ static bool keep_if_inside(const source_file *file, uint32_t index, void *report
     bpki_turn_backslashes(file->name);
     bool is_folder = *file->name && file->name[strlen(file->name) - 1] == '/';
     if (*file->name == '/' || has_drive_letter(file->name) || !bpki_path_tidy(file->name)) {
-        bpki_report(reporter, FINDING_FILE, "", 0, "the entry %s points outside the song, so it is left out", shown);
+        bpki_report(reporter, BPK_FINDING_ODD_FILE, "", 0, "the entry %s points outside the song, so it is left out",
+                    shown);
         return false;
     }
     return *file->name && !is_folder;
 }
 
-static int open_spool(void) {
-    const char *folder = getenv("TMPDIR");
-    char *path = bpki_path_join(folder && *folder ? folder : "/tmp", "bmspack-XXXXXX");
-    int descriptor = path ? mkostemp(path, O_CLOEXEC) : -1;
-    if (descriptor >= 0) {
-        unlink(path);
+static bpk_result open_spool(song_source *source, bpk_error *error) {
+    os_file *spool = malloc(sizeof *spool);
+    os_error failure = spool ? bpki_os_open_scratch(spool) : ENOMEM;
+    if (failure) {
+        free(spool);
+        return FAIL_IN(error, source->label, BPK_ERROR_IO, "cannot make a file in the temporary folder (see %s): %s",
+                       bpki_os_scratch_variable, bpki_os_message(failure));
     }
-    free(path);
-    return descriptor;
+    source->spool = spool;
+    return BPK_OK;
 }
 
 bpk_result bpki_list_archive(song_source *source, song_reporter *reporter, bpk_error *error) {
-    source->spool = source->spool >= 0 ? source->spool : open_spool();
-    off_t spooled = source->spool >= 0 ? lseek(source->spool, 0, SEEK_END) : -1;
-    if (spooled < 0) {
-        return FAIL_IN(error, source->label, BPK_ERROR_IO,
-                       "cannot make a file in the temporary folder (see TMPDIR): %s", strerror(errno));
-    }
-    bpk_result result =
-        expand(&(expansion){.source = source, .reporter = reporter, .spooled = (uint64_t)spooled, .error = error});
+    bpk_result result = source->spool ? BPK_OK : open_spool(source, error);
     if (result == BPK_OK) {
-        result = bpki_name_files(source, reporter->options->encoding, error);
+        result = expand(&(expansion){.source = source, .reporter = reporter, .error = error});
+    }
+    if (result == BPK_OK) {
+        result = bpki_decode_names(source, error);
     }
     if (result == BPK_OK) {
         bpki_source_filter(source, keep_if_inside, reporter);
-        result = bpki_sort_files(source, reporter, error);
+        result = bpki_make_names_unique(source, reporter, error);
     }
     return result;
 }

@@ -1,129 +1,94 @@
-/* Listing the files below a folder. */
-#include "packer/os/output.h"
-#include "packer/selection.h"
-#include "packer/source/source.h"
+#include "packer/source/folder.h"
+
+#include "packer/os/draft.h"
+#include "packer/os/paths.h"
+#include "packer/source/exclusion.h"
+#include "packer/source/walk.h"
 #include "packer/text/encoding.h"
-#include "packer/text/names.h"
 
-#include <dirent.h>
-#include <errno.h>
-#include <fcntl.h>
-#include <stdlib.h>
-#include <unistd.h>
-
-typedef struct folder_walk {
+typedef struct folder_listing {
     song_source *source;
     song_reporter *reporter;
-    char *real_root; /* ends in '/' */
-    struct stat output;
+    os_status output;
+    bpk_result result;
     bpk_error *error;
-} folder_walk;
+} folder_listing;
 
-static bool link_stays_inside(const folder_walk *walk, const char *path) {
-    char *target = realpath(path, NULL);
-    bool inside = target && strncmp(target, walk->real_root, strlen(walk->real_root)) == 0;
-    free(target);
-    return inside;
+/* What is left out earns no warning and counts towards no limit. Names that are not UTF-8 wait until they are decoded.
+ */
+static bool is_wanted(void *user, const char *name) {
+    const folder_listing *listing = user;
+    bool is_excluded = bpki_is_utf8(text_cursor(name)) && bpki_is_excluded(listing->source->options, name);
+    return !is_excluded && strcmp(bpki_extension(name), TEMPORARY_EXTENSION) != 0;
 }
 
-static bpk_result add_file(song_source *source, const char *path, const char *name, const struct stat *status,
-                           bpk_error *error) {
-    source_file file = {.path = strdup(path),
+static bpk_result add_file(const folder_listing *listing, const walk_entry *entry, const char *name) {
+    if (is_same_file(&entry->status, &listing->output)) {
+        return BPK_OK;
+    }
+    source_file file = {.path = bpki_copy_text(entry->path),
                         .encoding = "",
-                        .size = (uint64_t)status->st_size,
-                        .modified = status->st_mtim,
+                        .size = entry->status.size,
+                        .change_stamp = entry->status.change_stamp,
                         .packed = BPK_NO_FILE};
-    file.disk_name = file.path ? strdup(name) : NULL;
-    return bpki_source_add(source, file, error);
+    file.disk_name = file.path ? bpki_copy_text(name) : NULL;
+    return bpki_source_add(listing->source, file, listing->error);
 }
 
-static bpk_result walk_folder(const folder_walk *walk, const char *path, const char *name);
-
-/* Follows a link to a file of the song. Returns why the entry cannot be taken, or NULL. */
-static const char *examine(const folder_walk *walk, const char *path, struct stat *status) {
-    if (lstat(path, status) != 0) {
-        return strerror(errno);
+static bpk_result take_root(const folder_listing *listing, const walk_entry *root) {
+    switch (root->status.kind) {
+    case OS_NOTHING:
+        return FAIL_TO_OPEN(listing->error, root->path, root->failure);
+    case OS_FILE:
+        return add_file(listing, root, bpki_disk_base_name(root->path));
+    case OS_FOLDER:
+        return root->failure ? FAIL_TO_LIST(listing->error, root) : BPK_OK;
+    default:
+        return FAIL_IN(listing->error, root->path, BPK_ERROR_SOURCE, "this is not a file or a folder");
     }
-    if (S_ISDIR(status->st_mode)) {
-        return NULL;
-    }
-    if (S_ISLNK(status->st_mode) && (!link_stays_inside(walk, path) || stat(path, status) != 0)) {
-        return "it is a link that leads out of the song's folder, or nowhere";
-    }
-    if (!S_ISREG(status->st_mode)) {
-        return S_ISDIR(status->st_mode) ? "it is a link to a folder" : "it is not a regular file";
-    }
-    return faccessat(AT_FDCWD, path, R_OK, AT_EACCESS) != 0 ? strerror(errno) : NULL;
 }
 
-static bpk_result take_entry(const folder_walk *walk, const char *path, const char *name) {
-    /* What is left out earns no warning and counts towards no limit. Other names wait until they are decoded. */
-    if (bpki_is_utf8(cursor_over(name, strlen(name))) && bpki_is_excluded(walk->reporter->options, name)) {
-        return BPK_OK;
+/* Returns NULL if the file can be read. */
+static const char *why_unreadable(const walk_entry *entry) {
+    if (entry->refusal) {
+        return entry->refusal;
     }
-    struct stat status = {0};
-    const char *why_not = examine(walk, path, &status);
-    if (why_not) {
-        bpki_report(walk->reporter, FINDING_FILE, name, 0, "cannot be read, so it is left out: %s", why_not);
-        return BPK_OK;
+    if (entry->status.kind == OS_DEVICE) {
+        return "it is not a regular file";
     }
-    if (S_ISDIR(status.st_mode)) {
-        return walk_folder(walk, path, name);
-    }
-    return is_same_file(&status, &walk->output) || strcmp(bpki_extension(name), TEMPORARY_EXTENSION) == 0
-               ? BPK_OK
-               : add_file(walk->source, path, name, &status, walk->error);
+    os_error failure = entry->failure ? entry->failure : bpki_os_can_read(entry->path);
+    return failure ? bpki_os_message(failure) : NULL;
 }
 
-static bpk_result walk_folder(const folder_walk *walk, const char *path, const char *name) {
-    DIR *folder = opendir(path);
-    if (!folder && *name) {
-        bpki_report(walk->reporter, FINDING_FILE, name, 0, "the folder cannot be read, so it is left out: %s",
-                    strerror(errno));
-        return BPK_OK;
-    }
-    bpk_result result = BPK_OK;
-    for (const struct dirent *entry; folder && result == BPK_OK && (errno = 0, entry = readdir(folder));) {
-        if (bpki_path_stays_inside(entry->d_name)) {
-            char *entry_path = bpki_path_join(path, entry->d_name), *entry_name = bpki_path_join(name, entry->d_name);
-            result = entry_path && entry_name ? take_entry(walk, entry_path, entry_name) : FAIL_MEMORY(walk->error);
-            free(entry_path);
-            free(entry_name);
+static bpk_result take_entry(const folder_listing *listing, const walk_entry *entry) {
+    if (entry->status.kind == OS_FOLDER) {
+        if (entry->failure) {
+            bpki_report(listing->reporter, BPK_FINDING_ODD_FILE, entry->name, 0,
+                        "the folder cannot be read, so it is left out: %s", bpki_os_message(entry->failure));
         }
+        return BPK_OK;
     }
-    if (result == BPK_OK && errno) {
-        result = FAIL_IN(walk->error, path, BPK_ERROR_IO, "cannot read the folder: %s", strerror(errno));
+    const char *cause = why_unreadable(entry);
+    if (cause) {
+        bpki_report(listing->reporter, BPK_FINDING_ODD_FILE, entry->name, 0, "cannot be read, so it is left out: %s",
+                    cause);
+        return BPK_OK;
     }
-    if (folder) {
-        closedir(folder);
-    }
-    return result;
+    return add_file(listing, entry, entry->name);
+}
+
+static walk_step visit(void *user, const walk_entry *entry) {
+    folder_listing *listing = user;
+    listing->result = *entry->name ? take_entry(listing, entry) : take_root(listing, entry);
+    return listing->result == BPK_OK ? WALK_ON : WALK_STOP;
 }
 
 bpk_result bpki_list_path(song_source *source, const char *path, const char *output, song_reporter *reporter,
                           bpk_error *error) {
-    struct stat status;
-    if (stat(path, &status) != 0) {
-        return FAIL_IN(error, path, BPK_ERROR_IO, "cannot open: %s", strerror(errno));
+    folder_listing listing = {.source = source, .reporter = reporter, .error = error};
+    if (output) {
+        (void)bpki_os_status(output, &listing.output);
     }
-    struct stat output_status;
-    if (!output || stat(output, &output_status) != 0) {
-        output_status = (struct stat){0};
-    }
-    if (S_ISREG(status.st_mode)) {
-        return is_same_file(&status, &output_status) ? BPK_OK
-                                                     : add_file(source, path, bpki_base_name(path), &status, error);
-    }
-    if (!S_ISDIR(status.st_mode)) {
-        return FAIL_IN(error, path, BPK_ERROR_SOURCE, "this is not a file or a folder");
-    }
-    char *real_path = realpath(path, NULL);
-    if (!real_path) {
-        return FAIL_IN(error, path, BPK_ERROR_IO, "cannot open: %s", strerror(errno));
-    }
-    folder_walk walk = {source, reporter, bpki_format("%s/", real_path), output_status, error};
-    bpk_result result = walk.real_root ? walk_folder(&walk, path, "") : FAIL_MEMORY(error);
-    free(walk.real_root);
-    free(real_path);
-    return result;
+    bpk_result result = bpki_walk(path, (folder_walker){is_wanted, visit, &listing, .is_in_song = true}, error);
+    return result == BPK_OK ? listing.result : result;
 }

@@ -1,94 +1,64 @@
 #include "packer/source/survey.h"
 
-#include "packer/text/names.h"
+#include "packer/os/paths.h"
+#include "packer/source/archive_kinds.h"
+#include "packer/source/file_kind.h"
+#include "packer/source/songs.h"
 
-#include <dirent.h>
-#include <errno.h>
 #include <stdlib.h>
-#include <sys/stat.h>
-
-typedef struct open_folder {
-    const struct open_folder *parent;
-    struct stat status;
-} open_folder;
 
 typedef struct survey_state {
-    survey_visitor visitor;
-    bool stopped, failed;
+    survey_visitor visit;
+    void *user;
+    song_finder finder;
+    bool out_of_memory;
 } survey_state;
 
-static void visit(survey_state *state, found_kind kind, const char *path, const char *name) {
-    state->stopped |= !state->visitor.visit(state->visitor.user, kind, path, name);
-}
-
-static int is_real_name(const struct dirent *entry) {
-    return bpki_path_stays_inside(entry->d_name) && !bpki_is_sidecar(entry->d_name);
-}
-
-static int by_bytes(const struct dirent **a, const struct dirent **b) {
-    return strcmp((*a)->d_name, (*b)->d_name);
-}
-
-static bool holds_chart(const char *path, struct dirent **entries, int count) {
-    bool found = false;
-    for (int i = 0; i < count && !found; i++) {
-        char *chart = bpki_is_chart_name(entries[i]->d_name) ? bpki_path_join(path, entries[i]->d_name) : NULL;
-        struct stat status;
-        found = chart && stat(chart, &status) == 0 && S_ISREG(status.st_mode);
-        free(chart);
+/* Notes one of a folder's children, and returns whether the folder is then known to be a song. */
+static bool note_child(survey_state *state, const walk_entry *folder, const char *child) {
+    char *path = bpki_disk_join(folder->path, child), *name = bpki_path_join(folder->name, child);
+    state->out_of_memory |= !path || !name;
+    bool is_song = false;
+    if (path && name && kind_at(path) == OS_FILE) {
+        bpki_songs_note_file(&state->finder, name);
+        is_song = bpki_songs_find(&state->finder, name, &(size_t){0});
     }
-    return found;
+    free(path);
+    free(name);
+    return is_song;
 }
 
-static void survey_entry(survey_state *state, const open_folder *parent, const char *path, const char *name);
-
-static void survey_folder(survey_state *state, const open_folder *folder, const char *path, const char *name) {
-    struct dirent **entries = NULL;
-    int count = scandir(path, &entries, is_real_name, by_bytes);
-    bool is_song = holds_chart(path, entries, count);
-    if (count < 0 || is_song) {
-        visit(state, is_song ? FOUND_SONG_FOLDER : FOUND_UNREADABLE, path, name);
-    }
-    for (int i = 0; i < count; i++) {
-        if (!state->stopped && (!is_song || state->visitor.enters_songs)) {
-            char *entry_path = bpki_path_join(path, entries[i]->d_name),
-                 *entry_name = bpki_path_join(name, entries[i]->d_name);
-            state->stopped = state->failed = !entry_path || !entry_name;
-            if (!state->failed) {
-                survey_entry(state, folder, entry_path, entry_name);
-            }
-            free(entry_path);
-            free(entry_name);
+static bool is_song_folder(survey_state *state, const walk_entry *folder) {
+    for (size_t i = 0; i < folder->child_count; i++) {
+        /* Looking at its thousands of other files would settle nothing. */
+        if (bpki_is_chart_name(folder->children[i]) && note_child(state, folder, folder->children[i])) {
+            return true;
         }
-        free(entries[i]);
     }
-    free(entries);
+    return false;
 }
 
-static void survey_entry(survey_state *state, const open_folder *parent, const char *path, const char *name) {
-    static const char *const packs[] = {".ck", NULL};
-    open_folder folder = {.parent = parent};
-    if (stat(path, &folder.status) != 0) {
-        if (!parent || errno != ENOENT) {
-            visit(state, FOUND_UNREADABLE, path, name);
-        }
-    } else if (S_ISDIR(folder.status.st_mode)) {
-        while (parent &&
-               (parent->status.st_dev != folder.status.st_dev || parent->status.st_ino != folder.status.st_ino)) {
-            parent = parent->parent;
-        }
-        if (!parent) {
-            survey_folder(state, &folder, path, name);
-        }
-    } else if (S_ISREG(folder.status.st_mode) && (bpki_is_archive_name(path) || bpki_has_extension(path, packs))) {
-        visit(state, bpki_has_extension(path, packs) ? FOUND_PACK : FOUND_ARCHIVE, path, name);
+static walk_step visit_entry(void *user, const walk_entry *entry) {
+    survey_state *state = user;
+    found_kind kind;
+    if (is_unreadable(entry)) {
+        kind = FOUND_UNREADABLE;
+    } else if (is_song_folder(state, entry)) {
+        kind = FOUND_SONG_FOLDER;
+    } else if (bpki_is_archive(entry->path, entry->status.kind)) {
+        kind = FOUND_ARCHIVE;
+    } else {
+        return WALK_ON;
     }
+    return state->visit(state->user, kind, entry) ? WALK_PAST_FOLDER : WALK_STOP;
 }
 
-bpk_result bpki_survey(const char *root, survey_visitor visitor, bpk_error *error) {
-    survey_state state = {.visitor = visitor};
-    survey_entry(&state, NULL, root, "");
-    return state.failed ? FAIL_MEMORY(error) : BPK_OK;
+bpk_result bpki_survey(const char *root, survey_visitor visit, void *user, bpk_error *error) {
+    survey_state state = {.visit = visit, .user = user};
+    folder_walker walker = {.wants = bpki_wants_all_but_sidecars, .visit = visit_entry, .user = &state};
+    state.out_of_memory |= bpki_walk(root, walker, NULL) != BPK_OK;
+    state.out_of_memory |= bpki_songs_close(&state.finder, NULL) != BPK_OK;
+    return state.out_of_memory ? FAIL_MEMORY(error) : BPK_OK;
 }
 
 typedef struct folder_verdict {
@@ -97,25 +67,24 @@ typedef struct folder_verdict {
     bpk_error *error;
 } folder_verdict;
 
-static bool judge_by_first_find(void *user, found_kind kind, const char *path, const char *name) {
+static bool judge_by_first_find(void *user, found_kind kind, const walk_entry *entry) {
     folder_verdict *verdict = user;
-    if (!*name) {
-        verdict->result = kind == FOUND_SONG_FOLDER ? BPK_OK
-                                                    : FAIL_IN(verdict->error, path, BPK_ERROR_IO,
-                                                              "cannot read the folder: %s", strerror(errno));
-    } else if (kind == FOUND_SONG_FOLDER || kind == FOUND_ARCHIVE) {
-        verdict->result = FAIL_IN(verdict->error, verdict->root, BPK_ERROR_SOURCE,
-                                  "the folder holds no chart itself, but it holds songs such as %s: give one song, or "
-                                  "use --recursive to pack them all",
-                                  name);
-    } else {
+    if (!*entry->name) {
+        verdict->result = kind == FOUND_SONG_FOLDER ? BPK_OK : FAIL_TO_LIST(verdict->error, entry);
+        return false;
+    }
+    if (kind == FOUND_UNREADABLE) {
         return true;
     }
+    verdict->result = FAIL_IN(verdict->error, verdict->root, BPK_ERROR_SOURCE,
+                              "the folder holds no chart itself, but it holds songs such as %s: give one song, or "
+                              "use --recursive to pack them all",
+                              entry->name);
     return false;
 }
 
 bpk_result bpki_require_song_folder(const char *path, bpk_error *error) {
     folder_verdict verdict = {FAIL_IN(error, path, BPK_ERROR_SOURCE, "the folder holds " NO_CHART), path, error};
-    bpk_result result = bpki_survey(path, (survey_visitor){.visit = judge_by_first_find, .user = &verdict}, error);
+    bpk_result result = bpki_survey(path, judge_by_first_find, &verdict, error);
     return result == BPK_OK ? verdict.result : result;
 }

@@ -1,8 +1,8 @@
 #include "packer/text/encoding.h"
 
-#include <errno.h>
-#include <iconv.h>
-#include <strings.h>
+#include "packer/base/ascii.h"
+#include "packer/os/charset.h"
+
 #include <utf8proc.h>
 
 #define REPLACEMENT "\xEF\xBF\xBD"
@@ -45,50 +45,53 @@ static const char *windows_form_of(const char *encoding) {
     static const char *const forms[][2] = {{"shift_jis", "CP932"}, {"shift-jis", "CP932"}, {"shiftjis", "CP932"},
                                            {"sjis", "CP932"},      {"euc-kr", "CP949"},    {"euckr", "CP949"}};
     for (size_t i = 0; i < COUNT_OF(forms); i++) {
-        if (strcasecmp(encoding, forms[i][0]) == 0) {
+        if (equals_in_any_case(encoding, forms[i][0])) {
             return forms[i][1];
         }
     }
     return encoding;
 }
 
-static bool open_converter(const char *encoding, iconv_t *converter) {
-    *converter = iconv_open("UTF-8", windows_form_of(encoding));
-    return (intptr_t)*converter != -1;
-}
-
-/* With no `out`, stops at the first bad byte. `unit` is how many bytes to pass over there. */
-static bool convert(byte_buffer *out, byte_cursor bytes, const char *encoding, size_t unit) {
-    iconv_t converter;
-    if (!open_converter(encoding, &converter)) {
-        return out && copy_utf8(out, bytes);
-    }
-    char *in = (char *)bytes.at, piece[4096];
-    bool clean = true;
-    for (size_t left = bytes.left; left > 0 && (out || clean);) {
-        char *end = piece;
-        size_t room = sizeof piece - 3;
-        if (iconv(converter, &in, &left, &end, &room) == (size_t)-1 && errno != E2BIG) {
-            size_t skipped = unit < left ? unit : left;
-            end = mempcpy(end, REPLACEMENT, 3);
-            in += skipped;
-            left -= skipped;
-            clean = false;
-        }
-        if (out) {
-            put_bytes(out, piece, (size_t)(end - piece));
-        }
-    }
-    iconv_close(converter);
-    return clean;
-}
-
-bool bpki_encoding_is_known(const char *encoding) {
-    return *encoding && convert(NULL, (byte_cursor){0}, encoding, 1);
+static bool open_decoder(os_decoder *decoder, const char *encoding) {
+    return bpki_os_decoder_open(decoder, windows_form_of(encoding));
 }
 
 bool bpki_encoding_fits(byte_cursor bytes, const char *encoding) {
-    return convert(NULL, bytes, encoding, 1);
+    os_decoder decoder;
+    if (!open_decoder(&decoder, encoding)) {
+        return false;
+    }
+    bpki_os_decode(&decoder, &bytes, NULL);
+    bpki_os_decoder_close(&decoder);
+    return bytes.left == 0;
+}
+
+bool bpki_encoding_is_known(const char *encoding) {
+    return *encoding && bpki_encoding_fits((byte_cursor){0}, encoding);
+}
+
+static bpk_result fail_without_converter(const char *encoding, bpk_error *error) {
+    return FAIL(error, BPK_ERROR_UNSUPPORTED,
+                "this system cannot convert text from %s: install its converters, or use another build of bmspack",
+                encoding);
+}
+
+/* `unit` is how many bytes to pass over where there is no character. */
+static bpk_result convert(byte_buffer *out, byte_cursor bytes, const char *encoding, size_t unit, bool *is_clean,
+                          bpk_error *error) {
+    os_decoder decoder;
+    if (!open_decoder(&decoder, encoding)) {
+        return fail_without_converter(encoding, error);
+    }
+    bpki_os_decode(&decoder, &bytes, out);
+    *is_clean = bytes.left == 0;
+    while (bytes.left > 0) {
+        put_bytes(out, REPLACEMENT, 3);
+        take_bytes(&bytes, unit < bytes.left ? unit : bytes.left);
+        bpki_os_decode(&decoder, &bytes, out);
+    }
+    bpki_os_decoder_close(&decoder);
+    return BPK_OK;
 }
 
 bool bpki_is_shaped_like_euc_kr(byte_cursor bytes) {
@@ -101,34 +104,60 @@ bool bpki_is_shaped_like_euc_kr(byte_cursor bytes) {
     return true;
 }
 
-/* The order matters: much Japanese text is also valid CP949, and much Korean text valid CP932. */
-const char *bpki_encoding_detect(byte_cursor bytes) {
+bpk_result bpki_encoding_detect(byte_cursor bytes, const char **encoding, bpk_error *error) {
+    *encoding = "UTF-8";
     if (bpki_is_utf8(bytes)) {
-        return "UTF-8";
+        return BPK_OK;
     }
+    /* With only one of the two, text in the other would pass for it. */
+    static const char *const candidates[] = {"CP932", "CP949"};
+    for (size_t i = 0; i < COUNT_OF(candidates); i++) {
+        if (!bpki_encoding_is_known(candidates[i])) {
+            return fail_without_converter(candidates[i], error);
+        }
+    }
+    /* The order matters: much Japanese text is also valid CP949, and much Korean text valid CP932. */
     bool korean_first = bpki_is_shaped_like_euc_kr(bytes) || !bpki_encoding_fits(bytes, "CP932");
-    return korean_first && bpki_encoding_fits(bytes, "CP949") ? "CP949" : "CP932";
+    *encoding = korean_first && bpki_encoding_fits(bytes, "CP949") ? "CP949" : "CP932";
+    return BPK_OK;
 }
 
-bool bpki_decode_text(byte_buffer *out, byte_cursor bytes, const char *encoding) {
-    static const struct {
-        const char *mark, *encoding;
-        size_t size, unit;
-    } marks[] = {
+typedef struct order_mark {
+    const char *bytes, *encoding;
+    size_t size, unit;
+} order_mark;
+
+/* Returns NULL if the bytes start with none. */
+static const order_mark *take_order_mark(byte_cursor *bytes) {
+    static const order_mark marks[] = {
         {"\xFF\xFE\0\0", "UTF-32LE", 4, 4}, {"\0\0\xFE\xFF", "UTF-32BE", 4, 4}, {"\xEF\xBB\xBF", "UTF-8", 3, 1},
         {"\xFF\xFE", "UTF-16LE", 2, 2},     {"\xFE\xFF", "UTF-16BE", 2, 2},
     };
-    size_t unit = 0;
-    for (size_t i = 0; i < COUNT_OF(marks) && !unit; i++) {
-        if (bytes.left >= marks[i].size && memcmp(bytes.at, marks[i].mark, marks[i].size) == 0) {
-            take_bytes(&bytes, marks[i].size);
-            encoding = marks[i].encoding;
-            unit = marks[i].unit;
+    for (const order_mark *mark = marks; mark < marks + COUNT_OF(marks); mark++) {
+        if (bytes->left >= mark->size && memcmp(bytes->at, mark->bytes, mark->size) == 0) {
+            take_bytes(bytes, mark->size);
+            return mark;
         }
     }
-    encoding = encoding && *encoding ? encoding : bpki_encoding_detect(bytes);
-    bool clean =
-        strcmp(encoding, "UTF-8") == 0 ? copy_utf8(out, bytes) : convert(out, bytes, encoding, unit ? unit : 1);
-    put_u8(out, 0);
-    return clean;
+    return NULL;
+}
+
+bpk_result bpki_decode_text(byte_buffer *out, byte_cursor bytes, const char *encoding, bool *is_clean,
+                            bpk_error *error) {
+    const order_mark *mark = take_order_mark(&bytes);
+    bpk_result result = BPK_OK;
+    if (mark) {
+        encoding = mark->encoding;
+    } else if (!encoding || !*encoding) {
+        result = bpki_encoding_detect(bytes, &encoding, error);
+    }
+    if (result != BPK_OK) {
+        return result;
+    }
+    if (strcmp(encoding, "UTF-8") == 0) {
+        *is_clean = copy_utf8(out, bytes);
+    } else {
+        result = convert(out, bytes, encoding, mark ? mark->unit : 1, is_clean, error);
+    }
+    return result == BPK_OK ? buffer_result(out, error) : result;
 }

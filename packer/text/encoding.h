@@ -13,11 +13,14 @@ bool bpki_encoding_fits(byte_cursor bytes, const char *encoding);
 /* Whether every high byte is half of a pair of bytes from A1 to FE. */
 bool bpki_is_shaped_like_euc_kr(byte_cursor bytes);
 
-/* For bytes without a byte order mark. Returns "UTF-8", "CP932" or "CP949". */
-const char *bpki_encoding_detect(byte_cursor bytes);
+/* Both fail with BPK_ERROR_UNSUPPORTED if the system lacks a converter that they need. */
 
-/* Appends the text and a NUL. A byte order mark decides the encoding, or else `encoding`, or for NULL or "" detection.
- * Returns false if it had to put U+FFFD for bytes that are no character. */
-bool bpki_decode_text(byte_buffer *out, byte_cursor bytes, const char *encoding);
+/* For bytes without a byte order mark. Gives "UTF-8", "CP932" or "CP949". */
+bpk_result bpki_encoding_detect(byte_cursor bytes, const char **encoding, bpk_error *error);
+
+/* Appends the text, without a NUL. A byte order mark decides the encoding, or else `encoding`, or for NULL or ""
+ * detection. `is_clean` becomes false if it had to put U+FFFD for bytes that are no character. */
+bpk_result bpki_decode_text(byte_buffer *out, byte_cursor bytes, const char *encoding, bool *is_clean,
+                            bpk_error *error);
 
 #endif

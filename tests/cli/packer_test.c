@@ -2,7 +2,8 @@
  */
 #include "tests/support/support.h"
 
-#include "packer/jobs/pack.h"
+#include "packer/jobs/write_pack.h"
+#include "packer/source/open.h"
 
 #include <dirent.h>
 #include <stdio.h>
@@ -75,13 +76,14 @@ static void cancelled_adding_leaves_no_trace(void **state) {
 }
 
 static void pack_with_disk_name(const test_song *song, const char *disk_name) {
-    song_reporter reporter = {.options = &(bpk_packer_options){0}, .source = song->folder};
-    song_source source = source_labelled(song->folder);
+    bpk_packer_options options = {0};
+    song_reporter reporter = {.listener = &options, .source = song->folder};
+    song_source source = empty_source(song->folder, &options);
     assert_ok(bpki_source_open(&source, NULL, &reporter, &error));
     source_file *last = source_at(&source, source_count(&source) - 1);
     free(last->disk_name);
     last->disk_name = strdup(disk_name);
-    assert_ok(bpki_pack_selected(&source, song->pack_path, &reporter, &error));
+    assert_ok(bpki_write_pack(&source, song->pack_path, &reporter, &error));
     bpki_source_close(&source);
 }
 

@@ -16,13 +16,13 @@ uint32_t fixture_count(void) {
 }
 
 bool compile_chart_text(const char *name, byte_cursor text, compiled_chart *compiled) {
-    song_source source = source_labelled("song");
+    bpk_packer_options options = {.struct_size = sizeof options, .warn = check_warning};
+    song_source source = empty_source("song", &options);
     for (uint32_t i = 0; fixture_at(i); i++) {
         source_file file = {.name = (char *)fixture_at(i)->name, .encoding = "", .packed = BPK_NO_FILE};
         put_bytes(&source.files, &file, sizeof file);
     }
-    bpk_packer_options options = {.struct_size = sizeof options, .warn = check_warning};
-    song_reporter reporter = {.options = &options, .source = source.label};
+    song_reporter reporter = {.listener = &options, .source = source.label};
     file_resolver resolver;
     assert_ok(bpki_resolver_open(&resolver, &source, &reporter, &error));
     source_file file = {.name = (char *)name, .encoding = "", .packed = BPK_NO_FILE};

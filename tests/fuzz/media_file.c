@@ -1,6 +1,7 @@
+#include "packer/base/path.h"
 #include "packer/codecs/store.h"
-#include "packer/export/export.h"
-#include "packer/text/names.h"
+#include "packer/export/file.h"
+#include "runtime/media/restore.h"
 #include "tests/faults/forge.h"
 #include "tests/fuzz/target.h"
 

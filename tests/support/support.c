@@ -1,7 +1,8 @@
 #include "tests/support/support.h"
 
-#include "packer/export/export.h"
-#include "packer/text/names.h"
+#include "packer/base/path.h"
+#include "packer/base/png_writer.h"
+#include "packer/export/file.h"
 
 #include <ftw.h>
 #include <math.h>
@@ -110,7 +111,7 @@ byte_buffer make_bmp(const byte_buffer *pixels, uint32_t width, uint32_t height)
 
 byte_buffer make_png(const byte_buffer *pixels, uint32_t width, uint32_t height) {
     byte_buffer png = {0};
-    assert_ok(bpki_export_png(pixels->data, width, height, bpki_buffer_sink(&png), &error));
+    assert_ok(bpki_send_png(pixels->data, width, height, bpki_buffer_sink(&png), &error));
     return png;
 }
 

@@ -1,6 +1,6 @@
 #include "tests/unit/charts.h"
 
-#include "packer/text/names.h"
+#include "packer/base/path.h"
 
 static struct {
     test_song song;

@@ -1,5 +1,5 @@
 /* Decoding, streaming and viewing sounds and images. */
-#include "packer/text/names.h"
+#include "packer/base/path.h"
 #include "runtime/codecs/png.h"
 #include "tests/support/support.h"
 

@@ -28,6 +28,7 @@ extern "C" {
 #endif
 
 #define BPK_VERSION "1.0.0"
+#define BPK_FORMAT_VERSION 1u /* of the packs that it writes */
 
 typedef enum bpk_result {
     BPK_OK = 0,

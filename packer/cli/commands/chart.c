@@ -1,11 +1,19 @@
 /* chart. */
 #include <bmspack/playback.h>
 
-#include "packer/charts/compile.h"
+#include "packer/base/chart_summary.h"
+#include "packer/cli/commands/commands.h"
 #include "packer/cli/describe.h"
-#include "packer/cli/subjects.h"
+#include "packer/cli/operands.h"
 
 #include <inttypes.h>
+
+#define BMSON_ID_BASE 10u
+
+static bool is_opacity_or_volume(uint16_t channel) {
+    bool is_opacity = channel >= BPK_CHANNEL('0', 'B') && channel <= BPK_CHANNEL('0', 'E');
+    return is_opacity || channel == BPK_CHANNEL('9', '7') || channel == BPK_CHANNEL('9', '8');
+}
 
 static short_text format_id(uint32_t id, uint32_t base) {
     static const char digits[] = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
@@ -21,8 +29,8 @@ static short_text id_of(const bpk_chart_info *info, const bpk_object *object) {
     if (object->kind == BPK_OBJECT_MINE && info->id_base != BMSON_ID_BASE) {
         return format_id((uint32_t)object->value, 36);
     }
-    return channel_is_opacity_or_volume(object->channel) ? format_id((uint32_t)object->value, 16)
-                                                         : format_id(object->id, info->id_base);
+    return is_opacity_or_volume(object->channel) ? format_id((uint32_t)object->value, 16)
+                                                 : format_id(object->id, info->id_base);
 }
 
 static void describe_object(json_writer *json, const bpk_chart_info *info, const bpk_object *object) {
@@ -157,7 +165,7 @@ static void describe_info(json_writer *json, const bpk_summary *song, const bpk_
     }
     /* The hashes and the count of missing files hold for every draw. */
     bpk_chart_summary drawn = listed ? *listed : (bpk_chart_summary){0};
-    bpki_summarise_chart(info, &drawn);
+    summarise_chart(info, &drawn);
     describe_chart(json, &drawn);
     json_put_integer(json, "end_us", info->end_us);
     json_put_number(json, "total", info->total);
@@ -184,7 +192,7 @@ static void describe_info(json_writer *json, const bpk_summary *song, const bpk_
 static void print_text(const bpk_chart *chart) {
     const bpk_chart_info *info = bpk_chart_get_info(chart);
     bpk_chart_summary drawn = {0};
-    bpki_summarise_chart(info, &drawn);
+    summarise_chart(info, &drawn);
     print_chart_summary(&drawn);
     for (uint32_t i = 0; i < info->draw_count; i++) {
         printf("%s%" PRIu32 "%s", i ? "," : "    draws: ", info->draws[i], i + 1 == info->draw_count ? "\n" : "");

@@ -1,10 +1,11 @@
 /* extract. */
+#include "packer/base/path.h"
+#include "packer/cli/arguments.h"
+#include "packer/cli/commands/commands.h"
 #include "packer/cli/console.h"
-#include "packer/cli/subjects.h"
-#include "packer/export/export.h"
-#include "packer/text/names.h"
-
-#include <sys/stat.h>
+#include "packer/cli/destination.h"
+#include "packer/cli/operands.h"
+#include "packer/os/files.h"
 
 typedef struct extraction {
     const bpk_pack *pack;
@@ -14,18 +15,18 @@ typedef struct extraction {
 
 static bpk_result send_file(void *user, byte_sink sink, bpk_error *error) {
     const extraction *job = user;
-    return (job->raw ? bpki_export_decoded : bpki_export_file)(job->pack, job->file, sink, error);
+    return bpk_export_file(job->pack, job->file, job->raw ? BPK_EXPORT_DECODED : 0, sink.take, sink.user, error);
 }
 
 static int extract(const command_line *line, extraction *job) {
     /* A name that was not asked for in so many words must not cost a file. */
-    const char *output = line->output ? line->output : bpki_base_name(job->pack->files[job->file].info.name);
-    struct stat status;
-    if (!line->output && !(line->packer.flags & BPK_PACKER_OVERWRITE) && lstat(output, &status) == 0) {
+    const char *output = line->output ? line->output : bpki_base_name(bpk_file_get_info(job->pack, job->file)->name);
+    os_status status;
+    if (!line->output && !(line->packer.flags & BPK_PACKER_OVERWRITE) && bpki_os_link_status(output, &status) == 0) {
         print_diagnostic(output, 0, "error", "the file exists: name an output with -o, or overwrite it with --force");
         return STATUS_FAILED;
     }
-    if (!job->raw && bpki_export_extension(job->pack, job->file)) {
+    if (!job->raw && bpk_export_extension(job->pack, job->file)) {
         print_diagnostic(line->operands[0], 0, "warning",
                          "an instant pack has no original sounds and images, so this is written as WAV or PNG");
     }

@@ -1,15 +1,15 @@
 /* info. */
+#include "packer/cli/commands/commands.h"
 #include "packer/cli/describe.h"
-#include "packer/cli/subjects.h"
+#include "packer/cli/operands.h"
 
 static void print_song(const char *path, const bpk_summary *song) {
-    print_escaped(stdout, path);
     if (song->file_count == 0) {
+        print_escaped(stdout, path);
         printf(": no song; %s\n", format_size(song->pack_size).text);
         return;
     }
-    printf(": ");
-    print_contents(song);
+    print_contents(path, song);
     printf("\n  %s, %s; ", profile_name(song->profile), layout_name(song->layout));
     print_shrinkage(song->source_size, song->pack_size);
     printf("; %s decoded", format_size(song->decoded_size).text);

@@ -1,26 +1,26 @@
 /* pack --recursive. */
-#include "packer/jobs/library.h"
 #include "packer/cli/arguments.h"
+#include "packer/cli/commands/commands.h"
 #include "packer/cli/describe.h"
+#include "packer/cli/watch.h"
 
 #include <inttypes.h>
 
 typedef struct library_totals {
     struct {
         uint64_t songs, source_size, pack_size;
-    } by_status[SONG_NONE + 1];
+    } by_status[BPK_SONG_FAILED + 1];
     uint64_t warning_count;
     byte_buffer failures; /* a source and a cause, as texts, for each */
 } library_totals;
 
 static const char *const status_names[] = {"packed", "unchanged", "failed"};
 
-static void add_outcome(void *user, const song_outcome *outcome) {
+static void add_outcome(void *user, const bpk_song_outcome *outcome) {
     library_totals *totals = user;
     totals->by_status[outcome->status].songs++;
     totals->by_status[outcome->status].source_size += outcome->source_size;
     totals->by_status[outcome->status].pack_size += outcome->pack_size;
-    totals->warning_count += outcome->warning_count;
     if (outcome->error) {
         print_error(outcome->error);
         put_text(&totals->failures, outcome->source);
@@ -34,11 +34,11 @@ static void add_outcome(void *user, const song_outcome *outcome) {
 
 static void print_table(const library_totals *totals) {
     printf("%-10s %7s %10s %10s\n", "", "songs", "source", "packs");
-    for (size_t i = 0; i < SONG_FAILED; i++) {
+    for (size_t i = 0; i < BPK_SONG_FAILED; i++) {
         printf("%-10s %7" PRIu64 " %10s %10s\n", status_names[i], totals->by_status[i].songs,
                format_size(totals->by_status[i].source_size).text, format_size(totals->by_status[i].pack_size).text);
     }
-    printf("%-10s %7" PRIu64 "\n", status_names[SONG_FAILED], totals->by_status[SONG_FAILED].songs);
+    printf("%-10s %7" PRIu64 "\n", status_names[BPK_SONG_FAILED], totals->by_status[BPK_SONG_FAILED].songs);
     for (byte_cursor failures = buffer_cursor(&totals->failures); failures.left > 0;) {
         const char *source = take_text(&failures);
         printf("  ");
@@ -50,13 +50,13 @@ static void print_table(const library_totals *totals) {
 static void print_json(const library_totals *totals) {
     json_writer json = {0};
     json_open(&json, NULL, '{');
-    for (size_t i = 0; i <= SONG_FAILED; i++) {
+    for (size_t i = 0; i <= BPK_SONG_FAILED; i++) {
         json_put_size(&json, status_names[i], totals->by_status[i].songs);
     }
     json_put_size(&json, "source_size",
-                  totals->by_status[SONG_PACKED].source_size + totals->by_status[SONG_UNCHANGED].source_size);
+                  totals->by_status[BPK_SONG_PACKED].source_size + totals->by_status[BPK_SONG_UNCHANGED].source_size);
     json_put_size(&json, "pack_size",
-                  totals->by_status[SONG_PACKED].pack_size + totals->by_status[SONG_UNCHANGED].pack_size);
+                  totals->by_status[BPK_SONG_PACKED].pack_size + totals->by_status[BPK_SONG_UNCHANGED].pack_size);
     json_put_size(&json, "warning_count", totals->warning_count);
     json_open(&json, "failures", '[');
     for (byte_cursor failures = buffer_cursor(&totals->failures); failures.left > 0;) {
@@ -73,12 +73,12 @@ int run_library(command_line *line) {
     if (!line->output) {
         return usage_error(line, "--recursive needs -o FOLDER, for the packs");
     }
-    watch_work(&line->packer, line->quiet, "songs");
+    watch_work(line, "songs");
     library_totals totals = {0};
+    line->packer.user = &totals;
     bpk_error error;
-    bpk_result result = bpki_pack_library(line->operands[0], line->output, &line->packer,
-                                          (library_listener){add_outcome, &totals}, &error);
-    clear_progress();
+    bpk_result result = bpk_packer_pack_library(line->operands[0], line->output, &line->packer, add_outcome, &error);
+    totals.warning_count = stop_watching();
     if ((result == BPK_OK || result == BPK_ERROR_CANCELLED) && (line->json || !line->quiet)) {
         (line->json ? print_json : print_table)(&totals);
     }
@@ -86,5 +86,5 @@ int run_library(command_line *line) {
     if (result != BPK_OK) {
         return print_error(&error);
     }
-    return totals.by_status[SONG_FAILED].songs ? STATUS_FAILED : STATUS_OK;
+    return totals.by_status[BPK_SONG_FAILED].songs ? STATUS_FAILED : STATUS_OK;
 }

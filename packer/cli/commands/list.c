@@ -1,46 +1,66 @@
 /* list. */
+#include "packer/cli/commands/commands.h"
 #include "packer/cli/console.h"
 #include "packer/cli/json.h"
-#include "packer/cli/subjects.h"
+#include "packer/cli/operands.h"
 
 #include <inttypes.h>
 
-static short_text type_of(const bpk_chunk *chunk) {
+typedef struct chunk_listing {
+    const bpk_pack *pack;
+    json_writer json;
+} chunk_listing;
+
+static short_text type_of(const bpk_listed_chunk *listed) {
+    uint16_t type = listed->chunk->type;
     short_text name;
-    if (bpki_chunk_is_ours(chunk)) {
-        (void)snprintf(name.text, sizeof name.text, "%s", bpki_type_name(chunk->type));
+    if (listed->type_name) {
+        (void)snprintf(name.text, sizeof name.text, "%s", listed->type_name);
     } else {
-        (void)snprintf(name.text, sizeof name.text, "%s 0x%04X", chunk->type & BPK_TYPE_GAME ? "game" : "unknown",
-                       chunk->type);
+        (void)snprintf(name.text, sizeof name.text, "%s 0x%04X", type & BPK_TYPE_GAME ? "game" : "unknown", type);
     }
     return name;
 }
 
-static const char *codec_of(const pack_file *file) {
-    static const char *const names[] = {NULL, "pcm", "flac", "vorbis", "rgba", "raster", "image-file"};
-    return file->record.codec < COUNT_OF(names) ? names[file->record.codec] : "unknown";
+/* The name of the other file that holds this one's bytes, or NULL. */
+static const char *holder_of(const bpk_pack *pack, bpk_file_id file) {
+    bpk_file_id content = bpk_file_get_info(pack, file)->content;
+    return content == file ? NULL : bpk_file_get_info(pack, content)->name;
 }
 
-static void print_file(const bpk_pack *pack, const pack_file *file) {
-    const bpk_file_info *info = &file->info;
-    if (info->content != file->record.number) {
+static void print_file(const bpk_pack *pack, const bpk_listed_chunk *listed) {
+    const bpk_file_info *info = bpk_file_get_info(pack, listed->file);
+    const char *holder = holder_of(pack, listed->file);
+    if (holder) {
         printf("  (same as ");
-        print_escaped(stdout, pack->files[info->content].info.name);
+        print_escaped(stdout, holder);
         printf(")");
     } else if (info->kind == BPK_FILE_SOUND) {
-        printf("  (%s, %" PRIu32 " Hz, %" PRIu32 " ch, %.2f s)", codec_of(file), info->sample_rate, info->channels,
+        printf("  (%s, %" PRIu32 " Hz, %" PRIu32 " ch, %.2f s)", listed->codec, info->sample_rate, info->channels,
                (double)info->frame_count / info->sample_rate);
     } else if (info->kind == BPK_FILE_IMAGE) {
-        printf("  (%s, %" PRIu32 " x %" PRIu32 ")", codec_of(file), info->width, info->height);
+        printf("  (%s, %" PRIu32 " x %" PRIu32 ")", listed->codec, info->width, info->height);
     }
 }
 
-static void describe_file(json_writer *json, const bpk_pack *pack, const pack_file *file) {
-    const bpk_file_info *info = &file->info;
+static void print_chunk(void *user, const bpk_listed_chunk *listed) {
+    const chunk_listing *listing = user;
+    const bpk_chunk *chunk = listed->chunk;
+    printf("%10" PRIu64 " %10" PRIu64 "  %*s%s%s", chunk->offset, chunk->stored_size, 2 * (int)listed->depth, "",
+           type_of(listed).text, *chunk->name ? "  " : "");
+    print_escaped(stdout, chunk->name);
+    if (listed->file != BPK_NO_FILE) {
+        print_file(listing->pack, listed);
+    }
+    printf("\n");
+}
+
+static void describe_file(json_writer *json, const bpk_pack *pack, const bpk_listed_chunk *listed) {
+    const bpk_file_info *info = bpk_file_get_info(pack, listed->file);
     json_put_size(json, "file_size", info->size);
     json_put_size(json, "file_offset", info->offset);
-    json_put_text(json, "same_as", info->content != file->record.number ? pack->files[info->content].info.name : NULL);
-    json_put_text(json, "codec", codec_of(&pack->files[info->content]));
+    json_put_text(json, "same_as", holder_of(pack, listed->file));
+    json_put_text(json, "codec", listed->codec);
     json_put_size(json, "decoded_size", info->decoded_size);
     if (info->kind == BPK_FILE_SOUND) {
         json_put_integer(json, "sample_rate", info->sample_rate);
@@ -52,44 +72,20 @@ static void describe_file(json_writer *json, const bpk_pack *pack, const pack_fi
     }
 }
 
-static void show_chunk(json_writer *json, const bpk_pack *pack, const index_entry *entry) {
-    const bpk_chunk *chunk = &entry->chunk;
-    bpk_file_id id = bpk_file_find(pack, chunk->name);
-    const pack_file *file = id != BPK_NO_FILE && pack->files[id].entry == entry ? &pack->files[id] : NULL;
-    if (!json) {
-        printf("%10" PRIu64 " %10" PRIu64 "  %*s%s%s", chunk->offset, chunk->stored_size, 2 * entry->depth, "",
-               type_of(chunk).text, *chunk->name ? "  " : "");
-        print_escaped(stdout, chunk->name);
-        if (file) {
-            print_file(pack, file);
-        }
-        printf("\n");
-        return;
-    }
+static void describe_chunk(void *user, const bpk_listed_chunk *listed) {
+    chunk_listing *listing = user;
+    json_writer *json = &listing->json;
     json_open(json, NULL, '{');
-    json_put_text(json, "name", chunk->name);
-    json_put_integer(json, "type", chunk->type);
-    json_put_text(json, "type_name", bpki_chunk_is_ours(chunk) ? bpki_type_name(chunk->type) : NULL);
-    json_put_integer(json, "depth", entry->depth);
-    json_put_size(json, "offset", chunk->offset);
-    json_put_size(json, "stored_size", chunk->stored_size);
-    if (file) {
-        describe_file(json, pack, file);
+    json_put_text(json, "name", listed->chunk->name);
+    json_put_integer(json, "type", listed->chunk->type);
+    json_put_text(json, "type_name", listed->type_name);
+    json_put_integer(json, "depth", listed->depth);
+    json_put_size(json, "offset", listed->chunk->offset);
+    json_put_size(json, "stored_size", listed->chunk->stored_size);
+    if (listed->file != BPK_NO_FILE) {
+        describe_file(json, listing->pack, listed);
     }
     json_close(json, '}');
-}
-
-static void show_chunks(json_writer *json, const bpk_pack *pack) {
-    const pack_head *head = &pack->reader->head;
-    show_chunk(json, pack, &(index_entry){.chunk = {.name = "", .stored_size = head->size, .type = CHUNK_HEAD}});
-    for (uint32_t i = 0; i < pack->reader->index.entry_count; i++) {
-        show_chunk(json, pack, &pack->reader->index.entries[i]);
-    }
-    bpk_chunk index = {.name = "",
-                       .offset = head->index_offset,
-                       .stored_size = head->pack_size - head->index_offset,
-                       .type = CHUNK_INDEX};
-    show_chunk(json, pack, &(index_entry){.chunk = index});
 }
 
 int run_list(command_line *line) {
@@ -97,16 +93,16 @@ int run_list(command_line *line) {
     if (!pack) {
         return STATUS_FAILED;
     }
+    chunk_listing listing = {.pack = pack};
     if (line->json) {
-        json_writer json = {0};
-        json_open(&json, NULL, '{');
-        json_open(&json, "chunks", '[');
-        show_chunks(&json, pack);
-        json_close(&json, ']');
-        json_close(&json, '}');
+        json_open(&listing.json, NULL, '{');
+        json_open(&listing.json, "chunks", '[');
+        bpk_export_list(pack, describe_chunk, &listing);
+        json_close(&listing.json, ']');
+        json_close(&listing.json, '}');
     } else {
         printf("%10s %10s  %s\n", "offset", "size", "chunk");
-        show_chunks(NULL, pack);
+        bpk_export_list(pack, print_chunk, &listing);
     }
     bpk_pack_close(pack);
     return STATUS_OK;

@@ -1,15 +1,18 @@
 /* plot. */
 #include "packer/cli/plot/plot.h"
+#include "packer/base/png_writer.h"
+#include "packer/cli/arguments.h"
+#include "packer/cli/commands/commands.h"
 #include "packer/cli/console.h"
-#include "packer/cli/subjects.h"
-#include "packer/export/export.h"
+#include "packer/cli/destination.h"
+#include "packer/cli/operands.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
 static bpk_result send_png(void *user, byte_sink sink, bpk_error *error) {
     const plot_picture *picture = user;
-    return bpki_export_png(picture->rgba, picture->width, picture->height, sink, error);
+    return bpki_send_png(picture->rgba, picture->width, picture->height, sink, error);
 }
 
 static int plot(const command_line *line, const bpk_pack *pack, const bpk_chart *chart) {
@@ -20,7 +23,7 @@ static int plot(const command_line *line, const bpk_pack *pack, const bpk_chart 
         return print_pack_error(line->operands[0], &error);
     }
     int status = write_output(line, line->output, send_png, &picture);
-    if (status == STATUS_OK && !line->quiet && strcmp(line->output, "-") != 0) {
+    if (status == STATUS_OK && !line->quiet && !is_standard_output(line->output)) {
         print_escaped(stdout, line->output);
         printf(": %" PRIu32 " x %" PRIu32 " picture of ", picture.width, picture.height);
         print_escaped(stdout, bpk_chart_get_info(chart)->name);

@@ -1,6 +1,8 @@
-/* Makes packs from a program, as `bmspack pack`, `add` and `unpack` do. Calls on different outputs may run at once.
+/* Makes, checks and unpacks packs from a program, as the bmspack command does. export.h gets single things out of one.
  *
- * A pack is written under a temporary name and renamed when whole, so after a failure the output is as it was. */
+ * Calls on different outputs may run at once. Every callback is called on the calling thread only. A pack is written
+ * out of sight, opened as a game would open it, and only then given its name, so after a failure the output is as it
+ * was. An error's `name` is the path at fault. */
 #ifndef BMSPACK_PACKER_H
 #define BMSPACK_PACKER_H
 
@@ -9,6 +11,28 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
+
+typedef enum bpk_finding_kind {
+    BPK_FINDING_REPAIR = 0,      /* a mistake in a chart that was worked around */
+    BPK_FINDING_MISSING = 1,     /* a file that a chart names and the song lacks */
+    BPK_FINDING_UNDECODABLE = 2, /* a sound, image, chart or #RANDOM branch that cannot be read */
+    BPK_FINDING_ODD_FILE = 3,    /* a file that was mended, renamed or left out */
+    /* Only bpk_packer_check() reports these. */
+    BPK_FINDING_OTHER_CASE = 4,      /* a name that is found only in another case */
+    BPK_FINDING_OTHER_EXTENSION = 5, /* a name that is found only with another extension */
+    BPK_FINDING_UNUSED = 6           /* a file that no chart names */
+} bpk_finding_kind;
+
+/* Something to say about a song. It and its texts last until the callback returns. */
+typedef struct bpk_finding {
+    const char *source;  /* the path of the song's folder, archive or pack */
+    const char *file;    /* its name in the song, or "" for the song as a whole */
+    const char *message; /* for people; the wording may change */
+    uint64_t count;      /* 1, or how many repeats were held back, for which this one stands */
+    uint32_t line;       /* or 0 */
+    bpk_finding_kind kind;
+    bool is_warning; /* false for what is normal practice */
+} bpk_finding;
 
 typedef struct bpk_packer_options {
     size_t struct_size;
@@ -19,15 +43,26 @@ typedef struct bpk_packer_options {
     const char *encoding;       /* of the charts and of names that are not UTF-8, as iconv calls it; default: detect */
     const char *const *exclude; /* globs of the files to leave out */
     size_t exclude_count;
-    /* Both are called on the calling thread only. `line` is 0 where none applies. */
+    /* `file` is a path, and `line` is 0 where none applies. */
     void (*warn)(void *user, const char *file, uint32_t line, const char *message);
-    bool (*progress)(void *user, uint64_t bytes_done, uint64_t bytes_total); /* return false to cancel */
+    /* Return false to cancel. Both numbers are 0 while the total is not known. */
+    bool (*progress)(void *user, uint64_t bytes_done, uint64_t bytes_total);
     void *user;
+    /* If set, takes each finding in place of `warn`. */
+    void (*hear)(void *user, const bpk_finding *finding);
 } bpk_packer_options;
 
 #define BPK_PACKER_STRICT 1u    /* a warning fails the call with BPK_ERROR_SOURCE, and no pack is written */
 #define BPK_PACKER_USED_ONLY 2u /* leaves out the files that no chart names */
-#define BPK_PACKER_OVERWRITE 4u /* lets bpk_packer_add() and _unpack() replace files */
+#define BPK_PACKER_OVERWRITE 4u /* add and unpack replace files; a library run packs unchanged songs too */
+#define BPK_PACKER_DECODE 8u    /* verify also decodes every sound and image, and builds every chart */
+
+/* The BPK_PACKER_ flags that the library in use knows. bpk_packer_pack(), _add() and _unpack() ignore any others; the
+ * other calls fail on them with BPK_ERROR_ARGUMENT. */
+BPK_API uint32_t bpk_packer_known_flags(void);
+
+/* Whether this system can read text in `encoding`, so that the options may name it. */
+BPK_API bool bpk_packer_knows_encoding(const char *encoding);
 
 /* Packs the song in `source`, which is a folder, a zip, 7z or rar archive, or a pack. Replaces a pack at `output`, but
  * no other kind of file. Fails with BPK_ERROR_SOURCE if there is no readable chart, or more than one song. */
@@ -39,10 +74,49 @@ BPK_API bpk_result bpk_packer_pack(const char *source, const char *output, const
 BPK_API bpk_result bpk_packer_add(const char *pack, const char *const *paths, size_t path_count,
                                   const bpk_packer_options *options, bpk_error *error);
 
-/* Writes a pack's files into `folder`, and never outside it. If a file is in the way, it writes nothing. The sounds
- * and images of an instant pack come out as WAV and PNG. */
+/* Writes a pack's files into `folder`, and never outside it. If a file is in the way, it writes nothing. A name that
+ * the disk cannot hold is changed, with a warning. An instant pack's sounds and images come out as WAV and PNG. */
 BPK_API bpk_result bpk_packer_unpack(const char *pack, const char *folder, const bpk_packer_options *options,
                                      bpk_error *error);
+
+/* Reads and decodes all of the song in `source`, reports every finding, and writes nothing. Findings never fail it,
+ * even under BPK_PACKER_STRICT. Unless `summary` is NULL, it gets the song's summary with a pack_size and fingerprint
+ * of 0, to be closed with bpk_summary_close(). Fails as bpk_packer_pack() does. */
+BPK_API bpk_result bpk_packer_check(const char *source, const bpk_packer_options *options, bpk_summary **summary,
+                                    bpk_error *error);
+
+/* Checks every byte of the file at `pack`. Fails at the first fault, as opening or decoding the pack would. */
+BPK_API bpk_result bpk_packer_verify(const char *pack, const bpk_packer_options *options, bpk_error *error);
+
+/* ---- Libraries of songs. */
+
+typedef enum bpk_song_status { BPK_SONG_PACKED = 0, BPK_SONG_UNCHANGED = 1, BPK_SONG_FAILED = 2 } bpk_song_status;
+
+/* It and what it points to last until the callback returns. */
+typedef struct bpk_song_outcome {
+    const char *source;
+    const char *pack;                /* its path, or "" if the song failed */
+    const bpk_error *error;          /* NULL unless it failed */
+    uint64_t source_size, pack_size; /* in bytes */
+    bpk_song_status status;
+} bpk_song_outcome;
+
+typedef void (*bpk_song_fn)(void *user, const bpk_song_outcome *outcome);
+
+/* Packs every song folder and archive below `root` into the same place below the folder `output`, skipping those whose
+ * packs are up to date. Song by song, in the order of their names, it reports the findings and then calls `done` (which
+ * may be NULL) with the options' `user`. Progress counts folders and archives, not bytes.
+ *
+ * A bad song is only an outcome. The call fails if there is no song, `output` cannot be made, or it is cancelled. */
+BPK_API bpk_result bpk_packer_pack_library(const char *root, const char *output, const bpk_packer_options *options,
+                                           bpk_song_fn done, bpk_error *error);
+
+/* `failure` is NULL for a pack, and else says why `path` could not be searched. Return false to stop. */
+typedef bool (*bpk_found_fn)(void *user, const char *path, const bpk_error *failure);
+
+/* Calls `found` for each .ck file below `folder`, in the order of their names, without opening them. Fails only for
+ * lack of memory. */
+BPK_API bpk_result bpk_packer_find_packs(const char *folder, bpk_found_fn found, void *user, bpk_error *error);
 
 #ifdef __cplusplus
 }

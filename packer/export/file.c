@@ -1,8 +1,11 @@
-#include "packer/export/export.h"
+#include "packer/export/file.h"
 
 #include <bmspack/media.h>
 
-#include "packer/codecs/wav.h"
+#include "packer/base/png_writer.h"
+#include "packer/export/wav_header.h"
+#include "runtime/media/restore.h"
+#include "runtime/pack/pack.h"
 
 #include <stdlib.h>
 
@@ -17,15 +20,9 @@ byte_sink bpki_buffer_sink(byte_buffer *buffer) {
     return (byte_sink){take_into_buffer, buffer};
 }
 
-static bpk_result send_and_free(byte_buffer *bytes, byte_sink sink, bpk_error *error) {
-    bpk_result result = bytes->failed ? FAIL_MEMORY(error) : sink.take(sink.user, bytes->data, bytes->size, error);
-    bpki_buffer_free(bytes);
-    return result;
-}
-
-const char *bpki_export_extension(const bpk_pack *pack, bpk_file_id file) {
-    const pack_file *stored = &pack->files[pack->files[file].info.content];
-    if (stored->record.restore != RESTORE_NONE) {
+const char *bpk_export_extension(const bpk_pack *pack, bpk_file_id file) {
+    const pack_file *stored;
+    if (bpki_pack_content(pack, file, &stored, NULL) != BPK_OK || stored->record.restore != RESTORE_NONE) {
         return NULL;
     }
     return stored->info.kind == BPK_FILE_SOUND ? ".wav" : ".png";
@@ -52,7 +49,7 @@ static bpk_result send_image(const bpk_pack *pack, bpk_file_id file, bool as_png
     uint8_t *pixels = bpki_allocate(NULL, size, 1, error);
     bpk_result result = pixels ? bpk_image_decode(pack, file, 0, pixels, size, error) : BPK_ERROR_MEMORY;
     if (result == BPK_OK) {
-        result = as_png ? bpki_export_png(pixels, info->width, info->height, sink, error)
+        result = as_png ? bpki_send_png(pixels, info->width, info->height, sink, error)
                         : sink.take(sink.user, pixels, size, error);
     }
     free(pixels);
@@ -69,24 +66,29 @@ bpk_result bpki_export_decoded(const bpk_pack *pack, bpk_file_id file, byte_sink
                                         : send_image(pack, file, false, sink, error);
 }
 
-bpk_result bpki_export_wav_header(uint32_t sample_rate, uint32_t channels, uint64_t frame_count, byte_sink sink,
-                                  bpk_error *error) {
-    if (frame_count > (UINT32_MAX - 44) / sizeof(int16_t) / channels) {
-        return FAIL(error, BPK_ERROR_LIMIT, "the sound passes the limit of 4 GiB for a WAV file");
-    }
-    byte_buffer header = {0};
-    bpki_wav_put_header(&header, sample_rate, channels, (uint32_t)(frame_count * channels * sizeof(int16_t)));
-    return send_and_free(&header, sink, error);
-}
-
 bpk_result bpki_export_file(const bpk_pack *pack, bpk_file_id file, byte_sink sink, bpk_error *error) {
     const bpk_file_info *info = &pack->files[file].info;
-    if (!bpki_export_extension(pack, file)) {
+    if (!bpk_export_extension(pack, file)) {
         return bpki_file_restore(pack, file, sink, error);
     }
     if (info->kind != BPK_FILE_SOUND) {
         return send_image(pack, file, true, sink, error);
     }
-    bpk_result result = bpki_export_wav_header(info->sample_rate, info->channels, info->frame_count, sink, error);
+    bpk_result result = bpki_send_wav_header(info->sample_rate, info->channels, info->frame_count, sink, error);
     return result == BPK_OK ? send_frames(pack, file, sink, error) : result;
+}
+
+bpk_result bpk_export_file(const bpk_pack *pack, bpk_file_id file, uint32_t flags, bpk_send_fn send, void *user,
+                           bpk_error *error) {
+    if (flags & ~BPK_EXPORT_DECODED) {
+        return FAIL_UNKNOWN_FLAGS(error);
+    }
+    const pack_file *stored;
+    bpk_result result = bpki_pack_content(pack, file, &stored, error);
+    if (result != BPK_OK) {
+        return result;
+    }
+    byte_sink sink = {send, user};
+    return flags & BPK_EXPORT_DECODED ? bpki_export_decoded(pack, file, sink, error)
+                                      : bpki_export_file(pack, file, sink, error);
 }

@@ -1,0 +1,38 @@
+/* Storing equal files once. The first file that is written with some bytes is their holder, and later ones refer to it.
+ */
+#ifndef BPKI_DEDUPLICATE_H
+#define BPKI_DEDUPLICATE_H
+
+#include "packer/base/table.h"
+#include "packer/build/fingerprint.h"
+
+/* What a file is, as far as sharing goes. It has no padding, since its bytes are a table's key. */
+typedef struct content_key {
+    file_digest digest;
+    uint32_t form; /* the type of its chunk; or before it has one, what it is expected to be */
+} content_key;
+
+typedef struct content_holders {
+    lookup_table by_type;
+    /* The same bytes with the same expectation end up the same type, so a worker can skip them. */
+    lookup_table by_expectation;
+    os_mutex lock; /* guards by_expectation */
+} content_holders;
+
+void bpki_holders_init(content_holders *holders);
+void bpki_holders_free(content_holders *holders);
+
+/* For the writing thread. Returns the holder of a key by type, which is `number` if there was none yet. */
+uint32_t bpki_holders_claim(content_holders *holders, content_key key, uint32_t number);
+
+/* For the writing thread: from now on, this key by expectation is known to have this holder. */
+void bpki_holders_foretell(content_holders *holders, content_key key, uint32_t holder);
+
+/* For any thread. Returns NOT_IN_TABLE if no holder is known for this key by expectation. */
+uint32_t bpki_holders_foreseen(content_holders *holders, content_key key);
+
+static inline bool holders_failed(const content_holders *holders) {
+    return holders->by_type.failed || holders->by_expectation.failed;
+}
+
+#endif

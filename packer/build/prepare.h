@@ -1,0 +1,22 @@
+/* What a worker does for one file: all that does not depend on the files before it. */
+#ifndef BPKI_PREPARE_H
+#define BPKI_PREPARE_H
+
+#include "packer/build/deduplicate.h"
+#include "packer/build/plan.h"
+#include "packer/codecs/stored_file.h"
+
+typedef struct prepared_file {
+    stored_file stored;
+    chunk_payload chart_parts[PART_COUNT];
+    file_digest digest;
+    bpk_error fault;          /* why it is not the sound or image that it should be */
+    uint32_t foreseen_holder; /* if it was not stored, being a copy of a file already written; else NOT_IN_TABLE */
+} prepared_file;
+
+/* Fills a zeroed file, which is to be freed after a failure too. Safe from many threads. */
+bpk_result bpki_prepare_file(const song_plan *plan, const planned_file *planned, content_holders *holders,
+                             prepared_file *prepared, bpk_error *error);
+void bpki_prepared_free(prepared_file *prepared);
+
+#endif

@@ -1,0 +1,56 @@
+#include "packer/build/selection.h"
+
+#include "chunkspec/format.h"
+#include "packer/build/plan.h"
+#include "packer/source/exclusion.h"
+#include "packer/source/file_kind.h"
+
+#include <stdlib.h>
+
+static bool is_not_excluded(const source_file *file, uint32_t index, void *options) {
+    (void)index;
+    return !bpki_is_excluded(options, file->name);
+}
+
+static bool is_marked(const source_file *file, uint32_t index, void *marks) {
+    (void)file;
+    return ((const bool *)marks)[index];
+}
+
+/* Charts refer to files by number, so this plan serves only to learn what is used. */
+static bpk_result keep_used_files(song_source *source, const song_reporter *reporter, bpk_error *error) {
+    song_reporter silent = {.listener = reporter->listener, .source = reporter->source, .muted = true};
+    song_plan plan;
+    bpk_result result = bpki_plan_open(&plan, source, &silent, error);
+    bool *used = result == BPK_OK ? bpki_allocate(NULL, plan.file_count, sizeof *used, error) : NULL;
+    for (uint32_t i = 0; used && i < plan.file_count; i++) {
+        used[plan.files[i].number] = plan.files[i].is_used;
+    }
+    bpki_plan_close(&plan);
+    if (!used) {
+        return result == BPK_OK ? BPK_ERROR_MEMORY : result;
+    }
+    bpki_source_filter(source, is_marked, used);
+    free(used);
+    return BPK_OK;
+}
+
+bpk_result bpki_select_files(song_source *source, const song_reporter *reporter, bpk_error *error) {
+    bpk_packer_options options = *source->options;
+    bpki_source_filter(source, is_not_excluded, &options);
+    for (uint32_t i = 0; i < source_count(source) && options.encoding; i++) {
+        source_file *file = source_at(source, i);
+        if (is_news(source, file) && bpki_is_chart_name(file->name)) {
+            file->encoding = options.encoding;
+        }
+    }
+    bpk_result result = options.flags & BPK_PACKER_USED_ONLY ? keep_used_files(source, reporter, error) : BPK_OK;
+    for (uint32_t i = 0; i < source_count(source) && result == BPK_OK; i++) {
+        const source_file *file = source_at(source, i);
+        if (file->size > MAX_FILE_SIZE) {
+            result = FAIL_IN(error, place_of(file), BPK_ERROR_LIMIT,
+                             "the file passes the limit of 4 GiB for one file: leave it out with --exclude");
+        }
+    }
+    return result;
+}

@@ -1,0 +1,56 @@
+/* Checking a song, by making an instant pack of it and throwing that away: that decodes every sound and image. */
+#include "packer/build/assemble.h"
+#include "packer/build/selection.h"
+#include "packer/jobs/options.h"
+#include "packer/source/open.h"
+
+static bool write_nowhere(void *user, uint64_t offset, const void *data, size_t size) {
+    (void)user;
+    (void)offset;
+    (void)data;
+    (void)size;
+    return true;
+}
+
+static bpk_result check_selected(song_source *song, song_reporter *reporter, bpk_summary **summary, bpk_error *error) {
+    song_plan plan;
+    bpk_result result = bpki_plan_open(&plan, song, reporter, error);
+    plan.decodes_all = true;
+    if (result == BPK_OK) {
+        result = bpki_assemble(&plan, write_nowhere, NULL, error);
+    }
+    if (result == BPK_OK && summary) {
+        memset(plan.summary.song.fingerprint, 0, FINGERPRINT_SIZE);
+        result = bpki_summary_copy(&plan.summary, summary, error);
+    }
+    bpki_plan_close(&plan);
+    bpki_report_repeats(reporter, "");
+    return result;
+}
+
+bpk_result bpk_packer_check(const char *source, const bpk_packer_options *options, bpk_summary **summary,
+                            bpk_error *error) {
+    if (summary) {
+        *summary = NULL;
+    }
+    bpk_packer_options chosen;
+    bpk_result result = bpki_take_options(&chosen, options, error);
+    bpk_packer_options decoding = chosen;
+    decoding.profile = BPK_PROFILE_INSTANT;
+    song_source song = empty_source(source, &decoding);
+    song_reporter reporter = {.listener = &chosen, .source = source, .tells_all = true};
+    if (result == BPK_OK) {
+        result = bpki_source_open(&song, NULL, &reporter, error);
+    }
+    if (result == BPK_OK) {
+        result = bpki_select_files(&song, &reporter, error);
+    }
+    if (result == BPK_OK) {
+        result = check_selected(&song, &reporter, summary, error);
+    }
+    if (summary && *summary) {
+        (*summary)->profile = chosen.profile;
+    }
+    bpki_source_close(&song);
+    return result;
+}

@@ -1,0 +1,55 @@
+#include "packer/jobs/write_pack.h"
+
+#include "packer/build/assemble.h"
+#include "packer/jobs/options.h"
+#include "packer/os/output.h"
+
+/* A pack that is damaged or too new is still a pack. */
+static bpk_result require_replaceable(const char *path, bpk_error *error) {
+    os_kind kind = kind_at(path);
+    if (kind == OS_NOTHING) {
+        return BPK_OK;
+    }
+    bpk_summary *summary;
+    bpk_result result = bpk_summary_open_file(path, NULL, &summary, error);
+    bpk_summary_close(summary);
+    if (result == BPK_ERROR_NOT_A_PACK) {
+        return FAIL_IN(error, path, BPK_ERROR_IO, "%s; choose another output",
+                       kind == OS_FOLDER ? "this is a folder, not the name of a pack"
+                                         : "this file is not a pack, so it is not replaced");
+    }
+    bpki_error_locate(error, path, 0);
+    return result == BPK_ERROR_IO || result == BPK_ERROR_MEMORY ? result : BPK_OK;
+}
+
+static bpk_result plan_and_assemble(song_source *source, song_reporter *reporter, output_file *file, bpk_error *error) {
+    if (source->pack && bpk_pack_summary(source->pack)->profile == BPK_PROFILE_INSTANT &&
+        source->options->profile != BPK_PROFILE_INSTANT) {
+        bpki_report(reporter, BPK_FINDING_ODD_FILE, "", 0,
+                    "an instant pack has no original sounds and images, so they are packed as WAV and PNG");
+    }
+    song_plan plan;
+    bpk_result result = bpki_plan_open(&plan, source, reporter, error);
+    if (result == BPK_OK) {
+        result = bpki_assemble(&plan, bpki_output_write, file, error);
+    }
+    bpki_plan_close(&plan);
+    bpki_report_repeats(reporter, "");
+    return result;
+}
+
+bpk_result bpki_write_pack(song_source *source, const char *output, song_reporter *reporter, bpk_error *error) {
+    output_file file = {0};
+    bpk_result result = require_replaceable(output, error);
+    if (result == BPK_OK) {
+        result = bpki_output_open_path(&file, output, error);
+    }
+    if (result == BPK_OK) {
+        result = plan_and_assemble(source, reporter, &file, error);
+    }
+    if (result == BPK_OK) {
+        result = bpki_require_no_warnings(source->options, reporter, error);
+    }
+    bpki_source_close(source);
+    return bpki_output_close(&file, result, true, error);
+}

@@ -1,0 +1,125 @@
+#include "packer/source/archive_reader.h"
+
+#include "packer/base/ascii.h"
+#include "packer/source/archive_kinds.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+/* libarchive reads through these callbacks, so that only os/ has to know how a path is opened. */
+typedef struct archive_input {
+    const os_file *file;
+    int64_t position;
+    uint8_t piece[1u << 16];
+} archive_input;
+
+static la_ssize_t read_piece(struct archive *archive, void *user, const void **piece) {
+    archive_input *input = user;
+    uint64_t position = (uint64_t)input->position;
+    uint64_t left = position < input->file->size ? input->file->size - position : 0;
+    size_t size = left < sizeof input->piece ? (size_t)left : sizeof input->piece;
+    os_error failure = bpki_os_read_at(input->file, position, input->piece, size);
+    if (failure) {
+        archive_set_error(archive, failure, "%s", bpki_os_message(failure));
+        return ARCHIVE_FATAL;
+    }
+    input->position += (int64_t)size;
+    *piece = input->piece;
+    return (la_ssize_t)size;
+}
+
+static la_int64_t seek(struct archive *archive, void *user, la_int64_t offset, int whence) {
+    (void)archive;
+    archive_input *input = user;
+    int64_t base = 0;
+    if (whence != SEEK_SET) {
+        base = whence == SEEK_CUR ? input->position : (int64_t)input->file->size;
+    }
+    if (offset < -base || offset > INT64_MAX - base) {
+        return ARCHIVE_FATAL;
+    }
+    input->position = base + offset;
+    return input->position;
+}
+
+static la_int64_t skip(struct archive *archive, void *user, la_int64_t size) {
+    return seek(archive, user, size, SEEK_CUR) < 0 ? 0 : size;
+}
+
+static int free_input(struct archive *archive, void *input) {
+    (void)archive;
+    free(input);
+    return ARCHIVE_OK;
+}
+
+/* Gives the archive even if it does not open, since that holds the reason. It is NULL for lack of memory. */
+static bool open_archive(const os_file *file, const char *options, struct archive **archive) {
+    archive_input *input = malloc(sizeof *input);
+    *archive = input ? archive_read_new() : NULL;
+    if (!*archive) {
+        free(input);
+        return false;
+    }
+    input->file = file;
+    input->position = 0;
+    bpki_support_archive_kinds(*archive);
+    archive_read_set_options(*archive, options);
+    archive_read_set_seek_callback(*archive, seek);
+    return archive_read_open2(*archive, input, NULL, read_piece, skip, free_input) == ARCHIVE_OK;
+}
+
+static struct archive *reopen(void *reader, const char *options) {
+    struct archive *archive;
+    if (!open_archive(((archive_reader *)reader)->file, options, &archive)) {
+        archive_read_free(archive);
+        return NULL;
+    }
+    return archive;
+}
+
+bpk_result bpki_archive_reader_open(archive_reader *reader, const char *label, const os_file *file, bpk_error *error) {
+    *reader = (archive_reader){.label = label, .file = file, .names = bpki_os_entry_names_begin(reopen, reader)};
+    if (reader->names && open_archive(file, bpki_os_archive_options, &reader->archive)) {
+        return BPK_OK;
+    }
+    return reader->archive ? bpki_fail_on_archive(reader, error) : FAIL_MEMORY(error);
+}
+
+void bpki_archive_reader_close(archive_reader *reader) {
+    archive_read_free(reader->archive);
+    if (reader->names) {
+        bpki_os_entry_names_end(reader->names);
+    }
+}
+
+static bool needs_password(struct archive *archive, const char *said) {
+    /* Asking an archive of no known format crashes libarchive 3.6. */
+    return (archive_format(archive) && archive_read_has_encrypted_entries(archive) > 0) ||
+           contains_in_any_case(said, "encrypt") || contains_in_any_case(said, "passphrase");
+}
+
+bpk_result bpki_fail_on_archive(const archive_reader *reader, bpk_error *error) {
+    const char *label = reader->label, *said = archive_error_string(reader->archive);
+    if (archive_errno(reader->archive) == ENOMEM) {
+        return FAIL_IN(error, label, BPK_ERROR_MEMORY, "out of memory");
+    }
+    said = said ? said : "truncated";
+    if (needs_password(reader->archive, said)) {
+        return FAIL_ON_PASSWORD(error, label);
+    }
+    if (contains_in_any_case(said, "solid") && archive_format(reader->archive) == ARCHIVE_FORMAT_RAR) {
+        return FAIL_IN(error, label, BPK_ERROR_SOURCE, "solid RAR4 archives cannot be read: extract it first");
+    }
+    /* libarchive does not recognise a zip whose end is missing, which is what a broken download leaves. */
+    bool is_unknown = contains_in_any_case(said, "unrecognized archive format");
+    if (is_unknown && !bpki_starts_like_an_archive(reader->file)) {
+        return FAIL_IN(error, label, BPK_ERROR_SOURCE, "this is not a pack, nor a zip, 7z or rar archive");
+    }
+    if (is_unknown || contains_in_any_case(said, "truncated")) {
+        return FAIL_AS_CUT_SHORT(error, label);
+    }
+    const char *other_cause =
+        contains_in_any_case(said, "support") ? ", or uses something that cannot be read: try extracting it first" : "";
+    return FAIL_IN(error, label, BPK_ERROR_SOURCE, "the archive is damaged%s (%.*s)", other_cause,
+                   (int)strcspn(said, "\n"), said);
+}

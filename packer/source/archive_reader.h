@@ -1,0 +1,29 @@
+/* One pass through an archive with libarchive, and what its failures mean. */
+#ifndef BPKI_ARCHIVE_READER_H
+#define BPKI_ARCHIVE_READER_H
+
+#include "packer/os/entry_names.h"
+#include "packer/os/files.h"
+
+#include <archive.h>
+
+typedef struct archive_reader {
+    const char *label;
+    const os_file *file;
+    struct archive *archive;
+    os_entry_names *names;
+} archive_reader;
+
+/* The reader stays in place, on one thread. Close it after a failure too. */
+bpk_result bpki_archive_reader_open(archive_reader *reader, const char *label, const os_file *file, bpk_error *error);
+void bpki_archive_reader_close(archive_reader *reader);
+
+/* Explains libarchive's last failure. */
+bpk_result bpki_fail_on_archive(const archive_reader *reader, bpk_error *error);
+
+#define FAIL_AS_CUT_SHORT(error, label)                                                                                \
+    FAIL_IN(error, label, BPK_ERROR_SOURCE, "the archive is damaged: it is cut short, or is one part of several")
+#define FAIL_ON_PASSWORD(error, label)                                                                                 \
+    FAIL_IN(error, label, BPK_ERROR_SOURCE, "the archive needs a password: extract it first")
+
+#endif
