@@ -11,8 +11,8 @@ bmspack_library(packer
   build/selection.c
   charts/bms.c charts/bms_control.c charts/bms_data.c charts/bms_headers.c charts/bmson.c charts/bmson_info.c
   charts/bmson_lanes.c charts/bmson_sounds.c charts/compile.c charts/draft.c charts/resolve.c
-  codecs/bmp.c codecs/flac.c codecs/image.c codecs/sndfile.c codecs/sound.c codecs/store.c codecs/stored_file.c
-  codecs/trial.c codecs/vorbis.c codecs/wav.c
+  codecs/bmp.c codecs/flac.c codecs/decoded.c codecs/image.c codecs/mp3.c codecs/ogg_reader.c codecs/sndfile.c
+  codecs/sound.c codecs/store.c codecs/stored_file.c codecs/trial.c codecs/vorbis.c codecs/wav.c
   source/archive.c source/archive_kinds.c source/archive_reader.c source/archive_songs.c source/decode_names.c
   source/exclusion.c source/file_kind.c source/folder.c source/open.c source/rar.c source/songs.c source/source.c
   source/survey.c source/unique_names.c source/walk.c
@@ -23,7 +23,7 @@ bmspack_library(packer
   ${os}/charset.c ${os}/draft.c ${os}/entry_names.c ${os}/files.c ${os}/folder.c ${os}/glob.c ${os}/locks.c
   base/blame.c base/number.c base/path.c base/png_writer.c base/table.c base/text.c)
 target_link_libraries(bmspack_packer PUBLIC bmspack::runtime PRIVATE Iconv::Iconv)
-bmspack_link_modules(packer sndfile flac vorbis ogg libarchive jansson libutf8proc nettle)
+bmspack_link_modules(packer sndfile libmpg123 flac vorbis ogg libarchive jansson libutf8proc nettle)
 target_include_directories(bmspack_packer SYSTEM PRIVATE "${STB_INCLUDE_DIR}")
 set_source_files_properties(base/png_writer.c PROPERTIES COMPILE_OPTIONS "-fwrapv;-Wno-unused-function")
 bmspack_shared_library(packer runtime chunkspec)

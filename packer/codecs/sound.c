@@ -112,7 +112,9 @@ static bpk_result store_plain_wav(const store_job *job, const wav_file *wav) {
 static bpk_result store_decoded(const store_job *job, byte_cursor stream, uint64_t max_frames) {
     byte_buffer samples = {0};
     pcm_sound sound;
-    bpk_result result = bpki_decode_with_sndfile(stream, &samples, &sound, job->error);
+    bpk_result result = bpki_starts_with_mp3_frame(stream)
+                            ? bpki_decode_mp3(stream, &samples, &sound, job->error)
+                            : bpki_decode_with_sndfile(stream, &samples, &sound, job->error);
     if (result == BPK_OK) {
         size_t frame_size = sound.channels * sizeof(int16_t);
         sound.samples.left =

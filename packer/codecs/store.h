@@ -45,7 +45,10 @@ typedef struct pcm_sound {
 /* These make only the media blocks. */
 bpk_result bpki_store_flac(const pcm_sound *sound, stored_file *file, bpk_error *error);
 
-/* Decodes what libsndfile reads to 16-bit frames in `samples`, which `sound` then points into. */
+bool bpki_starts_with_mp3_frame(byte_cursor bytes);
+
+/* Both decode to 16-bit frames in `samples`, which `sound` then points into. The first also takes layers I and II. */
+bpk_result bpki_decode_mp3(byte_cursor bytes, byte_buffer *samples, pcm_sound *sound, bpk_error *error);
 bpk_result bpki_decode_with_sndfile(byte_cursor bytes, byte_buffer *samples, pcm_sound *sound, bpk_error *error);
 
 /* These take apart a stream that lies inside the original, and keep its frames or packets as they are. */

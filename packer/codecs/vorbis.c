@@ -2,6 +2,7 @@
  * decoded: a packet's first bits say how many frames it gives. */
 #include "chunkspec/records/ogg.h"
 #include "packer/base/digest.h"
+#include "packer/codecs/ogg_reader.h"
 #include "packer/codecs/store.h"
 #include "runtime/codecs/codec.h"
 
@@ -11,7 +12,7 @@
 #define BLOCK_FRAMES (1u << 18)
 #define HEADER_COUNT 3u
 #define PAGE_HEADER_SIZE 27u
-#define LAST_PAGE_FLAG 4u
+#define AT_PAGE_FLAGS 5u
 #define FAIL_STREAM(job, cause) FAIL((job)->error, BPK_ERROR_SOURCE, "its Ogg stream " cause)
 
 /* All that is needed of a setup: the window size that each first byte of a packet selects, or 0 if it is not audio. */
@@ -120,62 +121,27 @@ static bpk_result take_whole_packet(vorbis_splitter *splitter) {
     return BPK_OK;
 }
 
-typedef struct source_page {
-    ogg_page_record record;
-    uint32_t serial, sequence;
-    const uint8_t *segment_sizes;
-    byte_cursor whole, body;
-} source_page;
-
-/* Leaves `in` as it is unless a whole page comes next. */
-static bool take_page(byte_cursor *in, source_page *page) {
-    byte_cursor rest = *in;
-    if (!starts_with(rest, 0, "OggS")) {
-        return false;
-    }
-    take_bytes(&rest, 5);
-    page->record.flags = take_u8(&rest);
-    page->record.granule = take_u64(&rest);
-    page->serial = take_u32(&rest);
-    page->sequence = take_u32(&rest);
-    take_u32(&rest);
-    page->record.segment_count = take_u8(&rest);
-    page->segment_sizes = take_bytes(&rest, page->record.segment_count);
-    size_t size = 0;
-    for (size_t i = 0; page->segment_sizes && i < page->record.segment_count; i++) {
-        size += page->segment_sizes[i];
-    }
-    page->body = cursor_over(take_bytes(&rest, size), size);
-    page->whole = cursor_over(in->at, in->left - rest.left);
-    *in = rest.failed ? *in : rest;
-    return !rest.failed;
-}
-
-static bool matches_checksum(const source_page *page) {
-    uint8_t header[PAGE_HEADER_SIZE + 255];
-    size_t header_size = PAGE_HEADER_SIZE + (size_t)page->record.segment_count;
-    memcpy(header, page->whole.at, header_size);
-    ogg_page_checksum_set(
-        &(ogg_page){header, (long)header_size, (unsigned char *)page->body.at, (long)page->body.left});
-    return memcmp(header, page->whole.at, PAGE_HEADER_SIZE) == 0;
-}
-
-static bpk_result take_packets(vorbis_splitter *splitter, source_page *page) {
+static bpk_result take_packets(vorbis_splitter *splitter, const ogg_page *page) {
+    ogg_page_record record = {.flags = page->header[AT_PAGE_FLAGS],
+                              .segment_count = page->header[PAGE_HEADER_SIZE - 1],
+                              .granule = (uint64_t)ogg_page_granulepos(page)};
+    const uint8_t *segment_sizes = page->header + PAGE_HEADER_SIZE;
+    byte_cursor body = cursor_over(page->body, (size_t)page->body_len);
     bpk_result result = BPK_OK;
-    for (size_t i = 0; i < page->record.segment_count && result == BPK_OK; i++) {
-        put_bytes(&splitter->packet, take_bytes(&page->body, page->segment_sizes[i]), page->segment_sizes[i]);
-        if (page->segment_sizes[i] < 255) {
+    for (size_t i = 0; i < record.segment_count && result == BPK_OK; i++) {
+        put_bytes(&splitter->packet, take_bytes(&body, segment_sizes[i]), segment_sizes[i]);
+        if (segment_sizes[i] < 255) {
             result = bpki_buffer_reserve(&splitter->packet, 0) ? take_whole_packet(splitter)
                                                                : FAIL_MEMORY(splitter->job->error);
             splitter->packet.size = 0;
         }
     }
-    put_ogg_page(&splitter->pages, page->record, splitter->page.granule);
-    splitter->page = page->record;
-    splitter->has_ended = page->record.flags & LAST_PAGE_FLAG;
+    put_ogg_page(&splitter->pages, record, splitter->page.granule);
+    splitter->page = record;
+    splitter->has_ended = ogg_page_eos(page);
     /* On a page that is also the last, a low granule position trims the end and not the start. */
-    if (!splitter->knows_first_granule && splitter->frames > 0 && page->record.granule <= INT64_MAX / 2) {
-        int64_t first = (int64_t)page->record.granule - splitter->frames;
+    if (!splitter->knows_first_granule && splitter->frames > 0 && record.granule <= INT64_MAX / 2) {
+        int64_t first = (int64_t)record.granule - splitter->frames;
         splitter->first_granule = splitter->has_ended && first < 0 ? 0 : first;
         splitter->knows_first_granule = true;
     }
@@ -207,26 +173,30 @@ static void trim_ends(const vorbis_splitter *splitter, stored_file *file) {
     }
 }
 
-/* Takes the pages of the first stream, and leaves in `rest` what follows them. BPK_ERROR_SOURCE hands the sound to
+/* Takes the pages of the first stream, and leaves the reader at what follows them. BPK_ERROR_SOURCE hands the sound to
  * libsndfile, which finds its way past damage as players do. */
-static bpk_result take_pages(vorbis_splitter *splitter, byte_cursor *rest) {
+static bpk_result take_pages(vorbis_splitter *splitter, ogg_reader *reader) {
     const store_job *job = splitter->job;
-    bool is_vorbis = starts_with(*rest, PAGE_HEADER_SIZE + 1, "\1vorbis"), has_hole = false, is_unusual = false;
-    source_page page;
+    bool is_vorbis = starts_with(reader->rest, PAGE_HEADER_SIZE + 1, "\1vorbis"), has_hole = false, is_unusual = false;
+    uint32_t sequence = 0, serial = 0;
+    ogg_page page;
     bpk_result result = BPK_OK;
-    for (uint32_t sequence = 0, serial = 0; result == BPK_OK && !splitter->has_ended && take_page(rest, &page);) {
+    while (result == BPK_OK && !splitter->has_ended && bpki_ogg_take_page(reader, &page)) {
+        uint32_t its_serial = (uint32_t)ogg_page_serialno(&page), its_sequence = (uint32_t)ogg_page_pageno(&page);
         if (splitter->pages.size == 0) {
-            put_u32(&splitter->pages, serial = page.serial);
-            sequence = page.sequence;
+            put_u32(&splitter->pages, serial = its_serial);
+            sequence = its_sequence;
             is_unusual = sequence != 0;
         }
-        is_unusual |= page.serial != serial;
-        if (!matches_checksum(&page)) {
-            has_hole = true;
-        } else if (page.serial == serial) {
-            has_hole |= page.sequence != sequence++;
+        is_unusual |= its_serial != serial;
+        if (its_serial == serial) {
+            has_hole |= its_sequence != sequence++;
             result = take_packets(splitter, &page);
         }
+    }
+    has_hole |= result == BPK_OK && !splitter->has_ended && bpki_ogg_is_stopped_by_damage(reader);
+    if (reader->out_of_memory) {
+        return FAIL_MEMORY(job->error);
     }
     if (result != BPK_OK && result != BPK_ERROR_SOURCE) {
         return result;
@@ -236,7 +206,7 @@ static bpk_result take_pages(vorbis_splitter *splitter, byte_cursor *rest) {
         return FAIL(job->error, is_vorbis ? BPK_ERROR_CORRUPT : BPK_ERROR_SOURCE,
                     "its Vorbis headers are damaged or cut short");
     }
-    if (has_hole || (!splitter->has_ended && rest->left > 1 && memmem(rest->at + 1, rest->left - 1, "OggS", 4))) {
+    if (has_hole) {
         job->file->mended = "its Ogg stream is damaged in the middle; the rest of it is used";
         return FAIL_STREAM(job, "is damaged");
     }
@@ -245,8 +215,11 @@ static bpk_result take_pages(vorbis_splitter *splitter, byte_cursor *rest) {
 
 static bpk_result split_stream(vorbis_splitter *splitter, byte_cursor stream) {
     const store_job *job = splitter->job;
-    byte_cursor rest = stream;
-    bpk_result result = take_pages(splitter, &rest);
+    ogg_reader reader;
+    bpki_ogg_reader_open(&reader, stream);
+    bpk_result result = take_pages(splitter, &reader);
+    byte_cursor rest = reader.rest;
+    bpki_ogg_reader_close(&reader);
     if (result != BPK_OK) {
         return result;
     }
