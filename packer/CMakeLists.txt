@@ -1,8 +1,11 @@
-if(NOT (BMSPACK_WITH_FLAC AND BMSPACK_WITH_VORBIS AND BMSPACK_WITH_STB_IMAGE) OR WIN32)
-  message(FATAL_ERROR "The packer needs a POSIX system and every codec: set BMSPACK_BUILD_PACKER=OFF to build the runtime alone")
+if(NOT (BMSPACK_WITH_FLAC AND BMSPACK_WITH_VORBIS AND BMSPACK_WITH_STB_IMAGE))
+  message(FATAL_ERROR "The packer needs every codec: set BMSPACK_BUILD_PACKER=OFF to build the runtime alone")
 endif()
-find_package(Iconv REQUIRED)
-set(os os/posix)
+if(WIN32)
+  set(os os/windows)
+else()
+  set(os os/posix)
+endif()
 
 bmspack_library(packer
   jobs/add.c jobs/check.c jobs/find_packs.c jobs/library.c jobs/library_list.c jobs/options.c jobs/pack.c jobs/unpack.c
@@ -22,7 +25,13 @@ bmspack_library(packer
   os/output.c os/paths.c os/valid_names.c
   ${os}/charset.c ${os}/draft.c ${os}/entry_names.c ${os}/files.c ${os}/folder.c ${os}/glob.c ${os}/locks.c
   base/blame.c base/number.c base/path.c base/png_writer.c base/table.c base/text.c)
-target_link_libraries(bmspack_packer PUBLIC bmspack::runtime PRIVATE Iconv::Iconv)
+target_link_libraries(bmspack_packer PUBLIC bmspack::runtime)
+if(WIN32)
+  target_sources(bmspack_packer PRIVATE os/windows/system.c)
+else()
+  find_package(Iconv REQUIRED)
+  target_link_libraries(bmspack_packer PRIVATE Iconv::Iconv)
+endif()
 bmspack_link_modules(packer sndfile libmpg123 flac vorbis ogg libarchive jansson libutf8proc nettle)
 target_include_directories(bmspack_packer SYSTEM PRIVATE "${STB_INCLUDE_DIR}")
 set_source_files_properties(base/png_writer.c PROPERTIES COMPILE_OPTIONS "-fwrapv;-Wno-unused-function")
@@ -30,9 +39,9 @@ bmspack_shared_library(packer runtime chunkspec)
 
 add_executable(bmspack
   cli/main.c
-  cli/commands/add.c cli/commands/chart.c cli/commands/check.c cli/commands/extract.c cli/commands/info.c
-  cli/commands/library.c cli/commands/list.c cli/commands/pack.c cli/commands/plot.c cli/commands/render.c
-  cli/commands/unpack.c cli/commands/verify.c
+  cli/commands/add.c cli/commands/chart.c cli/commands/check.c cli/commands/drop.c cli/commands/extract.c
+  cli/commands/info.c cli/commands/library.c cli/commands/list.c cli/commands/pack.c cli/commands/plot.c
+  cli/commands/render.c cli/commands/unpack.c cli/commands/verify.c
   cli/plot/canvas.c cli/plot/lanes.c cli/plot/layout.c cli/plot/plot.c cli/plot/timing.c
   cli/arguments.c cli/console.c cli/describe.c cli/destination.c cli/json.c cli/operands.c cli/outcome.c cli/watch.c
   ${os}/console.c)
@@ -41,4 +50,8 @@ bmspack_configure(bmspack)
 bmspack_use_internals(bmspack)
 target_include_directories(bmspack SYSTEM PRIVATE "${STB_INCLUDE_DIR}")
 target_link_libraries(bmspack PRIVATE bmspack::packer PkgConfig::bmspack_libutf8proc)
+if(WIN32)
+  target_sources(bmspack PRIVATE os/windows/relay.c)
+  target_link_libraries(bmspack PRIVATE shlwapi)
+endif()
 set_target_properties(bmspack PROPERTIES EXPORT_NAME command RUNTIME_OUTPUT_DIRECTORY "${bmspack_BINARY_DIR}")

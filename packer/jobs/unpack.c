@@ -95,23 +95,53 @@ static bpk_result take_step(unpacking *job, uint32_t number, unpack_step step) {
     return result == BPK_OK ? report_progress(&job->reporter, job->bytes_done, total, job->error) : result;
 }
 
-static bpk_result unpack_into_root(unpacking *job) {
-    uint32_t count = source_count(&job->source);
-    bpk_result result = BPK_OK;
-    for (uint32_t i = 0; i < count && result == BPK_OK; i++) {
-        result = take_step(job, i, LOOK_FOR_ROOM);
+static bpk_result choose_names(unpacking *job, name_rules rules) {
+    bpk_result result = rules.needs_unicode ? bpki_use_decoded_names(&job->source, job->error) : BPK_OK;
+    if (result == BPK_OK) {
+        result = bpki_rename_exported(&job->source, &job->reporter, job->error);
     }
-    for (uint32_t i = 0; i < count && result == BPK_OK; i++) {
-        result = take_step(job, i, WRITE);
+    return result == BPK_OK ? bpki_fit_names_to_disk(&job->source, rules, &job->reporter, job->error) : result;
+}
+
+/* Windows gives a long name a short one too, such as "LONGNA~1.WAV", choosing one that is still free. */
+static bool could_be_short_name(const char *path) {
+    const size_t longest = sizeof "12345678.123" - 1;
+    for (const char *name = path;; name++) {
+        size_t length = strcspn(name, "/");
+        if (length <= longest && memchr(name, '~', length)) {
+            return true;
+        }
+        name += length;
+        if (!*name) {
+            return false;
+        }
+    }
+}
+
+static bpk_result write_files(unpacking *job, bool short_names) {
+    bpk_result result = BPK_OK;
+    for (uint32_t i = 0; i < source_count(&job->source) && result == BPK_OK; i++) {
+        if (could_be_short_name(source_at(&job->source, i)->disk_name) == short_names) {
+            result = take_step(job, i, WRITE);
+        }
     }
     return result;
 }
 
+static bpk_result unpack_into_root(unpacking *job) {
+    bpk_result result = choose_names(job, bpki_os_folder_name_rules(job->root));
+    for (uint32_t i = 0; i < source_count(&job->source) && result == BPK_OK; i++) {
+        result = take_step(job, i, LOOK_FOR_ROOM);
+    }
+    /* Written later, such a file would replace the one that had been given its name. */
+    if (result == BPK_OK) {
+        result = write_files(job, true);
+    }
+    return result == BPK_OK ? write_files(job, false) : result;
+}
+
 static bpk_result unpack_files(unpacking *job) {
     bpk_result result = bpki_vet_names(&job->source, job->error);
-    if (result == BPK_OK) {
-        result = bpki_rename_exported(&job->source, &job->reporter, job->error);
-    }
     if (result == BPK_OK) {
         result = bpki_make_folders(job->folder, job->error);
     }

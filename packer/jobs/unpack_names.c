@@ -4,9 +4,14 @@
 
 #include "packer/base/path.h"
 #include "packer/base/table.h"
+#include "packer/text/encoding.h"
 #include "packer/text/name_key.h"
 
 #include <stdlib.h>
+
+#define FAIL_ON_NAME(error, source, name)                                                                              \
+    FAIL_IN(error, (source)->label, BPK_ERROR_CORRUPT,                                                                 \
+            "the name \"%s\" leads outside the folder or is used twice, so nothing was unpacked", name)
 
 bpk_result bpki_vet_names(const song_source *source, bpk_error *error) {
     lookup_table names = {0};
@@ -14,9 +19,7 @@ bpk_result bpki_vet_names(const song_source *source, bpk_error *error) {
     for (uint32_t i = 0; i < source_count(source) && result == BPK_OK; i++) {
         const char *name = source_at(source, i)->disk_name;
         if (!bpki_path_stays_inside(name) || !table_add_is_new(&names, name)) {
-            result =
-                FAIL_IN(error, source->label, BPK_ERROR_CORRUPT,
-                        "the name \"%s\" leads outside the folder or is used twice, so nothing was unpacked", name);
+            result = FAIL_ON_NAME(error, source, name);
         }
     }
     if (names.failed) {
@@ -33,6 +36,23 @@ static bool set_disk_name(source_file *file, char *name) {
         file->disk_name = name;
     }
     return name != NULL;
+}
+
+bpk_result bpki_use_decoded_names(song_source *source, bpk_error *error) {
+    for (uint32_t i = 0; i < source_count(source); i++) {
+        source_file *file = source_at(source, i);
+        if (bpki_is_utf8(text_cursor(file->disk_name))) {
+            continue;
+        }
+        /* Only the disk name has been vetted. */
+        if (!bpki_path_stays_inside(file->name)) {
+            return FAIL_ON_NAME(error, source, file->name);
+        }
+        if (!set_disk_name(file, bpki_copy_text(file->name))) {
+            return FAIL_MEMORY(error);
+        }
+    }
+    return BPK_OK;
 }
 
 static char *exported_name(const song_source *source, uint32_t number) {
@@ -76,4 +96,85 @@ bpk_result bpki_rename_exported(song_source *source, song_reporter *reporter, bp
     }
     free(is_contested);
     return succeeded ? BPK_OK : FAIL_MEMORY(error);
+}
+
+/* The names that are in use on a disk, those of folders included. */
+typedef struct name_claims {
+    name_rules rules;
+    lookup_table files, folders;
+    bool failed;
+} name_claims;
+
+/* Equal for two names that the disk takes for one. */
+static char *disk_key(name_claims *claims, const char *name) {
+    char *key = claims->rules.ignores_case ? bpki_name_key(name) : bpki_copy_text(name);
+    claims->failed |= !key;
+    return key;
+}
+
+static void claim_folders(name_claims *claims, const char *name) {
+    char *key = disk_key(claims, name);
+    if (key) {
+        bpki_table_add_folders(&claims->folders, key, 0);
+    }
+    free(key);
+}
+
+/* Returns false if the name is taken. */
+static bool claim_file(name_claims *claims, const char *name) {
+    char *key = disk_key(claims, name);
+    bool is_free = !key || (bpki_table_find(&claims->folders, key, strlen(key)) == NOT_IN_TABLE &&
+                            table_add_is_new(&claims->files, key));
+    free(key);
+    return is_free;
+}
+
+static char *claim_numbered(name_claims *claims, const char *wanted) {
+    char *name = bpki_copy_text(wanted);
+    for (uint32_t number = 2; name && !claim_file(claims, name); number++) {
+        free(name);
+        name = bpki_numbered_name(wanted, number);
+    }
+    return name;
+}
+
+static void rename_for_disk(source_file *file, const char *valid, name_claims *claims, song_reporter *reporter) {
+    char *name = claim_numbered(claims, valid);
+    if (name) {
+        bool is_invalid = strcmp(valid, file->disk_name) != 0;
+        bpki_report(
+            reporter, BPK_FINDING_ODD_FILE, file->disk_name, 0, "%s, so it is unpacked as %s",
+            is_invalid ? "this disk cannot hold the name" : "this disk takes the name for another of the song's", name);
+    }
+    claims->failed |= !set_disk_name(file, name);
+}
+
+bpk_result bpki_fit_names_to_disk(song_source *source, name_rules rules, song_reporter *reporter, bpk_error *error) {
+    uint32_t count = source_count(source);
+    /* For each file that still needs a name: the valid one that is closest to its own. */
+    char **wanted = bpki_allocate_zeroed(NULL, count, sizeof *wanted, error);
+    name_claims claims = {.rules = rules, .failed = !wanted};
+    for (uint32_t i = 0; i < count && !claims.failed; i++) {
+        wanted[i] = bpki_valid_path(source_at(source, i)->disk_name, rules);
+        claims.failed |= !wanted[i];
+        claim_folders(&claims, wanted[i] ? wanted[i] : "");
+    }
+    /* Those that can keep their names go first, so that no changed name takes one of theirs. */
+    for (uint32_t i = 0; i < count && !claims.failed; i++) {
+        if (strcmp(wanted[i], source_at(source, i)->disk_name) == 0 && claim_file(&claims, wanted[i])) {
+            free(wanted[i]);
+            wanted[i] = NULL;
+        }
+    }
+    for (uint32_t i = 0; wanted && i < count; i++) {
+        if (wanted[i] && !claims.failed) {
+            rename_for_disk(source_at(source, i), wanted[i], &claims, reporter);
+        }
+        free(wanted[i]);
+    }
+    bool failed = claims.failed || claims.files.failed || claims.folders.failed;
+    bpki_table_free(&claims.files);
+    bpki_table_free(&claims.folders);
+    free(wanted);
+    return failed ? FAIL_MEMORY(error) : BPK_OK;
 }

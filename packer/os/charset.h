@@ -4,8 +4,9 @@
 
 #include "chunkspec/base/buffer.h"
 
-typedef struct os_decoder {
-    void *state;
+typedef union os_decoder {
+    void *converter;
+    unsigned code_page;
 } os_decoder;
 
 /* Takes iconv's names. Returns false if the system has no such converter. */

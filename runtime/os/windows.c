@@ -1,8 +1,12 @@
 #include "runtime/os/os.h"
 
+#include "runtime/os/windows_path.h"
+
 #define WIN32_LEAN_AND_MEAN
+#include <errno.h>
 #include <process.h>
 #include <stdlib.h>
+#include <string.h>
 #include <windows.h>
 
 static HANDLE to_handle(intptr_t number) {
@@ -14,14 +18,14 @@ static bpk_result fail_to_open(const wchar_t *path, DWORD code, bpk_error *error
     if (attributes != INVALID_FILE_ATTRIBUTES && (attributes & FILE_ATTRIBUTE_DIRECTORY)) {
         return FAIL(error, BPK_ERROR_NOT_A_PACK, "not a pack: it is a folder");
     }
-    if (code == ERROR_FILE_NOT_FOUND || code == ERROR_PATH_NOT_FOUND) {
-        return FAIL(error, BPK_ERROR_IO, "cannot open: no such file or folder");
+    if (code == ERROR_FILE_NOT_FOUND || code == ERROR_PATH_NOT_FOUND || code == ERROR_INVALID_NAME) {
+        return FAIL(error, BPK_ERROR_IO, "cannot open: %s", strerror(ENOENT));
     }
     if (code == ERROR_ACCESS_DENIED) {
-        return FAIL(error, BPK_ERROR_IO, "cannot open: access is denied");
+        return FAIL(error, BPK_ERROR_IO, "cannot open: %s", strerror(EACCES));
     }
     if (code == ERROR_SHARING_VIOLATION) {
-        return FAIL(error, BPK_ERROR_IO, "cannot open: another program is using it");
+        return FAIL(error, BPK_ERROR_IO, "cannot open: another program has it open, and lets no other in");
     }
     return FAIL(error, BPK_ERROR_IO, "cannot open: Windows error %lu", code);
 }
@@ -41,16 +45,56 @@ static bpk_result open_wide_path(const wchar_t *path, os_file *file, bpk_error *
     return BPK_OK;
 }
 
+wchar_t *bpki_os_wide_text(const char *text) {
+    int size = MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, text, -1, NULL, 0);
+    wchar_t *wide = size > 0 ? malloc((size_t)size * sizeof *wide) : NULL;
+    if (wide) {
+        MultiByteToWideChar(CP_UTF8, 0, text, -1, wide, size);
+    }
+    errno = size > 0 ? ENOMEM : EILSEQ;
+    return wide;
+}
+
+/* Windows takes a path with the long prefix as it stands, so "..", '/' and the working folder are resolved first. */
+static wchar_t *with_long_prefix(const wchar_t *path, DWORD full_size) {
+    static const wchar_t drive_prefix[] = L"\\\\?\\", share_prefix[] = L"\\\\?\\UNC\\";
+    const size_t room = COUNT_OF(share_prefix);
+    wchar_t *prefixed = calloc(room + full_size + 1, sizeof *prefixed);
+    if (!prefixed) {
+        return NULL;
+    }
+    wchar_t *full = prefixed + room;
+    GetFullPathNameW(path, full_size, full, NULL);
+    const wchar_t *prefix = drive_prefix;
+    if (wcsncmp(full, drive_prefix, 4) == 0 || wcsncmp(full, L"\\\\.\\", 4) == 0) {
+        prefix = L"";
+    } else if (wcsncmp(full, L"\\\\", 2) == 0) {
+        prefix = share_prefix;
+        full += 2;
+    }
+    wmemcpy(prefixed, prefix, wcslen(prefix));
+    wmemmove(prefixed + wcslen(prefix), full, wcslen(full) + 1);
+    return prefixed;
+}
+
+wchar_t *bpki_os_wide_path(const char *path) {
+    wchar_t *wide = bpki_os_wide_text(path);
+    DWORD full_size = wide ? GetFullPathNameW(wide, 0, NULL, NULL) : 0;
+    /* Whatever opens a path that makes no sense will say so. */
+    if (full_size == 0) {
+        return wide;
+    }
+    wchar_t *prefixed = with_long_prefix(wide, full_size);
+    free(wide);
+    errno = ENOMEM;
+    return prefixed;
+}
+
 bpk_result bpki_os_file_open(const char *path, os_file *file, bpk_error *error) {
-    int length = MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, path, -1, NULL, 0);
-    if (length <= 0) {
-        return FAIL(error, BPK_ERROR_ARGUMENT, "the path is not UTF-8");
-    }
-    wchar_t *wide = malloc((size_t)length * sizeof *wide);
+    wchar_t *wide = bpki_os_wide_path(path);
     if (!wide) {
-        return FAIL_MEMORY(error);
+        return errno == EILSEQ ? FAIL(error, BPK_ERROR_ARGUMENT, "the path is not UTF-8") : FAIL_MEMORY(error);
     }
-    MultiByteToWideChar(CP_UTF8, 0, path, -1, wide, length);
     bpk_result result = open_wide_path(wide, file, error);
     free(wide);
     return result;

@@ -6,6 +6,7 @@
 
 int run_pack(command_line *line);
 int run_library(command_line *line);
+int run_drop(command_line *line);
 int run_add(command_line *line);
 int run_unpack(command_line *line);
 int run_check(command_line *line);

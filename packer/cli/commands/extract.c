@@ -5,7 +5,9 @@
 #include "packer/cli/console.h"
 #include "packer/cli/destination.h"
 #include "packer/cli/operands.h"
-#include "packer/os/files.h"
+#include "packer/os/folder.h"
+
+#include <stdlib.h>
 
 typedef struct extraction {
     const bpk_pack *pack;
@@ -18,19 +20,43 @@ static bpk_result send_file(void *user, byte_sink sink, bpk_error *error) {
     return bpk_export_file(job->pack, job->file, job->raw ? BPK_EXPORT_DECODED : 0, sink.take, sink.user, error);
 }
 
-static int extract(const command_line *line, extraction *job) {
-    /* A name that was not asked for in so many words must not cost a file. */
-    const char *output = line->output ? line->output : bpki_base_name(bpk_file_get_info(job->pack, job->file)->name);
-    os_status status;
-    if (!line->output && !(line->packer.flags & BPK_PACKER_OVERWRITE) && bpki_os_link_status(output, &status) == 0) {
-        print_diagnostic(output, 0, "error", "the file exists: name an output with -o, or overwrite it with --force");
-        return STATUS_FAILED;
+/* The file's own name, as the working folder can hold it. Returns malloc's memory, or NULL. */
+static char *default_output(const char *name) {
+    os_folder *here;
+    name_rules rules = {0};
+    if (bpki_os_folder_open(".", &here) == 0) {
+        rules = bpki_os_folder_name_rules(here);
     }
+    bpki_os_folder_close(here);
+    return bpki_valid_path(name, rules);
+}
+
+static int extract_to(const command_line *line, extraction *job, const char *output) {
     if (!job->raw && bpk_export_extension(job->pack, job->file)) {
         print_diagnostic(line->operands[0], 0, "warning",
                          "an instant pack has no original sounds and images, so this is written as WAV or PNG");
     }
     return write_output(line, output, send_file, job);
+}
+
+static int extract_here(const command_line *line, extraction *job) {
+    const char *name = bpki_base_name(bpk_file_get_info(job->pack, job->file)->name);
+    char *output = default_output(name);
+    os_status existing;
+    int status = STATUS_FAILED;
+    if (!output) {
+        print_diagnostic("bmspack", 0, "error", "out of memory");
+    } else if (!(line->packer.flags & BPK_PACKER_OVERWRITE) && bpki_os_link_status(output, &existing) == 0) {
+        /* A name that was not asked for in so many words must not cost a file. */
+        print_diagnostic(output, 0, "error", "the file exists: name an output with -o, or overwrite it with --force");
+    } else {
+        if (strcmp(output, name) != 0) {
+            print_diagnostic(output, 0, "warning", "this disk cannot hold the file's own name, so it gets this one");
+        }
+        status = extract_to(line, job, output);
+    }
+    free(output);
+    return status;
 }
 
 int run_extract(command_line *line) {
@@ -39,7 +65,10 @@ int run_extract(command_line *line) {
     }
     bpk_pack *pack = open_pack(line->operands[0]);
     extraction job = {pack, pack ? find_file(line->operands[0], pack, line->operands[1]) : BPK_NO_FILE, line->raw};
-    int status = job.file == BPK_NO_FILE ? STATUS_FAILED : extract(line, &job);
+    int status = STATUS_FAILED;
+    if (job.file != BPK_NO_FILE) {
+        status = line->output ? extract_to(line, &job, line->output) : extract_here(line, &job);
+    }
     bpk_pack_close(pack);
     return status;
 }

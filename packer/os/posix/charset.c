@@ -4,19 +4,19 @@
 #include <iconv.h>
 
 bool bpki_os_decoder_open(os_decoder *decoder, const char *encoding) {
-    decoder->state = iconv_open("UTF-8", encoding);
-    return (intptr_t)decoder->state != -1;
+    decoder->converter = iconv_open("UTF-8", encoding);
+    return (intptr_t)decoder->converter != -1;
 }
 
 void bpki_os_decoder_close(os_decoder *decoder) {
-    iconv_close(decoder->state);
+    iconv_close(decoder->converter);
 }
 
 void bpki_os_decode(os_decoder *decoder, byte_cursor *bytes, byte_buffer *out) {
     for (bool goes_on = bytes->left > 0; goes_on;) {
         char piece[4096], *in = (char *)bytes->at, *end = piece;
         size_t left = bytes->left, room = sizeof piece;
-        goes_on = iconv(decoder->state, &in, &left, &end, &room) == (size_t)-1 && errno == E2BIG;
+        goes_on = iconv(decoder->converter, &in, &left, &end, &room) == (size_t)-1 && errno == E2BIG;
         take_bytes(bytes, bytes->left - left);
         if (out) {
             put_bytes(out, piece, sizeof piece - room);

@@ -69,9 +69,12 @@ static bool probe(const os_folder *folder, char made, char sought) {
 
 /* FAT, exFAT, network shares and the disks of macOS all turn up here, under many types, so the disk itself is asked. */
 name_rules bpki_os_folder_name_rules(const os_folder *folder) {
-    bool is_like_windows = !probe(folder, '?', '?') && probe(folder, 'a', 'a');
-    bool ignores_case = probe(folder, 'a', 'A');
+    /* Where no file can be made, the first real one will say why. */
+    if (!probe(folder, 'a', 'a')) {
+        return (name_rules){0};
+    }
+    bool is_like_windows = !probe(folder, '?', '?');
     return (name_rules){.is_like_windows = is_like_windows,
-                        .ignores_case = ignores_case,
+                        .ignores_case = probe(folder, 'a', 'A'),
                         .needs_unicode = !probe(folder, '\xFF', '\xFF') || is_like_windows};
 }
