@@ -79,6 +79,11 @@ static inline double take_f64(byte_cursor *in) {
 }
 
 static inline uint64_t take_varint(byte_cursor *in) {
+    /* Nearly all are one byte, and a chart has thousands. */
+    if (in->left > 0 && *in->at < 0x80) {
+        in->left--;
+        return *in->at++;
+    }
     uint64_t value = 0;
     for (unsigned shift = 0; shift < 64 && in->left > 0; shift += 7) {
         uint8_t byte = *in->at++;
@@ -94,7 +99,11 @@ static inline uint64_t take_varint(byte_cursor *in) {
 
 static inline uint32_t take_varint_to(byte_cursor *in, uint32_t max) {
     uint64_t value = take_varint(in);
-    return cursor_require(in, value <= max) ? (uint32_t)value : 0;
+    if (value > max) {
+        cursor_require(in, false);
+        return 0;
+    }
+    return (uint32_t)value;
 }
 
 static inline uint32_t take_varint32(byte_cursor *in) {

@@ -160,37 +160,23 @@ typedef struct data_reader {
 
 bool bpki_data_reader_open(byte_cursor part, data_reader *data);
 
-/* take_varint32() for values that are nearly always one byte. */
-static inline uint32_t take_short_varint(byte_cursor *in) {
-    if (in->left == 0 || *in->at >= 0x80) {
-        return take_varint32(in);
-    }
-    in->left--;
-    return *in->at++;
-}
-
-static inline uint32_t take_short_change(byte_cursor *in, uint32_t previous) {
-    uint32_t zigzag = take_short_varint(in);
-    return previous + ((zigzag >> 1) ^ (0 - (zigzag & 1)));
-}
-
 /* Inline, since a chart has thousands of these two. */
 static inline void take_line(data_reader *data, line_record *line) {
     byte_cursor *in = &data->lines;
-    line->branch += take_short_varint(in);
-    line->line = take_short_change(in, line->line);
-    line->measure = take_short_change(in, line->measure);
-    line->channel = take_short_varint(in);
-    line->slot_count = take_short_varint(in);
-    line->object_count = take_short_varint(in);
+    line->branch += take_varint32(in);
+    line->line = take_change(in, line->line);
+    line->measure = take_change(in, line->measure);
+    line->channel = take_varint32(in);
+    line->slot_count = take_varint32(in);
+    line->object_count = take_varint32(in);
     cursor_require(in, line->measure < MEASURE_COUNT && line->channel <= CHANNEL_PAUSE &&
                            (line->slot_count > 0 || line->object_count == 0));
 }
 
 /* `object` is zeroed at the start of each line. */
 static inline void take_object(data_reader *data, object_record *object) {
-    object->slot += take_short_varint(&data->slots);
-    object->id = take_short_change(&data->ids, object->id);
+    object->slot += take_varint32(&data->slots);
+    object->id = take_change(&data->ids, object->id);
 }
 
 static inline void take_object_with_extra(data_reader *data, object_record *object) {

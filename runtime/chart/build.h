@@ -70,10 +70,11 @@ typedef struct chart_builder {
     /* Most charts give each channel its measures in order and once each, and then nothing can need merging. */
     uint16_t next_measure_of[CHANNEL_COUNT + 1];
     bool lines_may_overlap;
-    /* These three are as first read, so they are upper bounds. */
+    /* These four are as first read, so they are upper bounds. */
     uint32_t measure_counts[MEASURE_COUNT + 1];
     double highest_offset;
     uint32_t role_counts[ROLE_COUNT];
+    uint32_t channel_counts[CHANNEL_COUNT + 1];
 } chart_builder;
 
 static inline bool branch_is_live(const chart_builder *builder, uint32_t branch) {
@@ -92,6 +93,10 @@ static inline void *builder_allocate(const chart_builder *builder, uint64_t coun
 
 static inline bool same_place(const chart_event *a, const chart_event *b) {
     return a->offset == b->offset && a->measure == b->measure;
+}
+
+static inline bool lies_before(const chart_event *a, const chart_event *b) {
+    return a->measure < b->measure || (a->measure == b->measure && a->offset < b->offset);
 }
 
 /* The two tempo channels replace each other's events. */

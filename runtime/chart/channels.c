@@ -8,16 +8,15 @@
 bpk_result bpki_make_room_for_channels(chart_builder *builder) {
     bpk_chart *chart = builder->chart;
     const uint32_t *roles = builder->role_counts;
-    uint32_t *counts = chart->channel_end, total = 0;
+    uint32_t *counts = builder->channel_counts, total = 0;
     counts[CHANNEL_BAR] = roles[BPK_OBJECT_BAR];
     counts[CHANNEL_BGM] += roles[BPK_OBJECT_NOTE] + roles[ROLE_LONG_MARK];
     for (uint32_t column = 0; column < COLUMN_COUNT; column++) {
         counts[GROUP_NOTE * 36 + column] += counts[GROUP_LONG * 36 + column];
     }
     for (uint32_t channel = 0; channel < CHANNEL_COUNT; channel++) {
-        uint32_t room = counts[channel];
         chart->channel_start[channel] = chart->channel_end[channel] = total;
-        total += room;
+        total += counts[channel];
     }
     chart->by_channel = builder_allocate(builder, total, sizeof *chart->by_channel);
     return chart->by_channel ? BPK_OK : BPK_ERROR_MEMORY;

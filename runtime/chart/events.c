@@ -136,7 +136,7 @@ static void keep_line(chart_builder *builder, const line_record *line, uint8_t r
     uint32_t first = builder->event_count;
     builder->event_count += line->object_count;
     builder->role_counts[role] += line->object_count;
-    builder->chart->channel_end[line->channel] += line->object_count; /* a count, until room is made for them */
+    builder->channel_counts[line->channel] += line->object_count;
     builder->measure_counts[builder->moved_to[line->measure]] += line->object_count;
     uint16_t *next_measure = &builder->next_measure_of[merging_channel(line->channel)];
     builder->lines_may_overlap |=

@@ -4,11 +4,25 @@
  * a measure. Nearly every bucket then holds one position, and is in order already. */
 #include "runtime/chart/build.h"
 
+/* The events lie at the start of the chart's objects, which are not filled yet, and the sort borrows the room after
+ * them. Each array has one number for each event, but for `starts`. */
+typedef struct sort_room {
+    uint32_t *order;   /* event numbers, which is the result; the sorted events are then written past it */
+    uint32_t *buckets; /* by event */
+    uint32_t *spare;
+    uint32_t *starts; /* by bucket: there is one for each event and each measure, and the objects have room for both */
+} sort_room;
+
+_Static_assert(sizeof(bpk_object) >= sizeof(chart_event) + 4 * sizeof(uint32_t), "the sort's room fits in the objects");
+
+static sort_room room_after_events(const chart_builder *builder) {
+    uint32_t count = builder->event_count, *first = (uint32_t *)(void *)(builder->events + count);
+    return (sort_room){
+        .order = first, .buckets = first + count, .spare = first + 2 * count, .starts = first + 3 * count};
+}
+
 static bool comes_after(const chart_event *a, const chart_event *b) {
-    if (a->measure != b->measure) {
-        return a->measure > b->measure;
-    }
-    return a->offset > b->offset || (a->offset == b->offset && a->written_measure > b->written_measure);
+    return same_place(a, b) ? a->written_measure > b->written_measure : lies_before(b, a);
 }
 
 /* Sorts event numbers. Stable, and quick on runs that are in order. */
@@ -117,11 +131,11 @@ static void merge_events(chart_event *events, uint32_t count) {
 }
 
 bpk_result bpki_sort_and_merge(chart_builder *builder) {
-    uint32_t count = builder->event_count, *order = (uint32_t *)(void *)(builder->events + count);
-    uint32_t *buckets = order + count, *spare = buckets + count, *starts = spare + count;
-    deal(buckets, count, starts, choose_buckets(builder, buckets), spare, order);
-    finish_buckets(builder->events, count, buckets, starts, order, spare);
-    put_in_order(builder, order);
+    uint32_t count = builder->event_count;
+    sort_room room = room_after_events(builder);
+    deal(room.buckets, count, room.starts, choose_buckets(builder, room.buckets), room.spare, room.order);
+    finish_buckets(builder->events, count, room.buckets, room.starts, room.order, room.spare);
+    put_in_order(builder, room.order);
     if (builder->lines_may_overlap || builder->is_bmson) {
         merge_events(builder->events, count);
     }
@@ -129,10 +143,10 @@ bpk_result bpki_sort_and_merge(chart_builder *builder) {
 }
 
 void bpki_sort_any_events(chart_builder *builder) {
-    uint32_t count = builder->event_count, *order = (uint32_t *)(void *)(builder->events + count);
-    for (uint32_t i = 0; i < count; i++) {
-        order[i] = i;
+    sort_room room = room_after_events(builder);
+    for (uint32_t i = 0; i < builder->event_count; i++) {
+        room.order[i] = i;
     }
-    merge_sort(builder->events, order, order + count, count);
-    put_in_order(builder, order);
+    merge_sort(builder->events, room.order, room.spare, builder->event_count);
+    put_in_order(builder, room.order);
 }

@@ -16,10 +16,6 @@ static chart_event end_of_slot(const chart_builder *builder, const chart_event *
     return end;
 }
 
-static bool lies_before(const chart_event *a, const chart_event *b) {
-    return a->measure < b->measure || (a->measure == b->measure && a->offset < b->offset);
-}
-
 bpk_result bpki_join_runs(chart_builder *builder) {
     if (!builder->long_notes_are_runs || builder->is_bmson) {
         return BPK_OK;
