@@ -91,6 +91,11 @@ static bpk_result start_chunk(bpk_writer *writer, index_entry entry, uint64_t da
     if (data_offset + data_size - (writer->depth ? writer->open[0].offset : writer->offset) > MAX_CHUNK_SIZE) {
         return FAIL_IN(error, name, BPK_ERROR_LIMIT, "the chunk or its container would pass the limit of 4 GiB");
     }
+    for (uint32_t i = 0; i < entry.block_count; i++) {
+        if (!block_is_valid(&entry.blocks[i])) {
+            return FAIL_IN(error, name, BPK_ERROR_ARGUMENT, "the chunk has a block that no reader would take");
+        }
+    }
     entry.depth = writer->depth;
     bpki_index_entry_encode(&writer->entries, &entry);
     writer->entry_count++;
@@ -260,15 +265,23 @@ static bpk_result write_index(bpk_writer *writer, bpk_error *error) {
 bpk_result bpk_writer_finish(bpk_writer *writer, bpk_error *error) {
     bpk_result result =
         writer->depth ? FAIL(error, BPK_ERROR_ARGUMENT, "a container is still open") : write_index(writer, error);
+    writer->head.size = HEAD_SIZE;
+    writer->head.pack_size = writer->offset;
+    if (result == BPK_OK && !bpki_head_is_valid(&writer->head)) {
+        result = FAIL(error, BPK_ERROR_LIMIT, "the pack's parts do not fit the sizes of its first chunk");
+    }
     if (result == BPK_OK) {
         byte_buffer head = {.heap = &writer->heap};
-        writer->head.pack_size = writer->offset;
         bpki_head_encode(&head, &writer->head);
         result = head.failed ? FAIL_MEMORY(error) : write_at(writer, 0, head.data, head.size, error);
         bpki_buffer_free(&head);
     }
     writer->stopped = true;
     return result;
+}
+
+uint64_t bpki_writer_size(const bpk_writer *writer) {
+    return writer->offset;
 }
 
 bool bpki_write_to_buffer(void *buffer, uint64_t offset, const void *data, size_t size) {

@@ -13,6 +13,9 @@ bpk_result bpki_writer_add(bpk_writer *writer, uint16_t type, const char *name, 
 /* Writes the song summary as the first chunk. A later call replaces it with one of the same size. */
 bpk_result bpki_writer_set_summary(bpk_writer *writer, byte_cursor summary, bpk_error *error);
 
+/* The bytes so far, which once the writer has finished is the size of the pack. */
+uint64_t bpki_writer_size(const bpk_writer *writer);
+
 /* A bpk_write_fn whose user is a byte_buffer. */
 bool bpki_write_to_buffer(void *buffer, uint64_t offset, const void *data, size_t size);
 

@@ -13,7 +13,7 @@ bmspack_library(packer
   build/assemble.c build/deduplicate.c build/fingerprint.c build/pipeline.c build/plan.c build/prepare.c
   build/selection.c
   charts/bms.c charts/bms_control.c charts/bms_data.c charts/bms_headers.c charts/bmson.c charts/bmson_info.c
-  charts/bmson_lanes.c charts/bmson_sounds.c charts/compile.c charts/draft.c charts/resolve.c
+  charts/bmson_lanes.c charts/bmson_sounds.c charts/compile.c charts/draft.c charts/other_draws.c charts/resolve.c
   codecs/bmp.c codecs/flac.c codecs/decoded.c codecs/image.c codecs/mp3.c codecs/ogg_reader.c codecs/sndfile.c
   codecs/sound.c codecs/store.c codecs/stored_file.c codecs/trial.c codecs/vorbis.c codecs/wav.c
   source/archive.c source/archive_kinds.c source/archive_reader.c source/archive_songs.c source/decode_names.c

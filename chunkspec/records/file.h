@@ -54,10 +54,18 @@ typedef struct file_record {
         } vorbis;
         raster_layout raster;
     } parameters;
+    /* What a later version has put after all that, as it is encoded: further parameters, and then further fields. */
+    uint32_t later_parameter_count;
+    byte_cursor later_bytes;
 } file_record;
 
 void bpki_file_record_encode(byte_buffer *out, uint16_t type, const file_record *file);
 bool bpki_file_record_decode(byte_cursor in, uint16_t type, file_record *file);
+
+/* Whether a later version has stored the file in a way that this one does not wholly know. */
+static inline bool record_is_from_later(const file_record *file) {
+    return file->later_bytes.left > 0 || file->codec > CODEC_IMAGE_FILE || file->restore > RESTORE_NONE;
+}
 
 static inline uint32_t frames_in_block(const file_record *file, uint32_t block) {
     return (uint32_t)load_little_endian(file->block_frames.at + 4 * (size_t)block, 4);

@@ -8,6 +8,12 @@
 #define MAX_HEAD_SIZE 1024u
 static const char signature[8] = "bmspack";
 
+bool bpki_head_is_valid(const pack_head *head) {
+    uint64_t index_stored = head->pack_size - head->index_offset;
+    return head->index_offset <= head->pack_size && index_stored > CHUNK_HEADER_SIZE &&
+           index_stored <= MAX_CHUNK_SIZE && (uint64_t)head->size + head->summary_size <= head->index_offset;
+}
+
 void bpki_head_encode(byte_buffer *out, const pack_head *head) {
     uint8_t header[CHUNK_HEADER_SIZE];
     bpki_chunk_header(header, HEAD_SIZE, CHUNK_HEAD, "");
@@ -49,10 +55,7 @@ static bpk_result decode_head(byte_cursor in, uint64_t available, pack_head *hea
         return FAIL(error, BPK_ERROR_CORRUPT, "the pack is cut short: it has %" PRIu64 " of its %" PRIu64 " bytes",
                     available, head->pack_size);
     }
-    uint64_t index_stored = head->pack_size - head->index_offset;
-    if (!has_right_header || version == 0 || head->index_offset > head->pack_size ||
-        index_stored <= CHUNK_HEADER_SIZE || index_stored > MAX_CHUNK_SIZE ||
-        (uint64_t)head->size + head->summary_size > head->index_offset) {
+    if (!has_right_header || version == 0 || !bpki_head_is_valid(head)) {
         return FAIL(error, BPK_ERROR_CORRUPT, "the first chunk describes an impossible pack");
     }
     return BPK_OK;

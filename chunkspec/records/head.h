@@ -17,6 +17,9 @@ typedef struct pack_head {
     uint32_t summary_crc;
 } pack_head;
 
+/* Whether its sizes and offsets fit together. */
+bool bpki_head_is_valid(const pack_head *head);
+
 void bpki_head_encode(byte_buffer *out, const pack_head *head);
 
 /* Reads and checks the head, and that the input is long enough for the pack. */

@@ -1,7 +1,5 @@
 #include "chunkspec/records/index.h"
 
-#include "chunkspec/base/deflate.h"
-
 #define MIN_ENTRY_SIZE 5u
 #define MIN_BLOCK_RECORD_SIZE 6u
 #define FAIL_INDEX(error, head) FAIL_AT(error, "", (head)->index_offset, BPK_ERROR_CORRUPT, "the index makes no sense")
@@ -51,7 +49,7 @@ static void decode_leaf(byte_cursor *in, index_walk *walk, index_entry *entry) {
         block->stored_size = take_varint32(in);
         block->size = block->stored_size + take_varint_to(in, UINT32_MAX - block->stored_size);
         block->crc = take_u32(in);
-        cursor_require(in, block->stored_size > 0 && block->size <= (uint64_t)block->stored_size * MAX_INFLATE_RATIO);
+        cursor_require(in, block_is_valid(block));
         walk->offset += block->stored_size;
         entry->chunk.size += block->size;
     }

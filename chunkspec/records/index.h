@@ -3,6 +3,7 @@
 #ifndef BPKI_INDEX_H
 #define BPKI_INDEX_H
 
+#include "chunkspec/base/deflate.h"
 #include "chunkspec/format.h"
 #include "chunkspec/records/head.h"
 
@@ -15,6 +16,11 @@ typedef struct data_block {
     uint32_t size; /* above stored_size if the block is deflated */
     uint32_t crc;  /* of the stored bytes */
 } data_block;
+
+static inline bool block_is_valid(const data_block *block) {
+    return block->stored_size > 0 && block->size >= block->stored_size &&
+           block->size <= (uint64_t)block->stored_size * MAX_INFLATE_RATIO;
+}
 
 typedef struct index_entry {
     bpk_chunk chunk; /* first, so that the public pointer is also the entry's */

@@ -6,6 +6,7 @@
 #include <math.h>
 
 #define MIN_CHART_SIZE 80u
+#define MAX_DIFFICULTY 5u
 #define FAIL_SUMMARY(error) FAIL(error, BPK_ERROR_CORRUPT, "the song summary makes no sense")
 
 static void encode_chart(byte_buffer *out, const bpk_chart_summary *chart) {
@@ -38,13 +39,37 @@ static bool decode_chart(byte_cursor in, bpk_chart_summary *chart) {
     chart->max_bpm = take_f64(&in);
     chart->length_us = (int64_t)(take_varint(&in) & INT64_MAX);
     chart->mode = (bpk_mode)take_varint_to(&in, UINT8_MAX);
-    chart->difficulty = take_varint_to(&in, 5);
+    chart->difficulty = take_varint32(&in);
     chart->total_notes = take_varint32(&in);
     chart->missing_files = take_varint32(&in);
     chart->draw_count = take_varint32(&in);
     take_copy(&in, chart->md5, sizeof chart->md5);
     take_copy(&in, chart->sha256, sizeof chart->sha256);
-    return cursor_require(&in, isfinite(chart->bpm) && isfinite(chart->min_bpm) && isfinite(chart->max_bpm));
+    return !in.failed;
+}
+
+/* A game may set the decoded size aside, and no byte stands for more than MAX_MEDIA_RATIO pixels. */
+static uint64_t bytes_to_back(uint64_t decoded_size) {
+    return decoded_size / (4 * (uint64_t)MAX_MEDIA_RATIO);
+}
+
+bool bpki_summary_is_valid(const song_summary *summary, uint64_t pack_size) {
+    for (uint32_t i = 0; i < summary->song.chart_count; i++) {
+        const bpk_chart_summary *chart = &summary->charts[i];
+        if (!isfinite(chart->bpm) || !isfinite(chart->min_bpm) || !isfinite(chart->max_bpm) ||
+            chart->difficulty > MAX_DIFFICULTY) {
+            return false;
+        }
+    }
+    return bytes_to_back(summary->song.decoded_size) <= pack_size;
+}
+
+/* Version 1.0 counted in the overdense images of file_check.h. Their packs open, but are believed no further. */
+static void discount_overdense_images(bpk_summary *song) {
+    uint64_t needed = bytes_to_back(song->decoded_size);
+    if (song->image_count > 0 && needed > song->pack_size && needed / MAX_INFLATE_RATIO <= song->pack_size) {
+        song->decoded_size = song->pack_size * 4 * MAX_MEDIA_RATIO;
+    }
 }
 
 void bpki_summary_encode(byte_buffer *out, const song_summary *summary) {
@@ -107,8 +132,8 @@ static bpk_result read_chunk(const pack_input *input, const pack_head *head, uin
         return FAIL_AT(error, "", head->size, BPK_ERROR_CORRUPT, "the song summary does not match its checksum");
     }
     result = decode_summary(cursor_over(chunk + sizeof header, head->summary_size), summary, error);
-    /* A game may set that much aside, and no byte stands for more than MAX_MEDIA_RATIO pixels. */
-    if (result == BPK_OK && summary->song.decoded_size / (4 * (uint64_t)MAX_MEDIA_RATIO) > head->pack_size) {
+    discount_overdense_images(&summary->song);
+    if (result == BPK_OK && !bpki_summary_is_valid(summary, head->pack_size)) {
         return FAIL_SUMMARY(error);
     }
     return result;

@@ -15,6 +15,9 @@ typedef struct song_summary {
     memory_heap heap;
 } song_summary;
 
+/* Whether a pack of this size may hold the summary. */
+bool bpki_summary_is_valid(const song_summary *summary, uint64_t pack_size);
+
 /* Changing only the counts, sizes and fingerprints of the song leaves the encoded size as it is. */
 void bpki_summary_encode(byte_buffer *out, const song_summary *summary);
 

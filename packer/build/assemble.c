@@ -58,6 +58,9 @@ static void report_on_file(const assembly *job, const planned_file *planned, con
     if (prepared->fault.result != BPK_OK) {
         bpki_report(reporter, BPK_FINDING_UNDECODABLE, file->name, 0,
                     "cannot be decoded, and is kept as a plain file: %s", prepared->fault.message);
+    } else if (prepared->is_unreadable) {
+        bpki_report(reporter, BPK_FINDING_UNDECODABLE, file->name, 0,
+                    "only a newer version of bmspack can read it, so it stays as it is stored");
     } else if (prepared->stored.mended) {
         bpki_report(reporter, BPK_FINDING_ODD_FILE, file->name, 0, "%s", prepared->stored.mended);
     }
@@ -70,7 +73,7 @@ static uint32_t choose_holder(assembly *job, const planned_file *planned, const 
     if (prepared->foreseen_holder != NOT_IN_TABLE) {
         return prepared->foreseen_holder;
     }
-    content_key key = {.digest = prepared->digest, .form = prepared->stored.type};
+    content_key key = {.digest = prepared->digest, .form = prepared->stored.type, .later_form = prepared->later_form};
     uint32_t holder = bpki_holders_claim(&job->holders, key, planned->number);
     /* A file that earns a warning is stored again for each copy, so that each is named. */
     if (prepared->fault.result == BPK_OK && !prepared->stored.mended) {
@@ -96,6 +99,10 @@ static bpk_result write_file(assembly *job, const planned_file *planned, prepare
     if (holder != planned->number) {
         bpki_stored_free(stored);
         stored->type = job->types[holder];
+        stored->record.later_bytes = prepared->copy_fields;
+    } else if (!bpki_stored_is_valid(stored)) {
+        return FAIL_IN(error, place_of(file), BPK_ERROR_LIMIT,
+                       "the file cannot be stored so that a game would take it");
     }
     job->types[planned->number] = stored->type;
     job->digests[planned->number] = prepared->digest;
@@ -189,7 +196,13 @@ static bpk_result write_pack(assembly *job, bpk_error *error) {
                FINGERPRINT_SIZE);
         result = write_summary(job, error);
     }
-    return result == BPK_OK ? bpk_writer_finish(job->writer, error) : result;
+    if (result == BPK_OK) {
+        result = bpk_writer_finish(job->writer, error);
+    }
+    if (result == BPK_OK && !bpki_summary_is_valid(summary, bpki_writer_size(job->writer))) {
+        return FAIL_IN(error, source->label, BPK_ERROR_LIMIT, "the song's summary is not one that a game would take");
+    }
+    return result;
 }
 
 bpk_result bpki_assemble(song_plan *plan, bpk_write_fn write, void *user, bpk_error *error) {

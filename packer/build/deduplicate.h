@@ -6,10 +6,15 @@
 #include "packer/base/table.h"
 #include "packer/build/fingerprint.h"
 
+#define NO_LATER_FORM UINT32_MAX
+
 /* What a file is, as far as sharing goes. It has no padding, since its bytes are a table's key. */
 typedef struct content_key {
     file_digest digest;
     uint32_t form; /* the type of its chunk; or before it has one, what it is expected to be */
+    /* NO_LATER_FORM; or for a file that a later version stored, its holder in the source pack. Only those that shared
+     * their data there do so again, or one's form would be lost and the other's unreadable. */
+    uint32_t later_form;
 } content_key;
 
 typedef struct content_holders {

@@ -1,15 +1,33 @@
 #include "packer/build/prepare.h"
 
+#include "chunkspec/records/file_check.h"
 #include "packer/base/blame.h"
 #include "packer/codecs/store.h"
 #include "packer/export/file.h"
 #include "runtime/pack/pack.h"
 
-/* Media from a pack of the same profile is not encoded again. */
-static bool can_carry(const song_plan *plan, const source_file *file) {
-    const bpk_pack *pack = plan->source->pack;
-    return file->packed != BPK_NO_FILE && pack->summary->profile == plan->source->options->profile &&
-           !plan->decodes_all && pack->files[file->packed].info.kind >= BPK_FILE_SOUND;
+static const pack_file *holder_in_pack(const song_source *source, const source_file *file) {
+    return &source->pack->files[source->pack->files[file->packed].info.content];
+}
+
+/* Whether a file of the source pack goes into the new one as it is stored. */
+static bool should_carry(const song_plan *plan, const planned_file *planned) {
+    const song_source *source = plan->source;
+    const source_file *file = source_at(source, planned->number);
+    if (file->packed == BPK_NO_FILE || plan->decodes_all) {
+        return false;
+    }
+    const pack_file *holder = holder_in_pack(source, file);
+    file_chunk chunk = chunk_of_entry(holder->entry);
+    if (bpki_file_check(&holder->record, &chunk, &(media_extent){0}) != FILE_VALID) {
+        return false;
+    }
+    if (holder->info.kind == BPK_FILE_SOUND || holder->info.kind == BPK_FILE_IMAGE) {
+        return source->pack->summary->profile == source->options->profile;
+    }
+    /* The rest are cheap to store again, and may then prove readable after all. */
+    bool keeps_its_type = (holder->info.kind == BPK_FILE_CHART) == (planned->chart != NULL);
+    return keeps_its_type && (holder->info.kind == BPK_FILE_VIDEO || record_is_from_later(&holder->record));
 }
 
 /* For a file whose original is not to be had. Equal samples are another sound at another rate, so the record counts. */
@@ -34,13 +52,19 @@ static bpk_result carry(const song_source *source, const source_file *file, prep
     if (result != BPK_OK) {
         return result;
     }
-    if (prepared->stored.record.restore == RESTORE_NONE) {
-        return digest_stored_form(&prepared->stored, &prepared->digest, error);
+    if (record_is_from_later(&prepared->stored.record)) {
+        prepared->later_form = holder_in_pack(source, file)->record.number;
     }
     byte_buffer original = {0};
-    result = bpki_source_read(source, file, &original, error);
-    digest_bytes(buffer_cursor(&original), prepared->digest.bytes);
+    bool has_original = prepared->stored.record.restore != RESTORE_NONE;
+    if (has_original) {
+        result = bpki_source_read(source, file, &original, error);
+        digest_bytes(buffer_cursor(&original), prepared->digest.bytes);
+    }
     bpki_buffer_free(&original);
+    if (!has_original || result == BPK_ERROR_VERSION) {
+        result = digest_stored_form(&prepared->stored, &prepared->digest, error);
+    }
     return result;
 }
 
@@ -50,7 +74,8 @@ static bpk_result store(const song_source *source, const planned_file *planned, 
     bpk_result result = bpki_source_read(source, source_at(source, planned->number), &original, error);
     if (result == BPK_OK) {
         digest_bytes(buffer_cursor(&original), prepared->digest.bytes);
-        prepared->foreseen_holder = bpki_holders_foreseen(holders, (content_key){prepared->digest, planned->expected});
+        prepared->foreseen_holder =
+            bpki_holders_foreseen(holders, (content_key){prepared->digest, planned->expected, NO_LATER_FORM});
     }
     if (result == BPK_OK && prepared->foreseen_holder == NOT_IN_TABLE) {
         result = bpki_store_file(buffer_cursor(&original), planned->expected, source->options->profile,
@@ -75,8 +100,17 @@ bpk_result bpki_prepare_file(const song_plan *plan, const planned_file *planned,
                              prepared_file *prepared, bpk_error *error) {
     const source_file *file = source_at(plan->source, planned->number);
     prepared->foreseen_holder = NOT_IN_TABLE;
-    bpk_result result = can_carry(plan, file) ? carry(plan->source, file, prepared, error)
-                                              : store(plan->source, planned, holders, prepared, error);
+    prepared->later_form = NO_LATER_FORM;
+    const pack_file *packed = file->packed == BPK_NO_FILE ? NULL : &plan->source->pack->files[file->packed];
+    if (packed && packed->record.content != packed->record.number) {
+        prepared->copy_fields = packed->record.later_bytes;
+    }
+    bool carries = should_carry(plan, planned);
+    bpk_result result = carries ? BPK_OK : store(plan->source, planned, holders, prepared, error);
+    prepared->is_unreadable = packed && result == BPK_ERROR_VERSION;
+    if (carries || prepared->is_unreadable) {
+        result = carry(plan->source, file, prepared, error);
+    }
     return result == BPK_OK && planned->chart ? prepare_chart(file, planned->chart, prepared, error) : result;
 }
 

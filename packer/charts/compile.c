@@ -4,6 +4,7 @@
 #include "packer/base/digest.h"
 #include "packer/base/path.h"
 #include "packer/charts/draft.h"
+#include "packer/charts/other_draws.h"
 #include "packer/text/encoding.h"
 
 static bpk_result parse(chart_draft *draft, const source_file *file, byte_cursor bytes, byte_buffer *text,
@@ -62,6 +63,9 @@ bpk_result bpki_compile_chart(file_resolver *resolver, const source_file *file, 
     }
     if (result == BPK_OK) {
         result = summarise(*chart, &draft, bytes, compiled, error);
+    }
+    if (result == BPK_OK) {
+        result = bpki_try_other_draws(&draft, compiled->parts, error);
     }
     bpki_report_repeats(resolver->reporter, file->name);
     bpki_draft_free(&draft);

@@ -108,19 +108,25 @@ static void hear_repair(void *user, uint32_t line, const char *what) {
     bpki_report_repair(draft->resolver->reporter, draft->name, line, what);
 }
 
+chart_input bpki_draft_input(const chart_draft *draft, const byte_buffer parts[PART_COUNT]) {
+    chart_input input = {.name = draft->name, .file_count = source_count(draft->resolver->source)};
+    for (size_t i = 0; i < PART_COUNT; i++) {
+        input.parts[i] = buffer_cursor(&parts[i]);
+    }
+    return input;
+}
+
 bpk_result bpki_draft_build(chart_draft *draft, bool report_repairs, byte_buffer parts[PART_COUNT], bpk_chart **chart,
                             bpk_error *error) {
     bpk_result result = bpki_draft_check(draft, error);
     if (result != BPK_OK) {
         return result;
     }
-    chart_input input = {.name = draft->name,
-                         .file_count = source_count(draft->resolver->source),
-                         .listener = {report_repairs ? hear_repair : NULL, draft}};
     bpki_chart_encode(&draft->records, parts);
     for (size_t i = 0; i < PART_COUNT && result == BPK_OK; i++) {
-        input.parts[i] = buffer_cursor(&parts[i]);
         result = buffer_result(&parts[i], error);
     }
+    chart_input input = bpki_draft_input(draft, parts);
+    input.listener = (repair_listener){report_repairs ? hear_repair : NULL, draft};
     return result == BPK_OK ? bpki_chart_build(&input, NULL, chart, error) : result;
 }

@@ -45,6 +45,9 @@ static inline void draft_repair(const chart_draft *draft, const char *what) {
 /* Fails if the draft has passed a limit, or run out of memory. */
 bpk_result bpki_draft_check(const chart_draft *draft, bpk_error *error);
 
+/* What the chart builder needs, given the encoded records. */
+chart_input bpki_draft_input(const chart_draft *draft, const byte_buffer parts[PART_COUNT]);
+
 /* Encodes the records into empty `parts`, and builds the chart from those with every draw 1. */
 bpk_result bpki_draft_build(chart_draft *draft, bool report_repairs, byte_buffer parts[PART_COUNT], bpk_chart **chart,
                             bpk_error *error);

@@ -38,6 +38,13 @@ bpk_result bpki_store_image(const store_job *job) {
     }
     if (result == BPK_OK) {
         bpki_add_media(job->file, bytes, is_compressed_image(bytes) ? LEVEL_STORE : job_level(job));
+        job->file->record.size = (uint32_t)bytes.left;
+        result = bpki_stored_check(job->file, job->error);
+    }
+    /* A blank run-length TGA deflates to fewer bytes than a pack must have for that many pixels. */
+    if (result == BPK_OK && !bpki_stored_is_valid(job->file)) {
+        bpki_payload_free(&job->file->payload);
+        bpki_add_media(job->file, bytes, LEVEL_STORE);
     }
     return result == BPK_ERROR_CORRUPT ? BPK_ERROR_SOURCE : result;
 }

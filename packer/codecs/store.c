@@ -30,7 +30,14 @@ static bpk_result store_media(const store_job *job, uint16_t type) {
     if (result == BPK_OK && job->is_draft) {
         result = bpki_make_instant(job->file, job->error);
     }
-    return result == BPK_OK ? bpki_stored_check(job->file, job->error) : result;
+    if (result == BPK_OK) {
+        result = bpki_stored_check(job->file, job->error);
+    }
+    job->file->record.size = (uint32_t)job->original.left;
+    if (result == BPK_OK && !bpki_stored_is_valid(job->file)) {
+        return FAIL(job->error, BPK_ERROR_LIMIT, "it claims more than a pack may for so few bytes");
+    }
+    return result;
 }
 
 bpk_result bpki_store_file(byte_cursor bytes, unsigned expected, bpk_profile profile, stored_file *file,

@@ -1,5 +1,6 @@
 #include "packer/codecs/stored_file.h"
 
+#include "chunkspec/records/file_check.h"
 #include "chunkspec/writer.h"
 #include "packer/base/digest.h"
 #include "runtime/pack/pack.h"
@@ -87,6 +88,14 @@ bpk_result bpki_stored_check(const stored_file *file, bpk_error *error) {
         return FAIL(error, BPK_ERROR_LIMIT, "decoded, it passes the limit of 4 GiB for one file");
     }
     return BPK_OK;
+}
+
+bool bpki_stored_is_valid(const stored_file *file) {
+    file_record record = file->record;
+    record.block_frames = buffer_cursor(&file->block_frames);
+    file_chunk chunk = {file->type, ITEMS(file->payload.blocks, data_block), payload_block_count(&file->payload),
+                        CHUNK_HEADER_SIZE + file->payload.bytes.size};
+    return bpki_file_check(&record, &chunk, &(media_extent){0}) == FILE_VALID;
 }
 
 static bpk_result share_header(bpk_writer *writer, uint16_t type, const byte_buffer *header, lookup_table *written,

@@ -41,6 +41,9 @@ void bpki_add_original(stored_file *file, byte_cursor original, int level);
 /* Fails if memory ran out on the way, or the file is too large for a chunk. */
 bpk_result bpki_stored_check(const stored_file *file, bpk_error *error);
 
+/* Whether every reader would take the file, once its record has the size of the original. */
+bool bpki_stored_is_valid(const stored_file *file);
+
 /* The Vorbis headers that a pack already has, by their digests. */
 typedef struct written_headers {
     lookup_table setups, comments;

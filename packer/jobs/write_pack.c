@@ -1,5 +1,6 @@
 #include "packer/jobs/write_pack.h"
 
+#include "packer/base/blame.h"
 #include "packer/build/assemble.h"
 #include "packer/jobs/options.h"
 #include "packer/os/output.h"
@@ -38,6 +39,20 @@ static bpk_result plan_and_assemble(song_source *source, song_reporter *reporter
     return result;
 }
 
+/* The last guard against a pack that would take the place of a good one, and then not open. */
+static bpk_result open_as_a_game_would(const output_file *file, bpk_error *error) {
+    os_file *written = bpki_os_draft_file(file->draft);
+    bpk_pack *pack;
+    bpk_error fault;
+    bpk_result result = bpk_pack_open_callback(bpki_os_file_read, written, written->size, NULL, &pack, &fault);
+    bpk_pack_close(pack);
+    if (result != BPK_OK) {
+        bpki_error_move_to_pack(&fault, file->label);
+        return FAIL_IN(error, file->label, result, "the new pack does not open, so it was not kept: %s", fault.message);
+    }
+    return BPK_OK;
+}
+
 bpk_result bpki_write_pack(song_source *source, const char *output, song_reporter *reporter, bpk_error *error) {
     output_file file = {0};
     bpk_result result = require_replaceable(output, error);
@@ -49,6 +64,9 @@ bpk_result bpki_write_pack(song_source *source, const char *output, song_reporte
     }
     if (result == BPK_OK) {
         result = bpki_require_no_warnings(source->options, reporter, error);
+    }
+    if (result == BPK_OK) {
+        result = open_as_a_game_would(&file, error);
     }
     bpki_source_close(source);
     return bpki_output_close(&file, result, true, error);

@@ -1,58 +1,43 @@
 /* The table of a song's files. Every size that a caller might allocate from is checked here, when the pack opens. */
+#include "chunkspec/records/file_check.h"
 #include "runtime/pack/pack.h"
 
-static bool describe_sound(const index_entry *entry, const file_record *record, bpk_file_info *info) {
-    if (record->channels - 1 >= MAX_SOUND_CHANNELS || record->sample_rate - 1 >= MAX_SAMPLE_RATE) {
+static uint64_t offset_of_original(const pack_file *file) {
+    const index_entry *entry = file->entry;
+    uint32_t first;
+    if (!original_is_blocks(&file->record, entry->block_count, &first) ||
+        !bpki_blocks_are_plain(entry, first, entry->block_count - first)) {
+        return 0;
+    }
+    return first < entry->block_count ? entry->blocks[first].offset : entry->data_offset;
+}
+
+static bool describe_holder(pack_file *file) {
+    const file_record *record = &file->record;
+    file_chunk chunk = chunk_of_entry(file->entry);
+    media_extent extent;
+    file_verdict verdict = bpki_file_check(record, &chunk, &extent);
+    if (verdict == FILE_INVALID) {
         return false;
     }
-    for (uint32_t i = 0; i < record->media_blocks; i++) {
-        uint64_t samples = (uint64_t)frames_in_block(record, i) * record->channels;
-        /* Frames that are thrown away take as long to decode as any others. */
-        uint64_t skipped = i == 0 && record->codec == CODEC_VORBIS ? record->parameters.vorbis.skipped_frames : 0;
-        const data_block *block = &entry->blocks[i];
-        if (samples + skipped * record->channels > (uint64_t)block->stored_size * MAX_MEDIA_RATIO ||
-            (record->codec == CODEC_PCM && samples * pcm_size(record->parameters.pcm_type) != block->size)) {
-            return false;
-        }
-        info->frame_count += frames_in_block(record, i);
+    file->info = (bpk_file_info){.size = record->size, .offset = offset_of_original(file), .kind = BPK_FILE_OTHER};
+    if (verdict != FILE_OVERDENSE_AND_CUT) {
+        file->info.kind = (bpk_file_kind)(chunk.type - CHUNK_FILE);
+        file->info.decoded_size = extent.decoded_size;
+        file->info.frame_count = extent.frame_count;
+        file->info.sample_rate = record->sample_rate;
+        file->info.channels = record->channels;
+        file->info.width = record->width;
+        file->info.height = record->height;
     }
-    info->sample_rate = record->sample_rate;
-    info->channels = record->channels;
-    info->decoded_size = info->frame_count * info->channels * sizeof(int16_t);
-    return info->frame_count <= MAX_SOUND_SAMPLES / info->channels &&
-           (record->codec != CODEC_PCM || record->parameters.pcm_type - PCM_U8 <= PCM_F32 - PCM_U8);
+    return true;
 }
 
-static bool describe_image(const index_entry *entry, const file_record *record, bpk_file_info *info) {
-    uint64_t pixels = (uint64_t)record->width * record->height;
-    info->width = record->width;
-    info->height = record->height;
-    info->decoded_size = pixels * 4;
-    return pixels > 0 && pixels <= MAX_IMAGE_PIXELS && pixels <= entry->chunk.stored_size * MAX_MEDIA_RATIO &&
-           (record->codec != CODEC_RGBA || bpki_blocks_size(entry, 0, record->media_blocks) == info->decoded_size);
-}
-
-static bool describe_original(const index_entry *entry, const file_record *record, bpk_file_info *info) {
-    info->size = record->size;
-    uint32_t first = record->restore == RESTORE_TAIL ? record->media_blocks : 0, count = entry->block_count - first;
-    if (record->restore == RESTORE_TAIL || (record->restore == RESTORE_MEDIA && record->media_blocks == count)) {
-        if (bpki_blocks_are_plain(entry, first, count)) {
-            info->offset = count ? entry->blocks[first].offset : entry->data_offset;
-        }
-        return bpki_blocks_size(entry, first, count) == record->size;
-    }
-    /* An empty Ogg page is 27 bytes from 3, and a comment header is shared, so the bound is loose on purpose. */
-    return record->restore >= RESTORE_NONE ||
-           record->size <= info->decoded_size * 2 + entry->chunk.size * 32 + (16u << 20);
-}
-
-static bool describe(pack_file *file) {
-    const index_entry *entry = file->entry;
-    const file_record *record = &file->record;
-    return record->media_blocks <= entry->block_count &&
-           (file->info.kind != BPK_FILE_SOUND || describe_sound(entry, record, &file->info)) &&
-           (file->info.kind != BPK_FILE_IMAGE || describe_image(entry, record, &file->info)) &&
-           describe_original(entry, record, &file->info);
+/* A copy follows the file that it copies. */
+static bool describe_copy(pack_file *file, const pack_file *holder) {
+    file->info = holder->info;
+    return holder->entry && holder->record.content == holder->record.number &&
+           holder->entry->chunk.type == file->entry->chunk.type;
 }
 
 static bool add_file(bpk_pack *pack, const index_entry *entry) {
@@ -63,15 +48,13 @@ static bool add_file(bpk_pack *pack, const index_entry *entry) {
         return false;
     }
     pack_file *file = &pack->files[record.number];
-    bpk_file_kind kind = (bpk_file_kind)(entry->chunk.type - CHUNK_FILE);
-    /* A copy follows the file that it copies. */
     const pack_file *holder = &pack->files[record.content];
-    bool is_valid_copy = holder->entry && holder->info.content == record.content && holder->info.kind == kind;
-    *file = (pack_file){.info = holder->info, .entry = entry, .record = record};
+    file->entry = entry;
+    file->record = record;
+    bool is_valid = holder == file ? describe_holder(file) : describe_copy(file, holder);
     file->info.name = entry->chunk.name;
-    file->info.kind = kind;
     file->info.content = record.content;
-    return holder == file ? describe(file) : is_valid_copy;
+    return is_valid;
 }
 
 static shared_headers *headers_of_type(bpk_pack *pack, uint16_t type) {

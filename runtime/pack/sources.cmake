@@ -1,1 +1,1 @@
-target_sources(bmspack_runtime PRIVATE pack/files.c pack/pack.c)
+target_sources(bmspack_runtime PRIVATE pack/features.c pack/files.c pack/pack.c)

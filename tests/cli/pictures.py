@@ -114,3 +114,9 @@ def jpeg(greys):
         + scan
         + b"\xff\xd9"
     )
+
+
+def black_run_length_tga(width, height):
+    """8-bit grey, in runs of 128 pixels."""
+    header = struct.pack("<BBB5xHHHHBB", 0, 0, 11, 0, 0, width, height, 8, 0)
+    return header + b"\xff\0" * (width * height // 128)

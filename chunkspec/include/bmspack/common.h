@@ -1,11 +1,13 @@
 /* Results, errors and options that every part of bmspack shares.
  *
  * Rules for the whole API:
- * - Text is UTF-8. Nothing prints, aborts or keeps global state.
+ * - Text is UTF-8, except that a POSIX path is any bytes, and that a forged pack's names and titles may be too.
+ * - Nothing prints or aborts, and no call leaves state that changes the result of a later one with another handle.
  * - A call that can fail returns a bpk_result. On failure it fills `error` (which may be NULL) and sets any handle it
  *   would have returned to NULL. Closing a NULL handle does nothing.
  * - A struct that you fill starts with `struct_size`: set it to the struct's sizeof. A zero field means the default,
- *   and a NULL options pointer means all defaults.
+ *   and a NULL options pointer means all defaults. A field that the library is too old to have must be zero, or the
+ *   call fails with BPK_ERROR_ARGUMENT. Unknown flags are ignored unless a call says otherwise: see features.h.
  * - A struct that the library returns by pointer lives as long as its handle, and may gain fields at its end. Read it
  *   through the pointer; never step from one to the next with pointer arithmetic. Enums may gain values. */
 #ifndef BMSPACK_COMMON_H
@@ -27,8 +29,9 @@
 extern "C" {
 #endif
 
-#define BPK_VERSION "1.0.0"
-#define BPK_FORMAT_VERSION 1u /* of the packs that it writes */
+#define BPK_VERSION "1.1.0"
+#define BPK_VERSION_NUMBER 10100u /* 10000 times major, 100 times minor, and patch */
+#define BPK_FORMAT_VERSION 1u     /* of the packs that it writes */
 
 typedef enum bpk_result {
     BPK_OK = 0,
@@ -54,8 +57,9 @@ typedef struct bpk_error {
     uint64_t reserved[7];
 } bpk_error;
 
-/* Where the library's own memory comes from; codec libraries still use malloc. Both functions may be called from any
- * thread that uses the handle. `allocate` returns memory aligned as malloc's is, or NULL. */
+/* Where a handle's memory comes from. Codec libraries, paths on Windows and the packing library still use malloc. Both
+ * functions may be called from any thread that uses the handle. `allocate` returns memory aligned as malloc's is, or
+ * NULL. */
 typedef struct bpk_allocator {
     size_t struct_size;
     void *(*allocate)(void *user, size_t size);
@@ -71,7 +75,7 @@ typedef struct bpk_open_options {
     size_t struct_size;
     const bpk_allocator *allocator; /* copied; default: malloc and free */
     uint64_t offset;                /* where the pack starts inside the file, memory or callback */
-    uint64_t max_allocation;        /* the largest single allocation, in bytes; default: no limit */
+    uint64_t max_allocation;        /* the most bytes to ask the allocator for at once; default: no limit */
     uint64_t flags;                 /* BPK_OPEN_... */
 } bpk_open_options;
 

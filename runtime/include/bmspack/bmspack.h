@@ -7,12 +7,13 @@
  *     bpk_mixer_open()         its audio                              mixer.h
  *     bpk_cursor_next()        what has come due, and what to draw    playback.h
  *
- * common.h has the rules that hold for every call. */
+ * common.h has the rules that hold for every call, and features.h says what the library in use can do. */
 #ifndef BMSPACK_H
 #define BMSPACK_H
 
 #include <bmspack/chart.h>
 #include <bmspack/chunks.h>
+#include <bmspack/features.h>
 #include <bmspack/loader.h>
 #include <bmspack/media.h>
 #include <bmspack/mixer.h>
