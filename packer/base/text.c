@@ -39,6 +39,14 @@ char *bpki_copy_start(const char *text, size_t length) {
     return copy;
 }
 
+char *bpki_finish_text(byte_buffer *bytes) {
+    put_u8(bytes, 0);
+    if (bytes->failed) {
+        bpki_buffer_free(bytes);
+    }
+    return (char *)bytes->data;
+}
+
 const uint8_t *bpki_find_bytes(byte_cursor bytes, byte_cursor wanted) {
     while (bytes.left >= wanted.left) {
         const uint8_t *candidate = memchr(bytes.at, wanted.at[0], bytes.left - wanted.left + 1);

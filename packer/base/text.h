@@ -2,14 +2,16 @@
 #ifndef BPKI_TEXT_H
 #define BPKI_TEXT_H
 
-#include "chunkspec/base/cursor.h"
-#include "chunkspec/base/error.h"
+#include "chunkspec/base/buffer.h"
 
 char *bpki_format(const char *format, ...) BPKI_PRINTF(1, 2);
 char *bpki_copy_text(const char *text);
 
 /* Copies the first `length` bytes, which the text has. */
 char *bpki_copy_start(const char *text, size_t length);
+
+/* Ends the bytes in a buffer with a NUL, and takes them over. */
+char *bpki_finish_text(byte_buffer *bytes);
 
 /* Where `wanted`, which is not empty, first occurs in `bytes`; or NULL. */
 const uint8_t *bpki_find_bytes(byte_cursor bytes, byte_cursor wanted);

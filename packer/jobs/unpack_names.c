@@ -107,7 +107,13 @@ typedef struct name_claims {
 
 /* Equal for two names that the disk takes for one. */
 static char *disk_key(name_claims *claims, const char *name) {
-    char *key = claims->rules.ignores_case ? bpki_name_key(name) : bpki_copy_text(name);
+    char *key;
+    if (claims->rules.ignores_case) {
+        /* The other disks that ignore case, those of macOS above all, ignore the Unicode form too. */
+        key = claims->rules.is_like_windows ? bpki_name_upper(name) : bpki_name_key(name);
+    } else {
+        key = bpki_copy_text(name);
+    }
     claims->failed |= !key;
     return key;
 }

@@ -1,6 +1,5 @@
 #include "packer/os/valid_names.h"
 
-#include "chunkspec/base/buffer.h"
 #include "packer/base/ascii.h"
 #include "packer/base/number.h"
 #include "packer/base/text.h"
@@ -52,15 +51,13 @@ char *bpki_valid_path(const char *path, name_rules rules) {
         return bpki_copy_text(path);
     }
     byte_buffer valid = {0};
-    for (bool is_last = false; !is_last;) {
+    while (*path) {
         size_t length = strcspn(path, "/");
-        is_last = path[length] == '\0';
         put_windows_name(&valid, path, length);
-        put_u8(&valid, is_last ? '\0' : '/');
-        path += length + 1;
+        path += length;
+        if (*path) {
+            put_u8(&valid, (uint8_t)*path++);
+        }
     }
-    if (valid.failed) {
-        bpki_buffer_free(&valid);
-    }
-    return (char *)valid.data;
+    return bpki_finish_text(&valid);
 }

@@ -38,3 +38,19 @@ char *bpki_name_key(const char *name) {
     }
     return key;
 }
+
+char *bpki_name_upper(const char *name) {
+    byte_buffer upper = {0};
+    for (byte_cursor rest = text_cursor(name); rest.left > 0;) {
+        utf8proc_int32_t character;
+        utf8proc_ssize_t size = utf8proc_iterate(rest.at, (utf8proc_ssize_t)rest.left, &character);
+        if (size < 0) {
+            put_u8(&upper, take_u8(&rest));
+        } else {
+            uint8_t utf8[4];
+            put_bytes(&upper, utf8, (size_t)utf8proc_encode_char(utf8proc_toupper(character), utf8));
+            take_bytes(&rest, (uint64_t)size);
+        }
+    }
+    return bpki_finish_text(&upper);
+}

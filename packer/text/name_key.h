@@ -1,10 +1,13 @@
-/* The forms in which names are compared. Both take UTF-8, and give malloc's memory or NULL. */
+/* The forms in which names are compared. Each takes UTF-8, and gives malloc's memory or NULL. */
 #ifndef BPKI_NAME_KEY_H
 #define BPKI_NAME_KEY_H
 
 char *bpki_name_nfc(const char *name);
 
-/* The same for all names that Windows, or a chart, takes for one file. */
+/* The same for all names that a chart takes for one file, whatever their case or Unicode form. */
 char *bpki_name_key(const char *name);
+
+/* Each character in upper case, and nothing else changed, which is how Windows compares names. */
+char *bpki_name_upper(const char *name);
 
 #endif

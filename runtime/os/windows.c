@@ -47,11 +47,14 @@ static bpk_result open_wide_path(const wchar_t *path, os_file *file, bpk_error *
 
 wchar_t *bpki_os_wide_text(const char *text) {
     int size = MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, text, -1, NULL, 0);
-    wchar_t *wide = size > 0 ? malloc((size_t)size * sizeof *wide) : NULL;
+    if (size <= 0) {
+        errno = EILSEQ;
+        return NULL;
+    }
+    wchar_t *wide = malloc((size_t)size * sizeof *wide);
     if (wide) {
         MultiByteToWideChar(CP_UTF8, 0, text, -1, wide, size);
     }
-    errno = size > 0 ? ENOMEM : EILSEQ;
     return wide;
 }
 
@@ -86,7 +89,6 @@ wchar_t *bpki_os_wide_path(const char *path) {
     }
     wchar_t *prefixed = with_long_prefix(wide, full_size);
     free(wide);
-    errno = ENOMEM;
     return prefixed;
 }
 

@@ -17,8 +17,13 @@ NO_FILE = 0xFFFFFFFF
 
 
 class Error(ctypes.Structure):
-    _fields_ = [("result", c_int), ("message", c_char * 508), ("name", c_char * 256), ("offset", c_uint64),
-                ("reserved", c_uint64 * 7)]
+    _fields_ = [
+        ("result", c_int),
+        ("message", c_char * 508),
+        ("name", c_char * 256),
+        ("offset", c_uint64),
+        ("reserved", c_uint64 * 7),
+    ]
 
 
 # The library owns the structs below and returns pointers to them, so each needs only its leading fields.
@@ -27,9 +32,21 @@ class ChartInfo(ctypes.Structure):
 
 
 class Object(ctypes.Structure):
-    _fields_ = [("time_us", c_int64), ("end_us", c_int64), ("count", c_double), ("end_count", c_double),
-                ("position", c_double), ("end_position", c_double), ("layered", c_void_p), ("id", c_uint32),
-                ("end_id", c_uint32), ("value", c_float), ("channel", c_uint16), ("lane", c_int8), ("kind", c_uint8)]
+    _fields_ = [
+        ("time_us", c_int64),
+        ("end_us", c_int64),
+        ("count", c_double),
+        ("end_count", c_double),
+        ("position", c_double),
+        ("end_position", c_double),
+        ("layered", c_void_p),
+        ("id", c_uint32),
+        ("end_id", c_uint32),
+        ("value", c_float),
+        ("channel", c_uint16),
+        ("lane", c_int8),
+        ("kind", c_uint8),
+    ]
 
 
 class SoundSlot(ctypes.Structure):
@@ -37,8 +54,13 @@ class SoundSlot(ctypes.Structure):
 
 
 class FileInfo(ctypes.Structure):
-    _fields_ = [("name", c_char_p), ("size", c_uint64), ("offset", c_uint64), ("decoded_size", c_uint64),
-                ("frame_count", c_uint64)]
+    _fields_ = [
+        ("name", c_char_p),
+        ("size", c_uint64),
+        ("offset", c_uint64),
+        ("decoded_size", c_uint64),
+        ("frame_count", c_uint64),
+    ]
 
 
 class PackError(Exception):

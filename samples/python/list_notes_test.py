@@ -21,8 +21,9 @@ class ListNotes(unittest.TestCase):
         with wave.open(str(SONG / "kick.wav")) as kick:
             frames, width = kick.getnframes(), kick.getsampwidth()
             data = kick.readframes(frames)
-        loudest = max(abs(int.from_bytes(data[at:at + width], "little", signed=True))
-                      for at in range(0, len(data), width))
+        loudest = max(
+            abs(int.from_bytes(data[at : at + width], "little", signed=True)) for at in range(0, len(data), width)
+        )
         peak = round(loudest / 256 ** (width - 2))
         with tempfile.TemporaryDirectory() as folder:
             pack = Path(folder, "曲.ck")

@@ -5,7 +5,7 @@ import unittest
 from pathlib import Path
 
 from archives import rar5_archive, zip_archive
-from harness import LAYOUTS, PROFILES, CommandTest, chart, small_song
+from harness import LAYOUTS, PROFILES, CommandTest, chart, not_on_windows, small_song
 from sounds import beep
 
 EXTRA = {"b.bme": chart(["kick.wav", "sub/new.wav"], title="Extra"), "sub/new.wav": beep(900)}
@@ -80,6 +80,7 @@ class AddTest(CommandTest):
         report = self.report("add", "song.ck", "b.bms", "--encoding", "cp932")
         self.assertEqual([each["title"] for each in report["charts"]], ["노래", "ｱｲ"])
 
+    @not_on_windows("POSIX permissions, and links to files")
     def test_a_link_to_the_pack_and_its_permissions_stay(self):
         self.pack(small_song())
         os.chmod("song.ck", 0o640)

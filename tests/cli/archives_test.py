@@ -6,7 +6,7 @@ from pathlib import Path
 
 import archives
 from archives import rar4_archive, rar5_archive, run_archiver, zip_archive
-from harness import CommandTest, chart, small_song
+from harness import CommandTest, chart, not_on_windows, small_song
 from sounds import beep
 
 WRITERS = {"a.zip": zip_archive, "4.rar": rar4_archive, "5.rar": rar5_archive}
@@ -170,6 +170,7 @@ class ArchiveTest(CommandTest):
         self.assert_refused("empty.zip", b"", "not a pack, nor a zip, 7z or rar")
         self.assert_refused("photos.zip", zip_archive({"a.txt": b"x"}), "no chart")
 
+    @not_on_windows("TMPDIR")
     def test_the_temporary_folder_is_left_empty_and_named_when_it_fails(self):
         os.mkdir("temporary")
         self.pack_archive("a.zip", zip_archive(small_song()), env={"TMPDIR": "temporary"})

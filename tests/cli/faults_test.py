@@ -10,7 +10,7 @@ import unittest
 from pathlib import Path
 
 from archives import zip_archive
-from harness import BMSPACK, ENVIRONMENT, CommandTest, chart, limited, small_song, stalling_chart
+from harness import BMSPACK, ENVIRONMENT, CommandTest, chart, limited, not_on_windows, small_song, stalling_chart
 from sounds import beep
 
 
@@ -25,6 +25,7 @@ class FaultTest(CommandTest):
         self.assertEqual(sorted(self.tree(".")), sorted(self.before))
         self.assertTrue(self.tree(".") == self.before)
 
+    @not_on_windows("limits on the size of files")
     def test_a_full_disk_changes_nothing_wherever_it_strikes(self):
         size = self.report("song", "-o", "trial.ck")["pack_size"]
         os.remove("trial.ck")
@@ -37,6 +38,7 @@ class FaultTest(CommandTest):
                 )
                 self.assert_nothing_changed()
 
+    @not_on_windows("limits on the size of files")
     def test_a_full_disk_leaves_no_part_of_a_file(self):
         self.bmspack("song")
         Path("a.zip").write_bytes(zip_archive(self.tree("song")))
@@ -50,6 +52,7 @@ class FaultTest(CommandTest):
             self.fails(*words, preexec_fn=limited(resource.RLIMIT_FSIZE, 100000), saying="File too large")
         self.assertEqual(self.tree("out"), {"a.bms": small_song()["a.bms"]})
 
+    @not_on_windows("signals")
     def test_an_interrupt_changes_nothing_and_ends_the_process_by_its_signal(self):
         for words in (["song"], ["add", "song.ck", "song"]):
             for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
@@ -107,6 +110,7 @@ class FaultTest(CommandTest):
         self.assertEqual(self.unpacked(), self.tree("song"))
         self.assertEqual(sorted(os.listdir()), ["other", "song", "song.ck"])
 
+    @not_on_windows("/proc")
     def test_two_additions_at_once_both_arrive(self):
         self.write(".", {"second.bms": chart()})
         with self.stalled("add", "song.ck", "song/stall.bms") as first:

@@ -20,6 +20,13 @@ PROFILES = ("compact", "instant")
 LAYOUTS = ("nested", "linear")
 # A sanitizer's own exit status is 1, which a test of a failure would accept.
 ENVIRONMENT = {**os.environ, "ASAN_OPTIONS": "exitcode=99", "UBSAN_OPTIONS": "exitcode=99"}
+# Set by tests/windows/run.sh, where BMSPACK is a script that runs bmspack.exe.
+UNDER_WINE = "BMSPACK_EXE" in os.environ
+
+
+def not_on_windows(lack):
+    """Marks a test that needs something that Windows lacks, or that Wine cannot stand in for."""
+    return unittest.skipIf(UNDER_WINE, f"not on Windows: {lack}")
 
 
 def slot(number):
@@ -118,6 +125,8 @@ class CommandTest(unittest.TestCase):
         self.assertTrue(Path(first).read_bytes() == Path(second).read_bytes(), f"{first} and {second} differ")
 
     def require_permissions(self):
+        if UNDER_WINE:
+            self.skipTest("not on Windows: POSIX permissions")
         Path("closed").touch(0)
         can_read = subprocess.run(["cat", "closed"], capture_output=True, preexec_fn=obey_permissions).returncode == 0
         os.remove("closed")

@@ -9,7 +9,16 @@ import unittest
 from pathlib import Path
 
 from archives import zip_archive
-from harness import BMSPACK, ENVIRONMENT, CommandTest, chart, obey_permissions, small_song, stalling_chart
+from harness import (
+    BMSPACK,
+    ENVIRONMENT,
+    CommandTest,
+    chart,
+    not_on_windows,
+    obey_permissions,
+    small_song,
+    stalling_chart,
+)
 
 LIBRARY = ("library", "--recursive", "-o", "out")
 PACKS = ["event/two.ck", "one.ck", "three.ck"]
@@ -118,6 +127,7 @@ class LibraryTest(CommandTest):
         self.fails("absent", "-r", "-o", "out", saying="No such file")
         self.assertFalse(os.path.exists("out"))
 
+    @not_on_windows("signals")
     def test_an_interrupted_run_leaves_whole_packs_and_a_rerun_goes_on(self):
         self.write("library/event/two", {"stall.bms": stalling_chart()})
         with self.stalled(*LIBRARY, "--jobs", "1") as process:
@@ -139,6 +149,7 @@ class LibraryTest(CommandTest):
         self.assertEqual(process.wait(), 0)
         return shown.decode()
 
+    @not_on_windows("POSIX terminals")
     def test_progress_is_shown_only_on_a_terminal_and_is_wiped(self):
         self.assertRegex(self.on_a_terminal(*LIBRARY), r"33%  1 of 3 songs, \d+:\d\d left.*\r\x1b\[K +songs")
         self.assertRegex(self.on_a_terminal("library/one"), r"% .* left.*\r\x1b\[Kone.ck: 2 charts")

@@ -7,7 +7,7 @@ import unittest
 from pathlib import Path
 
 import pictures
-from harness import SAMPLE_SONG, CommandTest, chart
+from harness import SAMPLE_SONG, CommandTest, chart, not_on_windows
 from sounds import beep
 
 
@@ -36,6 +36,7 @@ class NameTest(CommandTest):
         )
         self.assertEqual(warnings, "")
 
+    @not_on_windows("names that differ only in case")
     def test_exact_name_wins_then_case_then_the_order_of_extensions(self):
         warnings = self.assert_resolves(
             {"a.wav": "a.wav", "A.wav": "A.wav", "a.WAV": "A.wav", "b.ogg": "B.OGG", "c.wav": "c.flac"},
@@ -63,6 +64,7 @@ class NameTest(CommandTest):
         warnings = self.assert_resolves(dict.fromkeys(names), ["kick.wav"])
         self.assertIn("song/a.bms:3: warning: ../outside.wav is missing", warnings)
 
+    @not_on_windows("links to files, and named pipes")
     def test_links_are_followed_only_inside_the_song(self):
         self.write(".", {"outside.wav": beep(900), "song/real.wav": beep()})
         for name, target in (("in.wav", "real.wav"), ("out.wav", "../outside.wav"), ("loop", "."), ("dead.wav", "x")):
@@ -73,6 +75,7 @@ class NameTest(CommandTest):
         for name in ("out.wav", "loop", "dead.wav", "pipe.wav"):
             self.assertRegex(warnings, f"song/{name}: warning: .*left out")
 
+    @not_on_windows("names that are not Unicode")
     def test_shift_jis_names_on_disk_are_decoded_and_unpack_as_they_were(self):
         names = ["ソロ表.wav", "音/能.wav", "ﾄﾞﾗﾑ.wav"]
         self.assert_resolves(
@@ -81,6 +84,7 @@ class NameTest(CommandTest):
             encoding="cp932",
         )
 
+    @not_on_windows("names that are not Unicode")
     def test_korean_names_on_disk_are_decoded(self):
         self.assert_resolves({"소리.wav": "소리.wav"}, ["소리.wav".encode("cp949")], encoding="cp949")
 
@@ -114,6 +118,7 @@ class TextTest(CommandTest):
             self.pack({"a.bms": chart(title=title, encoding=codec)}, "--encoding", name)
             self.assertEqual(self.report("chart", "song.ck")["title"], title)
 
+    @not_on_windows("control characters in names")
     def test_control_characters_never_reach_the_terminal(self):
         text = "a\x1b[2J\x07\x9b\u202eb"
         self.write("song", {f"{text}.bms": chart([f"{text}.wav"], title=text), "new\nline.txt": b""})

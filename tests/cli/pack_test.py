@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pictures
 import sounds
-from harness import LAYOUTS, PROFILES, CommandTest, chart, small_song
+from harness import LAYOUTS, PROFILES, CommandTest, chart, not_on_windows, small_song
 from sounds import beep, encode, tone
 
 SONG = {
@@ -140,6 +140,24 @@ class PackTest(CommandTest):
         self.assertIn("song/bad.bmson: warning: the chart cannot be read", self.pack(song))
         self.assertEqual(self.unpacked(), song)
 
+    def test_a_random_branch_that_no_game_could_load_is_warned_of(self):
+        coins = "#RANDOM 2\n#IF 2\n#00111:01\n#ENDIF\n#ENDRANDOM\n" * 40
+        for draws, text in {
+            "2": "#BPM01 150\n#00108:01\n#RANDOM 2\n#IF 2\n#BPM01 1e-300\n#ENDIF",
+            "3": "#STOP01 1e300\n#SWITCH 3\n#CASE 3\n#00109:01\n#ENDSW",
+            "2,3": "#00211:01\n#RANDOM 2\n#IF 2\n#RANDOM 3\n#IF 3\n#00102:1e300\n#ENDIF\n#ENDRANDOM\n#ENDIF",
+            "900,...": "#RANDOM 900\n#IF 900\n#BPM 1e-300\n#ENDIF\n#ENDRANDOM\n" + coins,
+        }.items():
+            warnings = self.pack({"a.bms": f"#BPM 120\n{text}".encode()})
+            self.assertRegex(warnings, r"a.bms: warning: .* when #RANDOM draws [\d,.]+: the chart's time overflows")
+            if "..." not in draws:
+                self.assertIn(f"draws {draws}:", warnings)
+            self.fails("chart", "song.ck", "--random", draws.rstrip(",."), saying="overflows")
+
+    def test_an_extreme_number_that_no_draw_brings_into_play_is_not_warned_of(self):
+        text = b"#BPM 120\n#BPM01 99\n#RANDOM 2\n#IF 1\n#00108:01\n#ELSE\n#BPM01 1e-300\n#ENDIF"
+        self.assertEqual(self.pack({"a.bms": text}), "")
+
 
 class UnpackTest(CommandTest):
     def test_nothing_is_written_if_a_file_is_in_the_way(self):
@@ -155,6 +173,7 @@ class UnpackTest(CommandTest):
         self.assertEqual(self.bmspack("unpack", "tune.ck").out, "tune: 1 chart, 1 sound, 0 images\n")
         self.assertEqual(self.tree("tune"), small_song())
 
+    @not_on_windows("links to files")
     def test_links_in_the_folder_are_never_written_through(self):
         self.pack(SONG)
         self.write("outside", {"soft": b"mine", "hard": b"mine"})

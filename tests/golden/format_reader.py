@@ -15,7 +15,7 @@ class Bytes:
     def take(self, size):
         assert self.at + size <= len(self.data)
         self.at += size
-        return self.data[self.at - size:self.at]
+        return self.data[self.at - size : self.at]
 
     def fixed(self, layout):
         return struct.unpack("<" + layout, self.take(struct.calcsize("<" + layout)))
@@ -45,15 +45,28 @@ class Pack:
 
     def __init__(self, data):
         head = Bytes(data)
-        _, head_size, _, _, signature, version, features, size, index_at, index_size, index_crc, summary_size, summary_crc = (
-            head.fixed("2sIHI8sIIQQIIII"))
+        (
+            _,
+            head_size,
+            _,
+            _,
+            signature,
+            version,
+            features,
+            size,
+            index_at,
+            index_size,
+            index_crc,
+            summary_size,
+            summary_crc,
+        ) = head.fixed("2sIHI8sIIQQIIII")
         assert data[:12] == header(head_size, 1, "") and (signature, version, features) == (b"bmspack\0", 1, 0)
-        assert zlib.crc32(data[:head_size - 4]).to_bytes(4, "little") == data[head_size - 4:head_size]
+        assert zlib.crc32(data[: head_size - 4]).to_bytes(4, "little") == data[head_size - 4 : head_size]
         assert size == len(data) and zlib.crc32(data[index_at:]) == index_crc
-        assert data[index_at:index_at + 12] == header(size - index_at, 3, "")
-        self.summary = data[head_size + 12:head_size + 12 + summary_size]
+        assert data[index_at : index_at + 12] == header(size - index_at, 3, "")
+        self.summary = data[head_size + 12 : head_size + 12 + summary_size]
         assert zlib.crc32(self.summary) == summary_crc
-        index = Bytes(zlib.decompress(data[index_at + 12:], -15))
+        index = Bytes(zlib.decompress(data[index_at + 12 :], -15))
         assert len(index.data) == index_size
         count, _ = index.var(), index.var()
         self.entries, offset = [], head_size
@@ -62,9 +75,9 @@ class Pack:
             offset += self.entries[-1].size
         assert offset == index_at
         for number, entry in enumerate(self.entries):
-            end = next((later.offset for later in self.entries[number + 1:] if later.depth <= entry.depth), index_at)
+            end = next((later.offset for later in self.entries[number + 1 :] if later.depth <= entry.depth), index_at)
             self.entries[number] = entry._replace(size=end - entry.offset)
-            assert data[entry.offset:entry.offset + 12] == header(end - entry.offset, entry.type, entry.name)
+            assert data[entry.offset : entry.offset + 12] == header(end - entry.offset, entry.type, entry.name)
 
     @staticmethod
     def read_entry(fields, data, offset):
@@ -72,11 +85,11 @@ class Pack:
         at, attributes, joined = offset + 12, b"", b""
         if not kind & CONTAINER:
             padding = -at % (1 << fields.var())
-            assert data[at:at + padding] == bytes(padding)
+            assert data[at : at + padding] == bytes(padding)
             at, attributes = at + padding, fields.blob().data
             for _ in range(fields.var()):
                 stored_size, growth, (crc,) = fields.var(), fields.var(), fields.fixed("I")
-                stored = data[at:at + stored_size]
+                stored = data[at : at + stored_size]
                 assert zlib.crc32(stored) == crc
                 block = zlib.decompress(stored, -15) if growth else stored
                 assert len(block) == stored_size + growth
@@ -101,7 +114,7 @@ class Pack:
         return next(e.data for e in self.entries if e.type == CHART_TEXT and Bytes(e.attributes).var() == holder)
 
     def records(self, kind, name):
-        """The (branch, table, id, value) numbers and the (branch, measure, channel, slot count, slots) lines of a part."""
+        """A part's numbers (branch, table, id, value) and lines (branch, measure, channel, slot count, slots)."""
         part = Bytes(self.find(kind, name).data)
         number_count, line_count, _ = part.var(), part.var(), part.var()
         number_bytes, line_bytes, slot_bytes = part.blob(), part.blob(), part.blob()
@@ -114,7 +127,7 @@ class Pack:
             branch, _, measure = branch + line_bytes.var(), line_bytes.signed(), measure + line_bytes.signed()
             channel, slot_count = line_bytes.var(), line_bytes.var()
             steps = [slot_bytes.var() for _ in range(line_bytes.var())]
-            lines.append((branch, measure, channel, slot_count, [sum(steps[:i + 1]) for i in range(len(steps))]))
+            lines.append((branch, measure, channel, slot_count, [sum(steps[: i + 1]) for i in range(len(steps))]))
         return numbers, lines
 
     def bar_lengths(self, name, live_branches):

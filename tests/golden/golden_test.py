@@ -51,8 +51,10 @@ class GoldenPacks(unittest.TestCase):
             self.assertEqual(sha256(pack.read_bytes()), facts["sha256"])
             run("verify", "--decode", pack)
             info = json.loads(run("info", pack, "--json"))[0]
-            self.assertEqual([info[key] for key in ("profile", "layout", "cover", "preview")],
-                             [facts["profile"], facts["layout"], "cover.png", "short.ogg"])
+            self.assertEqual(
+                [info[key] for key in ("profile", "layout", "cover", "preview")],
+                [facts["profile"], facts["layout"], "cover.png", "short.ogg"],
+            )
 
     def test_they_unpack_to_the_original_bytes_and_names(self):
         for pack, facts, files in packs():
@@ -67,18 +69,24 @@ class GoldenPacks(unittest.TestCase):
         for pack, _, files in packs():
             listed = {chunk["name"]: chunk for chunk in json.loads(run("list", pack, "--json"))["chunks"]}
             for name, file in files.items():
-                shape = {key: file[key] for key in ("sample_rate", "channels", "frame_count", "width", "height") if key in file}
+                shape = {
+                    key: file[key]
+                    for key in ("sample_rate", "channels", "frame_count", "width", "height")
+                    if key in file
+                }
                 self.assertEqual(cut_to(listed[name], shape), shape)
                 decoded = run("extract", pack, name, "--raw", "-o", "-") if shape else b""
                 if "samples" in file:
-                    found = array.array("h", decoded)[::file["stride"]]
+                    found = array.array("h", decoded)[:: file["stride"]]
                     self.assertEqual(len(found), len(file["samples"]))
                     self.assertLessEqual(max(abs(a - b) for a, b in zip(found, file["samples"])), 2, name)
                 elif shape:
                     self.assertEqual(sha256(decoded), file["decoded_sha256"], name)
 
     def test_together_they_use_every_codec(self):
-        codecs = {chunk.get("codec") for pack, _, _ in packs() for chunk in json.loads(run("list", pack, "--json"))["chunks"]}
+        codecs = {
+            chunk.get("codec") for pack, _, _ in packs() for chunk in json.loads(run("list", pack, "--json"))["chunks"]
+        }
         self.assertEqual(codecs, {None, "pcm", "flac", "vorbis", "rgba", "raster", "image-file"})
 
     def test_their_charts_rebuild_for_each_draw(self):
@@ -91,15 +99,22 @@ class GoldenPacks(unittest.TestCase):
 class ReaderFromTheDocument(unittest.TestCase):
     def assert_lists_what_bmspack_does(self, path):
         pack = format_reader.Pack(path.read_bytes())
-        self.assertEqual([(e.type, e.depth, e.name, e.offset, e.size) for e in pack.entries],
-                         [(c["type"], c["depth"], c["name"], c["offset"], c["stored_size"])
-                          for c in json.loads(run("list", path, "--json"))["chunks"][1:-1]])
+        self.assertEqual(
+            [(e.type, e.depth, e.name, e.offset, e.size) for e in pack.entries],
+            [
+                (c["type"], c["depth"], c["name"], c["offset"], c["stored_size"])
+                for c in json.loads(run("list", path, "--json"))["chunks"][1:-1]
+            ],
+        )
         return pack
 
     def test_it_reads_the_golden_packs(self):
         for path, _, files in packs():
             pack = self.assert_lists_what_bmspack_does(path)
-            self.assertEqual(list(pack.charts()), [("a.bms", "黄金", files["a.bms"]["sha256"]), ("b.bmson", "Golden", files["b.bmson"]["sha256"])])
+            self.assertEqual(
+                list(pack.charts()),
+                [("a.bms", "黄金", files["a.bms"]["sha256"]), ("b.bmson", "Golden", files["b.bmson"]["sha256"])],
+            )
             self.assertEqual(sha256(pack.chart_text("a.bms")), files["a.bms"]["sha256"])
             self.assertEqual(pack.bar_lengths("a.bms", {0, 2, 6}), [0.75, 1, 1])
             self.assertEqual(pack.bar_lengths("a.bms", {0, 3, 6}), [0.75, 1, 0.5])
@@ -123,7 +138,7 @@ class ReaderFromTheDocument(unittest.TestCase):
         data = (HERE / "v1-instant-nested.ck").read_bytes()
         for offset in range(0, len(data), 13):
             with self.assertRaises((AssertionError, zlib.error), msg=offset):
-                format_reader.Pack(data[:offset] + bytes([data[offset] ^ 1]) + data[offset + 1:])
+                format_reader.Pack(data[:offset] + bytes([data[offset] ^ 1]) + data[offset + 1 :])
 
 
 if __name__ == "__main__":

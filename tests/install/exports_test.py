@@ -23,8 +23,9 @@ class Exports(unittest.TestCase):
         expected = []
         for layer, library in LIBRARIES.items():
             expected += pinned(layer)
-            table = subprocess.run([NM, "--dynamic", "--defined-only", library], check=True, capture_output=True,
-                                   text=True).stdout
+            table = subprocess.run(
+                [NM, "--dynamic", "--defined-only", library], check=True, capture_output=True, text=True
+            ).stdout
             with self.subTest(layer):
                 self.assertCountEqual([line.split()[-1] for line in table.splitlines()], expected)
 

@@ -19,13 +19,17 @@ HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
 SONG = ROOT / "samples" / "song"
 FILE_COUNT = len(list(SONG.iterdir()))
-ZLIB_ONLY = ["-DBMSPACK_BUILD_PACKER=OFF", "-DCMAKE_DISABLE_FIND_PACKAGE_PkgConfig=ON",
-             *(f"-DBMSPACK_WITH_{name}=OFF" for name in ["LIBDEFLATE", "FLAC", "VORBIS", "STB_IMAGE"])]
+ZLIB_ONLY = [
+    "-DBMSPACK_BUILD_PACKER=OFF",
+    "-DCMAKE_DISABLE_FIND_PACKAGE_PkgConfig=ON",
+    *(f"-DBMSPACK_WITH_{name}=OFF" for name in ["LIBDEFLATE", "FLAC", "VORBIS", "STB_IMAGE"]),
+]
 
 
 def run(*command, succeeds=True, **environment):
-    result = subprocess.run(command, env={**os.environ, **environment}, stdout=subprocess.PIPE,
-                            stderr=subprocess.STDOUT, text=True)
+    result = subprocess.run(
+        command, env={**os.environ, **environment}, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+    )
     if (result.returncode == 0) != succeeds:
         raise AssertionError(f"{shlex.join(map(str, command))} gave status {result.returncode}:\n{result.stdout}")
     return result.stdout
@@ -54,8 +58,9 @@ class Installed(unittest.TestCase):
         return (self.folder / "staging").rename(self.folder / name)
 
     def configure(self, *options, generator="Ninja", **keywords):
-        return run("cmake", "-S", self.game, "-B", self.build, "-G", generator, f"-DSONG={self.song}", *options,
-                   **keywords)
+        return run(
+            "cmake", "-S", self.game, "-B", self.build, "-G", generator, f"-DSONG={self.song}", *options, **keywords
+        )
 
     def make(self, **keywords):
         return run("cmake", "--build", self.build, **keywords)
@@ -109,8 +114,16 @@ class Files(Installed):
         headers = sorted((self.prefix / "include/bmspack").iterdir())
         self.assertCountEqual([path.name for path in headers], [path.name for path in ROOT.glob("*/include/bmspack/*")])
         for compiler in [["cc", "-std=c11", "-xc"], ["c++", "-std=c++11", "-xc++"]]:
-            run(*compiler, "-fsyntax-only", "-Wall", "-Wextra", "-Wpedantic", "-Werror", f"-I{self.prefix}/include",
-                *headers)
+            run(
+                *compiler,
+                "-fsyntax-only",
+                "-Wall",
+                "-Wextra",
+                "-Wpedantic",
+                "-Werror",
+                f"-I{self.prefix}/include",
+                *headers,
+            )
 
 
 class PkgConfig(Installed):
@@ -125,8 +138,9 @@ class PkgConfig(Installed):
         run(self.link(self.game / "editor.cpp", "bmspack-packer", *options), self.song, self.pack, **environment)
         load = self.link(ROOT / "samples/load.c", "bmspack", *options, link_flags=runtime_flags)
         self.assertIn("lane 0  kick.wav", run(load, self.pack, **environment))
-        self.assertEqual(run(self.link(self.game / "hash.cpp", "bmspack-chunkspec", *options), **environment),
-                         "F41BBDF1\n")
+        self.assertEqual(
+            run(self.link(self.game / "hash.cpp", "bmspack-chunkspec", *options), **environment), "F41BBDF1\n"
+        )
 
     def test_links_dynamically(self):
         self.check_modules(LD_LIBRARY_PATH=self.libdir)
@@ -227,21 +241,28 @@ class PartialBuilds(Installed):
         self.assertIn("Skipping the tests: they need the packer", self.configure_bmspack("-DBMSPACK_BUILD_PACKER=OFF"))
 
     def test_says_that_it_skips_the_tests_without_their_tools(self):
-        self.assertIn("Skipping the tests: they need cmocka and Python",
-                      self.configure_bmspack("-DCMAKE_DISABLE_FIND_PACKAGE_Python3=ON"))
+        self.assertIn(
+            "Skipping the tests: they need cmocka and Python",
+            self.configure_bmspack("-DCMAKE_DISABLE_FIND_PACKAGE_Python3=ON"),
+        )
 
     def test_a_static_zlib_only_runtime_installs(self):
-        self.configure_bmspack(*ZLIB_ONLY, "-DBMSPACK_BUILD_SHARED=OFF", "-DBMSPACK_BUILD_SAMPLES=OFF",
-                               "-DCMAKE_BUILD_TYPE=Debug")
+        self.configure_bmspack(
+            *ZLIB_ONLY, "-DBMSPACK_BUILD_SHARED=OFF", "-DBMSPACK_BUILD_SAMPLES=OFF", "-DCMAKE_BUILD_TYPE=Debug"
+        )
         run("cmake", "--build", self.folder / "bmspack")
         prefix = self.install(self.folder / "bmspack", "small")
-        self.configure(f"-DCMAKE_PREFIX_PATH={prefix}", "-DCMAKE_DISABLE_FIND_PACKAGE_PkgConfig=ON",
-                       f"-DBMSPACK_COMMAND={self.prefix}/bin/bmspack")
+        self.configure(
+            f"-DCMAKE_PREFIX_PATH={prefix}",
+            "-DCMAKE_DISABLE_FIND_PACKAGE_PkgConfig=ON",
+            f"-DBMSPACK_COMMAND={self.prefix}/bin/bmspack",
+        )
         self.make()
         self.assertEqual(self.play(), loaded())
 
-        flags = run("pkg-config", "--cflags", "--libs", "bmspack",
-                    PKG_CONFIG_PATH=next(prefix.rglob("bmspack.pc")).parent)
+        flags = run(
+            "pkg-config", "--cflags", "--libs", "bmspack", PKG_CONFIG_PATH=next(prefix.rglob("bmspack.pc")).parent
+        )
         run("c++", self.game / "game.cpp", "-o", self.build / "game", *shlex.split(flags))
         self.assertEqual(self.play(), loaded())
 
@@ -254,15 +275,26 @@ class Packages(Installed):
     def test_the_archive_holds_the_installation(self):
         with tarfile.open(self.cpack("TGZ", "*.tar.gz")) as archive:
             names = [member.name.split("/", 1)[1] for member in archive if not member.isdir()]
-        self.assertCountEqual(names, [str(path.relative_to(self.prefix)) for path in self.prefix.rglob("*")
-                                      if not path.is_dir()])
+        self.assertCountEqual(
+            names, [str(path.relative_to(self.prefix)) for path in self.prefix.rglob("*") if not path.is_dir()]
+        )
 
     @unittest.skipUnless(shutil.which("dpkg-shlibdeps"), "needs Debian's tools")
     def test_the_deb_names_its_dependencies_and_works(self):
         deb = self.cpack("DEB", "*.deb")
         self.assertEqual(run("dpkg-deb", "--field", deb, "Maintainer"), "The bmspack authors\n")
-        for library in ["libc6", "libdeflate", "libflac", "libvorbis", "libogg", "libsndfile", "libarchive",
-                        "libjansson", "libutf8proc", "libnettle"]:
+        for library in [
+            "libc6",
+            "libdeflate",
+            "libflac",
+            "libvorbis",
+            "libogg",
+            "libsndfile",
+            "libarchive",
+            "libjansson",
+            "libutf8proc",
+            "libnettle",
+        ]:
             self.assertIn(library, run("dpkg-deb", "--field", deb, "Depends"))
         self.assertIn("libflac-dev", run("dpkg-deb", "--field", deb, "Recommends"))
         run("dpkg-deb", "--extract", deb, self.folder / "deb")

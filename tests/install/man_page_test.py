@@ -31,8 +31,10 @@ class ManPage(unittest.TestCase):
         for command in COMMANDS:
             with self.subTest(command):
                 listed = re.search(rf'^\.SS "{command} .*?^Options:(.*?)^\.S', PAGE, re.M | re.S)[1]
-                self.assertCountEqual(re.findall(r"--[\w-]+", listed) + ["--help"],
-                                      [option.split()[-1] for option in options_in_help(command)])
+                self.assertCountEqual(
+                    re.findall(r"--[\w-]+", listed) + ["--help"],
+                    [option.split()[-1] for option in options_in_help(command)],
+                )
 
     def test_describes_each_option(self):
         in_help = {option for command in COMMANDS for option in options_in_help(command)}

@@ -1,7 +1,10 @@
-foreach(name chunks pack media loader mixer)
+foreach(name chunks pack media loader mixer jobs disk_names)
   bmspack_test(${name} SOURCES ${name}_test.c LIBRARIES test_support)
 endforeach()
-set_tests_properties(loader PROPERTIES LABELS threads)
+set_tests_properties(loader jobs PROPERTIES LABELS threads)
+
+bmspack_test(converters SOURCES converters_test.c LIBRARIES test_support)
+target_link_options(test_converters PRIVATE "LINKER:--wrap=iconv_open")
 
 add_library(test_charts STATIC charts.c)
 target_link_libraries(test_charts PUBLIC test_support)

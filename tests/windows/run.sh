@@ -1,24 +1,56 @@
 #!/usr/bin/env bash
-# Usage: run.sh BUILD_DIR WORK_DIR, both absolute. BUILD_DIR has the bmspack command.
+# Usage: run.sh BUILD_DIR WINDOWS_DIR, both absolute. They hold bmspack and, from `./dev package-windows`, bmspack.exe.
 #
-# Builds report.c for Linux and, statically linked with every codec, for Windows. Then compares the two.
+# Under Wine: compares the runtime with Linux's, and runs the command's tests, those for Windows alone, and the
+# conformance suites if BMSPACK_SHARED_DIR has them. Goes on past a failure.
 set -euo pipefail
 
 here=$(cd "$(dirname "$0")" && pwd)
-command=$1/bmspack
-work=$2
+work=$2/tests
+export BMSPACK_LINUX=$1/bmspack BMSPACK_EXE=$2/bmspack.exe BMSPACK_DESKTOP=$work/windows/desktop.exe
 
-build_report() {
+build_programs() {
     cmake -S "$here" -B "$work/$1" -G Ninja --log-level=WARNING -DCMAKE_BUILD_TYPE=Release "${@:2}"
     cmake --build "$work/$1"
 }
 
-"$here/build_codecs.sh" "$work/codecs"
-build_report linux
-build_report windows -DCMAKE_TOOLCHAIN_FILE="$here/../../cmake/mingw-w64.cmake" \
-    -DCMAKE_FIND_ROOT_PATH="$work/codecs/prefix" -DBMSPACK_WERROR=ON -DBMSPACK_WITH_LIBDEFLATE=OFF \
-    -DZLIB_LIBRARY=/usr/x86_64-w64-mingw32/lib/libz.a -DCMAKE_C_FLAGS=-DFLAC__NO_DLL -DCMAKE_EXE_LINKER_FLAGS=-static
+build_programs linux
+build_programs windows -DCMAKE_TOOLCHAIN_FILE="$here/../../cmake/mingw-w64.cmake" -DBMSPACK_WERROR=ON \
+    -DCMAKE_FIND_ROOT_PATH="$2/libraries/prefix" -DCMAKE_C_FLAGS=-DFLAC__NO_DLL -DCMAKE_EXE_LINKER_FLAGS=-static
 
 # Wine takes the encoding of file names from the locale. The overrides stop it from offering to download Mono and Gecko.
 export LC_ALL=C.UTF-8 WINEPREFIX=$work/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml='
-python3 -B "$here/compare_test.py" "$command" "$work/linux/report" "$work/windows/report.exe"
+mkdir -p "$WINEPREFIX"
+# Otherwise each command starts Wine's services anew, and a test waits for those to let go of its pipes.
+wineserver --persistent
+trap 'wineserver --kill' EXIT
+wineboot --init >/dev/null 2>&1
+
+command=$work/bmspack
+# shellcheck disable=SC2016
+printf '#!/bin/sh\nLC_ALL=C.UTF-8 exec wine "$BMSPACK_EXE" "$@"\n' >"$command"
+chmod +x "$command"
+
+failed=()
+run() {
+    printf '\n== %s\n' "$1"
+    PYTHONPATH=$here/../cli python3 -B "${@:2}" || failed+=("$1")
+}
+
+run runtime "$here/compare_test.py" "$BMSPACK_LINUX" "$work/linux/report" "$work/windows/report.exe"
+run package "$here/package_test.py" "$2"
+run windows "$here/command_test.py" "$command"
+# Not limits_test.py: Wine cannot start under its cap on address space. --verbose names each test that is skipped.
+for name in add archives faults images library names pack reading sounds usage versions; do
+    run "$name" "$here/../cli/${name}_test.py" "$command" --verbose 2> >(grep -v ' ok$' >&2)
+done
+if [[ -e $BMSPACK_SHARED_DIR/tools/conformance.py ]]; then
+    for suite in songs charts cases; do
+        run "conformance $suite" "$BMSPACK_SHARED_DIR/tools/conformance.py" "$command" "$suite"
+    done
+fi
+
+if ((${#failed[@]})); then
+    printf 'Failed: %s\n' "${failed[@]}" >&2
+    exit 1
+fi

@@ -1,7 +1,6 @@
 #include "packer/cli/plot/layout.h"
 
 #include "packer/cli/plot/canvas.h"
-#include "packer/cli/plot/plot.h"
 
 #include <math.h>
 #include <stdlib.h>

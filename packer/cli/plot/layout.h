@@ -7,6 +7,10 @@
 
 #include "packer/cli/plot/lanes.h"
 
+/* No chart gives a larger picture. */
+#define PLOT_MAX_WIDTH 4096
+#define PLOT_MAX_HEIGHT 8192
+
 enum {
     PLOT_MEASURE_HEIGHT = 192, /* of 4/4 */
     PLOT_COLUMN_HEIGHT = 4 * PLOT_MEASURE_HEIGHT,

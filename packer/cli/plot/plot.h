@@ -4,10 +4,6 @@
 
 #include <bmspack/chart.h>
 
-/* No chart gives a larger picture. */
-#define PLOT_MAX_WIDTH 4096
-#define PLOT_MAX_HEIGHT 8192
-
 typedef struct plot_picture {
     uint8_t *rgba; /* opaque, top row first; free() it */
     uint32_t width, height;

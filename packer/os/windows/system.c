@@ -84,7 +84,6 @@ wchar_t *bpki_windows_join(const wchar_t *folder, const char *name) {
         wmemcpy(path + length, wide_name, name_size);
     }
     free(wide_name);
-    errno = ENOMEM;
     return path;
 }
 
@@ -120,9 +119,12 @@ static uint64_t join_halves(DWORD high, DWORD low) {
 }
 
 /* Files that OneDrive keeps or Windows compresses are reparse points too, but stand for no other name. */
-static bool is_link(HANDLE handle) {
+static bool is_link(const wchar_t *path, HANDLE handle) {
+    if (!(GetFileAttributesW(path) & FILE_ATTRIBUTE_REPARSE_POINT)) {
+        return false;
+    }
     FILE_ATTRIBUTE_TAG_INFO tag;
-    return !GetFileInformationByHandleEx(handle, FileAttributeTagInfo, &tag, sizeof tag) ||
+    return !GetFileInformationByHandleEx(handle, FileAttributeTagInfo, &tag, sizeof tag) || tag.ReparseTag == 0 ||
            IsReparseTagNameSurrogate(tag.ReparseTag);
 }
 
@@ -137,9 +139,6 @@ os_error bpki_os_open_status(const os_file *file, os_status *status) {
         return bpki_windows_failure();
     }
     status->kind = native.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY ? OS_FOLDER : OS_FILE;
-    if ((native.dwFileAttributes & FILE_ATTRIBUTE_REPARSE_POINT) && is_link(handle_of(file))) {
-        status->kind = OS_LINK;
-    }
     status->size = join_halves(native.nFileSizeHigh, native.nFileSizeLow);
     status->change_stamp = join_halves(native.ftLastWriteTime.dwHighDateTime, native.ftLastWriteTime.dwLowDateTime);
     status->volume = native.dwVolumeSerialNumber;
@@ -164,6 +163,9 @@ os_error bpki_windows_status(const wchar_t *path, bool follows_links, os_status 
     os_error failure = bpki_windows_open(path, FILE_READ_ATTRIBUTES, SHARE_ALL, OPEN_EXISTING, flags, &file);
     if (!failure) {
         failure = bpki_os_open_status(&file, status);
+        if (!failure && !follows_links && is_link(path, handle_of(&file))) {
+            status->kind = OS_LINK;
+        }
         bpki_os_file_close(&file);
     }
     return failure;
@@ -175,7 +177,6 @@ char *bpki_windows_utf8(const wchar_t *text) {
     if (utf8) {
         WideCharToMultiByte(CP_UTF8, 0, text, -1, utf8, size, NULL, NULL);
     }
-    errno = ENOMEM;
     return utf8;
 }
 

@@ -1,0 +1,122 @@
+"""Reads the includes, and holds them to the map in docs/architecture.md."""
+
+import graphlib
+import re
+import unittest
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+LIBRARIES = ("packer", "runtime", "chunkspec")
+STANDARD_C = """assert ctype errno fenv float inttypes limits locale math setjmp signal stdalign stdarg stdatomic
+    stdbool stddef stdint stdio stdlib string time wchar""".split()
+# Headers of the libraries that bmspack is built on, which are the same on every system.
+THIRD_PARTY = re.compile(
+    r"(FLAC|nettle|ogg|stb|vorbis)/|stb_|(archive|archive_entry|jansson|jerror|jpeglib|libdeflate|mpg123|png|sndfile"
+    r"|spng|utf8proc|zlib)\.h"
+)
+INTRINSICS = ("arm_neon.h", "cpuid.h", "emmintrin.h", "immintrin.h", "intrin.h", "wasm_simd128.h")
+EXCEPTIONS = {"packer/cli/": ("getopt.h",), "runtime/codecs/": INTRINSICS}
+OPEN_TO_THE_COMMAND = ("packer/cli/", "packer/os/", "packer/base/", "chunkspec/base/")
+
+
+def documented_layers():
+    """The folders of the map, from the top down."""
+    text = (ROOT / "docs" / "architecture.md").read_text("utf-8")
+    return re.findall(r"(?m)^\| `((?:packer|runtime|chunkspec)/(?:\w+/)?)` \|", text)
+
+
+def read_tree():
+    paths = (path for library in LIBRARIES for path in (ROOT / library).rglob("*.[ch]"))
+    return {path.relative_to(ROOT).as_posix(): path.read_text("utf-8") for path in paths}
+
+
+def includes(tree, opening):
+    """Yields each file, and each header that it includes with this bracket."""
+    for path, text in sorted(tree.items()):
+        for header in re.findall(rf'(?m)^\s*#\s*include\s*{opening}([^">]+)', text):
+            yield path, header
+
+
+def layer_of(path, layers):
+    return max((layer for layer in layers if path.startswith(layer)), key=len, default=None)
+
+
+def upward_includes(tree, layers):
+    faults = [f"{path} is in no layer" for path in tree if not layer_of(path, layers) and "/include/" not in path]
+    for path, header in includes(tree, '"'):
+        own, other = layer_of(path, layers), layer_of(header, layers)
+        if header not in tree or not own or not other or layers.index(other) < layers.index(own):
+            faults.append(f"{path} includes {header}")
+    for path, header in includes(tree, "<(?=bmspack/)"):
+        below = LIBRARIES[LIBRARIES.index(path.split("/")[0]) :]
+        if not any(f"{library}/include/{header}" in tree for library in below):
+            faults.append(f"{path} includes {header}")
+    return faults
+
+
+def circle(tree):
+    """A .c file and its .h count as one."""
+    order = graphlib.TopologicalSorter()
+    for path, header in includes(tree, '"'):
+        if path[:-2] != header[:-2]:
+            order.add(path[:-2], header[:-2])
+    try:
+        order.prepare()
+    except graphlib.CycleError as error:
+        return error.args[1]
+    return []
+
+
+def stray_system_headers(tree):
+    def is_allowed(path, header):
+        is_excepted = any(path.startswith(folder) and header in names for folder, names in EXCEPTIONS.items())
+        is_portable = header[:-2] in STANDARD_C or header.startswith("bmspack/") or THIRD_PARTY.match(header)
+        return is_portable or is_excepted or "/os/" in path
+
+    return [f"{path} includes {header}" for path, header in includes(tree, "<") if not is_allowed(path, header)]
+
+
+def private_headers_in_the_command(tree):
+    return [
+        f"{path} includes {header}"
+        for path, header in includes(tree, '"')
+        if path.startswith("packer/cli/") and not header.startswith(OPEN_TO_THE_COMMAND)
+    ]
+
+
+class Tree(unittest.TestCase):
+    tree = read_tree()
+
+    def test_a_folder_includes_only_those_below_it(self):
+        self.assertEqual(upward_includes(self.tree, documented_layers()), [])
+
+    def test_no_files_form_a_circle(self):
+        self.assertEqual(circle(self.tree), [])
+
+    def test_only_os_folders_include_system_headers(self):
+        self.assertEqual(stray_system_headers(self.tree), [])
+
+    def test_the_command_includes_no_private_header(self):
+        self.assertEqual(private_headers_in_the_command(self.tree), [])
+
+
+class Checks(unittest.TestCase):
+    """Each of the above notices the fault that it is there for."""
+
+    def test_an_upward_include(self):
+        tree = {"packer/text/a.c": '#include "packer/jobs/b.h"', "packer/jobs/b.h": "", "packer/new/c.c": ""}
+        self.assertEqual(len(upward_includes(tree, documented_layers())), 2)
+
+    def test_a_circle(self):
+        self.assertTrue(circle({"x/a.c": '#include "x/b.h"', "x/b.c": '#include "x/a.h"'}))
+
+    def test_a_system_header(self):
+        tree = dict.fromkeys(["packer/os/a.c", "packer/jobs/a.c"], "#include <unistd.h>\n#include <stdio.h>")
+        self.assertEqual(stray_system_headers(tree), ["packer/jobs/a.c includes unistd.h"])
+
+    def test_a_private_header(self):
+        self.assertTrue(private_headers_in_the_command({"packer/cli/a.c": '#include "runtime/pack/pack.h"'}))
+
+
+if __name__ == "__main__":
+    unittest.main()

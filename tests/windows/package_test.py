@@ -1,0 +1,63 @@
+"""What a Windows user downloads. Usage: package_test.py WINDOWS_DIR"""
+
+import re
+import subprocess
+import sys
+import tempfile
+import unittest
+import zipfile
+from pathlib import Path
+
+BUILD = Path(sys.argv.pop(1))
+ROOT = Path(__file__).resolve().parents[2]
+SYSTEM_LIBRARIES = {"advapi32.dll", "kernel32.dll", "msvcrt.dll", "shell32.dll", "shlwapi.dll"}
+
+
+def output_of(*command, **options):
+    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True, **options).stdout
+
+
+class Package(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        scratch = tempfile.TemporaryDirectory(prefix="bmspack-")
+        cls.addClassCleanup(scratch.cleanup)
+        cls.zip = max(BUILD.glob("bmspack-*-windows-x64.zip"), key=lambda path: path.stat().st_mtime)
+        with zipfile.ZipFile(cls.zip) as package:
+            package.extractall(scratch.name)
+        cls.folder = Path(scratch.name, cls.zip.stem)
+
+    def test_the_binaries_need_only_the_systems_libraries(self):
+        for binary in ("bmspack.exe", "runtime/libbmspack.dll"):
+            headers = output_of("x86_64-w64-mingw32-objdump", "-p", self.folder / binary)
+            self.assertLessEqual(set(re.findall(r"dll name: (\S+)", headers.lower())), SYSTEM_LIBRARIES)
+            self.assertIn("DLL Name: KERNEL32.dll", headers)
+
+    def test_a_game_builds_from_the_package_alone_and_loads_a_song(self):
+        runtime, sample = self.folder / "runtime", ROOT / "samples" / "load.c"
+        output_of("x86_64-w64-mingw32-gcc", sample, "-Iinclude", "-L.", "-lbmspack", "-o", "load.exe", cwd=runtime)
+        output_of("wine", self.folder / "bmspack.exe", ROOT / "samples" / "song", cwd=runtime)
+        self.assertNotEqual(output_of("wine", "load.exe", "song.ck", cwd=runtime), "")
+
+    def test_the_dll_exports_what_its_definition_file_lists(self):
+        headers = output_of("x86_64-w64-mingw32-objdump", "-p", self.folder / "runtime/libbmspack.dll")
+        listed = (self.folder / "runtime/libbmspack.def").read_text().split()[3:]
+        self.assertCountEqual(re.findall(r"(?m)^\t\[ *\d+\] (\w+)$", headers), listed)
+
+    def test_each_library_has_its_notice_and_its_version(self):
+        packages = re.findall(r"(?m)^library (\S+)", (ROOT / "cmake/windows/build_libraries.sh").read_text())
+        sources = (self.folder / "licences/SOURCES.txt").read_text()
+        self.assertGreater(len(packages), 10)
+        for package in packages:
+            self.assertIn("copyright", (self.folder / f"licences/{package}.txt").read_text().lower())
+            self.assertRegex(sources, rf"(?m)^{package} \d")
+
+    def test_the_sources_of_the_lgpl_libraries_come_with_it(self):
+        with zipfile.ZipFile(self.zip.with_stem(f"{self.zip.stem}-sources")) as sources:
+            names = " ".join(sources.namelist())
+        for package in ("libsndfile", "mpg123", "nettle"):
+            self.assertRegex(names, rf"{package}_\S+\.orig\.tar")
+
+
+if __name__ == "__main__":
+    unittest.main()
