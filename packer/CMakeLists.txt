@@ -8,8 +8,8 @@ else()
 endif()
 
 bmspack_library(packer
-  jobs/add.c jobs/check.c jobs/find_packs.c jobs/library.c jobs/library_list.c jobs/options.c jobs/pack.c jobs/unpack.c
-  jobs/unpack_names.c jobs/up_to_date.c jobs/verify.c jobs/write_pack.c
+  jobs/add.c jobs/check.c jobs/find_packs.c jobs/library.c jobs/library_list.c jobs/options.c jobs/output_stems.c
+  jobs/pack.c jobs/unpack.c jobs/unpack_names.c jobs/up_to_date.c jobs/verify.c jobs/write_pack.c
   build/assemble.c build/deduplicate.c build/fingerprint.c build/pipeline.c build/plan.c build/prepare.c
   build/selection.c
   charts/bms.c charts/bms_control.c charts/bms_data.c charts/bms_headers.c charts/bmson.c charts/bmson_info.c

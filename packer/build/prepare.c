@@ -6,18 +6,19 @@
 #include "packer/export/file.h"
 #include "runtime/pack/pack.h"
 
-static const pack_file *holder_in_pack(const song_source *source, const source_file *file) {
-    return &source->pack->files[source->pack->files[file->packed].info.content];
+/* NULL unless the file comes from the source's pack. */
+static const pack_file *file_in_pack(const song_source *source, const source_file *file) {
+    return source->pack && file->packed != BPK_NO_FILE ? &source->pack->files[file->packed] : NULL;
 }
 
 /* Whether a file of the source pack goes into the new one as it is stored. */
 static bool should_carry(const song_plan *plan, const planned_file *planned) {
     const song_source *source = plan->source;
-    const source_file *file = source_at(source, planned->number);
-    if (file->packed == BPK_NO_FILE || plan->decodes_all) {
+    const pack_file *packed = file_in_pack(source, source_at(source, planned->number));
+    if (!packed || plan->decodes_all) {
         return false;
     }
-    const pack_file *holder = holder_in_pack(source, file);
+    const pack_file *holder = &source->pack->files[packed->info.content];
     file_chunk chunk = chunk_of_entry(holder->entry);
     if (bpki_file_check(&holder->record, &chunk, &(media_extent){0}) != FILE_VALID) {
         return false;
@@ -53,7 +54,7 @@ static bpk_result carry(const song_source *source, const source_file *file, prep
         return result;
     }
     if (record_is_from_later(&prepared->stored.record)) {
-        prepared->later_form = holder_in_pack(source, file)->record.number;
+        prepared->later_form = prepared->stored.record.number;
     }
     byte_buffer original = {0};
     bool has_original = prepared->stored.record.restore != RESTORE_NONE;
@@ -101,7 +102,7 @@ bpk_result bpki_prepare_file(const song_plan *plan, const planned_file *planned,
     const source_file *file = source_at(plan->source, planned->number);
     prepared->foreseen_holder = NOT_IN_TABLE;
     prepared->later_form = NO_LATER_FORM;
-    const pack_file *packed = file->packed == BPK_NO_FILE ? NULL : &plan->source->pack->files[file->packed];
+    const pack_file *packed = file_in_pack(plan->source, file);
     if (packed && packed->record.content != packed->record.number) {
         prepared->copy_fields = packed->record.later_bytes;
     }

@@ -33,7 +33,8 @@ static bool time_could_overflow(const chart_records *records) {
             }
         }
     }
-    double changes = (double)ITEM_COUNT(records->timing.objects, object_record);
+    size_t change_count = ITEM_COUNT(records->timing.objects, object_record);
+    double changes = (double)change_count;
     double measures = (MEASURE_COUNT + 1) * largest[TABLE_LENGTH] + changes * largest[TABLE_STOP] / 192;
     double counts = measures * BPK_COUNTS_PER_MEASURE;
     double time_us = counts * microseconds_per_count(slowest) + changes * largest[TABLE_PAUSE] * 1000;

@@ -4,8 +4,10 @@
 #include "packer/build/selection.h"
 #include "packer/jobs/library_list.h"
 #include "packer/jobs/options.h"
+#include "packer/jobs/output_stems.h"
 #include "packer/jobs/up_to_date.h"
 #include "packer/jobs/write_pack.h"
+#include "packer/os/folder.h"
 #include "packer/os/paths.h"
 #include "packer/report/log.h"
 #include "packer/source/archive.h"
@@ -23,6 +25,7 @@ typedef struct library_run {
     bpk_packer_options options;
     bpk_song_fn done;
     library_list list;
+    name_rules rules;  /* of the output's disk */
     byte_buffer *logs; /* one for each item */
     work_pipeline pipeline;
     uint32_t threads_per_song;
@@ -34,6 +37,7 @@ typedef struct item_run {
     const library_item *item;
     byte_buffer *log;
     bpk_packer_options options; /* the caller's, with callbacks that are safe on this thread */
+    output_stems inner_stems;   /* of the songs in an archive */
 } item_run;
 
 static void log_finding(void *user, const bpk_finding *finding) {
@@ -90,20 +94,24 @@ static bpk_result pack_unless_unchanged(song_source *song, song_reporter *report
 }
 
 /* `inner` is "" for an item's only song, and else the song's folder in the archive, with its '/'. */
-static char *output_of(const item_run *run, const char *inner) {
+static char *output_of(item_run *run, const char *inner) {
     char *stem = bpki_disk_join(run->library->output, run->item->stem);
+    char *folder = *inner ? bpki_copy_start(inner, strlen(inner) - 1) : NULL;
+    char *inner_stem = folder ? bpki_claim_stem(&run->inner_stems, folder, "~") : NULL;
     char *output = NULL;
-    if (stem && *inner) {
-        output = bpki_format("%s/%.*s.ck", stem, (int)strlen(inner) - 1, inner);
-    } else if (stem) {
+    if (stem && inner_stem) {
+        output = bpki_format("%s/%s.ck", stem, inner_stem);
+    } else if (stem && !*inner) {
         output = bpki_format("%s.ck", stem);
     }
+    free(inner_stem);
+    free(folder);
     free(stem);
     return output;
 }
 
 /* `archive` is NULL for a folder. */
-static bpk_result pack_song(const item_run *run, const song_source *archive, const char *root, const char *inner) {
+static bpk_result pack_song(item_run *run, const song_source *archive, const char *root, const char *inner) {
     char *label = bpki_disk_join(run->item->path, inner), *output = output_of(run, inner);
     song_source song = empty_source(label, &run->options);
     song_reporter reporter = {.listener = &run->options, .source = label};
@@ -145,7 +153,7 @@ static bpk_result open_archive(song_source *archive, song_roots *roots, bpk_erro
     return result;
 }
 
-static bpk_result pack_archive(const item_run *run) {
+static bpk_result pack_archive(item_run *run) {
     song_source archive = empty_source(run->item->path, &run->options);
     song_roots roots = {0};
     bpk_error failure;
@@ -163,7 +171,7 @@ static bpk_result pack_archive(const item_run *run) {
     return result;
 }
 
-static bpk_result pack_item(const item_run *run) {
+static bpk_result pack_item(item_run *run) {
     const library_item *item = run->item;
     if (item->kind == FOUND_UNREADABLE) {
         bpk_error failure;
@@ -175,12 +183,15 @@ static bpk_result pack_item(const item_run *run) {
 
 static bpk_result produce(void *user, size_t index, bpk_error *error) {
     const library_run *library = user;
-    item_run run = {library, &library->list.items[index], &library->logs[index], library->options};
+    item_run run = {
+        library, &library->list.items[index], &library->logs[index], library->options, {.rules = library->rules}};
     run.options.threads = library->threads_per_song;
     run.options.hear = log_finding;
     run.options.progress = goes_on;
     run.options.user = &run;
-    return pack_item(&run) == BPK_OK ? buffer_result(run.log, error) : FAIL_INTERRUPTED(error, library);
+    bpk_result result = pack_item(&run);
+    bpki_table_free(&run.inner_stems.taken);
+    return result == BPK_OK ? buffer_result(run.log, error) : FAIL_INTERRUPTED(error, library);
 }
 
 static bpk_result tell_progress(const library_run *library, uint64_t done, uint64_t total, bpk_error *error) {
@@ -231,6 +242,10 @@ bpk_result bpk_packer_pack_library(const char *root, const char *output, const b
     }
     if (result == BPK_OK) {
         result = bpki_make_folders(output, error);
+    }
+    if (result == BPK_OK) {
+        library.rules = name_rules_at(output);
+        result = bpki_make_stems_unique(&library.list, library.rules, error);
     }
     if (result == BPK_OK) {
         result = pack_items(&library, error);

@@ -1,7 +1,8 @@
-/* The song folders and archives of a library, each with a name for its output that no other has. */
+/* The song folders and archives of a library. */
 #ifndef BPKI_LIBRARY_LIST_H
 #define BPKI_LIBRARY_LIST_H
 
+#include "packer/os/valid_names.h"
 #include "packer/source/survey.h"
 
 typedef struct library_item {
@@ -18,6 +19,10 @@ typedef struct library_list {
 
 /* Fails if there is nothing to pack. Free the list after a failure too. */
 bpk_result bpki_list_library(const char *root, library_list *list, bpk_error *error);
+
+/* Changes the stems so that each item has an output of its own on a disk with these rules. */
+bpk_result bpki_make_stems_unique(library_list *list, name_rules rules, bpk_error *error);
+
 void bpki_library_list_free(library_list *list);
 
 #endif

@@ -156,7 +156,7 @@ static bpk_result unpack_files(unpacking *job) {
 
 bpk_result bpk_packer_unpack(const char *pack, const char *folder, const bpk_packer_options *options,
                              bpk_error *error) {
-    bpk_packer_options chosen;
+    bpk_packer_options chosen = {0};
     unpacking job = {.source = empty_source(pack, &chosen),
                      .reporter = {.listener = &chosen, .source = pack, .tells_all = true},
                      .folder = folder,

@@ -4,6 +4,7 @@
 
 #include "packer/base/path.h"
 #include "packer/base/table.h"
+#include "packer/jobs/disk_key.h"
 #include "packer/text/encoding.h"
 #include "packer/text/name_key.h"
 
@@ -105,21 +106,14 @@ typedef struct name_claims {
     bool failed;
 } name_claims;
 
-/* Equal for two names that the disk takes for one. */
-static char *disk_key(name_claims *claims, const char *name) {
-    char *key;
-    if (claims->rules.ignores_case) {
-        /* The other disks that ignore case, those of macOS above all, ignore the Unicode form too. */
-        key = claims->rules.is_like_windows ? bpki_name_upper(name) : bpki_name_key(name);
-    } else {
-        key = bpki_copy_text(name);
-    }
+static char *key_of(name_claims *claims, const char *name) {
+    char *key = disk_key(name, claims->rules);
     claims->failed |= !key;
     return key;
 }
 
 static void claim_folders(name_claims *claims, const char *name) {
-    char *key = disk_key(claims, name);
+    char *key = key_of(claims, name);
     if (key) {
         bpki_table_add_folders(&claims->folders, key, 0);
     }
@@ -128,7 +122,7 @@ static void claim_folders(name_claims *claims, const char *name) {
 
 /* Returns false if the name is taken. */
 static bool claim_file(name_claims *claims, const char *name) {
-    char *key = disk_key(claims, name);
+    char *key = key_of(claims, name);
     bool is_free = !key || (bpki_table_find(&claims->folders, key, strlen(key)) == NOT_IN_TABLE &&
                             table_add_is_new(&claims->files, key));
     free(key);
@@ -163,11 +157,13 @@ bpk_result bpki_fit_names_to_disk(song_source *source, name_rules rules, song_re
     for (uint32_t i = 0; i < count && !claims.failed; i++) {
         wanted[i] = bpki_valid_path(source_at(source, i)->disk_name, rules);
         claims.failed |= !wanted[i];
-        claim_folders(&claims, wanted[i] ? wanted[i] : "");
+        if (wanted[i]) {
+            claim_folders(&claims, wanted[i]);
+        }
     }
     /* Those that can keep their names go first, so that no changed name takes one of theirs. */
     for (uint32_t i = 0; i < count && !claims.failed; i++) {
-        if (strcmp(wanted[i], source_at(source, i)->disk_name) == 0 && claim_file(&claims, wanted[i])) {
+        if (wanted[i] && strcmp(wanted[i], source_at(source, i)->disk_name) == 0 && claim_file(&claims, wanted[i])) {
             free(wanted[i]);
             wanted[i] = NULL;
         }

@@ -23,4 +23,15 @@ os_kind bpki_os_folder_look_up(const os_folder *folder, const char *name);
 /* The rules of the disk that the folder lies on. */
 name_rules bpki_os_folder_name_rules(const os_folder *folder);
 
+/* The same for the folder at `path`. One that cannot be opened has none, and writing there will say why. */
+static inline name_rules name_rules_at(const char *path) {
+    os_folder *folder;
+    name_rules rules = {0};
+    if (bpki_os_folder_open(path, &folder) == 0) {
+        rules = bpki_os_folder_name_rules(folder);
+        bpki_os_folder_close(folder);
+    }
+    return rules;
+}
+
 #endif

@@ -75,7 +75,7 @@ static wchar_t *with_long_prefix(const wchar_t *path, DWORD full_size) {
         prefix = share_prefix;
         full += 2;
     }
-    wmemcpy(prefixed, prefix, wcslen(prefix));
+    wmemcpy(prefixed, prefix, wcslen(prefix) + 1);
     wmemmove(prefixed + wcslen(prefix), full, wcslen(full) + 1);
     return prefixed;
 }

@@ -41,6 +41,15 @@ class PathTest(CommandTest):
         self.bmspack("unpack", pack, "-o", f"{deep}/again")
         self.assertEqual(self.tree(f"{deep}/again"), {**song, "more.txt": b""})
 
+    def test_a_librarys_songs_get_packs_of_their_own_whatever_their_names(self):
+        self.write("library/Song", small_song("Folder"))
+        event = {f"{name}/a.bms": chart(title=name) for name in ("One", "one", "what?", "aux")}
+        self.write("library", {"song.zip": zip_archive(small_song("Archive")), "event.zip": zip_archive(event)})
+        self.assertEqual(self.report("library", "-r", "-o", "out")["packed"], 6)
+        packs = ["Song", "event/One", "event/_aux", "event/one~", "event/what_", "song.zip"]
+        self.assertEqual(sorted(self.tree("out")), [f"{name}.ck" for name in packs])
+        self.assertEqual(self.report("library", "-r", "-o", "out")["unchanged"], 6)
+
     def test_standard_output_is_binary(self):
         data = b"\n\r\n\x1a" + bytes(range(256))
         self.pack({**small_song(), "data": data})
@@ -159,13 +168,13 @@ class DesktopTest(CommandTest):
                 self.assertEqual(self.tree("."), before)
 
     def test_dropped_songs_are_packed_beside_themselves_and_the_window_waits(self):
-        self.write("a/曲", small_song("Folder"))
-        self.write(".", {"a/曲.zip": zip_archive(small_song("Archive")), "b/empty/readme.txt": b""})
-        dropped = map(windows_path, ["a/曲", "b/empty", "a/曲.zip"])
+        self.write("a/曲A", small_song("Folder"))
+        self.write(".", {"a/曲a.zip": zip_archive(small_song("Archive")), "b/empty/readme.txt": b""})
+        dropped = map(windows_path, ["a/曲A", "b/empty", "a/曲a.zip"])
         screen = self.desktop("window", "Press any key", *dropped, status=1)
-        self.assertRegex(screen.replace(" ", ""), r"曲.ck:1chart.*empty:error:thefolderholdsnochart.*曲.zip.ck:1chart")
-        self.assertEqual(self.unpacked("a/曲.ck"), small_song("Folder"))
-        self.assertEqual(self.unpacked("a/曲.zip.ck"), small_song("Archive"))
+        self.assertRegex(screen.replace(" ", ""), r"曲A.ck:1chart.*empty:error:thefolderholdsnochart.*曲a.zip.ck:1chart")
+        self.assertEqual(self.unpacked("a/曲A.ck"), small_song("Folder"))
+        self.assertEqual(self.unpacked("a/曲a.zip.ck"), small_song("Archive"))
 
     def test_a_double_click_says_what_to_do(self):
         self.assertIn("drop their folders", self.desktop("window", "Press any key"))

@@ -19,7 +19,8 @@ build_programs windows -DCMAKE_TOOLCHAIN_FILE="$here/../../cmake/mingw-w64.cmake
     -DCMAKE_FIND_ROOT_PATH="$2/libraries/prefix" -DCMAKE_C_FLAGS=-DFLAC__NO_DLL -DCMAKE_EXE_LINKER_FLAGS=-static
 
 # Wine takes the encoding of file names from the locale. The overrides stop it from offering to download Mono and Gecko.
-export LC_ALL=C.UTF-8 WINEPREFIX=$work/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml='
+# The one kind of message that is left on says why Wine itself failed to start a process.
+export LC_ALL=C.UTF-8 WINEPREFIX=$work/wine WINEDEBUG=-all,err+virtual WINEDLLOVERRIDES='mscoree,mshtml='
 mkdir -p "$WINEPREFIX"
 # Otherwise each command starts Wine's services anew, and a test waits for those to let go of its pipes.
 wineserver --persistent
@@ -45,9 +46,14 @@ for name in add archives faults images library names pack reading sounds usage v
     run "$name" "$here/../cli/${name}_test.py" "$command" --verbose 2> >(grep -v ' ok$' >&2)
 done
 if [[ -e $BMSPACK_SHARED_DIR/tools/conformance.py ]]; then
-    for suite in songs charts cases; do
-        run "conformance $suite" "$BMSPACK_SHARED_DIR/tools/conformance.py" "$command" "$suite"
-    done
+    conformance=("$BMSPACK_SHARED_DIR/tools/conformance.py" "$command")
+    run "conformance songs" "${conformance[@]}" songs
+    run "conformance charts" "${conformance[@]}" charts
+    # No Windows folder has names that differ only in case, or that are not Unicode.
+    inexpressible='name-case-twins|name-sjis-bytes-on-disk'
+    mapfile -t cases < <(tar -tf "$BMSPACK_SHARED_DIR/corpus/cases.tar.xz" | cut -sd/ -f2 | sort -u |
+        grep -vxE "|$inexpressible")
+    run "conformance cases, without $inexpressible" "${conformance[@]}" cases "${cases[@]/#/--only=}"
 fi
 
 if ((${#failed[@]})); then

@@ -1,20 +1,32 @@
 /* Folders and archives that were dropped on the program: each is packed beside itself. */
-#include "packer/base/table.h"
 #include "packer/cli/commands/commands.h"
 #include "packer/cli/outcome.h"
 #include "packer/cli/watch.h"
 #include "packer/os/console.h"
+#include "packer/os/files.h"
 #include "packer/os/paths.h"
 
 #include <stdlib.h>
 
+/* `written` is an array of the os_status of each pack so far. Names would not do, since the disk ignores their case. */
+static bool is_among(const char *path, const byte_buffer *written) {
+    os_status status;
+    (void)bpki_os_status(path, &status);
+    for (size_t i = 0; i < ITEM_COUNT(*written, os_status); i++) {
+        if (is_same_file(&status, &ITEMS(*written, os_status)[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* An archive that is dropped with the folder it was extracted to keeps its extension, so that each has a pack. */
-static char *claim_output(const char *source, lookup_table *taken) {
+static char *choose_output(const char *source, const byte_buffer *written) {
     char *trimmed = bpki_disk_trim(source), *stem = bpki_disk_stem(source), *output = NULL;
     if (trimmed && stem) {
         output = bpki_format("%.*s%s.ck", (int)(bpki_disk_base_name(trimmed) - trimmed), trimmed, stem);
     }
-    for (uint32_t number = 1; output && !table_add_is_new(taken, output); number++) {
+    for (uint32_t number = 1; output && is_among(output, written); number++) {
         free(output);
         output = number == 1 ? bpki_format("%s.ck", trimmed) : bpki_format("%s~%u.ck", trimmed, number);
     }
@@ -23,9 +35,9 @@ static char *claim_output(const char *source, lookup_table *taken) {
     return output;
 }
 
-static int pack_dropped(command_line *line, const char *source, lookup_table *taken) {
+static int pack_dropped(command_line *line, const char *source, byte_buffer *written) {
     watch_work(line, NULL);
-    char *output = claim_output(source, taken);
+    char *output = written->failed ? NULL : choose_output(source, written);
     bpk_summary *summary;
     bpk_error error;
     bpk_result result;
@@ -33,6 +45,10 @@ static int pack_dropped(command_line *line, const char *source, lookup_table *ta
         result = FAIL_IN(&error, source, BPK_ERROR_SOURCE, "this is a pack already: `bmspack unpack` gives its files");
     } else {
         result = output ? bpk_packer_pack(source, output, &line->packer, &error) : FAIL_MEMORY(&error);
+    }
+    os_status pack;
+    if (result == BPK_OK && bpki_os_status(output, &pack) == 0) {
+        put_bytes(written, &pack, sizeof pack);
     }
     int status = conclude_packing(line, result, &error, output);
     (void)fflush(stdout);
@@ -42,13 +58,13 @@ static int pack_dropped(command_line *line, const char *source, lookup_table *ta
 }
 
 int run_drop(command_line *line) {
-    lookup_table taken = {0};
+    byte_buffer written = {0};
     int status = STATUS_OK;
     for (size_t i = 0; i < line->operand_count && !os_is_interrupted(); i++) {
-        if (pack_dropped(line, line->operands[i], &taken) != STATUS_OK) {
+        if (pack_dropped(line, line->operands[i], &written) != STATUS_OK) {
             status = STATUS_FAILED;
         }
     }
-    bpki_table_free(&taken);
+    bpki_buffer_free(&written);
     return status;
 }

@@ -20,17 +20,6 @@ static bpk_result send_file(void *user, byte_sink sink, bpk_error *error) {
     return bpk_export_file(job->pack, job->file, job->raw ? BPK_EXPORT_DECODED : 0, sink.take, sink.user, error);
 }
 
-/* The file's own name, as the working folder can hold it. Returns malloc's memory, or NULL. */
-static char *default_output(const char *name) {
-    os_folder *here;
-    name_rules rules = {0};
-    if (bpki_os_folder_open(".", &here) == 0) {
-        rules = bpki_os_folder_name_rules(here);
-    }
-    bpki_os_folder_close(here);
-    return bpki_valid_path(name, rules);
-}
-
 static int extract_to(const command_line *line, extraction *job, const char *output) {
     if (!job->raw && bpk_export_extension(job->pack, job->file)) {
         print_diagnostic(line->operands[0], 0, "warning",
@@ -41,7 +30,7 @@ static int extract_to(const command_line *line, extraction *job, const char *out
 
 static int extract_here(const command_line *line, extraction *job) {
     const char *name = bpki_base_name(bpk_file_get_info(job->pack, job->file)->name);
-    char *output = default_output(name);
+    char *output = bpki_valid_path(name, name_rules_at("."));
     os_status existing;
     int status = STATUS_FAILED;
     if (!output) {

@@ -77,7 +77,7 @@ wchar_t *bpki_windows_join(const wchar_t *folder, const char *name) {
     size_t length = wcslen(folder), name_size = wcslen(wide_name) + 1;
     wchar_t *path = malloc((length + 1 + name_size) * sizeof *path);
     if (path) {
-        wmemcpy(path, folder, length);
+        wmemcpy(path, folder, length + 1);
         if (length > 0 && folder[length - 1] != '\\') {
             path[length++] = '\\';
         }
