@@ -24,9 +24,7 @@ if(BMSPACK_WITH_FLAC)
 endif()
 
 if(BMSPACK_WITH_VORBIS)
-  bmspack_link_modules(runtime vorbis ogg)
-  target_sources(bmspack_runtime PRIVATE codecs/vorbis/ogg_pages.c codecs/vorbis/codec.c)
-  target_compile_definitions(bmspack_runtime PRIVATE BPK_HAVE_VORBIS)
+  include(codecs/vorbis/sources.cmake)
 endif()
 
 if(BMSPACK_WITH_STB_IMAGE)
