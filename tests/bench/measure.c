@@ -1,5 +1,6 @@
 /* Takes one measurement in a fresh process, and prints its numbers. bench.py runs it and works out the ratios. */
 #include "runtime/chart/first_use.h"
+#include "tests/bench/clock.h"
 #include "tests/bench/folder_baseline.h"
 #include "tests/support/support.h"
 
@@ -8,15 +9,8 @@
 #include <stdio.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 #include <zlib.h>
-
-static double now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
-}
 
 static unsigned count_from(const char *text) {
     return (unsigned)strtoul(text, NULL, 10);
@@ -105,11 +99,6 @@ static void measure_heap(char **words) {
     open_chart(words[0], &pack);
     double seconds = now() - start;
     printf("%zu %g\n", heap_in_use() - before, seconds);
-}
-
-static double least(double best, double start) {
-    double seconds = now() - start;
-    return seconds < best ? seconds : best;
 }
 
 /* PACK. Summed over its charts, the best times to rebuild each and to inflate its text with zlib. */
