@@ -17,28 +17,33 @@
 /* What refill() leaves at hand, at least. */
 #define REFILLED_BITS 56u
 
+/* Bytes are loaded eight at a time. The packet's last eight are kept apart, so that no load passes its end. */
 typedef struct bit_reader {
-    const uint8_t *data;
-    size_t size;
-    size_t next;      /* the first byte that `count` does not cover; may pass `size` */
     uint64_t at_hand; /* the next bits, of which `count` are sure to be there */
     uint32_t count;
+    int64_t next; /* the first byte that `count` does not cover, counted from `ending` */
+    const uint8_t *ending;
+    uint64_t ending_bits; /* padded with zeroes if the packet is shorter */
+    uint32_t ending_size;
 } bit_reader;
 
-static inline bit_reader bits_of(byte_cursor packet) {
-    return (bit_reader){.data = packet.at, .size = packet.left};
+static ALWAYS_INLINE bit_reader bits_of(byte_cursor packet) {
+    if (packet.left < sizeof(uint64_t)) {
+        uint32_t size = (uint32_t)packet.left;
+        return (bit_reader){.ending_bits = load_little_endian(packet.at, size), .ending_size = size};
+    }
+    size_t lead = packet.left - sizeof(uint64_t);
+    bit_reader in = {.next = -(int64_t)lead, .ending = packet.at + lead, .ending_size = sizeof(uint64_t)};
+    memcpy(&in.ending_bits, in.ending, sizeof in.ending_bits); /* The runtime is for little-endian processors only. */
+    return in;
 }
 
 static ALWAYS_INLINE void refill(bit_reader *in) {
-    uint64_t word = 0;
-    if (UNLIKELY(in->next + sizeof word > in->size)) {
-        for (size_t i = in->size; i > in->next; i--) {
-            word = word << 8 | in->data[i - 1];
-        }
+    uint64_t word;
+    if (UNLIKELY(in->next >= 0)) {
+        word = in->next < 8 ? in->ending_bits >> (8 * in->next) : 0;
     } else {
-        uint64_t loaded; /* The runtime is for little-endian processors only. */
-        memcpy(&loaded, in->data + in->next, sizeof loaded);
-        word = loaded;
+        memcpy(&word, in->ending + in->next, sizeof word);
     }
     in->at_hand |= word << in->count;
     in->next += (63 - in->count) / 8;
@@ -63,9 +68,26 @@ static ALWAYS_INLINE bool read_flag(bit_reader *in) {
     return read_bits(in, 1) != 0;
 }
 
-/* Whether more has been taken than the packet holds. */
+/* Negative once more has been taken than the packet holds. */
+static ALWAYS_INLINE int64_t bits_left(const bit_reader *in) {
+    return (in->ending_size - in->next) * 8 + in->count;
+}
+
 static ALWAYS_INLINE bool has_overrun(const bit_reader *in) {
-    return (uint64_t)in->next * 8 - in->count > (uint64_t)in->size * 8;
+    return bits_left(in) < 0;
+}
+
+/* `value` is not 0. */
+static ALWAYS_INLINE uint32_t lowest_set_bit(uint64_t value) {
+#ifdef __GNUC__
+    return (uint32_t)__builtin_ctzll(value);
+#else
+    uint32_t bit = 0;
+    while (!(value >> bit & 1)) {
+        bit++;
+    }
+    return bit;
+#endif
 }
 
 /* How many bits it takes to write `value`: the specification's ilog(). */

@@ -14,7 +14,7 @@ typedef struct channel_floor {
         } floor0;
         struct {
             int32_t heights[MAX_FLOOR1_POSTS];
-            uint8_t is_drawn[MAX_FLOOR1_POSTS];
+            uint64_t corners;
         } floor1;
     };
 } channel_floor;

@@ -110,7 +110,7 @@ static ALWAYS_INLINE void transform_points(const transform_tables *tables, size_
                                            float *restrict out) {
     const float *twiddles = tables->twiddles;
     size_t span = count;
-    if (tables->starts_with_halves) {
+    if (starts_with_halves(count)) {
         split_in_halves(points, count, twiddles);
         twiddles += span;
         span /= 2;

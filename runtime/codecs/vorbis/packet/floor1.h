@@ -4,8 +4,6 @@
 
 #include "runtime/codecs/vorbis/packet/lanes.h"
 
-#include <stdlib.h>
-
 /* Only a crafted stream leaves a floor's range. Its heights wrap at this, and are cut to the range when drawn. */
 #define HEIGHT_MASK 0x7FFF
 
@@ -15,17 +13,17 @@ static ALWAYS_INLINE bool read_departures(bit_reader *in, const floor1_setup *fl
     *heights++ = (int32_t)read_bits(in, floor->height_bits);
     for (uint32_t partition = 0; partition < floor->partition_count; partition++) {
         const floor1_class *kind = &floor->classes[floor->class_of_partition[partition]];
-        uint32_t choices = read_word(in, &kind->chooser), choice_bits = kind->choice_bits;
+        uint32_t choices = read_word(in, &kind->chooser);
         if (choices == NO_ENTRY) {
             return false;
         }
-        for (uint32_t left = kind->post_count; left > 0; left--) {
-            uint32_t departure = read_word(in, &kind->choices[choices & ((1u << choice_bits) - 1)]);
+        uint32_t choice_bits = kind->choice_bits, choice_mask = (1u << choice_bits) - 1;
+        for (const int32_t *end = heights + kind->post_count; heights < end; choices >>= choice_bits) {
+            uint32_t departure = read_word(in, &kind->choices[choices & choice_mask]);
             if (departure == NO_ENTRY) {
                 return false;
             }
             *heights++ = (int32_t)departure;
-            choices >>= choice_bits;
         }
     }
     return !has_overrun(in);
@@ -55,20 +53,17 @@ static ALWAYS_INLINE int32_t depart_from(int32_t predicted, int32_t departure, i
 /* Returns whether the channel has a floor in this packet. */
 static ALWAYS_INLINE bool read_floor1(bit_reader *in, const floor1_setup *floor, channel_floor *out) {
     int32_t *restrict heights = out->floor1.heights;
-    uint8_t *restrict is_drawn = out->floor1.is_drawn;
     if (!read_flag(in) || !read_departures(in, floor, heights)) {
         return false;
     }
-    is_drawn[0] = is_drawn[1] = true;
+    uint64_t corners = floor->posts[1].corners;
     int32_t range = (int32_t)floor->height_range;
-    for (uint32_t i = 2, count = floor->post_count; i < count; i++) {
-        floor1_post post = floor->posts[i];
-        uint8_t departs = heights[i] != 0;
-        heights[i] = depart_from(predict_height(&post, heights), heights[i], range) & HEIGHT_MASK;
-        is_drawn[i] = departs;
-        is_drawn[post.left] |= departs;
-        is_drawn[post.right] |= departs;
+    for (size_t i = 2, count = floor->post_count; i < count; i++) {
+        const floor1_post *post = &floor->posts[i];
+        corners |= post->corners & (0 - (uint64_t)(heights[i] != 0));
+        heights[i] = depart_from(predict_height(post, heights), heights[i], range) & HEIGHT_MASK;
     }
+    out->floor1.corners = corners;
     return true;
 }
 
@@ -76,7 +71,7 @@ typedef struct floor1_corner {
     int32_t bin, level;
 } floor1_corner;
 
-/* Writes the levels of `count` bins of a line, and up to a vector's worth of rubbish after them.
+/* Writes the levels of `count` bins of a line, and up to two vectors' worth of rubbish after them.
  *
  * The specification wants level + rise * bin / width, rounded toward the start. Half a bin's worth of one level is
  * added, which is less than any two such quotients differ by, and more than the floats can be out. */
@@ -85,37 +80,38 @@ static ALWAYS_INLINE void draw_line(floor1_corner from, floor1_corner to, int32_
     float per_bin = 1 / (float)(to.bin - from.bin);
     float_lanes risen = lane_numbers() * (float)rise + (float)(1 - 2 * (rise < 0)) * 0.5f;
     float step = (float)(rise * (int32_t)LANES);
-    for (int32_t bin = 0; bin < count; bin += (int32_t)LANES) {
-        int_lanes drawn = to_ints(risen * per_bin) + from.level;
-        memcpy(levels + bin, &drawn, sizeof drawn);
-        risen += step;
-    }
+    const int32_t *end = levels + count;
+    do {
+        for (int i = 0; i < 2; i++, levels += LANES) {
+            int_lanes drawn = to_ints(risen * per_bin) + from.level;
+            memcpy(levels, &drawn, sizeof drawn);
+            risen += step;
+        }
+    } while (levels < end);
 }
 
-static ALWAYS_INLINE uint32_t list_corners(const floor1_setup *floor, const channel_floor *posts,
-                                           floor1_corner *corners) {
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < floor->post_count; i++) {
-        uint32_t post = floor->posts_by_bin[i];
-        uint32_t level = (uint32_t)posts->floor1.heights[post] * floor->levels_per_height;
-        corners[count].bin = floor->posts[post].bin;
-        corners[count].level = (int32_t)(level < FLOOR1_LEVELS ? level : FLOOR1_LEVELS - 1);
-        count += posts->floor1.is_drawn[post];
+static ALWAYS_INLINE floor1_corner corner_at(const floor1_setup *floor, const channel_floor *posts, size_t post) {
+    uint32_t level = (uint32_t)posts->floor1.heights[post] * floor->levels_per_height;
+    return (floor1_corner){floor->posts[post].bin, (int32_t)(level < FLOOR1_LEVELS ? level : FLOOR1_LEVELS - 1)};
+}
+
+static ALWAYS_INLINE void draw_floor(const floor1_setup *floor, const channel_floor *posts, int32_t bin_count,
+                                     int32_t *restrict levels) {
+    floor1_corner from = corner_at(floor, posts, 0);
+    for (uint64_t corners = posts->floor1.corners; from.bin < bin_count; corners &= corners - 1) {
+        floor1_corner to = {bin_count, from.level}; /* The last level holds to the end. */
+        if (corners) {
+            to = corner_at(floor, posts, floor->posts_by_bin[1 + lowest_set_bit(corners)]);
+        }
+        draw_line(from, to, (to.bin < bin_count ? to.bin : bin_count) - from.bin, levels + from.bin);
+        from = to;
     }
-    return count;
 }
 
 static void apply_floor1(const vorbis_decoder *decoder, const floor1_setup *floor, const channel_floor *posts,
                          float *restrict spectrum, uint32_t bin_count) {
-    floor1_corner corners[MAX_FLOOR1_POSTS + 1];
-    uint32_t count = list_corners(floor, posts, corners);
-    corners[count] = (floor1_corner){INT32_MAX, corners[count - 1].level}; /* The last level holds to the end. */
-
-    int32_t *levels = decoder->scratch, end = (int32_t)bin_count;
-    for (const floor1_corner *corner = corners; corner->bin < end; corner++) {
-        int32_t line_end = corner[1].bin < end ? corner[1].bin : end;
-        draw_line(corner[0], corner[1], line_end - corner->bin, levels + corner->bin);
-    }
+    int32_t *levels = decoder->scratch;
+    draw_floor(floor, posts, (int32_t)bin_count, levels);
     const floor1_gains *gains = &decoder->setup->gains;
     for (size_t bin = 0; bin < bin_count; bin += LANES) {
         store(spectrum + bin, load(spectrum + bin) * gains_of(gains, levels + bin));

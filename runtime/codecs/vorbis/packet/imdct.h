@@ -39,7 +39,14 @@ static ALWAYS_INLINE void transform_spectrum(const transform_tables *tables, siz
 /* Uses up the spectrum, and gives the block's second and fourth quarters, before the window. The first quarter is the
  * negative of `head` mirrored, and the third is `tail` mirrored. `head` has room for a whole spectrum. */
 static void inverse_mdct(const transform_tables *tables, float *spectrum, float *head, float *tail) {
-    transform_spectrum(tables, tables->point_count, spectrum, head, tail);
+    /* Nearly all blocks have one of these two sizes, and constant strides free many registers. */
+    if (tables->point_count == 2048 / 4) {
+        transform_spectrum(tables, 2048 / 4, spectrum, head, tail);
+    } else if (tables->point_count == 256 / 4) {
+        transform_spectrum(tables, 256 / 4, spectrum, head, tail);
+    } else {
+        transform_spectrum(tables, tables->point_count, spectrum, head, tail);
+    }
 }
 
 #endif

@@ -30,11 +30,11 @@ static ALWAYS_INLINE bool read_class_word(bit_reader *in, const residue_setup *r
     if (UNLIKELY(digits >= residue->class_word_limit)) {
         return false;
     }
-    /* A word has more digits than the slack only if there is one class, and then they are all 0. */
-    uint32_t count = residue->class_book->dimensions;
-    for (uint32_t i = count < BUFFER_SLACK ? count : BUFFER_SLACK; i > 0; i--) {
+    /* A word has more digits than the slack only if there is one class. Then they are all 0, as the classes are. */
+    uint8_t *next = classes + (residue->class_count > 1 ? residue->class_book->dimensions : 0);
+    while (next > classes) {
         uint32_t higher_digits = (uint32_t)(digits * residue->class_reciprocal >> 32);
-        classes[i - 1] = (uint8_t)(digits - higher_digits * residue->class_count);
+        *--next = (uint8_t)(digits - higher_digits * residue->class_count);
         digits = higher_digits;
     }
     return true;
@@ -45,9 +45,9 @@ static ALWAYS_INLINE bool read_pass(bit_reader *in, const residue_job *job, uint
                                     partition_reader *read_partition) {
     const residue_setup *residue = job->setup;
     const codebook *const *books = residue->books[pass];
-    uint32_t offset = residue->begin, next_class_word = 0;
+    uint32_t offset = residue->begin, next_class_word = pass == 0 ? 0 : UINT32_MAX;
     for (uint32_t partition = 0; partition < job->partition_count; partition++) {
-        if (pass == 0 && partition == next_class_word) {
+        if (partition == next_class_word) {
             for (uint32_t vector = 0; vector < vector_count; vector++) {
                 if (!read_class_word(in, residue, classes_of(job, vector) + partition)) {
                     return false;
@@ -68,10 +68,7 @@ static ALWAYS_INLINE bool read_pass(bit_reader *in, const residue_job *job, uint
 
 static ALWAYS_INLINE void read_passes(bit_reader *in, const residue_job *job, uint32_t vector_count,
                                       partition_reader *read_partition) {
-    if (job->setup->pass_count == 0 || !read_pass(in, job, vector_count, 0, read_partition)) {
-        return;
-    }
-    for (uint32_t pass = 1; pass < job->setup->pass_count; pass++) {
+    for (uint32_t pass = 0; pass < job->setup->pass_count; pass++) {
         if (!read_pass(in, job, vector_count, pass, read_partition)) {
             return;
         }

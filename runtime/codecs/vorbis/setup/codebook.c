@@ -84,7 +84,7 @@ static bpk_result read_recipe(header_reader *header, const codebook *book, vecto
     uint32_t bit_count = bpki_header_field(header, 4) + 1;
     recipe->is_cumulative = bpki_header_field(header, 1);
     uint32_t count = recipe->type == LOOKUP_LATTICE ? lattice_side(book) : book->entry_count * book->dimensions;
-    if (count / 8 > header->bits.size) {
+    if ((int64_t)count * bit_count > bits_left(&header->bits)) {
         return FAIL_VORBIS(header->error);
     }
     recipe->multiplicand_count = count;

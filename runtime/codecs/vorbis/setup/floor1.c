@@ -69,10 +69,21 @@ static bool add_post(floor1_setup *floor, uint32_t bin) {
         return false;
     }
     uint32_t share = (uint32_t)((((uint64_t)(bin - left_bin) << 32) + width - 1) / width);
-    floor->posts[floor->post_count] = (floor1_post){(uint16_t)bin, left, right, share};
+    floor->posts[floor->post_count] = (floor1_post){.bin = (uint16_t)bin, .left = left, .right = right, .share = share};
     memmove(sorted + place + 1, sorted + place, floor->post_count - place);
     sorted[place] = (uint8_t)floor->post_count++;
     return true;
+}
+
+static void mark_corners(floor1_setup *floor) {
+    uint64_t bit_of_post[MAX_FLOOR1_POSTS] = {0};
+    for (uint32_t place = 1; place < floor->post_count; place++) {
+        bit_of_post[floor->posts_by_bin[place]] = UINT64_C(1) << (place - 1);
+    }
+    for (uint32_t i = 0; i < floor->post_count; i++) {
+        floor1_post *post = &floor->posts[i];
+        post->corners = bit_of_post[i] | bit_of_post[post->left] | bit_of_post[post->right];
+    }
 }
 
 bpk_result bpki_floor1_read(header_reader *header, codebook_list books, floor1_setup *floor) {
@@ -97,6 +108,7 @@ bpk_result bpki_floor1_read(header_reader *header, codebook_list books, floor1_s
             }
         }
     }
+    mark_corners(floor);
     return BPK_OK;
 }
 

@@ -20,12 +20,14 @@ typedef struct floor1_post {
     uint16_t bin;
     uint8_t left, right; /* the nearest of the earlier posts on each side, which predict its height */
     uint32_t share;      /* of the way from `left` to `right`, in 2^32ths, rounded up */
+    uint64_t corners;    /* it and those two, where lines meet if it departs from its prediction: see floor1_setup */
 } floor1_post;
 
 typedef struct floor1_setup {
     uint32_t partition_count, post_count;
     uint32_t levels_per_height, height_range, height_bits;
     uint8_t class_of_partition[MAX_FLOOR1_PARTITIONS];
+    /* A set of corners has bit i for posts_by_bin[i + 1]. It leaves out the post at bin 0, which is always one. */
     uint8_t posts_by_bin[MAX_FLOOR1_POSTS];
     floor1_post posts[MAX_FLOOR1_POSTS];
     const floor1_class *classes;

@@ -36,7 +36,7 @@ bpk_result bpki_huffman_build(header_reader *header, const uint8_t *lengths, uin
 extern const huffman_code bpki_huffman_always_zero;
 
 /* The code has words. Leaves the reader refilled. */
-static ALWAYS_INLINE uint32_t take_long_word(bit_reader *in, const huffman_code *code, uint32_t node) {
+static ALWAYS_INLINE size_t take_long_word(bit_reader *in, const huffman_code *code, size_t node) {
     refill(in);
     drop_bits(in, code->lookup_bits);
     while (node & FORK_FLAG) {
@@ -48,14 +48,14 @@ static ALWAYS_INLINE uint32_t take_long_word(bit_reader *in, const huffman_code 
 }
 
 /* For hot loops: the code has words, and fewer than WORDS_PER_REFILL have been taken since the last refill(). */
-static ALWAYS_INLINE uint32_t take_word(bit_reader *in, const huffman_code *code) {
+static ALWAYS_INLINE size_t take_word(bit_reader *in, const huffman_code *code) {
     size_t slot = (size_t)(in->at_hand & code->lookup_mask);
-    uint32_t length = code->lengths[slot], entry = code->entries[slot];
+    uint32_t length = code->lengths[slot];
     if (UNLIKELY(length == LONG_WORD)) {
-        return take_long_word(in, code, entry);
+        return take_long_word(in, code, code->entries[slot]);
     }
     drop_bits(in, length);
-    return entry;
+    return code->entries[slot];
 }
 
 /* The number of the next word's entry, or NO_ENTRY. */
@@ -64,7 +64,7 @@ static ALWAYS_INLINE uint32_t read_word(bit_reader *in, const huffman_code *code
         return NO_ENTRY;
     }
     refill(in);
-    return take_word(in, code);
+    return (uint32_t)take_word(in, code);
 }
 
 #endif

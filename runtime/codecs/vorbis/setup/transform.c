@@ -13,9 +13,9 @@ static float *put_rotations(float *out, uint32_t count, double first, double ste
 }
 
 /* Takes less room than one list of all the points. */
-static void put_twiddles(float *out, const transform_tables *tables) {
-    uint32_t span = tables->point_count;
-    if (tables->starts_with_halves) {
+static void put_twiddles(float *out, uint32_t point_count) {
+    uint32_t span = point_count;
+    if (starts_with_halves(span)) {
         out = put_rotations(out, span / 2, 0, 1.0 / span);
         span /= 2;
     }
@@ -56,7 +56,6 @@ bpk_result bpki_transform_make(header_reader *header, uint32_t block_size, trans
     }
     float *turn_out = turn_in + list_size, *twiddles = turn_out + list_size, *slopes = twiddles + list_size;
     *tables = (transform_tables){.point_count = points,
-                                 .starts_with_halves = bit_width(row_count - 1) % 2 == 1,
                                  .turn_in = turn_in,
                                  .turn_out = turn_out,
                                  .twiddles = twiddles,
@@ -65,7 +64,7 @@ bpk_result bpki_transform_make(header_reader *header, uint32_t block_size, trans
                                  .lower_slope = slopes + points};
     put_rotations(turn_in, points, 0.25 / block_size, 1.0 / block_size);
     put_rotations(turn_out, points, 0, 1.0 / block_size);
-    put_twiddles(twiddles, tables);
+    put_twiddles(twiddles, points);
     put_row_starts(row_starts, row_count);
     put_slopes(slopes, slopes + points, points);
     return BPK_OK;
