@@ -22,28 +22,42 @@ static FLAC__StreamDecoderReadStatus feed(const FLAC__StreamDecoder *flac, FLAC_
     return *size ? FLAC__STREAM_DECODER_READ_STATUS_CONTINUE : FLAC__STREAM_DECODER_READ_STATUS_END_OF_STREAM;
 }
 
+/* WAV's samples fill their bytes from the top, and those of one byte are unsigned. */
+static void interleave_any(const FLAC__int32 *const planes[], uint32_t channels, size_t count, uint32_t bits,
+                           uint8_t *out) {
+    unsigned size = (bits + 7) / 8, shift = 8 * size - bits, bias = size == 1 ? 128 : 0;
+    for (size_t i = 0; i < count; i++) {
+        for (uint32_t channel = 0; channel < channels; channel++, out += size) {
+            store_little_endian(out, ((uint32_t)planes[channel][i] << shift) + bias, size);
+        }
+    }
+}
+
+/* The usual layouts have loops of their own, which compilers vectorise. */
 static void interleave(const FLAC__int32 *const planes[], uint32_t channels, size_t count, uint32_t bits,
                        uint8_t *restrict out) {
+    const FLAC__int32 *first = planes[0], *last = planes[channels - 1];
     if (bits == 16 && channels == 2) {
-        const FLAC__int32 *left = planes[0], *right = planes[1];
         for (size_t i = 0; i < count; i++) {
-            uint32_t frame = (uint16_t)left[i] | (uint32_t)right[i] << 16;
-            memcpy(out + 4 * i, &frame, sizeof frame);
+            uint32_t frame = (uint16_t)first[i] | (uint32_t)last[i] << 16;
+            memcpy(out + i * sizeof frame, &frame, sizeof frame);
         }
-        return;
-    }
-    unsigned size = (bits + 7) / 8, shift = 8 * size - bits;
-    for (uint32_t channel = 0; channel < channels; channel++) {
-        const FLAC__int32 *plane = planes[channel];
-        if (size == 1) {
-            for (size_t i = 0; i < count; i++) {
-                out[i * channels + channel] = (uint8_t)(((uint32_t)plane[i] << shift) + 128);
-            }
-        } else {
-            for (size_t i = 0; i < count; i++) {
-                store_little_endian(out + (i * channels + channel) * size, (uint32_t)plane[i] << shift, size);
-            }
+    } else if (bits == 16 && channels == 1) {
+        for (size_t i = 0; i < count; i++) {
+            uint16_t frame = (uint16_t)first[i];
+            memcpy(out + i * sizeof frame, &frame, sizeof frame);
         }
+    } else if (bits == 8 && channels == 2) {
+        for (size_t i = 0; i < count; i++) {
+            out[2 * i] = (uint8_t)((uint32_t)first[i] + 128);
+            out[2 * i + 1] = (uint8_t)((uint32_t)last[i] + 128);
+        }
+    } else if (bits == 8 && channels == 1) {
+        for (size_t i = 0; i < count; i++) {
+            out[i] = (uint8_t)((uint32_t)first[i] + 128);
+        }
+    } else {
+        interleave_any(planes, channels, count, bits, out);
     }
 }
 

@@ -1,8 +1,7 @@
 #include "runtime/codecs/raster.h"
 
 #include "runtime/codecs/codec.h"
-
-#define OPAQUE_BLACK 0xFF000000u
+#include "runtime/codecs/palette.h"
 
 bool bpki_raster_fits(const raster_layout *layout, uint32_t width, uint32_t height, uint64_t size) {
     uint32_t bits = layout->bits;
@@ -17,45 +16,43 @@ bool bpki_raster_fits(const raster_layout *layout, uint32_t width, uint32_t heig
 }
 
 static uint32_t rgba_of(const uint8_t *bgr) {
-    return bgr[2] | (uint32_t)bgr[1] << 8 | (uint32_t)bgr[0] << 16 | OPAQUE_BLACK;
+    return opaque_pixel(bgr[2], bgr[1], bgr[0]);
 }
 
-static void decode_row(const uint8_t *restrict row, size_t width, uint32_t bits, const uint32_t *palette,
-                       uint8_t *restrict out) {
-    if (bits > 8) {
-        /* Four bytes at a time, which compilers turn into a load and a byte swap. The last pixel may have only three.
-         */
-        for (size_t x = 0; x + 1 < width; x++, row += bits / 8) {
-            uint32_t pixel = ((uint32_t)row[0] << 24 | (uint32_t)row[1] << 16 | (uint32_t)row[2] << 8 | row[3]);
-            pixel = (pixel >> 8 | pixel << 24) | OPAQUE_BLACK;
-            memcpy(out + 4 * x, &pixel, sizeof pixel);
-        }
-        uint32_t last = rgba_of(row);
-        memcpy(out + 4 * (width - 1), &last, sizeof last);
-    } else if (bits == 8) {
-        for (size_t x = 0; x < width; x++) {
-            memcpy(out + 4 * x, &palette[row[x]], sizeof *palette);
-        }
-    } else {
-        for (size_t x = 0; x < width; x++) {
-            uint32_t index = (uint32_t)row[x * bits / 8] >> (8 - bits - x * bits % 8) & ((1u << bits) - 1);
-            memcpy(out + 4 * x, &palette[index], sizeof *palette);
-        }
+static void decode_true_colour_row(const uint8_t *restrict row, size_t width, size_t pixel_size,
+                                   uint8_t *restrict out) {
+    /* Four bytes at a time, which compilers turn into a load and a byte swap. The last pixel may have only three. */
+    for (size_t x = 0; x + 1 < width; x++, row += pixel_size) {
+        uint32_t pixel = ((uint32_t)row[0] << 24 | (uint32_t)row[1] << 16 | (uint32_t)row[2] << 8 | row[3]);
+        pixel = (pixel >> 8 | pixel << 24) | OPAQUE_BLACK;
+        memcpy(out + 4 * x, &pixel, sizeof pixel);
     }
+    uint32_t last = rgba_of(row);
+    memcpy(out + 4 * (width - 1), &last, sizeof last);
 }
 
 void bpki_raster_decode(const raster_layout *layout, uint32_t width, uint32_t height, const uint8_t *data,
                         uint8_t *pixels) {
-    uint32_t palette[256];
-    for (size_t i = 0; i < COUNT_OF(palette); i++) {
-        palette[i] = i < layout->palette_count ? rgba_of(data + layout->palette_offset + i * layout->palette_entry_size)
-                                               : OPAQUE_BLACK;
+    const uint8_t *top_row = data + layout->pixel_offset;
+    ptrdiff_t stride = (ptrdiff_t)raster_stride(width, layout->bits);
+    if (!layout->top_down) {
+        top_row += stride * (ptrdiff_t)(height - 1);
+        stride = -stride;
     }
-    size_t stride = (size_t)raster_stride(width, layout->bits);
-    for (size_t y = 0; y < height; y++) {
-        const uint8_t *row = data + layout->pixel_offset + stride * (layout->top_down ? y : height - 1 - y);
-        decode_row(row, width, layout->bits, palette, pixels + y * width * 4);
+    if (layout->bits > 8) {
+        for (size_t y = 0; y < height; y++) {
+            decode_true_colour_row(top_row + (ptrdiff_t)y * stride, width, layout->bits / 8, pixels + y * width * 4);
+        }
+        return;
     }
+    pixel_palette palette = {.index_bits = layout->bits};
+    for (size_t i = 0; i < PALETTE_SIZE; i++) {
+        palette.colours[i] = OPAQUE_BLACK;
+        if (i < layout->palette_count) {
+            palette.colours[i] = rgba_of(data + layout->palette_offset + i * layout->palette_entry_size);
+        }
+    }
+    bpki_palette_expand(&palette, top_row, stride, width, height, pixels);
 }
 
 static bool validate_raster(const bpk_pack *pack, const pack_file *file) {
