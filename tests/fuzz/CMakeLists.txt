@@ -10,21 +10,27 @@ foreach(guarded bpki_decode_with_sndfile bpki_image_file_decode bpki_image_file_
 endforeach()
 
 # Without libFuzzer, each target is a test that runs its seeds.
-foreach(target pack records bms bmson wav ogg bmp)
+function(add_fuzz_target target library)
   if(BMSPACK_LIBFUZZER)
     add_executable(fuzz_${target} fuzz_${target}.c start.c)
-    target_link_libraries(fuzz_${target} PRIVATE fuzz_support)
+    target_link_libraries(fuzz_${target} PRIVATE ${library})
     target_link_options(fuzz_${target} PRIVATE -fsanitize=fuzzer)
   else()
-    bmspack_test(fuzz_${target} SOURCES fuzz_${target}.c replay.c LIBRARIES fuzz_support LABELS faults)
+    bmspack_test(fuzz_${target} SOURCES fuzz_${target}.c replay.c LIBRARIES ${library} LABELS faults)
   endif()
+endfunction()
+
+foreach(target pack records bms bmson wav ogg bmp)
+  add_fuzz_target(${target} fuzz_support)
 endforeach()
+add_fuzz_target(vorbis vorbis_harness)
 
 if(BMSPACK_LIBFUZZER)
   target_sources(fuzz_bms PRIVATE mutate_numbers.c)
   target_sources(fuzz_bmson PRIVATE mutate_numbers.c)
   # New paths through the harness are no progress.
   target_compile_options(fault_harness PRIVATE -fno-sanitize=fuzzer-no-link)
+  target_compile_options(vorbis_harness PRIVATE -fno-sanitize=fuzzer-no-link)
 else()
   # Compiled though never linked, so that the compiler and the linter see them.
   target_sources(fuzz_support PRIVATE mutate_numbers.c start.c)

@@ -1,9 +1,12 @@
 # The Vorbis decoder against libvorbis, on each of its paths.
 pkg_check_modules(REFERENCE_VORBIS REQUIRED IMPORTED_TARGET vorbisenc vorbis ogg)
-add_library(vorbis_harness STATIC compare.c decoders.c stream.c)
+add_library(vorbis_harness STATIC compare.c decoders.c generate.c generate_books.c stream.c)
 set_target_properties(vorbis_harness PROPERTIES C_STANDARD 11)
 target_compile_options(vorbis_harness PRIVATE -Wall -Wextra)
 target_link_libraries(vorbis_harness PUBLIC test_support PkgConfig::REFERENCE_VORBIS)
+
+bmspack_test(vorbis_decoder SOURCES decoder_test.c LIBRARIES vorbis_harness)
+bmspack_test(vorbis_sounds SOURCES sounds_test.c LIBRARIES vorbis_harness LABELS threads)
 
 add_executable(test_vorbis_corpus corpus_test.c)
 target_compile_options(test_vorbis_corpus PRIVATE -Wall -Wextra)

@@ -28,14 +28,7 @@ static bool same_bytes(const byte_buffer *a, const byte_buffer *b) {
     return a->size == b->size && (a->size == 0 || memcmp(a->data, b->data, a->size) == 0);
 }
 
-/* Fuzzers would otherwise spend their time on these loops' comparisons. */
-#ifdef __clang__
-#define NOT_FUZZED __attribute__((no_sanitize("coverage")))
-#else
-#define NOT_FUZZED
-#endif
-
-NOT_FUZZED static float peak_of(const byte_buffer *samples) {
+static float peak_of(const byte_buffer *samples) {
     float peak = 0;
     for (size_t i = 0; i < ITEM_COUNT(*samples, float); i++) {
         float magnitude = fabsf(ITEMS(*samples, float)[i]);
@@ -60,7 +53,7 @@ decoded_stream decode_on_every_path(const test_stream *stream) {
     return first;
 }
 
-NOT_FUZZED stream_difference compare_with_libvorbis(const test_stream *stream, const decoded_stream *ours) {
+stream_difference compare_with_libvorbis(const test_stream *stream, const decoded_stream *ours) {
     decoded_stream theirs = decode_stream(open_libvorbis(stream), stream);
     require(same_bytes(&ours->frame_counts, &theirs.frame_counts));
     stream_difference difference = {.peak = peak_of(&theirs.samples)};

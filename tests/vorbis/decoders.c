@@ -1,7 +1,5 @@
 #include "tests/vorbis/decoders.h"
 
-#include "chunkspec/records/ogg.h"
-
 #include <vorbis/codec.h>
 
 typedef struct reference_decoder {
@@ -47,8 +45,7 @@ static void close_reference(any_decoder *decoder) {
 }
 
 static bool read_reference_headers(const test_stream *stream, vorbis_info *info) {
-    const byte_cursor headers[] = {packet_at(stream, IDENTIFICATION_PACKET),
-                                   cursor_over(VORBIS_EMPTY_COMMENT, VORBIS_EMPTY_COMMENT_SIZE),
+    const byte_cursor headers[] = {packet_at(stream, IDENTIFICATION_PACKET), empty_comment(),
                                    packet_at(stream, SETUP_PACKET)};
     vorbis_comment comment;
     vorbis_comment_init(&comment);
@@ -102,7 +99,7 @@ any_decoder *open_own_decoder(const test_stream *stream, const vorbis_path *path
     vorbis_setup *setup;
     bpk_result result = bpki_vorbis_setup_open(NULL, &format, packet_at(stream, SETUP_PACKET), &setup, NULL);
     if (result != BPK_OK) {
-        require(result == BPK_ERROR_CORRUPT);
+        require(result != BPK_ERROR_MEMORY);
         return NULL;
     }
     own_decoder *own = malloc(sizeof *own);

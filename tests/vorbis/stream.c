@@ -20,6 +20,32 @@ void stream_free(test_stream *stream) {
     bpki_buffer_free(&stream->packets);
 }
 
+/* Mode 0, which every setup has, and no floors. */
+void add_silent_ending(test_stream *stream) {
+    static const uint8_t zeroes[8] = {0};
+    stream_add(stream, cursor_over(zeroes, sizeof zeroes));
+}
+
+byte_buffer stream_to_ogg(const test_stream *stream, const uint32_t *frame_counts) {
+    ogg_stream_state pages;
+    ogg_stream_init(&pages, 1);
+    byte_buffer file = {0};
+    ogg_packet packet = {0};
+    for (size_t i = 0; i < packet_count(stream); i++) {
+        packet.packet = (unsigned char *)packet_at(stream, i).at;
+        packet.bytes = (long)packet_at(stream, i).left;
+        packet.granulepos += i < FIRST_AUDIO_PACKET ? 0 : frame_counts[i - FIRST_AUDIO_PACKET];
+        packet.e_o_s = i + 1 == packet_count(stream);
+        ogg_stream_packetin(&pages, &packet);
+        for (ogg_page page; ogg_stream_flush(&pages, &page);) {
+            put_bytes(&file, page.header, (size_t)page.header_len);
+            put_bytes(&file, page.body, (size_t)page.body_len);
+        }
+    }
+    ogg_stream_clear(&pages);
+    return file;
+}
+
 static void add_ogg_packet(test_stream *stream, const ogg_packet *packet) {
     stream_add(stream, cursor_over(packet->packet, (size_t)packet->bytes));
 }

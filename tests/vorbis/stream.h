@@ -20,8 +20,19 @@ static inline byte_cursor packet_at(const test_stream *stream, size_t number) {
     return ITEMS(stream->packets, byte_cursor)[number];
 }
 
+static inline byte_cursor empty_comment(void) {
+    static const char header[] = "\3vorbis\0\0\0\0\0\0\0\0\1";
+    return cursor_over(header, sizeof header - 1);
+}
+
 void stream_add(test_stream *stream, byte_cursor packet);
 void stream_free(test_stream *stream);
+
+/* A decoder's rounding errors go by its blocks' peaks, and this lets the whole of the last block be heard. */
+void add_silent_ending(test_stream *stream);
+
+/* `frame_counts` has one for each audio packet. */
+byte_buffer stream_to_ogg(const test_stream *stream, const uint32_t *frame_counts);
 
 /* The first logical stream of an Ogg file. */
 test_stream stream_from_ogg(byte_cursor file);

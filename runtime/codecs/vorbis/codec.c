@@ -33,7 +33,15 @@ static bpk_result read_setup(sound_source *source, const index_entry *entry, vor
         !bpki_vorbis_identify(identification, &format)) {
         return FAIL_VORBIS(error);
     }
-    return bpki_vorbis_setup_open(&source->pack->heap, &format, packet, setup, error);
+    result = bpki_vorbis_setup_open(&source->pack->heap, &format, packet, setup, error);
+    /* No packer stores a setup that passes a limit, so in a pack that is damage. */
+    if (result == BPK_ERROR_LIMIT) {
+        result = BPK_ERROR_CORRUPT;
+        if (error) {
+            error->result = result;
+        }
+    }
+    return result;
 }
 
 static void free_cached_setup(void *setup) {

@@ -3,8 +3,6 @@
 #include <math.h>
 
 #define CODEBOOK_MARK 0x564342u
-/* Far past what full scale needs, and small enough that no later sum or product overflows a float. */
-#define MAX_VALUE 0x1p40
 #define MAX_EXPONENT 63
 
 enum lookup_type { LOOKUP_NONE, LOOKUP_LATTICE, LOOKUP_LIST };
@@ -99,8 +97,8 @@ static bpk_result read_recipe(header_reader *header, const codebook *book, vecto
 }
 
 static float within_range(double value) {
-    if (fabs(value) > MAX_VALUE) {
-        value = copysign(MAX_VALUE, value);
+    if (fabs(value) > MAX_VECTOR_MAGNITUDE) {
+        value = copysign(MAX_VECTOR_MAGNITUDE, value);
     }
     return (float)value;
 }
@@ -210,7 +208,7 @@ bpk_result bpki_codebooks_read(header_reader *header, codebook_list *books) {
         book->entry_count = bpki_header_field(header, 24);
         value_count += (uint64_t)book->entry_count * (book->dimensions ? book->dimensions : 1);
         if (book->entry_count > MAX_CODEBOOK_ENTRIES || value_count > MAX_CODEBOOK_VALUES) {
-            return FAIL(header->error, BPK_ERROR_CORRUPT,
+            return FAIL(header->error, BPK_ERROR_LIMIT,
                         "the Vorbis codebooks are damaged, or pass the limit of %u entries each or %u values in all",
                         MAX_CODEBOOK_ENTRIES, MAX_CODEBOOK_VALUES);
         }

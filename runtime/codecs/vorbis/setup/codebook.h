@@ -7,6 +7,8 @@
 /* The pack format's limits, which encoders stay far below. A dozen bytes could otherwise ask for gigabytes. */
 #define MAX_CODEBOOK_ENTRIES 32768u
 #define MAX_CODEBOOK_VALUES (1u << 20)
+/* Values are cut to this: far past what full scale needs, and so small that no later sum or product overflows. */
+#define MAX_VECTOR_MAGNITUDE 0x1p40
 
 typedef struct codebook {
     huffman_code code;

@@ -184,7 +184,10 @@ bpk_result bpki_vorbis_setup_open(const memory_heap *heap, const vorbis_format *
                                                           read_residues,    read_mappings,     read_modes,
                                                           read_framing_bit, make_constants};
     *setup = NULL;
-    if (format->channels > MAX_SOUND_CHANNELS || !take_mark(&packet, SETUP_MARK)) {
+    if (format->channels > MAX_SOUND_CHANNELS) {
+        return FAIL(error, BPK_ERROR_LIMIT, "the Vorbis stream passes the limit of %u channels", MAX_SOUND_CHANNELS);
+    }
+    if (!take_mark(&packet, SETUP_MARK)) {
         return FAIL_VORBIS(error);
     }
     setup_parser parser = {.header = {.bits = bits_of(packet), .pool.heap = heap, .error = error}};

@@ -61,7 +61,7 @@ typedef struct vorbis_setup {
  */
 bool bpki_vorbis_identify(byte_cursor packet, vorbis_format *format);
 
-/* Fails with BPK_ERROR_CORRUPT or _MEMORY. `heap` must outlive the setup. */
+/* Fails with BPK_ERROR_CORRUPT, _LIMIT or _MEMORY. `heap` must outlive the setup. */
 bpk_result bpki_vorbis_setup_open(const memory_heap *heap, const vorbis_format *format, byte_cursor packet,
                                   vorbis_setup **setup, bpk_error *error);
 void bpki_vorbis_setup_close(vorbis_setup *setup);
