@@ -5,12 +5,17 @@
 
 #include "chunkspec/base/cursor.h"
 
-#ifdef __GNUC__
-/* A reader stays in registers only if every function that is handed its address is inlined. */
+/* A reader stays in registers, and a constant argument shapes a loop, only where functions are inlined. Debug builds go
+ * without, since a sanitizer would take minutes over all the copies. */
+#if defined(__GNUC__) && defined(NDEBUG)
 #define ALWAYS_INLINE inline __attribute__((always_inline))
-#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #else
 #define ALWAYS_INLINE inline
+#endif
+
+#ifdef __GNUC__
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#else
 #define UNLIKELY(condition) (condition)
 #endif
 
