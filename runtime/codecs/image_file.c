@@ -22,14 +22,14 @@ bpk_result bpki_image_file_decode(const memory_heap *heap, byte_cursor file, uin
     return result == BPK_ERROR_UNSUPPORTED ? bpki_stb_decode(file, width, height, pixels, error) : result;
 }
 
-static bpk_result decode_quickest(const bpk_pack *pack, const file_record *record, byte_cursor media, uint8_t *pixels,
-                                  bpk_error *error) {
+bpk_result bpki_image_file_decode_quickly(const memory_heap *heap, byte_cursor file, uint32_t width, uint32_t height,
+                                          uint8_t *pixels, bpk_error *error) {
 #ifdef BPK_HAVE_LIBJPEG_TURBO
-    if (bpki_jpeg_decode(media, record->width, record->height, pixels)) {
+    if (bpki_jpeg_decode(file, width, height, pixels)) {
         return BPK_OK;
     }
 #endif
-    return bpki_image_file_decode(&pack->heap, media, record->width, record->height, pixels, error);
+    return bpki_image_file_decode(heap, file, width, height, pixels, error);
 }
 
 static bpk_result decode_stored_file(const bpk_pack *pack, const pack_file *file, uint8_t *pixels, bpk_error *error) {
@@ -37,7 +37,8 @@ static bpk_result decode_stored_file(const bpk_pack *pack, const pack_file *file
     byte_cursor media;
     bpk_result result = view_media(pack, file, &scratch, &media, error);
     if (result == BPK_OK) {
-        result = decode_quickest(pack, &file->record, media, pixels, error);
+        result =
+            bpki_image_file_decode_quickly(&pack->heap, media, file->record.width, file->record.height, pixels, error);
     }
     bpki_buffer_free(&scratch);
     return result;

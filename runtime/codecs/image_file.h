@@ -13,4 +13,8 @@ bool bpki_image_file_size(byte_cursor file, uint32_t *width, uint32_t *height);
 bpk_result bpki_image_file_decode(const memory_heap *heap, byte_cursor file, uint32_t width, uint32_t height,
                                   uint8_t *pixels, bpk_error *error);
 
+/* The same, through libjpeg-turbo where that can take the file. Its pixels differ from stb_image's by rounding. */
+bpk_result bpki_image_file_decode_quickly(const memory_heap *heap, byte_cursor file, uint32_t width, uint32_t height,
+                                          uint8_t *pixels, bpk_error *error);
+
 #endif

@@ -24,6 +24,7 @@ foreach(target pack records bms bmson wav ogg bmp)
   add_fuzz_target(${target} fuzz_support)
 endforeach()
 add_fuzz_target(vorbis vorbis_harness)
+add_fuzz_target(png random_png)
 
 if(BMSPACK_LIBFUZZER)
   target_sources(fuzz_bms PRIVATE mutate_numbers.c)

@@ -15,7 +15,7 @@ case $seconds in
     ;;
 esac
 [ $# -gt 0 ] && shift
-[ $# -gt 0 ] || set -- pack records bms bmson wav ogg vorbis bmp
+[ $# -gt 0 ] || set -- pack records bms bmson wav ogg vorbis bmp png
 
 cmake -S "$root" -B "$build" -G Ninja --log-level=WARNING -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=Debug \
     -DCMAKE_C_FLAGS="-O1 -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all" \

@@ -34,7 +34,7 @@ static uint32_t count_channels(const png_header *header) {
                  [PNG_GREY_ALPHA] = {2, 8 + 16},
                  [PNG_RGBA] = {4, 8 + 16}};
     uint32_t depth = header->bit_depth;
-    bool is_ordinary = header->has_plain_methods && header->width <= MAX_SIDE && header->height <= MAX_SIDE &&
+    bool is_ordinary = header->has_plain_methods && header->width - 1 < MAX_SIDE && header->height - 1 < MAX_SIDE &&
                        header->colour_type < COUNT_OF(types) && (depth & (depth - 1)) == 0 &&
                        (depth & types[header->colour_type].depths);
     return is_ordinary ? types[header->colour_type].channels : 0;

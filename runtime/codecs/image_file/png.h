@@ -1,4 +1,4 @@
-/* Ordinary PNG files: valid, and not interlaced. Nearly all of their time is inflating, and libpng, libspng and
+/* Ordinary PNG files: valid, and not interlaced. Nearly all of their time is inflating, and libspng and
  * stb_image each insist on an inflater far slower than libdeflate (see docs/performance.md). */
 #ifndef BPKI_PNG_H
 #define BPKI_PNG_H

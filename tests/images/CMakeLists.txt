@@ -1,0 +1,6 @@
+add_library(random_png STATIC random_png.c)
+target_compile_options(random_png PRIVATE -Wall -Wextra)
+target_link_libraries(random_png PUBLIC test_support)
+
+bmspack_test(image_file SOURCES image_file_test.c LIBRARIES random_png)
+target_include_directories(test_image_file SYSTEM PRIVATE "${STB_INCLUDE_DIR}")
