@@ -15,3 +15,17 @@ if(FFMPEG_FOUND)
   target_compile_definitions(bench_vorbis PRIVATE BENCH_HAVE_FFMPEG)
   target_link_libraries(bench_vorbis PRIVATE PkgConfig::FFMPEG)
 endif()
+
+add_executable(bench_images image_decoders.c)
+target_include_directories(bench_images SYSTEM PRIVATE "${STB_INCLUDE_DIR}")
+target_link_libraries(bench_images PRIVATE test_support)
+pkg_check_modules(SPNG QUIET IMPORTED_TARGET spng)
+if(SPNG_FOUND)
+  target_compile_definitions(bench_images PRIVATE BENCH_HAVE_SPNG)
+  target_link_libraries(bench_images PRIVATE PkgConfig::SPNG)
+endif()
+
+# With the shared library, bench.py can put a released one in its place.
+add_executable(bench_load load.c)
+bmspack_use_internals(bench_load)
+target_link_libraries(bench_load PRIVATE bmspack::runtime$<$<BOOL:${BMSPACK_BUILD_SHARED}>:_shared>)

@@ -2,6 +2,7 @@
 
 #include "runtime/codecs/samples.h"
 
+#include <malloc.h>
 #include <pthread.h>
 #include <sndfile.h>
 #include <stdatomic.h>
@@ -61,6 +62,9 @@ static void *work(void *argument) {
 }
 
 void load_from_folder(baseline_file *files, size_t count, unsigned threads, bool keep) {
+    /* As the command has them, so that neither side of a ratio gains by its allocator. */
+    mallopt(M_MMAP_THRESHOLD, 2 << 20);
+    mallopt(M_TRIM_THRESHOLD, 8 << 20);
     baseline_job job = {files, count, 0, keep};
     pthread_t others[64];
     for (unsigned i = 1; i < threads; i++) {

@@ -50,31 +50,6 @@ static void measure_folder(char **words) {
     free(used);
 }
 
-/* PACK THREADS FLAGS. From opening the pack until these are ready: chart time 5 s, 5 s past the first sound, all. */
-static void measure_loader(char **words) {
-    double start = now();
-    bpk_pack *pack;
-    bpk_chart *chart = open_chart(words[0], &pack);
-
-    int64_t first_us = 0;
-    const bpk_object *object;
-    for (uint32_t i = 0; (object = bpk_chart_object(chart, i)); i++) {
-        if (object->kind <= BPK_OBJECT_LONG || object->kind == BPK_OBJECT_BGM) {
-            first_us = object->time_us;
-            break;
-        }
-    }
-    bpk_loader *loader;
-    assert_ok(bpk_loader_start(pack, chart,
-                               &(bpk_loader_options){.threads = count_from(words[1]), .flags = count_from(words[2])},
-                               &loader, &error));
-    const int64_t goals[] = {5000000, first_us + 5000000, BPK_TIME_ALL};
-    for (size_t i = 0; i < COUNT_OF(goals); i++) {
-        assert_ok(bpk_loader_wait(loader, goals[i], &error));
-        printf("%g ", now() - start);
-    }
-}
-
 /* FILE. Through a small buffer, which is the quickest that a plain read gets. */
 static void measure_read(char **words) {
     static char buffer[1 << 18];
@@ -157,19 +132,34 @@ static void measure_summaries(char **words) {
     printf("%g %g\n", summaries, bare);
 }
 
-/* FILE COMMAND... Runs the command, and writes its peak memory in KiB to the file. */
-static int measure_peak(char **words) {
+/* Runs a command without its output. Returns whether it succeeded. */
+static bool run_command(char **words, struct rusage *usage) {
     pid_t child = fork();
     if (child == 0) {
-        execvp(words[1], words + 1);
+        dup2(open("/dev/null", O_WRONLY), STDOUT_FILENO);
+        execvp(words[0], words);
         _exit(127);
     }
     int status;
+    assert_int_equal(wait4(child, &status, 0, usage), child);
+    return status == 0;
+}
+
+/* FILE COMMAND... Runs the command, and writes its peak memory in KiB to the file. */
+static int measure_peak(char **words) {
     struct rusage usage;
-    assert_int_equal(wait4(child, &status, 0, &usage), child);
+    bool succeeded = run_command(words + 1, &usage);
     char text[32];
     write_whole_file(words[0], text, (size_t)snprintf(text, sizeof text, "%ld", usage.ru_maxrss));
-    return status != 0;
+    return !succeeded;
+}
+
+/* COMMAND... The seconds from starting it to its end. */
+static int measure_command(char **words) {
+    double start = now();
+    bool succeeded = run_command(words, NULL);
+    printf("%g\n", now() - start);
+    return !succeeded;
 }
 
 int main(int count, char **words) {
@@ -177,10 +167,16 @@ int main(int count, char **words) {
         const char *name;
         int word_count;
         void (*measure)(char **words);
-    } kinds[] = {{"folder", 4, measure_folder}, {"loader", 3, measure_loader}, {"read", 1, measure_read},
-                 {"heap", 1, measure_heap},     {"charts", 1, measure_charts}, {"summaries", 2, measure_summaries}};
+    } kinds[] = {{"folder", 4, measure_folder},
+                 {"read", 1, measure_read},
+                 {"heap", 1, measure_heap},
+                 {"charts", 1, measure_charts},
+                 {"summaries", 2, measure_summaries}};
     if (count > 3 && strcmp(words[1], "peak") == 0) {
         return measure_peak(words + 2);
+    }
+    if (count > 2 && strcmp(words[1], "time") == 0) {
+        return measure_command(words + 2);
     }
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
         if (count == 2 + kinds[i].word_count && strcmp(words[1], kinds[i].name) == 0) {

@@ -1,4 +1,4 @@
 #!/usr/bin/env bash
 # Usage: run.sh BUILD_DIR [SONGS]
 set -euo pipefail
-exec python3 "$(dirname "$0")/bench.py" "$@"
+exec python3 -B "$(dirname "$0")/bench.py" "$@"

@@ -1,0 +1,135 @@
+"""Loading songs from their packs, beside loading them from their folders and with the released library."""
+
+import os
+import subprocess
+
+from kit import ALL, PROJECT, faster, files_of, measure_by_turns, ms, table
+
+NO_IMAGES = 2
+RELEASE = "83e5e02c4d3486f9381427bf327ea6d6d2a81d55"  # version 1.0.0
+
+
+def folder_load(bench, song, threads, files="chart"):
+    return [bench.measurer, "folder", bench.packed(song), song, threads, files]
+
+
+def pack_load(bench, song, threads, flags=0, profile="compact"):
+    """Prints the seconds until chart time 5 s is ready, until 5 s past the first sound is, and until all is."""
+    return [bench.program("load"), bench.packed(song, profile), threads, flags]
+
+
+def paired_table(bench, title, headings, rows):
+    """Each row holds two pairs of a baseline's time and ours."""
+    cells = [
+        [name, ms(first), faster(our_first, first), ms(second), faster(our_second, second)]
+        for name, (first, our_first, second, our_second) in bench.with_totals(rows).items()
+    ]
+    table(title, ["Song", *headings], cells)
+
+
+def bench_load(bench):
+    starts, wholes, instants = {}, {}, {}
+    for song in bench.songs:
+        commands = {
+            "folder 2": folder_load(bench, song, 2),
+            "pack 2": pack_load(bench, song, 2),
+            "sound": pack_load(bench, song, 2, NO_IMAGES),
+            "folder 1": folder_load(bench, song, 1),
+            "pack 1": pack_load(bench, song, 1),
+            "instant": pack_load(bench, song, 2, profile="instant"),
+            "read": [bench.measurer, "read", bench.packed(song, "instant")],
+        }
+        took = measure_by_turns(commands)
+        starts[song.name] = [*took["folder 2"], *took["sound"][:2], took["pack 2"][0]]
+        wholes[song.name] = [took[name][-1] for name in ("folder 2", "pack 2", "folder 1", "pack 1")]
+        instants[song.name] = [took[name][-1] for name in ("folder 2", "instant", "read")]
+    table(
+        "Ready to play from a compact pack, 2 threads (ms)",
+        ["Song", "Folder", "Sound up to 5 s", "Sound up to 5 s past the first", "Sound and images up to 5 s"],
+        [
+            [name, ms(folder), *(faster(seconds, folder) for seconds in ours)]
+            for name, (folder, *ours) in bench.with_totals(starts).items()
+        ],
+    )
+    headings = ["Folder, 2 threads", "Pack", "Folder, 1 thread", "Pack"]
+    paired_table(bench, "The whole chart loaded from a compact pack (ms)", headings, wholes)
+    table(
+        "Loading and checking from an instant pack, 2 threads (ms)",
+        ["Song", "Folder", "Pack", "Plain read", "Pack / read"],
+        [
+            [name, ms(folder), faster(ours, folder), ms(read), f"{ours / read:.2f}"]
+            for name, (folder, ours, read) in bench.with_totals(instants).items()
+        ],
+    )
+
+
+def build_released_library(bench):
+    """The folder of the released runtime, built once from the project's history. None in a tree without that."""
+    folder = bench.build / "bench-release"
+    if not (folder / "build/runtime/libbmspack.so.1").exists():
+        archive = subprocess.run(["git", "archive", RELEASE], cwd=PROJECT, capture_output=True)
+        if archive.returncode != 0:
+            return None
+        folder.mkdir(exist_ok=True)
+        subprocess.run(["tar", "-x"], cwd=folder, input=archive.stdout, check=True)
+        options = [f"-DBMSPACK_BUILD_{part}=OFF" for part in ("PACKER", "TESTS", "SAMPLES")]
+        for step in (["-S", ".", "-B", "build", "-G", "Ninja", *options], ["--build", "build"]):
+            subprocess.run(["cmake", *step], cwd=folder, check=True, stdout=subprocess.DEVNULL)
+    return folder / "build/runtime"
+
+
+def bench_release(bench):
+    library = build_released_library(bench)
+    if not library or not (bench.build / "runtime/libbmspack.so.1").exists():
+        print("\nComparing with version 1.0.0 takes the project's git history, and the shared libraries.")
+        return
+    rows = {}
+    for song in bench.songs:
+        commands = {}
+        for threads in (2, 1):
+            commands["released", threads] = ["env", f"LD_LIBRARY_PATH={library}", *pack_load(bench, song, threads)]
+            commands["ours", threads] = pack_load(bench, song, threads)
+        rows[song.name] = [seconds[-1] for seconds in measure_by_turns(commands, rounds=9).values()]
+    headings = ["Version 1.0.0, 2 threads", "This build", "Version 1.0.0, 1 thread", "This build"]
+    paired_table(bench, "The whole chart loaded from the same pack by the released library (ms)", headings, rows)
+
+
+def bench_verify(bench):
+    rows = {}
+    for song in bench.songs:
+        commands = {}
+        for threads in (2, 1):
+            verify = [bench.tool, "verify", "--decode", "--jobs", threads, bench.packed(song)]
+            commands["folder", threads] = folder_load(bench, song, threads, "all")
+            commands["pack", threads] = [bench.measurer, "time", *verify]
+        rows[song.name] = [seconds[0] for seconds in measure_by_turns(commands, rounds=3).values()]
+    headings = ["Folder, 2 threads", "`verify --decode`", "Folder, 1 thread", "`verify --decode`"]
+    paired_table(bench, "Decoding every file (ms)", headings, rows)
+
+
+def evict(paths):
+    os.sync()
+    for path in paths:
+        descriptor = os.open(path, os.O_RDONLY)
+        os.posix_fadvise(descriptor, 0, 0, os.POSIX_FADV_DONTNEED)
+        os.close(descriptor)
+
+
+def measure_cold(bench, song):
+    files = [*files_of(song), bench.packed(song), bench.packed(song, "instant")]
+    commands = {
+        "folder": folder_load(bench, song, 2),
+        "pack": pack_load(bench, song, 2),
+        "instant": pack_load(bench, song, 2, profile="instant"),
+    }
+    took = measure_by_turns(commands, rounds=3, before=lambda: evict(files))
+    return [took["folder"][0], took["pack"][0], took["pack"][-1], took["instant"][-1]]
+
+
+def bench_cold(bench):
+    folder, *ours = bench.with_totals({song.name: measure_cold(bench, song) for song in bench.songs})[ALL]
+    table(
+        "With the files dropped from the page cache, 2 threads (ms)",
+        ["Song", "Folder", "Sound and images up to 5 s", "Everything", "Instant"],
+        [[ALL, ms(folder), *(faster(seconds, folder) for seconds in ours)]],
+    )
