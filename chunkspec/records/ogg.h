@@ -4,10 +4,6 @@
 
 #include "chunkspec/base/buffer.h"
 
-/* libvorbis insists on a comment header between the other two, and is given this one. */
-#define VORBIS_EMPTY_COMMENT "\3vorbis\0\0\0\0\0\0\0\0\1"
-#define VORBIS_EMPTY_COMMENT_SIZE 16
-
 /* A run of packets is all the sizes and then all the bytes, which deflates better than mixing them. */
 typedef struct packet_writer {
     byte_buffer sizes, bytes;

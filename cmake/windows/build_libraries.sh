@@ -124,12 +124,12 @@ copy_from_system
 # The runtime's.
 library libdeflate build_libdeflate
 library libogg with_cmake -DINSTALL_DOCS=OFF
-library libvorbis with_cmake
 library flac with_cmake -DBUILD_CXXLIBS=OFF -DBUILD_PROGRAMS=OFF -DBUILD_EXAMPLES=OFF -DBUILD_DOCS=OFF \
     -DINSTALL_MANPAGES=OFF -DWITH_FORTIFY_SOURCE=OFF -DWITH_STACK_PROTECTOR=OFF
 library libjpeg-turbo with_cmake -DENABLE_SHARED=OFF -DWITH_TURBOJPEG=OFF -DREQUIRE_SIMD=ON
 
 # The packer's. As with FLAC, stack protection and fortified calls would need libssp, which pkg-config does not name.
+library libvorbis with_cmake
 library opus with_configure --disable-doc --disable-extra-programs --disable-stack-protector \
     CPPFLAGS=-D_FORTIFY_SOURCE=0
 library libsndfile with_cmake -DBUILD_PROGRAMS=OFF -DBUILD_EXAMPLES=OFF -DENABLE_MPEG=OFF -DENABLE_CPACK=OFF \

@@ -4,9 +4,7 @@
 #include "packer/base/digest.h"
 #include "packer/codecs/ogg_reader.h"
 #include "packer/codecs/store.h"
-#include "runtime/codecs/codec.h"
-
-#include <vorbis/codec.h>
+#include "runtime/codecs/vorbis/setup/setup.h"
 
 #define BLOCK_SIZE (1u << 15)
 #define BLOCK_FRAMES (1u << 18)
@@ -23,8 +21,7 @@ typedef struct window_table {
 
 typedef struct vorbis_splitter {
     const store_job *job;
-    vorbis_info info;
-    vorbis_comment comment;
+    vorbis_format format;
     const window_table *windows; /* set once the headers are read */
     uint64_t packet_count;
     byte_buffer packet; /* so far; one may span pages */
@@ -51,8 +48,25 @@ static void finish_block(vorbis_splitter *splitter) {
     bpki_buffer_free(&run);
 }
 
-/* A song's sounds nearly all share one setup, and parsing it is a third of the work, so each thread keeps the last. */
-static bpk_result take_setup(vorbis_splitter *splitter, ogg_packet *packet) {
+/* The decoder's own reading of the setup, so what passes here is what a game can play. */
+static bpk_result list_windows(const vorbis_splitter *splitter, byte_cursor packet, window_table *windows) {
+    const store_job *job = splitter->job;
+    vorbis_setup *setup;
+    bpk_result result = bpki_vorbis_setup_open(NULL, &splitter->format, packet, &setup, job->error);
+    if (result != BPK_OK) {
+        return result == BPK_ERROR_CORRUPT ? FAIL_STREAM(job, "has no valid Vorbis header") : result;
+    }
+    for (size_t byte = 0; byte < COUNT_OF(windows->sizes); byte++) {
+        bit_reader in = bits_of(cursor_over(&(uint8_t){(uint8_t)byte}, 1));
+        const packet_mode *mode = read_packet_mode(&in, setup);
+        windows->sizes[byte] = mode ? (uint16_t)setup->format.block_sizes[mode->is_long] : 0;
+    }
+    bpki_vorbis_setup_close(setup);
+    return BPK_OK;
+}
+
+/* A song's sounds nearly all share one setup, and reading it is most of the work, so each thread keeps the last. */
+static bpk_result take_setup(vorbis_splitter *splitter, byte_cursor packet) {
     static _Thread_local window_table last;
     const store_job *job = splitter->job;
     move_packets(&job->file->vorbis_setup, &splitter->setup);
@@ -62,52 +76,41 @@ static bpk_result take_setup(vorbis_splitter *splitter, ogg_packet *packet) {
         return FAIL_MEMORY(job->error);
     }
     if (memcmp(digest, last.digest, sizeof digest) != 0) {
-        if (!bpki_vorbis_codebooks_fit(buffer_cursor(&splitter->packet))) {
-            return FAIL(job->error, BPK_ERROR_LIMIT,
-                        "its Vorbis codebooks are damaged, or pass the limit of their size");
-        }
-        if (vorbis_synthesis_headerin(&splitter->info, &splitter->comment, packet) != 0) {
-            return FAIL_STREAM(job, "has no valid Vorbis header");
+        bpk_result result = list_windows(splitter, packet, &last);
+        if (result != BPK_OK) {
+            return result;
         }
         memcpy(last.digest, digest, sizeof digest);
-        for (size_t byte = 0; byte < COUNT_OF(last.sizes); byte++) {
-            long size = vorbis_packet_blocksize(&splitter->info,
-                                                &(ogg_packet){.packet = &(uint8_t){(uint8_t)byte}, .bytes = 1});
-            last.sizes[byte] = size > 0 ? (uint16_t)size : 0;
-        }
     }
     splitter->windows = &last;
     return BPK_OK;
 }
 
-static bpk_result take_header(vorbis_splitter *splitter, ogg_packet *packet) {
+static bpk_result take_header(vorbis_splitter *splitter, byte_cursor packet) {
     const store_job *job = splitter->job;
-    packet->b_o_s = splitter->packet_count == 1;
     if (splitter->packet_count == 2) {
-        /* Its contents play no part in decoding, and tag editors leave some that libvorbis refuses. */
+        /* The comment plays no part in decoding, so it is not looked at: tag editors leave invalid ones. */
         put_buffer(&job->file->vorbis_comment, &splitter->packet);
-        ogg_packet empty = {.packet = (unsigned char *)VORBIS_EMPTY_COMMENT, .bytes = VORBIS_EMPTY_COMMENT_SIZE};
-        return vorbis_synthesis_headerin(&splitter->info, &splitter->comment, &empty) == 0 ? BPK_OK
-                                                                                           : FAIL_MEMORY(job->error);
+        return BPK_OK;
     }
-    put_packet(&splitter->setup, packet->packet, (size_t)packet->bytes);
-    if (!packet->b_o_s) {
+    put_packet(&splitter->setup, packet.at, packet.left);
+    if (splitter->packet_count == HEADER_COUNT) {
         return take_setup(splitter, packet);
     }
-    if (vorbis_synthesis_headerin(&splitter->info, &splitter->comment, packet) != 0) {
+    if (!bpki_vorbis_identify(packet, &splitter->format)) {
         return FAIL_STREAM(job, "has no valid Vorbis header");
     }
-    return bpki_start_sound(job->file, CODEC_VORBIS, (uint32_t)splitter->info.rate, (uint32_t)splitter->info.channels,
+    return bpki_start_sound(job->file, CODEC_VORBIS, splitter->format.sample_rate, splitter->format.channels,
                             job->error);
 }
 
 static bpk_result take_whole_packet(vorbis_splitter *splitter) {
-    ogg_packet packet = {.packet = splitter->packet.data, .bytes = (long)splitter->packet.size};
+    byte_cursor packet = buffer_cursor(&splitter->packet);
     if (++splitter->packet_count <= HEADER_COUNT) {
-        return take_header(splitter, &packet);
+        return take_header(splitter, packet);
     }
-    put_packet(&splitter->block, packet.packet, splitter->packet.size);
-    long size = packet.bytes > 0 ? splitter->windows->sizes[*packet.packet] : 0;
+    put_packet(&splitter->block, packet.at, packet.left);
+    long size = packet.left > 0 ? splitter->windows->sizes[*packet.at] : 0;
     if (size > 0) {
         uint32_t frames = splitter->previous_size ? (uint32_t)(splitter->previous_size + size) / 4 : 0;
         splitter->previous_size = size;
@@ -237,11 +240,7 @@ static bpk_result split_stream(vorbis_splitter *splitter, byte_cursor stream) {
 
 bpk_result bpki_split_vorbis(const store_job *job, byte_cursor stream) {
     vorbis_splitter splitter = {.job = job};
-    vorbis_info_init(&splitter.info);
-    vorbis_comment_init(&splitter.comment);
     bpk_result result = split_stream(&splitter, stream);
-    vorbis_comment_clear(&splitter.comment);
-    vorbis_info_clear(&splitter.info);
     byte_buffer *buffers[] = {&splitter.packet,      &splitter.pages,       &splitter.setup.sizes,
                               &splitter.setup.bytes, &splitter.block.sizes, &splitter.block.bytes};
     for (size_t i = 0; i < COUNT_OF(buffers); i++) {

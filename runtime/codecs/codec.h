@@ -66,8 +66,4 @@ extern const codec_descriptor bpki_rgba_codec, bpki_raster_codec, bpki_image_fil
 bpk_result bpki_codec_find(const bpk_pack *pack, const pack_file *file, const codec_descriptor **codec,
                            bpk_error *error);
 
-/* Whether a setup header is safe to give to libvorbis, in which a codebook of a dozen bytes can take a hundred
- * megabytes of heap and overflow the stack. */
-bool bpki_vorbis_codebooks_fit(byte_cursor setup);
-
 #endif

@@ -46,7 +46,7 @@ static float finite_or_silent(float sample) {
 static void planes_to_f32(float *const *planes, size_t first, size_t count, uint32_t channels, float *out) {
     for (uint32_t channel = 0; channel < channels; channel++) {
         for (size_t i = 0; i < count; i++) {
-            out[i * channels + channel] = finite_or_silent(planes[channel][first + i]);
+            out[i * channels + channel] = planes[channel][first + i];
         }
     }
 }

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-/* Some frames in a codec's own memory: one float array for each channel, or else interleaved WAV samples. */
+/* Some frames in a codec's own memory: one array of finite floats for each channel, or else interleaved WAV samples. */
 typedef struct sample_run {
     float *const *planes;
     const uint8_t *pcm;

@@ -1,12 +1,10 @@
-/* Media that is crafted to make stb_image, libvorbis or libFLAC misbehave, which our code has to prevent. */
+/* Media that is crafted to make a decoder misbehave, which our code has to prevent. */
 #include "chunkspec/base/deflate.h"
 #include "chunkspec/records/ogg.h"
 #include "packer/codecs/store.h"
 #include "runtime/codecs/image_file.h"
-#include "runtime/codecs/samples.h"
 #include "tests/faults/forge.h"
 
-#include <math.h>
 #include <ogg/ogg.h>
 
 static void a_short_tga_shows_nothing_of_the_heap(void **state) {
@@ -156,13 +154,6 @@ static void many_vorbis_codebooks_cannot_add_up_to_gigabytes(void **state) {
     assert_non_null(strstr(refusal.message, "1048576 values"));
 }
 
-static void what_vorbis_decodes_to_no_number_is_silence(void **state) {
-    (void)state;
-    float plane[] = {NAN, INFINITY, 1.5f}, *planes[] = {plane}, frames[3];
-    bpki_samples_convert(&(sample_run){.planes = planes}, 0, 3, 1, BPK_SAMPLES_F32, frames);
-    assert_true(frames[0] == 0 && frames[1] == 0 && frames[2] == 1.5f);
-}
-
 /* libFLAC reports an application block that is shorter than its id as a failed allocation. */
 static void damaged_flac_metadata_is_no_lack_of_memory(void **state) {
     (void)state;
@@ -197,7 +188,6 @@ int main(void) {
         cmocka_unit_test(vorbis_codebooks_up_to_the_limits_are_taken),
         cmocka_unit_test(a_vorbis_codebook_that_would_overflow_the_stack_is_refused_by_name),
         cmocka_unit_test(many_vorbis_codebooks_cannot_add_up_to_gigabytes),
-        cmocka_unit_test(what_vorbis_decodes_to_no_number_is_silence),
         cmocka_unit_test(damaged_flac_metadata_is_no_lack_of_memory),
         cmocka_unit_test(a_flac_without_frames_is_silence_at_any_depth),
     };

@@ -1,16 +1,7 @@
 /* Keeps mutated bytes from the third-party decoders that trip on them, since those faults are not ours to find. The
  * linker's --wrap puts these functions between our code and the decoders. */
 #include "packer/codecs/store.h"
-#include "tests/faults/fixtures.h"
 
-#include <vorbis/codec.h>
-
-#define VORBIS_SETUP_PACKET 5
-
-int real_header_in(vorbis_info *info, vorbis_comment *comment,
-                   ogg_packet *packet) __asm__("__real_vorbis_synthesis_headerin");
-int guard_header_in(vorbis_info *info, vorbis_comment *comment,
-                    ogg_packet *packet) __asm__("__wrap_vorbis_synthesis_headerin");
 bool real_image_size(byte_cursor file, uint32_t *width, uint32_t *height) __asm__("__real_bpki_image_file_size");
 bool guard_image_size(byte_cursor file, uint32_t *width, uint32_t *height) __asm__("__wrap_bpki_image_file_size");
 bpk_result real_image_decode(const memory_heap *heap, byte_cursor file, uint32_t width, uint32_t height,
@@ -19,20 +10,6 @@ bpk_result guard_image_decode(const memory_heap *heap, byte_cursor file, uint32_
                               uint8_t *pixels, bpk_error *error) __asm__("__wrap_bpki_image_file_decode");
 bpk_result guard_sndfile(byte_cursor bytes, byte_buffer *samples, pcm_sound *sound,
                          bpk_error *error) __asm__("__wrap_bpki_decode_with_sndfile");
-
-static byte_buffer known_ogg;
-
-__attribute__((constructor)) static void make_known_ogg(void) {
-    known_ogg = fixture_file("v.ogg");
-}
-
-/* Even within our limits on codebooks, a setup can make libvorbis allocate and fill many megabytes. */
-int guard_header_in(vorbis_info *info, vorbis_comment *comment, ogg_packet *packet) {
-    bool is_setup = packet->bytes > 0 && packet->packet[0] == VORBIS_SETUP_PACKET;
-    return is_setup && !memmem(known_ogg.data, known_ogg.size, packet->packet, (size_t)packet->bytes)
-               ? OV_EBADHEADER
-               : real_header_in(info, comment, packet);
-}
 
 /* Only BMPs get to stb_image, since the packer writes headers of its own for those. */
 bool guard_image_size(byte_cursor file, uint32_t *width, uint32_t *height) {

@@ -174,7 +174,7 @@ class CMakePackage(Installed):
     def test_the_runtime_does_without_the_packers_dependencies(self):
         modules = self.folder / "modules"
         modules.mkdir()
-        for module in ["libdeflate", "flac", "vorbis", "ogg"]:
+        for module in ["libdeflate", "flac", "ogg", "libjpeg"]:
             shutil.copy(Path(run("pkg-config", "--variable=pcfiledir", module).strip(), f"{module}.pc"), modules)
         options = [f"-DCMAKE_PREFIX_PATH={self.prefix}"]
         self.configure(*options, PKG_CONFIG_LIBDIR=modules)
@@ -287,7 +287,6 @@ class Packages(Installed):
             "libc6",
             "libdeflate",
             "libflac",
-            "libvorbis",
             "libogg",
             "libsndfile",
             "libarchive",

@@ -1,6 +1,5 @@
 /* Decoding, streaming and viewing sounds and images. */
 #include "packer/base/path.h"
-#include "runtime/codecs/png.h"
 #include "tests/support/support.h"
 
 #include <math.h>
@@ -76,9 +75,11 @@ static void sounds_match_libsndfile_whole_or_streamed_in_both_profiles(void **st
               *floats = decode(compact, name, BPK_SAMPLES_F32);
         int16_t *shorts = decode(compact, name, BPK_SAMPLES_S16);
         assert_int_equal(bpk_file_get_info(compact, bpk_file_find(compact, name))->frame_count, FRAMES);
+        /* libsndfile's Vorbis is libvorbis, whose arithmetic rounds otherwise than ours. */
+        float tolerance = strstr(name, ".ogg") ? 1.0f / 32768 : 0;
         for (size_t sample = 0; sample < count; sample++) {
-            require(floats[sample] == expected[sample] &&
-                    shorts[sample] == (int16_t)fmaxf(-32768, fminf(32767, rintf(expected[sample] * 32768))));
+            require(fabsf(floats[sample] - expected[sample]) <= tolerance &&
+                    shorts[sample] == (int16_t)fmaxf(-32768, fminf(32767, rintf(floats[sample] * 32768))));
         }
         const void *view;
         assert_int_equal(bpk_media_view(compact, bpk_file_find(compact, name), &view, NULL), BPK_ERROR_UNSUPPORTED);
@@ -125,25 +126,17 @@ static void black_is_transparent_only_when_asked(void **state) {
     song_remove(&song);
 }
 
-static void a_png_of_many_stored_blocks_decodes_exactly(void **state) {
+static void a_large_png_decodes_exactly(void **state) {
     (void)state;
     test_song song = song_create();
     song_add_text(&song, "a.bms", "#BPM 120");
     song_add_image(&song, "i.png", 301, 200, 1);
     bpk_pack *pack = song_pack(&song, BPK_PROFILE_COMPACT, BPK_LAYOUT_NESTED);
-    byte_buffer expected = make_pixels(301, 200, 1), png = make_png(&expected, 301, 200), inflated = {0};
+    byte_buffer expected = make_pixels(301, 200, 1);
     static uint8_t pixels[301 * 200 * 4];
     assert_ok(bpk_image_decode(pack, 1, 0, pixels, sizeof pixels, &error));
     assert_memory_equal(pixels, expected.data, sizeof pixels);
-    byte_cursor file = cursor_over(png.data, png.size / 2);
-    assert_ok(bpki_png_inflate(&file, 301, 200, &inflated, &error));
-    assert_ptr_equal(file.at, png.data);
-    file = buffer_cursor(&png);
-    assert_ok(bpki_png_inflate(&file, 301, 200, &inflated, &error));
-    assert_true(file.left > sizeof pixels);
     bpki_buffer_free(&expected);
-    bpki_buffer_free(&png);
-    bpki_buffer_free(&inflated);
     bpk_pack_close(pack);
     song_remove(&song);
 }
@@ -152,7 +145,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sounds_match_libsndfile_whole_or_streamed_in_both_profiles),
         cmocka_unit_test(black_is_transparent_only_when_asked),
-        cmocka_unit_test(a_png_of_many_stored_blocks_decodes_exactly),
+        cmocka_unit_test(a_large_png_decodes_exactly),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

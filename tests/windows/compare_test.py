@@ -38,25 +38,20 @@ class Windows(unittest.TestCase):
         self.assertEqual(result.returncode, status, result.stdout[-300:])
         return [line.split("\t") for line in result.stdout.decode().splitlines()]
 
-    def compare(self, profile, vorbis_tolerance):
+    def compare(self, profile):
         linux = self.report([REPORT], f"楽曲/ソロ表 {profile}.ck", 0)
         windows = self.report(["wine", REPORT_EXE], f"楽曲\\ソロ表 {profile}.ck", 0)
         names = {name for _, name, _ in linux}
         self.assertLessEqual({"hyper.bme", "normal.bms", "kick.wav", "chord_am.ogg", "base_0.png", "base_1.bmp"}, names)
         self.assertEqual([row[:2] for row in windows], [row[:2] for row in linux])
         for (kind, name, expected), (_, _, found) in zip(linux, windows):
-            if name.endswith(".ogg"):
-                pairs = zip(expected.split(), found.split(), strict=True)
-                self.assertLessEqual(max(abs(int(a) - int(b)) for a, b in pairs), vorbis_tolerance, name)
-            else:
-                self.assertTrue(found == expected, f"{kind} {name} differs")
+            self.assertTrue(found == expected, f"{kind} {name} differs")
 
     def test_compact_pack(self):
-        # libvorbis builds its tables with the C library's sines, whose last bit varies.
-        self.compare("compact", vorbis_tolerance=1)
+        self.compare("compact")
 
     def test_instant_pack(self):
-        self.compare("instant", vorbis_tolerance=0)
+        self.compare("instant")
 
     def test_failures_have_the_same_results(self):
         (self.folder / "empty.ck").touch()

@@ -1,7 +1,7 @@
 # The decoder needs no library. libogg gives the checksums of restored pages.
 bmspack_link_modules(runtime ogg)
 set(vorbis_sources
-  codec.c decoder.c exact_math.c limits.c ogg_pages.c
+  codec.c decoder.c exact_math.c ogg_pages.c
   packet/floor0.c packet/residue_floats.c
   paths/plain.c paths/vector.c
   setup/codebook.c setup/floor0.c setup/floor1.c setup/header.c setup/huffman.c setup/residue.c setup/setup.c
