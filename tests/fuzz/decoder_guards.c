@@ -10,6 +10,8 @@ bpk_result guard_image_decode(const memory_heap *heap, byte_cursor file, uint32_
                               uint8_t *pixels, bpk_error *error) __asm__("__wrap_bpki_image_file_decode");
 bpk_result guard_sndfile(byte_cursor bytes, byte_buffer *samples, pcm_sound *sound,
                          bpk_error *error) __asm__("__wrap_bpki_decode_with_sndfile");
+bpk_result guard_mp3(byte_cursor bytes, byte_buffer *samples, pcm_sound *sound,
+                     bpk_error *error) __asm__("__wrap_bpki_decode_mp3");
 
 /* Only BMPs get to stb_image, since the packer writes headers of its own for those. */
 bool guard_image_size(byte_cursor file, uint32_t *width, uint32_t *height) {
@@ -37,4 +39,8 @@ bpk_result guard_sndfile(byte_cursor bytes, byte_buffer *samples, pcm_sound *sou
     put_bytes(samples, bytes.at, bytes.left / 2 * 2);
     *sound = (pcm_sound){buffer_cursor(samples), PCM_S16, 8000, 1};
     return BPK_OK;
+}
+
+bpk_result guard_mp3(byte_cursor bytes, byte_buffer *samples, pcm_sound *sound, bpk_error *error) {
+    return guard_sndfile(bytes, samples, sound, error);
 }

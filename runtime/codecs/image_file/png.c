@@ -1,7 +1,6 @@
 #include "runtime/codecs/image_file/png.h"
 
 #include "chunkspec/base/deflate.h"
-#include "runtime/codecs/image_file/png_rows.h"
 
 #define SIGNATURE_AND_HEADER "\x89PNG\r\n\x1A\n\0\0\0\x0DIHDR"
 #define FIRST_CHUNKS_END 33u

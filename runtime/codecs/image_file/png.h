@@ -4,14 +4,7 @@
 #define BPKI_PNG_H
 
 #include "chunkspec/base/buffer.h"
-
-enum png_colour_type { PNG_GREY = 0, PNG_RGB = 2, PNG_INDEXED = 3, PNG_GREY_ALPHA = 4, PNG_RGBA = 6 };
-
-typedef struct png_header {
-    uint32_t width, height;
-    uint8_t bit_depth, colour_type;
-    bool has_plain_methods; /* those of compression and filtering are 0, and it is not interlaced */
-} png_header;
+#include "runtime/codecs/image_file/png_rows.h"
 
 /* Returns false unless the file starts as a PNG does. The values are as the file states them, valid or not. */
 bool bpki_png_read_header(byte_cursor file, png_header *header);

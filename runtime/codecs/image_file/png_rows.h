@@ -2,8 +2,16 @@
 #ifndef BPKI_PNG_ROWS_H
 #define BPKI_PNG_ROWS_H
 
-#include "runtime/codecs/image_file/png.h"
+#include "chunkspec/base/cursor.h"
 #include "runtime/codecs/palette.h"
+
+enum png_colour_type { PNG_GREY = 0, PNG_RGB = 2, PNG_INDEXED = 3, PNG_GREY_ALPHA = 4, PNG_RGBA = 6 };
+
+typedef struct png_header {
+    uint32_t width, height;
+    uint8_t bit_depth, colour_type;
+    bool has_plain_methods; /* those of compression and filtering are 0, and it is not interlaced */
+} png_header;
 
 typedef struct png_image {
     png_header header;

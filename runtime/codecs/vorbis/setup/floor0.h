@@ -1,5 +1,5 @@
-/* Floor 0: the spectrum's envelope as the response of a filter. Encoders gave it up in 2001, so it is not vectorised.
- */
+/* Floor 0: the spectrum's envelope as the response of a filter. Encoders gave it up in 2001, so it is not
+ * vectorised. */
 #ifndef BPKI_VORBIS_FLOOR0_SETUP_H
 #define BPKI_VORBIS_FLOOR0_SETUP_H
 

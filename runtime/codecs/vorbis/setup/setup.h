@@ -57,8 +57,8 @@ typedef struct vorbis_setup {
     floor1_gains gains;
 } vorbis_setup;
 
-/* Returns false unless the packet is a valid identification header. It may state more channels than a sound can have.
- */
+/* Returns false unless the packet is a valid identification header. It may state more channels than a sound can
+ * have. */
 bool bpki_vorbis_identify(byte_cursor packet, vorbis_format *format);
 
 /* Fails with BPK_ERROR_CORRUPT, _LIMIT or _MEMORY. `heap` must outlive the setup. */
