@@ -16,6 +16,7 @@ bpk_result bpki_input_configure(pack_input *input, const bpk_open_options *optio
     if (chosen.offset > input->size) {
         return FAIL(error, BPK_ERROR_ARGUMENT, "the pack's offset lies past the end of the data");
     }
+    input->has_arrived = input->is_callers ? chosen.has_arrived : NULL;
     input->start = chosen.offset;
     input->size -= chosen.offset;
     input->skip_checksums = chosen.flags & BPK_OPEN_SKIP_CHECKSUMS;
@@ -31,6 +32,8 @@ bpk_result bpki_input_read(const pack_input *input, uint64_t offset, void *buffe
     }
     if (input->memory) {
         memcpy(buffer, input->memory + input->start + offset, size);
+    } else if (input->has_arrived && !input->has_arrived(input->user, input->start + offset, size)) {
+        return FAIL(error, BPK_ERROR_NOT_YET, "%zu bytes at offset %" PRIu64 " have not arrived yet", size, offset);
     } else if (!input->read(input->user, input->start + offset, buffer, size)) {
         return FAIL(error, BPK_ERROR_IO, "cannot read %zu bytes at offset %" PRIu64, size, offset);
     }

@@ -7,9 +7,11 @@
 typedef struct pack_input {
     const uint8_t *memory; /* used in place of `read` when set */
     bpk_read_fn read;
+    bool (*has_arrived)(void *user, uint64_t offset, size_t size); /* or NULL */
     void *user;
-    uint64_t start; /* of the pack */
-    uint64_t size;  /* what there is from `start` on, once configured */
+    bool is_callers; /* `read` and `user` are, and not those of a file that we opened */
+    uint64_t start;  /* of the pack */
+    uint64_t size;   /* what there is from `start` on, once configured */
     memory_heap heap;
     bool skip_checksums;
 } pack_input;

@@ -113,7 +113,8 @@ bpk_result bpk_reader_open_memory(const void *data, size_t size, const bpk_open_
 
 bpk_result bpk_reader_open_callback(bpk_read_fn read, void *user, uint64_t size, const bpk_open_options *options,
                                     bpk_reader **reader, bpk_error *error) {
-    return configure_and_open((pack_input){.read = read, .user = user, .size = size}, options, reader, error);
+    return configure_and_open((pack_input){.read = read, .user = user, .is_callers = true, .size = size}, options,
+                              reader, error);
 }
 
 void bpk_reader_close(bpk_reader *reader) {

@@ -9,6 +9,40 @@
 #define MAX_DIFFICULTY 5u
 #define FAIL_SUMMARY(error) FAIL(error, BPK_ERROR_CORRUPT, "the song summary makes no sense")
 
+static void encode_statistics(byte_buffer *out, const bpk_chart_summary *chart) {
+    put_varint(out, chart->long_notes);
+    put_varint(out, chart->scratch_notes);
+    put_varint(out, chart->mines);
+    put_f64(out, chart->main_bpm);
+    put_varint(out, chart->peak_density);
+    put_varint(out, chart->density_count);
+    put_bytes(out, chart->density, chart->density_count);
+    put_varint(out, (uint64_t)chart->preview_start_us);
+    put_u8(out, chart->has_loudness);
+    put_f64(out, chart->loudness_lufs);
+}
+
+static void decode_statistics(byte_cursor *in, bpk_chart_summary *chart) {
+    chart->has_statistics = true;
+    chart->long_notes = take_varint32(in);
+    chart->scratch_notes = take_varint32(in);
+    chart->mines = take_varint32(in);
+    chart->main_bpm = take_f64(in);
+    chart->peak_density = take_varint32(in);
+    byte_cursor density = take_blob(in);
+    chart->density = density.at;
+    chart->density_count = (uint32_t)density.left;
+    chart->preview_start_us = (int64_t)(take_varint(in) & INT64_MAX);
+    chart->has_loudness = take_u8(in) != 0;
+    chart->loudness_lufs = take_f64(in);
+}
+
+static bool are_statistics_valid(const bpk_chart_summary *chart) {
+    return isfinite(chart->main_bpm) && chart->density_count <= MAX_DENSITY_SECONDS &&
+           chart->preview_start_us <= chart->length_us && chart->preview_start_us <= INT64_MAX - BPK_PREVIEW_US &&
+           chart->loudness_lufs < INFINITY;
+}
+
 static void encode_chart(byte_buffer *out, const bpk_chart_summary *chart) {
     const char *texts[] = {chart->name,      chart->title, chart->subtitle, chart->artist,
                            chart->subartist, chart->genre, chart->level};
@@ -26,9 +60,13 @@ static void encode_chart(byte_buffer *out, const bpk_chart_summary *chart) {
     put_varint(out, chart->draw_count);
     put_bytes(out, chart->md5, sizeof chart->md5);
     put_bytes(out, chart->sha256, sizeof chart->sha256);
+    if (chart->has_statistics) {
+        encode_statistics(out, chart);
+    }
 }
 
 static bool decode_chart(byte_cursor in, bpk_chart_summary *chart) {
+    *chart = (bpk_chart_summary){0};
     const char **texts[] = {&chart->name,      &chart->title, &chart->subtitle, &chart->artist,
                             &chart->subartist, &chart->genre, &chart->level};
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
@@ -45,6 +83,15 @@ static bool decode_chart(byte_cursor in, bpk_chart_summary *chart) {
     chart->draw_count = take_varint32(&in);
     take_copy(&in, chart->md5, sizeof chart->md5);
     take_copy(&in, chart->sha256, sizeof chart->sha256);
+    if (in.left > 0) {
+        /* Any trailing bytes were valid in version 1.0, so ones that make no sense as statistics are passed over. */
+        byte_cursor trailing = in;
+        bpk_chart_summary longer = *chart;
+        decode_statistics(&trailing, &longer);
+        if (!trailing.failed && are_statistics_valid(&longer)) {
+            *chart = longer;
+        }
+    }
     return !in.failed;
 }
 
@@ -194,7 +241,8 @@ bpk_result bpk_summary_open_memory(const void *data, size_t size, const bpk_open
 
 bpk_result bpk_summary_open_callback(bpk_read_fn read, void *user, uint64_t size, const bpk_open_options *options,
                                      bpk_summary **summary, bpk_error *error) {
-    return bpki_summary_open((pack_input){.read = read, .user = user, .size = size}, options, summary, error);
+    return bpki_summary_open((pack_input){.read = read, .user = user, .is_callers = true, .size = size}, options,
+                             summary, error);
 }
 
 void bpk_summary_close(bpk_summary *summary) {

@@ -7,6 +7,7 @@
 #include "chunkspec/records/head.h"
 
 #define FINGERPRINT_SIZE 16u
+#define MAX_DENSITY_SECONDS 3600u
 
 typedef struct song_summary {
     bpk_summary song;                 /* first, so that the public pointer is also this one */
@@ -18,7 +19,7 @@ typedef struct song_summary {
 /* Whether a pack of this size may hold the summary. */
 bool bpki_summary_is_valid(const song_summary *summary, uint64_t pack_size);
 
-/* Changing only the counts, sizes and fingerprints of the song leaves the encoded size as it is. */
+/* Changing only the counts, sizes and fingerprints of the song, or a loudness, leaves the encoded size as it is. */
 void bpki_summary_encode(byte_buffer *out, const song_summary *summary);
 
 /* Gives a summary of no pack that owns its texts, to be closed as any other. */

@@ -9,16 +9,21 @@ typedef struct use_visitor {
 static void visit_sound(const use_visitor *visitor, uint32_t id, int64_t time_us) {
     const bpk_sound_slot *slot = bpk_chart_sound_slot(visitor->chart, id);
     if (slot && slot->file != BPK_NO_FILE) {
-        visitor->visit(visitor->user,
-                       &(file_use){slot->file, time_us - slot->start_us, time_us, slot->sample_rate, false, false});
+        visitor->visit(visitor->user, &(file_use){.file = slot->file,
+                                                  .time_us = time_us - slot->start_us,
+                                                  .heard_us = time_us,
+                                                  .length_us = slot->length_us,
+                                                  .sample_rate = slot->sample_rate});
     }
 }
 
 static void visit_image(const use_visitor *visitor, uint32_t id, int64_t time_us, uint16_t channel) {
     const bpk_image_slot *slot = bpk_chart_image_slot(visitor->chart, id);
     if (slot && slot->file != BPK_NO_FILE) {
-        bool on_upper_layer = channel == CHANNEL_LAYER || channel == CHANNEL_LAYER_2;
-        visitor->visit(visitor->user, &(file_use){slot->file, time_us, time_us, 0, true, on_upper_layer});
+        visitor->visit(
+            visitor->user,
+            &(file_use){
+                .file = slot->file, .time_us = time_us, .heard_us = time_us, .channel = channel, .is_image = true});
     }
 }
 

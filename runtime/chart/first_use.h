@@ -8,8 +8,10 @@ typedef struct file_use {
     bpk_file_id file;
     int64_t time_us;      /* when its first frame would play, which for a slice lies before the note */
     int64_t heard_us;     /* when the object itself is due */
+    int64_t length_us;    /* of a slice; else 0 */
     uint32_t sample_rate; /* a sound played at another rate than its own; else 0 */
-    bool is_image, on_upper_layer;
+    uint16_t channel;     /* of an image */
+    bool is_image;
 } file_use;
 
 /* Calls `visit` for each use of a file that is not missing. */

@@ -1,101 +1,182 @@
 #include "runtime/loader/assets.h"
 
-#include "runtime/chart/first_use.h"
 #include "runtime/media/view.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 /* Memory comes in slabs of this size, so that the system can give it in large pages. */
 #define SLAB_SIZE (64u << 20)
 #define ALIGNMENT 64u
 
-static void note_use(void *user, const file_use *use) {
-    asset_list *assets = user;
-    const pack_file *file;
-    if (bpki_pack_media(assets->pack, use->file, use->is_image ? BPK_FILE_IMAGE : BPK_FILE_SOUND, &file, NULL) !=
-            BPK_OK ||
-        (use->is_image && (assets->flags & BPK_LOADER_NO_IMAGES))) {
-        return;
+typedef struct slab {
+    struct slab *previous;
+    uint8_t *memory;
+} slab;
+
+bpk_result bpki_assets_open(asset_list *assets, const bpk_pack *pack, bpk_error *error) {
+    *assets = (asset_list){.pack = pack};
+    assets->items = bpki_allocate(&pack->heap, pack->summary->file_count, sizeof *assets->items, error);
+    if (!assets->items) {
+        return BPK_ERROR_MEMORY;
     }
-    uint32_t *number = &assets->of_file[file->info.content];
-    if (*number == 0) {
-        *number = ++assets->count;
-        assets->items[*number - 1] = (asset){.file = file, .start_us = BPK_TIME_ALL, .needed_us = BPK_TIME_ALL};
+    for (; assets->count < pack->summary->file_count; assets->count++) {
+        assets->items[assets->count] = (asset){.file = &pack->files[assets->count]};
     }
-    asset *item = &assets->items[*number - 1];
-    uint32_t rate = use->sample_rate ? use->sample_rate : file->info.sample_rate;
-    item->start_us = use->time_us < item->start_us ? use->time_us : item->start_us;
-    item->needed_us = use->heard_us < item->needed_us ? use->heard_us : item->needed_us;
-    item->sample_rate = rate > item->sample_rate ? rate : item->sample_rate;
-    item->wants_transparent |= use->on_upper_layer && (assets->flags & BPK_LOADER_TRANSPARENT_LAYERS);
+    return BPK_OK;
 }
 
-static unsigned copies_of(const asset *item) {
-    return (unsigned)!item->in_place + item->wants_transparent;
+static void forget_plan(asset_list *assets) {
+    for (asset *item = assets->items; item < assets->items + assets->count; item++) {
+        if (item->own_memory) {
+            bpki_image_window_drop(assets, item);
+        }
+        bpk_stream_close(item->stream);
+        item->stream = NULL;
+        item->need = NULL;
+        item->state = ASSET_IDLE;
+        item->is_windowed = false;
+    }
+    bpki_needs_free(&assets->needs);
+}
+
+void bpki_assets_close(asset_list *assets) {
+    const memory_heap *heap = &assets->pack->heap;
+    forget_plan(assets);
+    while (assets->slabs) {
+        slab *last = assets->slabs;
+        assets->slabs = last->previous;
+        bpki_release(heap, last->memory);
+        bpki_release(heap, last);
+    }
+    bpki_release(heap, assets->items);
 }
 
 static uint64_t room_for_one_copy(const asset *item) {
     return (item->file->info.decoded_size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
 }
 
-/* Assets are listed in about the order of their first use, so the slabs fill from the front. */
-static bpk_result give_memory(asset_list *assets, bpk_error *error) {
-    const memory_heap *heap = &assets->pack->heap;
-    uint64_t most = heap->max_allocation && heap->max_allocation < SLAB_SIZE ? heap->max_allocation : SLAB_SIZE;
-    for (asset *item = assets->items, *end = item + assets->count, *last; item < end;) {
+uint64_t bpki_asset_room(const asset *item) {
+    return room_for_one_copy(item) * copies_lacking(item);
+}
+
+uint8_t *bpki_asset_place(asset *item, uint8_t *memory) {
+    if (!item->in_place && !item->decoded) {
+        item->data = item->decoded = memory;
+        memory += room_for_one_copy(item);
+    }
+    if (item->need->wants_transparent && !item->transparent) {
+        item->transparent = memory;
+        memory += room_for_one_copy(item);
+    }
+    return memory;
+}
+
+static uint8_t *add_slab(asset_list *assets, uint64_t size, bpk_error *error) {
+    slab *added = bpki_allocate(&assets->pack->heap, 1, sizeof *added, error);
+    if (!added) {
+        return NULL;
+    }
+    *added = (slab){assets->slabs, bpki_allocate(&assets->pack->heap, size, 1, error)};
+    assets->slabs = added;
+    if (added->memory) {
+        bpki_os_prefer_large_pages(added->memory, (size_t)size);
+    }
+    return added->memory;
+}
+
+static int compare_needs(const void *left, const void *right) {
+    const asset *a = *(const asset *const *)left, *b = *(const asset *const *)right;
+    if (a->need->needed_us != b->need->needed_us) {
+        return a->need->needed_us < b->need->needed_us ? -1 : 1;
+    }
+    return (a > b) - (a < b);
+}
+
+/* In the order of their first use, so the slabs fill from the front. */
+static bpk_result give_memory(asset_list *assets, asset **lacking, size_t count, bpk_error *error) {
+    qsort(lacking, count, sizeof(asset *), compare_needs);
+    uint64_t limit = assets->pack->heap.max_allocation, most = limit && limit < SLAB_SIZE ? limit : SLAB_SIZE;
+    for (size_t first = 0, end = 0; first < count;) {
         uint64_t size = 0;
-        for (last = item; last < end && (last == item || size + room_for_one_copy(last) * copies_of(last) <= most);
-             last++) {
-            size += room_for_one_copy(last) * copies_of(last);
-        }
-        uint8_t *next = item->slab = bpki_allocate(heap, size, 1, error);
+        do {
+            size += bpki_asset_room(lacking[end++]);
+        } while (end < count && size + bpki_asset_room(lacking[end]) <= most);
+        uint8_t *next = add_slab(assets, size, error);
         if (!next) {
             return BPK_ERROR_MEMORY;
         }
-        bpki_os_prefer_large_pages(next, (size_t)size);
-        for (; item < last; next += room_for_one_copy(item) * copies_of(item), item++) {
-            item->data = item->decoded = item->in_place ? NULL : next;
-            item->transparent = item->wants_transparent ? next + (item->in_place ? 0 : room_for_one_copy(item)) : NULL;
+        for (; first < end; first++) {
+            assets->memory += lacking[first]->file->info.decoded_size * copies_lacking(lacking[first]);
+            next = bpki_asset_place(lacking[first], next);
         }
     }
     return BPK_OK;
 }
 
-bpk_result bpki_assets_open(asset_list *assets, const bpk_chart *chart, uint64_t memory_limit, bpk_error *error) {
-    const memory_heap *heap = &assets->pack->heap;
-    uint32_t file_count = assets->pack->summary->file_count;
-    assets->items = bpki_allocate(heap, file_count, sizeof *assets->items, error);
-    assets->of_file = bpki_allocate_zeroed(heap, file_count, sizeof *assets->of_file, error);
-    if (!assets->items || !assets->of_file) {
-        return BPK_ERROR_MEMORY;
-    }
-    bpki_chart_visit_uses(chart, note_use, assets);
-    uint64_t memory = 0;
-    for (asset *item = assets->items; item < assets->items + assets->count; item++) {
+static bpk_result make_room(asset_list *assets, const bpk_chart *chart, asset **lacking, bpk_error *error) {
+    size_t count = 0;
+    uint64_t memory = assets->memory, limit = assets->options.memory_limit;
+    for (uint32_t id = 0; id < assets->count; id++) {
+        asset *item = &assets->items[id];
+        if (!assets->needs.files[id].is_needed) {
+            continue;
+        }
+        item->need = &assets->needs.files[id];
         item->in_place = bpki_media_in_place(assets->pack, item->file) != NULL;
-        assets->total_bytes += item->file->info.decoded_size;
-        memory += item->file->info.decoded_size * copies_of(item);
+        item->is_windowed = assets->options.image_window_us > 0 && item->file->info.kind == BPK_FILE_IMAGE &&
+                            copies_lacking(item) > 0 && !item->decoded;
+        if (copies_lacking(item) > 0 && !item->is_windowed) {
+            lacking[count++] = item;
+            memory += item->file->info.decoded_size * copies_lacking(item);
+        }
     }
-    if (memory_limit && memory > memory_limit) {
-        return FAIL_IN(error, chart->info.name, BPK_ERROR_LIMIT,
+    if (limit && memory > limit) {
+        return FAIL_IN(error, bpk_chart_get_info(chart)->name, BPK_ERROR_LIMIT,
                        "the chart's sounds and images need %" PRIu64 " bytes, and memory_limit is %" PRIu64, memory,
-                       memory_limit);
+                       limit);
     }
-    return give_memory(assets, error);
+    return give_memory(assets, lacking, count, error);
 }
 
-void bpki_assets_close(asset_list *assets) {
-    const memory_heap *heap = &assets->pack->heap;
-    for (uint32_t i = 0; i < assets->count; i++) {
-        bpk_stream_close(assets->items[i].stream);
-        bpki_release(heap, assets->items[i].slab);
+/* What a sound has is one run of frames, which is of no use unless play begins within it. */
+static void keep_useful_frames(asset *item) {
+    uint64_t wanted = item->need->first_frame;
+    if (!item->in_place && (wanted < item->first || wanted > item->ready)) {
+        item->first = item->ready = wanted;
+        item->frames_behind = 0;
     }
-    bpki_release(heap, assets->of_file);
-    bpki_release(heap, assets->items);
+}
+
+bpk_result bpki_assets_plan(asset_list *assets, const bpk_chart *chart, const bpk_loader_options *options,
+                            asset **order, bpk_error *error) {
+    forget_plan(assets);
+    assets->options = *options;
+    bpk_result result = bpki_needs_find(assets->pack, chart, options, &assets->needs, error);
+    if (result == BPK_OK) {
+        result = make_room(assets, chart, order, error);
+    }
+    if (result != BPK_OK) {
+        forget_plan(assets);
+        return result;
+    }
+    for (asset *item = assets->items; item < assets->items + assets->count; item++) {
+        if (!item->need || item->is_windowed) {
+            continue;
+        }
+        if (item->file->info.kind == BPK_FILE_SOUND) {
+            keep_useful_frames(item);
+        }
+        if (bpki_asset_missing(assets, item) > 0) {
+            item->state = ASSET_QUEUED;
+            item->needed_us = item->need->needed_us;
+            item->needed_us = bpki_asset_next_needed_us(item);
+        }
+    }
+    return BPK_OK;
 }
 
 const asset *bpki_asset_find(const asset_list *assets, bpk_file_id file, bpk_file_kind kind) {
     const bpk_file_info *info = bpk_file_get_info(assets->pack, file);
-    uint32_t number = info && info->kind == kind ? assets->of_file[info->content] : 0;
-    return number ? &assets->items[number - 1] : NULL;
+    return info && info->kind == kind ? &assets->items[info->content] : NULL;
 }

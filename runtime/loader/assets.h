@@ -1,46 +1,90 @@
-/* The files that a chart uses, their memory, and decoding them piece by piece. */
+/* The files of a pack as a loader holds them: their memory, and how much of each is decoded. */
 #ifndef BPKI_ASSETS_H
 #define BPKI_ASSETS_H
 
-#include <bmspack/loader.h>
-
-#include "runtime/pack/pack.h"
+#include "runtime/loader/needs.h"
 
 #include <stdatomic.h>
 
+/* What `ready` holds for an image. */
+#define PIXELS_READY 1u
+#define TRANSPARENT_READY 2u
+
+typedef enum asset_state {
+    ASSET_IDLE, /* it has all that is needed of it, which may be nothing */
+    ASSET_QUEUED,
+    ASSET_BUSY,
+    ASSET_WAITING, /* for bytes to arrive */
+    ASSET_FAILED
+} asset_state;
+
 typedef struct asset {
     const pack_file *file;
-    int64_t start_us;     /* when its first frame plays */
-    int64_t needed_us;    /* when its next missing piece does */
-    uint32_t sample_rate; /* the highest that it is played at */
-    bool wants_transparent, in_place;
-    bpk_stream *stream;
+    const file_need *need;
+    asset_state state;
+    int64_t needed_us; /* when its next missing piece is */
     struct asset *next_busy;
-    uint8_t *slab;                  /* if it is the first in one */
-    uint8_t *decoded, *transparent; /* in a slab */
+    bool in_place;
+    bool is_windowed, is_in_window;
+
+    bpk_stream *stream;
+    uint64_t frames_behind; /* decoded from the beginning on, toward `first` */
+
+    uint8_t *decoded, *transparent; /* its room, in a slab or else in `own_memory` */
+    void *own_memory;
     const uint8_t *data;
-    /* Frames of a sound, or 1 for an image. Storing it publishes the pointers above. */
-    _Atomic uint64_t ready;
+    /* A sound has the frames from `first` to `ready`. Storing these publishes the pointers above. */
+    _Atomic uint64_t first, ready;
 } asset;
 
 typedef struct asset_list {
     const bpk_pack *pack;
-    uint32_t flags; /* the loader's */
-    asset *items;
+    bpk_loader_options options; /* chosen ones */
+    chart_needs needs;
+    asset *items; /* by content id */
     uint32_t count;
-    uint32_t *of_file; /* by content id: an asset's number plus 1, or 0 */
-    uint64_t total_bytes;
-    _Atomic uint64_t done_bytes;
+    struct slab *slabs;
+    uint64_t memory; /* the decoded bytes that it has room for */
 } asset_list;
 
-/* `pack` and `flags` are set. Close the list after a failure too. */
-bpk_result bpki_assets_open(asset_list *assets, const bpk_chart *chart, uint64_t memory_limit, bpk_error *error);
+/* Close the list after a failure too. */
+bpk_result bpki_assets_open(asset_list *assets, const bpk_pack *pack, bpk_error *error);
 void bpki_assets_close(asset_list *assets);
 
-/* NULL if the chart does not use the file as that kind. */
+/* Finds what the chart needs, gives it memory, and marks as queued what is missing. Images in a window get neither.
+ * `order` is scratch, with room for every asset. After a failure, all are idle. */
+bpk_result bpki_assets_plan(asset_list *assets, const bpk_chart *chart, const bpk_loader_options *options,
+                            asset **order, bpk_error *error);
+
+/* NULL if the file is not of that kind. */
 const asset *bpki_asset_find(const asset_list *assets, bpk_file_id file, bpk_file_kind kind);
 
-/* Returns whether the asset has more to load. One thread at a time may work on an asset. */
-bool bpki_asset_load_piece(asset_list *assets, asset *item, bpk_error *error);
+/* How many copies of its decoded bytes an asset needs room for, and has none. */
+static inline unsigned copies_lacking(const asset *item) {
+    return (unsigned)(!item->in_place && !item->decoded) + (item->need->wants_transparent && !item->transparent);
+}
+
+/* Gives it the room that it lacks, from `memory` on. Returns the end of what it took. */
+uint8_t *bpki_asset_place(asset *item, uint8_t *memory);
+uint64_t bpki_asset_room(const asset *item);
+
+/* ---- piece.c. One thread at a time may work on an asset. */
+
+/* The decoded bytes that are needed and not there. */
+uint64_t bpki_asset_missing(const asset_list *assets, const asset *item);
+
+/* When the next piece is needed, which is no earlier than `needed_us` says. */
+int64_t bpki_asset_next_needed_us(const asset *item);
+
+bpk_result bpki_asset_load_piece(const asset_list *assets, asset *item, bpk_error *error);
+
+/* ---- image_window.c */
+
+/* Frees the images outside the window at this time, and marks as queued those that it makes room for. Sets
+ * `has_changed` if any asset's state or time has. */
+bpk_result bpki_image_window_move(asset_list *assets, int64_t time_us, bool *has_changed, bpk_error *error);
+
+/* The asset is not busy. */
+void bpki_image_window_drop(asset_list *assets, asset *item);
 
 #endif

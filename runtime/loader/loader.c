@@ -2,88 +2,127 @@
  * the most urgent, decodes a piece, and puts it back. The chart is ready up to the most urgent piece not yet done. */
 #include "runtime/loader/loader.h"
 
-#include "runtime/loader/assets.h"
+#include "runtime/loader/queue.h"
 
 struct bpk_loader {
     asset_list assets;
     _Atomic int64_t ready_us;
+    /* What was missing at the start, and what still is. Images in a window and files that failed do not count. */
+    _Atomic uint64_t total_bytes, missing_bytes;
     os_thread *threads;
     uint32_t thread_count;
-    /* The lock guards all that follows. */
+    /* The lock guards all that follows, and each asset that is not busy. */
     os_mutex lock;
-    os_condition advanced;
-    asset **queue; /* a binary heap */
-    uint32_t queued;
+    os_condition advanced, has_work;
+    asset_queue queue;
     asset *busy;
-    uint32_t workers;   /* of its own threads, which end when they find the queue empty */
-    int64_t awaited_us; /* the earliest time that someone waits for */
+    int64_t working_us;                /* the most urgent piece that is queued or busy */
+    int64_t waiting_us;                /* and that waits for bytes */
+    int64_t awaited_us;                /* the earliest time that someone waits for */
+    uint32_t workers, resting_workers; /* of its own threads, which end once no more work can come */
+    uint32_t retries;
     bool cancelled;
     bpk_error failure;
 };
 
-static void enqueue(bpk_loader *loader, asset *item) {
-    uint32_t at = loader->queued++;
-    for (; at > 0 && loader->queue[(at - 1) / 2]->needed_us > item->needed_us; at = (at - 1) / 2) {
-        loader->queue[at] = loader->queue[(at - 1) / 2];
-    }
-    loader->queue[at] = item;
+static int64_t earlier(int64_t a_us, int64_t b_us) {
+    return a_us < b_us ? a_us : b_us;
 }
 
-static asset *dequeue(bpk_loader *loader) {
-    asset **queue = loader->queue, *first = queue[0], *last = queue[--loader->queued];
-    uint32_t at = 0;
-    for (uint32_t child = 1; child < loader->queued; at = child, child = 2 * child + 1) {
-        child += child + 1 < loader->queued && queue[child + 1]->needed_us < queue[child]->needed_us;
-        if (queue[child]->needed_us >= last->needed_us) {
-            break;
-        }
-        queue[at] = queue[child];
-    }
-    queue[at] = last;
-    return first;
+static bool has_passed(int64_t reached_us, int64_t time_us) {
+    return reached_us > time_us || reached_us == BPK_TIME_ALL;
 }
 
-static void publish_ready_time(bpk_loader *loader) {
-    int64_t ready_us = loader->queued ? loader->queue[0]->needed_us : BPK_TIME_ALL;
+static bool may_get_work(const bpk_loader *loader) {
+    return !loader->cancelled && (loader->busy || loader->assets.options.image_window_us > 0 ||
+                                  loader->waiting_us != BPK_TIME_ALL || loader->failure.result != BPK_OK);
+}
+
+/* Follows any change to the queue. */
+static void publish(bpk_loader *loader) {
+    loader->working_us = most_urgent_us(&loader->queue);
     for (const asset *item = loader->busy; item; item = item->next_busy) {
-        ready_us = item->needed_us < ready_us ? item->needed_us : ready_us;
+        loader->working_us = earlier(loader->working_us, item->needed_us);
     }
-    loader->ready_us = ready_us;
+    loader->ready_us = earlier(loader->working_us, loader->waiting_us);
     /* With no workers, a waiter may have to take over a piece that was put back. */
-    if (ready_us > loader->awaited_us || ready_us == BPK_TIME_ALL || loader->workers == 0) {
+    if (has_passed(loader->working_us, loader->awaited_us) || loader->workers == 0) {
         loader->awaited_us = BPK_TIME_ALL;
         bpki_os_wake_all(&loader->advanced);
     }
+    if (loader->resting_workers > 0 && (loader->queue.count > 0 || !may_get_work(loader))) {
+        bpki_os_wake_all(&loader->has_work);
+    }
 }
 
-/* Called with the lock held, and returns with it. */
-static bool work_once(bpk_loader *loader) {
-    if (loader->cancelled || loader->queued == 0) {
-        return false;
+/* Files an asset that is in no list, by its state. */
+static void file_asset(bpk_loader *loader, asset *item) {
+    if (item->state == ASSET_QUEUED) {
+        bpki_queue_put(&loader->queue, item);
+    } else if (item->state == ASSET_WAITING) {
+        loader->waiting_us = earlier(loader->waiting_us, item->needed_us);
     }
-    asset *item = dequeue(loader);
-    item->next_busy = loader->busy;
-    loader->busy = item;
-    bpki_os_unlock(&loader->lock);
-    bpk_error error;
-    error.result = BPK_OK;
-    bool has_more = bpki_asset_load_piece(&loader->assets, item, &error);
-    bpki_os_lock(&loader->lock);
-    if (error.result != BPK_OK && loader->failure.result == BPK_OK) {
-        loader->failure = error;
+}
+
+static void file_all_assets(bpk_loader *loader) {
+    loader->queue.count = 0;
+    loader->waiting_us = BPK_TIME_ALL;
+    for (uint32_t id = 0; id < loader->assets.count; id++) {
+        file_asset(loader, &loader->assets.items[id]);
     }
+    publish(loader);
+}
+
+static uint64_t counted_bytes(const bpk_loader *loader, const asset *item) {
+    bool counts = item->state != ASSET_IDLE && item->state != ASSET_FAILED && !item->is_windowed;
+    return counts ? bpki_asset_missing(&loader->assets, item) : 0;
+}
+
+/* `was_retried` says that bytes may have arrived while the piece was being read. */
+static asset_state state_after(const bpk_loader *loader, const asset *item, bpk_result result, bool was_retried) {
+    if (result == BPK_ERROR_NOT_YET) {
+        return was_retried ? ASSET_QUEUED : ASSET_WAITING;
+    }
+    if (result != BPK_OK) {
+        return ASSET_FAILED;
+    }
+    return bpki_asset_missing(&loader->assets, item) > 0 ? ASSET_QUEUED : ASSET_IDLE;
+}
+
+static void unlink_busy(bpk_loader *loader, const asset *item) {
     asset **link = &loader->busy;
     while (*link != item) {
         link = &(*link)->next_busy;
     }
     *link = item->next_busy;
-    if (has_more) {
-        /* Two frames short, since the mixer's resampler looks that far ahead. */
-        int64_t needed_us = item->start_us + (int64_t)(((double)item->ready - 2) * 1e6 / item->sample_rate);
-        item->needed_us = needed_us > item->needed_us ? needed_us : item->needed_us;
-        enqueue(loader, item);
+}
+
+/* Called with the lock held, and returns with it. */
+static bool work_once(bpk_loader *loader) {
+    if (loader->cancelled || loader->queue.count == 0) {
+        return false;
     }
-    publish_ready_time(loader);
+    asset *item = bpki_queue_take(&loader->queue);
+    item->state = ASSET_BUSY;
+    item->next_busy = loader->busy;
+    loader->busy = item;
+    uint64_t bytes_before = counted_bytes(loader, item);
+    uint32_t retries_before = loader->retries;
+
+    bpki_os_unlock(&loader->lock);
+    bpk_error error;
+    bpk_result result = bpki_asset_load_piece(&loader->assets, item, &error);
+    bpki_os_lock(&loader->lock);
+
+    unlink_busy(loader, item);
+    item->state = state_after(loader, item, result, loader->retries != retries_before);
+    item->needed_us = bpki_asset_next_needed_us(item);
+    if (item->state == ASSET_FAILED && loader->failure.result == BPK_OK) {
+        loader->failure = error;
+    }
+    loader->missing_bytes -= bytes_before - counted_bytes(loader, item);
+    file_asset(loader, item);
+    publish(loader);
     return true;
 }
 
@@ -97,34 +136,27 @@ bool bpk_loader_work(bpk_loader *loader) {
 static void run_worker(void *argument) {
     bpk_loader *loader = argument;
     bpki_os_lock(&loader->lock);
-    while (work_once(loader)) {
+    for (;;) {
+        if (work_once(loader)) {
+            continue;
+        }
+        if (!may_get_work(loader)) {
+            break;
+        }
+        loader->resting_workers++;
+        bpki_os_wait(&loader->has_work, &loader->lock);
+        loader->resting_workers--;
     }
     loader->workers--;
     bpki_os_unlock(&loader->lock);
 }
 
-static bpk_result plan(bpk_loader *loader, const bpk_chart *chart, uint64_t memory_limit, bpk_error *error) {
-    bpk_result result = bpki_assets_open(&loader->assets, chart, memory_limit, error);
-    if (result != BPK_OK) {
-        return result;
-    }
-    loader->queue = bpki_allocate(&loader->assets.pack->heap, loader->assets.count, sizeof(asset *), error);
-    if (!loader->queue) {
-        return BPK_ERROR_MEMORY;
-    }
-    for (uint32_t i = 0; i < loader->assets.count; i++) {
-        enqueue(loader, &loader->assets.items[i]);
-    }
-    publish_ready_time(loader);
-    return BPK_OK;
-}
-
+/* Called with the lock held. */
 static bpk_result start_threads(bpk_loader *loader, uint32_t count, bpk_error *error) {
     loader->threads = bpki_allocate(&loader->assets.pack->heap, count, sizeof *loader->threads, error);
     if (!loader->threads) {
         return BPK_ERROR_MEMORY;
     }
-    bpki_os_lock(&loader->lock);
     for (; loader->thread_count < count; loader->thread_count++) {
         loader->threads[loader->thread_count] = (os_thread){.run = run_worker, .argument = loader};
         if (!bpki_os_thread_start(&loader->threads[loader->thread_count])) {
@@ -132,29 +164,68 @@ static bpk_result start_threads(bpk_loader *loader, uint32_t count, bpk_error *e
         }
     }
     loader->workers = loader->thread_count;
-    bpki_os_unlock(&loader->lock);
     return loader->thread_count ? BPK_OK : FAIL(error, BPK_ERROR_MEMORY, "cannot start a thread");
+}
+
+static void stop_threads(bpk_loader *loader) {
+    bpk_loader_cancel(loader);
+    for (; loader->thread_count > 0; loader->thread_count--) {
+        bpki_os_thread_join(&loader->threads[loader->thread_count - 1]);
+    }
+    bpki_release(&loader->assets.pack->heap, loader->threads);
+    loader->threads = NULL;
+}
+
+static bpk_result plan(bpk_loader *loader, const bpk_chart *chart, const bpk_loader_options *options,
+                       bpk_error *error) {
+    bpk_result result = bpki_assets_plan(&loader->assets, chart, options, loader->queue.items, error);
+    if (result == BPK_OK && options->image_window_us > 0) {
+        result = bpki_image_window_move(&loader->assets, options->start_us, &(bool){false}, error);
+    }
+    uint64_t bytes = 0;
+    for (uint32_t id = 0; id < loader->assets.count; id++) {
+        bytes += counted_bytes(loader, &loader->assets.items[id]);
+    }
+    loader->total_bytes = loader->missing_bytes = bytes;
+    loader->failure.result = BPK_OK;
+    file_all_assets(loader);
+    return result;
+}
+
+bpk_result bpk_loader_restart(bpk_loader *loader, const bpk_chart *chart, const bpk_loader_options *options,
+                              bpk_error *error) {
+    stop_threads(loader);
+    bpk_loader_options chosen;
+    bpk_result result = bpki_loader_options_choose(options, &chosen, error);
+    bpki_os_lock(&loader->lock);
+    if (result == BPK_OK) {
+        result = plan(loader, chart, &chosen, error);
+    }
+    if (result == BPK_OK && !(chosen.flags & BPK_LOADER_NO_THREADS)) {
+        result = start_threads(loader, bpki_os_thread_count(chosen.threads), error);
+    }
+    loader->cancelled = result != BPK_OK;
+    if (loader->cancelled) {
+        loader->ready_us = loader->working_us = 0;
+    }
+    bpki_os_unlock(&loader->lock);
+    return result;
 }
 
 bpk_result bpk_loader_start(const bpk_pack *pack, const bpk_chart *chart, const bpk_loader_options *options,
                             bpk_loader **loader, bpk_error *error) {
     *loader = NULL;
-    bpk_loader_options chosen;
-    bpk_result result =
-        bpki_options_copy(&chosen, sizeof chosen, SIZE_THROUGH(bpk_loader_options, flags), options, error);
-    if (result != BPK_OK) {
-        return result;
-    }
-    bpk_loader *started = bpki_allocate(&pack->heap, 1, sizeof *started, error);
+    bpk_loader *started = bpki_allocate_zeroed(&pack->heap, 1, sizeof *started, error);
     if (!started) {
         return BPK_ERROR_MEMORY;
     }
-    *started = (bpk_loader){.assets = {.pack = pack, .flags = chosen.flags}};
     bpki_os_mutex_init(&started->lock);
     bpki_os_condition_init(&started->advanced);
-    result = plan(started, chart, chosen.memory_limit, error);
-    if (result == BPK_OK && !(chosen.flags & BPK_LOADER_NO_THREADS)) {
-        result = start_threads(started, bpki_os_thread_count(chosen.threads), error);
+    bpki_os_condition_init(&started->has_work);
+    bpk_result result = bpki_assets_open(&started->assets, pack, error);
+    if (result == BPK_OK) {
+        started->queue.items = bpki_allocate(&pack->heap, started->assets.count, sizeof(asset *), error);
+        result = started->queue.items ? bpk_loader_restart(started, chart, options, error) : BPK_ERROR_MEMORY;
     }
     if (result != BPK_OK) {
         bpk_loader_close(started);
@@ -164,23 +235,52 @@ bpk_result bpk_loader_start(const bpk_pack *pack, const bpk_chart *chart, const 
     return BPK_OK;
 }
 
-static bool is_ready(const bpk_loader *loader, int64_t time_us) {
-    return loader->ready_us > time_us || loader->ready_us == BPK_TIME_ALL;
-}
-
 bpk_result bpk_loader_wait(bpk_loader *loader, int64_t time_us, bpk_error *error) {
     bpki_os_lock(&loader->lock);
-    while (!is_ready(loader, time_us) && !loader->cancelled) {
+    while (!has_passed(loader->working_us, time_us) && !loader->cancelled) {
         if (loader->workers > 0 || !work_once(loader)) {
-            loader->awaited_us = time_us < loader->awaited_us ? time_us : loader->awaited_us;
+            loader->awaited_us = earlier(loader->awaited_us, time_us);
             bpki_os_wait(&loader->advanced, &loader->lock);
         }
     }
     bpk_result result = loader->failure.result;
-    if (!is_ready(loader, time_us)) {
-        result = FAIL(error, BPK_ERROR_CANCELLED, "loading was cancelled");
+    if (!has_passed(loader->ready_us, time_us)) {
+        result = loader->cancelled ? FAIL(error, BPK_ERROR_CANCELLED, "loading was cancelled")
+                                   : FAIL(error, BPK_ERROR_NOT_YET, "part of the pack has not arrived yet");
     } else if (result != BPK_OK && error) {
         *error = loader->failure;
+    }
+    bpki_os_unlock(&loader->lock);
+    return result;
+}
+
+void bpk_loader_retry(bpk_loader *loader) {
+    bpki_os_lock(&loader->lock);
+    if (!loader->cancelled) {
+        for (asset *item = loader->assets.items; item < loader->assets.items + loader->assets.count; item++) {
+            if (item->state == ASSET_FAILED) {
+                item->state = ASSET_QUEUED;
+                loader->missing_bytes += counted_bytes(loader, item);
+            } else if (item->state == ASSET_WAITING) {
+                item->state = ASSET_QUEUED;
+            }
+        }
+        loader->retries++;
+        loader->failure.result = BPK_OK;
+        file_all_assets(loader);
+    }
+    bpki_os_unlock(&loader->lock);
+}
+
+bpk_result bpk_loader_set_time(bpk_loader *loader, int64_t time_us, bpk_error *error) {
+    bpk_result result = BPK_OK;
+    bool has_changed = false;
+    bpki_os_lock(&loader->lock);
+    if (loader->assets.options.image_window_us > 0 && !loader->cancelled) {
+        result = bpki_image_window_move(&loader->assets, earlier(time_us, NEEDED_LAST), &has_changed, error);
+    }
+    if (has_changed) {
+        file_all_assets(loader);
     }
     bpki_os_unlock(&loader->lock);
     return result;
@@ -190,6 +290,7 @@ void bpk_loader_cancel(bpk_loader *loader) {
     bpki_os_lock(&loader->lock);
     loader->cancelled = true;
     bpki_os_wake_all(&loader->advanced);
+    bpki_os_wake_all(&loader->has_work);
     bpki_os_unlock(&loader->lock);
 }
 
@@ -198,38 +299,43 @@ void bpk_loader_close(bpk_loader *loader) {
         return;
     }
     const memory_heap *heap = &loader->assets.pack->heap;
-    bpk_loader_cancel(loader);
-    for (uint32_t i = 0; i < loader->thread_count; i++) {
-        bpki_os_thread_join(&loader->threads[i]);
-    }
+    stop_threads(loader);
     bpki_assets_close(&loader->assets);
+    bpki_os_condition_destroy(&loader->has_work);
     bpki_os_condition_destroy(&loader->advanced);
     bpki_os_mutex_destroy(&loader->lock);
-    bpki_release(heap, loader->threads);
-    bpki_release(heap, loader->queue);
+    bpki_release(heap, loader->queue.items);
     bpki_release(heap, loader);
 }
 
 double bpk_loader_progress(const bpk_loader *loader) {
-    return loader->assets.total_bytes ? (double)loader->assets.done_bytes / (double)loader->assets.total_bytes : 1;
+    return loader->total_bytes ? 1 - (double)loader->missing_bytes / (double)loader->total_bytes : 1;
 }
 
 int64_t bpk_loader_ready_us(const bpk_loader *loader) {
     return loader->ready_us;
 }
 
-const int16_t *bpk_loader_sound(const bpk_loader *loader, bpk_file_id sound, uint64_t *frames_ready) {
+const int16_t *bpki_loader_frames(const bpk_loader *loader, bpk_file_id sound, int64_t *first, int64_t *end) {
     const asset *item = bpki_asset_find(&loader->assets, sound, BPK_FILE_SOUND);
-    *frames_ready = item ? item->ready : 0;
-    return *frames_ready ? (const int16_t *)(const void *)item->data : NULL;
+    *first = item ? (int64_t)item->first : 0;
+    *end = item ? (int64_t)item->ready : 0;
+    return *end > *first ? (const int16_t *)(const void *)item->data : NULL;
+}
+
+const int16_t *bpk_loader_sound(const bpk_loader *loader, bpk_file_id sound, uint64_t *frames_ready) {
+    int64_t first, end;
+    const int16_t *samples = bpki_loader_frames(loader, sound, &first, &end);
+    *frames_ready = first == 0 ? (uint64_t)end : 0;
+    return first == 0 ? samples : NULL;
 }
 
 const uint8_t *bpk_loader_image(const bpk_loader *loader, bpk_file_id image, uint32_t flags) {
     const asset *item = bpki_asset_find(&loader->assets, image, BPK_FILE_IMAGE);
-    if (!item || !item->ready) {
-        return NULL;
+    if (flags & BPK_IMAGE_BLACK_TRANSPARENT) {
+        return item && (item->ready & TRANSPARENT_READY) ? item->transparent : NULL;
     }
-    return flags & BPK_IMAGE_BLACK_TRANSPARENT ? item->transparent : item->data;
+    return item && (item->ready & PIXELS_READY) ? item->data : NULL;
 }
 
 const bpk_pack *bpki_loader_pack(const bpk_loader *loader) {

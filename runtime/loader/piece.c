@@ -1,11 +1,45 @@
-/* Decoding the next piece of an asset. */
+/* Decoding the next piece of an asset. A sound goes from where play meets it to its end, and its beginning comes
+ * last. */
+#include "runtime/chart/chart.h"
 #include "runtime/loader/assets.h"
 #include "runtime/media/image.h"
 
-/* A piece of a sound lasts this long, or a sixteenth of the time until it is needed, since later pieces are in no
- * hurry.
- */
+/* A piece of a sound lasts a sixteenth of the time until it is needed, within these bounds: later ones are in no
+ * hurry. */
 #define SHORTEST_PIECE_US 200000
+#define LONGEST_PIECE_US 10000000
+
+static uint64_t frames_missing_ahead(const asset *item) {
+    return item->need->end_frame > item->ready ? item->need->end_frame - item->ready : 0;
+}
+
+static uint64_t wanted_readiness(const asset *item) {
+    return PIXELS_READY | (item->need->wants_transparent ? TRANSPARENT_READY : 0);
+}
+
+uint64_t bpki_asset_missing(const asset_list *assets, const asset *item) {
+    const bpk_file_info *info = &item->file->info;
+    if (info->kind == BPK_FILE_IMAGE) {
+        return wanted_readiness(item) & ~item->ready ? info->decoded_size : 0;
+    }
+    uint64_t frames = frames_missing_ahead(item);
+    if (assets->options.end_us == BPK_TIME_ALL && item->first > 0) {
+        frames += item->first - item->frames_behind;
+    }
+    return frames * info->channels * sizeof(int16_t);
+}
+
+int64_t bpki_asset_next_needed_us(const asset *item) {
+    if (item->file->info.kind == BPK_FILE_IMAGE) {
+        return item->needed_us;
+    }
+    if (frames_missing_ahead(item) == 0 || item->needed_us == NEEDED_LAST) {
+        return NEEDED_LAST;
+    }
+    double ready_us = ((double)item->ready - MARGIN_FRAMES) * 1e6 / item->need->sample_rate;
+    int64_t needed_us = item->need->origin_us + round_time(ready_us);
+    return needed_us > item->needed_us ? needed_us : item->needed_us;
+}
 
 static bpk_result view_in_place(const bpk_pack *pack, asset *item, bpk_error *error) {
     const void *view;
@@ -16,49 +50,76 @@ static bpk_result view_in_place(const bpk_pack *pack, asset *item, bpk_error *er
 
 static bpk_result load_image(const bpk_pack *pack, asset *item, bpk_error *error) {
     size_t size = (size_t)item->file->info.decoded_size;
-    bpk_result result = item->in_place
-                            ? view_in_place(pack, item, error)
-                            : bpk_image_decode(pack, item->file->info.content, 0, item->decoded, size, error);
-    if (result == BPK_OK && item->wants_transparent) {
-
-        bpki_make_black_transparent(memcpy(item->transparent, item->data, size), size);
-    }
-    item->ready = result == BPK_OK;
-    return result;
-}
-
-static bpk_result load_sound_piece(const bpk_pack *pack, asset *item, bpk_error *error) {
-    const bpk_file_info *info = &item->file->info;
     bpk_result result = BPK_OK;
-    if (item->in_place) {
-        result = view_in_place(pack, item, error);
-        item->ready = result == BPK_OK ? info->frame_count : 0;
+    if (!(item->ready & PIXELS_READY)) {
+        result = item->in_place ? view_in_place(pack, item, error)
+                                : bpk_image_decode(pack, item->file->info.content, 0, item->decoded, size, error);
+    }
+    if (result != BPK_OK) {
         return result;
     }
-    if (!item->stream) {
-        result = bpk_stream_open(pack, info->content, BPK_SAMPLES_S16, &item->stream, error);
+    if (item->need->wants_transparent) {
+        bpki_make_black_transparent(memcpy(item->transparent, item->data, size), size);
     }
-    if (result == BPK_OK) {
-        int64_t piece_us = item->needed_us / 16 > SHORTEST_PIECE_US ? item->needed_us / 16 : SHORTEST_PIECE_US;
-        double wanted = 1 + (double)piece_us * item->sample_rate / 1e6;
-        size_t frames = wanted < (double)info->frame_count ? (size_t)wanted : (size_t)info->frame_count;
-        uint8_t *out = item->decoded + item->ready * info->channels * sizeof(int16_t);
-        result = bpk_stream_read(item->stream, out, frames, &frames, error);
-        item->ready += frames;
+    item->ready |= wanted_readiness(item);
+    return BPK_OK;
+}
+
+static uint64_t frames_in_piece(const asset_list *assets, const asset *item) {
+    int64_t piece_us = (item->needed_us - assets->options.start_us) / 16;
+    if (piece_us < SHORTEST_PIECE_US) {
+        piece_us = SHORTEST_PIECE_US;
+    } else if (piece_us > LONGEST_PIECE_US) {
+        piece_us = LONGEST_PIECE_US;
+    }
+    return 1 + (uint64_t)piece_us * item->need->sample_rate / 1000000;
+}
+
+/* Moves `*frame` on by what it gets, which may be something even if it fails. */
+static bpk_result decode_frames(const asset_list *assets, asset *item, uint64_t *frame, uint64_t end,
+                                bpk_error *error) {
+    const bpk_file_info *info = &item->file->info;
+    if (!item->stream) {
+        bpk_result result = bpk_stream_open(assets->pack, info->content, BPK_SAMPLES_S16, &item->stream, error);
+        if (result != BPK_OK) {
+            return result;
+        }
+    }
+    uint64_t most = frames_in_piece(assets, item);
+    size_t count = (size_t)(end - *frame < most ? end - *frame : most);
+    bpk_stream_seek(item->stream, *frame);
+    uint8_t *out = item->decoded + *frame * info->channels * sizeof(int16_t);
+    bpk_result result = bpk_stream_read(item->stream, out, count, &count, error);
+    *frame += count;
+    return result;
+}
+
+static bpk_result load_sound_piece(const asset_list *assets, asset *item, bpk_error *error) {
+    bpk_result result;
+    if (item->in_place) {
+        result = view_in_place(assets->pack, item, error);
+        item->ready = result == BPK_OK ? item->file->info.frame_count : 0;
+    } else if (frames_missing_ahead(item) > 0) {
+        uint64_t ready = item->ready;
+        result = decode_frames(assets, item, &ready, item->need->end_frame, error);
+        item->ready = ready;
+    } else {
+        result = decode_frames(assets, item, &item->frames_behind, item->first, error);
+        if (item->frames_behind == item->first) {
+            item->first = item->frames_behind = 0;
+        }
     }
     return result;
 }
 
-bool bpki_asset_load_piece(asset_list *assets, asset *item, bpk_error *error) {
-    const bpk_file_info *info = &item->file->info;
-    uint64_t frame_size = info->channels * sizeof(int16_t), bytes_before = item->ready * frame_size;
-    bpk_result result = info->kind == BPK_FILE_IMAGE ? load_image(assets->pack, item, error)
-                                                     : load_sound_piece(assets->pack, item, error);
-    bool has_more = result == BPK_OK && item->ready < info->frame_count;
-    assets->done_bytes += (has_more ? item->ready * frame_size : info->decoded_size) - bytes_before;
-    if (!has_more) {
+bpk_result bpki_asset_load_piece(const asset_list *assets, asset *item, bpk_error *error) {
+    if (item->file->info.kind == BPK_FILE_IMAGE) {
+        return load_image(assets->pack, item, error);
+    }
+    bpk_result result = load_sound_piece(assets, item, error);
+    if (result != BPK_OK || frames_missing_ahead(item) == 0) {
         bpk_stream_close(item->stream);
         item->stream = NULL;
     }
-    return has_more;
+    return result;
 }

@@ -23,7 +23,7 @@ uint64_t bpk_feature(bpk_feature_id feature) {
         [BPK_FEATURE_WRITE_FLAGS] = BPK_WRITE_DEFLATE,
         [BPK_FEATURE_IMAGE_FLAGS] = BPK_IMAGE_BLACK_TRANSPARENT,
         [BPK_FEATURE_LOADER_FLAGS] = BPK_LOADER_NO_THREADS | BPK_LOADER_NO_IMAGES | BPK_LOADER_TRANSPARENT_LAYERS,
-        [BPK_FEATURE_MIXER_FLAGS] = BPK_MIXER_AUTOPLAY,
+        [BPK_FEATURE_MIXER_FLAGS] = BPK_MIXER_AUTOPLAY | BPK_MIXER_LIMIT | BPK_MIXER_DECLICK,
     };
     return (size_t)feature < sizeof answers / sizeof *answers ? answers[feature] : 0;
 }

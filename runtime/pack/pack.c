@@ -77,7 +77,8 @@ bpk_result bpk_pack_open_memory(const void *data, size_t size, const bpk_open_op
 
 bpk_result bpk_pack_open_callback(bpk_read_fn read, void *user, uint64_t size, const bpk_open_options *options,
                                   bpk_pack **pack, bpk_error *error) {
-    return open_pack((pack_input){.read = read, .user = user, .size = size}, NULL, options, pack, error);
+    return open_pack((pack_input){.read = read, .user = user, .is_callers = true, .size = size}, NULL, options, pack,
+                     error);
 }
 
 void bpk_pack_close(bpk_pack *pack) {

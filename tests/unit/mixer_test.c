@@ -91,11 +91,12 @@ static void clicks_land_on_their_frames_across_tempo_changes_and_stops(void **st
         if (out[2 * frame] != 0 && (frame == 0 || out[2 * frame - 2] == 0)) {
             require(found < COUNT_OF(times));
             assert_int_equal(frame, llround(times[found++] * RATE));
-            assert_near(out[2 * frame] * 32768, 8000, 100);
+            /* A click of half an output frame keeps its area, not its height. */
+            assert_near(out[2 * frame] * 32768, found % 3 == 0 ? 4000 : 8000, 100);
         }
     }
     assert_int_equal(found, COUNT_OF(times));
-    assert_true(level(0, 1) == 8000 && level(2.0 / 3, 1) == 7900 && level(4.0 / 3, 1) == 7800);
+    assert_true(level(0, 1) == 8000 && level(2.0 / 3, 1) == 7900 && level(4.0 / 3, 1) == 3900);
 }
 
 static void retriggering_cuts_off_only_that_slot(void **state) {
@@ -134,8 +135,9 @@ static void slices_join_without_a_frame_lost_and_layers_and_releases_sound(void 
 static void resampling_keeps_a_straight_line_straight(void **state) {
     (void)state;
     play("a.bms", "#BPM 120\n#WAV01 half.wav\n#00011:01");
-    for (int frame = 2; frame < 1990; frame++) {
-        assert_near(out[2 * frame] * 32768, 10 * frame, 0.01);
+    /* To within -90 dB, and away from the ends, which the filter's 12 frames to each side reach past. */
+    for (int frame = 24; frame < 1976; frame++) {
+        assert_near(out[2 * frame] * 32768, 10 * frame, 0.01 + 10 * frame * 3e-5);
     }
 }
 

@@ -1,5 +1,6 @@
 /* Vorbis sounds in a pack: seeking, threads that share a setup, and memory. */
 #include "runtime/codecs/samples.h"
+#include "tests/support/counted_heap.h"
 #include "tests/vorbis/compare.h"
 #include "tests/vorbis/generate.h"
 
@@ -128,28 +129,6 @@ static void threads_that_meet_a_setup_together_decode_alike(void **state) {
         require(pthread_join(threads[i], &outcome) == 0 && outcome);
     }
     bpk_pack_close(fresh.pack);
-}
-
-typedef struct counted_heap {
-    uint32_t calls, failing_call, live;
-} counted_heap;
-
-static void *allocate_counted(void *user, size_t size) {
-    counted_heap *heap = user;
-    if (++heap->calls == heap->failing_call) {
-        return NULL;
-    }
-    heap->live++;
-    return malloc(size);
-}
-
-static void release_counted(void *user, void *memory) {
-    ((counted_heap *)user)->live--;
-    free(memory);
-}
-
-static bpk_allocator allocator_of(counted_heap *heap) {
-    return (bpk_allocator){.allocate = allocate_counted, .release = release_counted, .user = heap};
 }
 
 static bpk_pack *open_counted(const generated_song *made, counted_heap *heap) {

@@ -45,7 +45,8 @@ typedef enum bpk_result {
     BPK_ERROR_NOT_FOUND = 8,   /* nothing has that name */
     BPK_ERROR_LIMIT = 9,       /* a documented limit, or one that you set, would be passed */
     BPK_ERROR_CANCELLED = 10,
-    BPK_ERROR_SOURCE = 11 /* the packer cannot use its input */
+    BPK_ERROR_SOURCE = 11, /* the packer cannot use its input */
+    BPK_ERROR_NOT_YET = 12 /* the options' has_arrived said no: nothing is wrong, so call again later */
 } bpk_result;
 
 /* Why a call failed. Its size never changes: later fields come out of `reserved`. */
@@ -77,6 +78,9 @@ typedef struct bpk_open_options {
     uint64_t offset;                /* where the pack starts inside the file, memory or callback */
     uint64_t max_allocation;        /* the most bytes to ask the allocator for at once; default: no limit */
     uint64_t flags;                 /* BPK_OPEN_... */
+    /* For a read callback whose bytes come over a network: asked before each read, with the callback's `user`. It
+     * counts only if struct_size is set. Default: all bytes are there. */
+    bool (*has_arrived)(void *user, uint64_t offset, size_t size);
 } bpk_open_options;
 
 /* Hands out chunk contents without checking them. Only for packs that were verified and cannot have changed. */

@@ -29,6 +29,9 @@ typedef enum bpk_layout {
     BPK_LAYOUT_LINEAR = 1  /* all of the song's chunks lie at the top level */
 } bpk_layout;
 
+/* How long the excerpt at preview_start_us is meant to be. */
+#define BPK_PREVIEW_US 15000000
+
 /* A chart as it is when every #RANDOM draws 1. Text is never NULL. */
 typedef struct bpk_chart_summary {
     const char *name; /* its path in the song, for bpk_chart_load() */
@@ -42,6 +45,17 @@ typedef struct bpk_chart_summary {
     uint32_t missing_files; /* named in any branch, and not in the song */
     uint32_t draw_count;    /* 0 unless it has #RANDOM or #SWITCH */
     uint8_t md5[16], sha256[32];
+
+    /* A pack that version 1.0 wrote or added to has neither, and then all the fields below are 0. */
+    bool has_statistics, has_loudness;
+    /* As in total_notes, a long note whose release is judged counts twice. A long scratch counts as both. */
+    uint32_t long_notes, scratch_notes, mines;
+    double main_bpm;          /* the tempo with the most notes */
+    const uint8_t *density;   /* notes that start or are held in each second, up to 255 */
+    uint32_t density_count;   /* seconds: to the last note, and at most an hour */
+    uint32_t peak_density;    /* the most notes in one of those */
+    int64_t preview_start_us; /* a bar line where the song is at its busiest */
+    double loudness_lufs;     /* on autoplay at a gain of 1, by EBU R 128; minus infinity for silence */
 } bpk_chart_summary;
 
 typedef struct bpk_summary {

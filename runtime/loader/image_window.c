@@ -1,0 +1,66 @@
+/* Holding only the images that are about to be shown. Each has an allocation of its own, so that it can go alone. */
+#include "runtime/loader/assets.h"
+
+#include <inttypes.h>
+
+void bpki_image_window_drop(asset_list *assets, asset *item) {
+    item->ready = 0;
+    item->data = item->decoded = item->transparent = NULL;
+    assets->memory -= item->file->info.decoded_size * copies_lacking(item);
+    bpki_release(&assets->pack->heap, item->own_memory);
+    item->own_memory = NULL;
+    item->state = ASSET_IDLE;
+}
+
+static bpk_result admit(asset_list *assets, asset *item, bpk_error *error) {
+    uint64_t memory = assets->memory + item->file->info.decoded_size * copies_lacking(item);
+    uint64_t limit = assets->options.memory_limit;
+    if (limit && memory > limit) {
+        return FAIL_IN(error, item->file->info.name, BPK_ERROR_LIMIT,
+                       "with this image the loader needs %" PRIu64 " bytes, and memory_limit is %" PRIu64, memory,
+                       limit);
+    }
+    item->own_memory = bpki_allocate(&assets->pack->heap, bpki_asset_room(item), 1, error);
+    if (!item->own_memory) {
+        return BPK_ERROR_MEMORY;
+    }
+    assets->memory = memory;
+    bpki_asset_place(item, item->own_memory);
+    item->state = ASSET_QUEUED;
+    return BPK_OK;
+}
+
+/* The windowed asset of a showing, if that reaches into the window. */
+static asset *shown_asset(const asset_list *assets, const image_showing *showing, int64_t time_us) {
+    asset *item = &assets->items[showing->content];
+    return item->is_windowed && showing->until_us > time_us ? item : NULL;
+}
+
+bpk_result bpki_image_window_move(asset_list *assets, int64_t time_us, bool *has_changed, bpk_error *error) {
+    const image_showing *first = ITEMS(assets->needs.showings, image_showing);
+    size_t total = ITEM_COUNT(assets->needs.showings, image_showing), count = 0;
+    double horizon_us = (double)time_us + (double)assets->options.image_window_us;
+    for (; count < total && (double)first[count].from_us <= horizon_us; count++) {
+        asset *item = shown_asset(assets, &first[count], time_us);
+        if (item) {
+            item->is_in_window = true;
+        }
+    }
+    for (asset *item = assets->items; item < assets->items + assets->count; item++) {
+        if (item->own_memory && !item->is_in_window && item->state != ASSET_BUSY) {
+            *has_changed |= item->state != ASSET_IDLE;
+            bpki_image_window_drop(assets, item);
+        }
+        item->is_in_window = false;
+    }
+    bpk_result result = BPK_OK;
+    for (size_t i = 0; i < count && result == BPK_OK; i++) {
+        asset *item = shown_asset(assets, &first[i], time_us);
+        if (item && !item->own_memory) {
+            item->needed_us = first[i].from_us > time_us ? first[i].from_us : time_us;
+            result = admit(assets, item, error);
+            *has_changed = true;
+        }
+    }
+    return result;
+}

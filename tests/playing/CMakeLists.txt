@@ -1,0 +1,13 @@
+# What a game does with the mixer and the loader while it plays.
+add_library(mixer_rig STATIC rig.c)
+target_compile_options(mixer_rig PRIVATE -Wall -Wextra)
+target_link_libraries(mixer_rig PUBLIC test_support)
+
+foreach(name sound clock)
+  bmspack_test(mixer_${name} SOURCES ${name}_test.c LIBRARIES mixer_rig)
+endforeach()
+bmspack_test(mixer_control SOURCES control_test.c LIBRARIES mixer_rig LABELS threads)
+bmspack_test(loading SOURCES loading_test.c LIBRARIES test_support LABELS threads)
+
+add_test(NAME runtime_manual COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/manual_test.py"
+                                     "${CMAKE_C_COMPILER}" "${PROJECT_SOURCE_DIR}")
