@@ -11,9 +11,10 @@ bmspack_library(packer
   jobs/add.c jobs/check.c jobs/find_packs.c jobs/library.c jobs/library_list.c jobs/options.c jobs/output_stems.c
   jobs/pack.c jobs/unpack.c jobs/unpack_names.c jobs/up_to_date.c jobs/verify.c jobs/write_pack.c
   build/assemble.c build/deduplicate.c build/fingerprint.c build/pipeline.c build/plan.c build/prepare.c
-  build/selection.c
+  build/loudness.c build/selection.c
   charts/bms.c charts/bms_control.c charts/bms_data.c charts/bms_headers.c charts/bmson.c charts/bmson_info.c
   charts/bmson_lanes.c charts/bmson_sounds.c charts/compile.c charts/draft.c charts/other_draws.c charts/resolve.c
+  charts/statistics.c
   codecs/bmp.c codecs/flac.c codecs/decoded.c codecs/image.c codecs/mp3.c codecs/ogg_reader.c codecs/sndfile.c
   codecs/sound.c codecs/store.c codecs/stored_file.c codecs/trial.c codecs/vorbis.c codecs/wav.c
   source/archive.c source/archive_kinds.c source/archive_reader.c source/archive_songs.c source/decode_names.c
@@ -33,6 +34,13 @@ else()
   target_link_libraries(bmspack_packer PRIVATE Iconv::Iconv)
 endif()
 bmspack_link_modules(packer sndfile libmpg123 flac ogg libarchive jansson libutf8proc nettle)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(EBUR128 QUIET libebur128)
+option(BMSPACK_WITH_EBUR128 "Let the packer measure loudness through libebur128" ${EBUR128_FOUND})
+if(BMSPACK_WITH_EBUR128)
+  bmspack_link_modules(packer libebur128)
+  target_compile_definitions(bmspack_packer PRIVATE BPK_HAVE_EBUR128)
+endif()
 target_include_directories(bmspack_packer SYSTEM PRIVATE "${STB_INCLUDE_DIR}")
 set_source_files_properties(base/png_writer.c PROPERTIES COMPILE_OPTIONS "-fwrapv;-Wno-unused-function")
 bmspack_shared_library(packer runtime chunkspec)

@@ -143,3 +143,4 @@ library libarchive with_configure --disable-bsdtar --disable-bsdcat --disable-bs
 library nettle with_configure --disable-public-key --disable-documentation --disable-openssl
 library jansson with_cmake -DJANSSON_BUILD_DOCS=OFF -DJANSSON_EXAMPLES=OFF -DJANSSON_WITHOUT_TESTS=ON
 library utf8proc with_cmake
+library libebur128 with_cmake

@@ -210,6 +210,8 @@ bpk_result bpki_assemble(song_plan *plan, bpk_write_fn write, void *user, bpk_er
     for (uint32_t i = 0; i < plan->file_count; i++) {
         job.bytes_total += source_at(plan->source, i)->size;
     }
+    plan->summary.song.sound_count = plan->summary.song.image_count = 0;
+    plan->summary.song.decoded_size = 0;
     plan->summary.song.source_size = job.bytes_total;
     plan->summary.song.file_count = plan->file_count;
     plan->summary.song.profile = job.options->profile;

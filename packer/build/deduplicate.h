@@ -1,5 +1,5 @@
-/* Storing equal files once. The first file that is written with some bytes is their holder, and later ones refer to it.
- */
+/* Storing equal files once. The first file that is written with some bytes is their holder, and later ones refer to
+ * it. */
 #ifndef BPKI_DEDUPLICATE_H
 #define BPKI_DEDUPLICATE_H
 

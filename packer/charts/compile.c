@@ -5,6 +5,7 @@
 #include "packer/base/path.h"
 #include "packer/charts/draft.h"
 #include "packer/charts/other_draws.h"
+#include "packer/charts/statistics.h"
 #include "packer/text/encoding.h"
 
 static bpk_result parse(chart_draft *draft, const source_file *file, byte_cursor bytes, byte_buffer *text,
@@ -49,7 +50,8 @@ static bpk_result summarise(const bpk_chart *chart, const chart_draft *draft, by
     }
     md5_of_bytes(bytes, summary->md5);
     digest_bytes(bytes, summary->sha256);
-    return buffer_result(&compiled->texts, error);
+    return compiled->texts.failed ? FAIL_MEMORY(error)
+                                  : bpki_count_statistics(chart, summary, &compiled->density, error);
 }
 
 bpk_result bpki_compile_chart(file_resolver *resolver, const source_file *file, byte_cursor bytes,
@@ -78,4 +80,5 @@ void bpki_compiled_chart_free(compiled_chart *compiled) {
         bpki_buffer_free(&compiled->parts[i]);
     }
     bpki_buffer_free(&compiled->texts);
+    bpki_buffer_free(&compiled->density);
 }

@@ -8,7 +8,7 @@
 typedef struct compiled_chart {
     byte_buffer parts[PART_COUNT];
     bpk_chart_summary summary;
-    byte_buffer texts; /* what the summary points to */
+    byte_buffer texts, density; /* what the summary points to */
 } compiled_chart;
 
 /* Also gives the chart as it is built with every draw 1. Fails with BPK_ERROR_SOURCE or _LIMIT for a bad chart. Free

@@ -21,6 +21,7 @@ enum option_code {
     OPTION_LAYOUT,
     OPTION_EXCLUDE,
     OPTION_USED_ONLY,
+    OPTION_LOUDNESS,
     OPTION_ENCODING,
     OPTION_STRICT,
     OPTION_RANDOM,
@@ -48,6 +49,7 @@ static const option_rule rules[] = {
     {'r', "recursive", NULL, "pack every song below SOURCE", NULL},
     {OPTION_EXCLUDE, "exclude", "GLOB", "leave out the files or folders that match, in any case; may be repeated", ""},
     {OPTION_USED_ONLY, "used-only", NULL, "leave out the files that no chart names", NULL},
+    {OPTION_LOUDNESS, "loudness", NULL, "measure each chart's loudness, so that a game can level songs; slower", NULL},
     {OPTION_ENCODING, "encoding", "NAME", "read charts and names as cp932, cp949, utf-8... (default: detect)",
      "an encoding that iconv knows, such as cp932, cp949 or utf-8"},
     {OPTION_STRICT, "strict", NULL, "fail on any warning", NULL},
@@ -197,6 +199,9 @@ static void apply_switch(command_line *line, int code) {
         break;
     case OPTION_USED_ONLY:
         line->packer.flags |= BPK_PACKER_USED_ONLY;
+        break;
+    case OPTION_LOUDNESS:
+        line->packer.flags |= BPK_PACKER_LOUDNESS;
         break;
     case OPTION_DECODE:
         line->packer.flags |= BPK_PACKER_DECODE;

@@ -1,6 +1,7 @@
 #include "packer/cli/describe.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 short_text format_mode(bpk_mode mode) {
     short_text name;
@@ -55,6 +56,9 @@ void print_chart_summary(const bpk_chart_summary *chart) {
     if (chart->missing_files) {
         printf(", %" PRIu32 " missing file%s", chart->missing_files, plural(chart->missing_files));
     }
+    if (chart->has_loudness && isfinite(chart->loudness_lufs)) {
+        printf(", %.1f LUFS", chart->loudness_lufs);
+    }
     printf("\n");
 }
 
@@ -79,6 +83,32 @@ void describe_chart(json_writer *json, const bpk_chart_summary *chart) {
     json_put_hex(json, "sha256", chart->sha256, sizeof chart->sha256);
 }
 
+/* A number that is not finite comes out as null. */
+static void put_if_known(json_writer *json, const char *key, bool is_known, double value) {
+    json_put_number(json, key, is_known ? value : NAN);
+}
+
+static void describe_statistics(json_writer *json, const bpk_chart_summary *chart) {
+    bool known = chart->has_statistics;
+    put_if_known(json, "long_notes", known, chart->long_notes);
+    put_if_known(json, "scratch_notes", known, chart->scratch_notes);
+    put_if_known(json, "mines", known, chart->mines);
+    put_if_known(json, "main_bpm", known, chart->main_bpm);
+    put_if_known(json, "peak_density", known, chart->peak_density);
+    if (known) {
+        json_open(json, "density", '[');
+        for (uint32_t second = 0; second < chart->density_count; second++) {
+            json_put_integer(json, NULL, chart->density[second]);
+        }
+        json_close(json, ']');
+        json_put_integer(json, "preview_start_us", chart->preview_start_us);
+    } else {
+        json_put_text(json, "density", NULL);
+        json_put_text(json, "preview_start_us", NULL);
+    }
+    put_if_known(json, "loudness_lufs", chart->has_loudness, chart->loudness_lufs);
+}
+
 void describe_song(json_writer *json, const char *path, const bpk_summary *song) {
     json_put_text(json, "path", path);
     json_put_text(json, "profile", profile_name(song->profile));
@@ -96,6 +126,7 @@ void describe_song(json_writer *json, const char *path, const bpk_summary *song)
     for (uint32_t i = 0; i < song->chart_count; i++) {
         json_open(json, NULL, '{');
         describe_chart(json, bpk_summary_chart(song, i));
+        describe_statistics(json, bpk_summary_chart(song, i));
         json_close(json, '}');
     }
     json_close(json, ']');

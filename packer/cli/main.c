@@ -10,7 +10,7 @@ static const command commands[] = {
      "SOURCE is a song's folder, a zip, 7z or rar archive, or a pack. A pack at the output is replaced; any\n"
      "other file is not. With --recursive, every song below SOURCE becomes a pack in the same place below the\n"
      "output folder, and songs that have not changed since the last run are skipped.",
-     " output profile layout recursive exclude used-only encoding strict jobs force json quiet ",
+     " output profile layout recursive exclude used-only loudness encoding strict jobs force json quiet ",
      "the pack to write (default: SOURCE's name plus .ck), or the folder for --recursive",
      "with --recursive, pack unchanged songs too", 1, 1, run_pack},
     {"add", "PACK FILE...", "Add charts or other files to a pack",

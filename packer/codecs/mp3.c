@@ -15,8 +15,8 @@ bool bpki_starts_with_mp3_frame(byte_cursor bytes) {
 }
 
 static bool start(mpg123_handle *decoder, byte_cursor bytes, decoded_sound *decoded) {
-    /* Gapless drops the encoder's delay, as players do. Without the last flag, what follows the stream is decoded too.
-     */
+    /* Gapless drops the encoder's delay, as players do. Without the last flag, what follows the stream is decoded
+     * too. */
     const long flags = MPG123_QUIET | MPG123_FORCE_FLOAT | MPG123_GAPLESS | MPG123_NO_FRANKENSTEIN;
     long sample_rate = 0;
     int channels = 0, encoding = 0;

@@ -11,8 +11,8 @@ enum expectation { EXPECT_SOUND = 1, EXPECT_IMAGE = 2, EXPECT_VIDEO = 4, EXPECT_
 bpk_result bpki_store_file(byte_cursor bytes, unsigned expected, bpk_profile profile, stored_file *file,
                            bpk_error *fault, bpk_error *error);
 
-/* ---- The ways to store a file. Each fails with BPK_ERROR_SOURCE, _CORRUPT or _LIMIT for a file that it cannot take.
- */
+/* ---- The ways to store a file. Each fails with BPK_ERROR_SOURCE, _CORRUPT or _LIMIT for a file that it cannot
+ * take. */
 
 typedef struct store_job {
     byte_cursor original;

@@ -1,5 +1,6 @@
 /* Adding files to a pack. The charts are all compiled again, since a new file may be one that an old chart lacked. */
 #include "packer/base/table.h"
+#include "packer/build/loudness.h"
 #include "packer/build/selection.h"
 #include "packer/jobs/options.h"
 #include "packer/jobs/write_pack.h"
@@ -90,6 +91,9 @@ bpk_result bpk_packer_add(const char *pack, const char *const *paths, size_t pat
     if (result == BPK_OK) {
         chosen.profile = bpk_pack_summary(source.pack)->profile;
         chosen.layout = bpk_pack_summary(source.pack)->layout;
+        if (has_loudness(bpk_pack_summary(source.pack))) {
+            chosen.flags |= BPK_PACKER_LOUDNESS & bpk_packer_known_flags();
+        }
         result = bpki_select_files(&source, &reporter, error);
     }
     if (result == BPK_OK) {

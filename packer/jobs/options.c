@@ -6,7 +6,11 @@
 #include <inttypes.h>
 
 uint32_t bpk_packer_known_flags(void) {
-    return BPK_PACKER_STRICT | BPK_PACKER_USED_ONLY | BPK_PACKER_OVERWRITE | BPK_PACKER_DECODE;
+    uint32_t flags = BPK_PACKER_STRICT | BPK_PACKER_USED_ONLY | BPK_PACKER_OVERWRITE | BPK_PACKER_DECODE;
+#ifdef BPK_HAVE_EBUR128
+    flags |= BPK_PACKER_LOUDNESS;
+#endif
+    return flags;
 }
 
 bool bpk_packer_knows_encoding(const char *encoding) {

@@ -1,6 +1,7 @@
 #include "packer/jobs/up_to_date.h"
 
 #include "packer/build/fingerprint.h"
+#include "packer/build/loudness.h"
 
 #include <stdlib.h>
 
@@ -41,8 +42,14 @@ bpk_result bpki_is_up_to_date(const song_source *source, song_reporter *reporter
         const song_summary *summary = (const song_summary *)bpk_pack_summary(existing);
         bool is_same = are_equal(fingerprint, summary->origin) || are_equal(fingerprint, summary->song.fingerprint);
         bool has_additions = !are_equal(summary->origin, summary->song.fingerprint);
+        bool lacks_loudness = (source->options->flags & BPK_PACKER_LOUDNESS) && !has_loudness(&summary->song);
         /* A pack that has rotted on the disk is worth making again while its source is still there. */
-        *up_to_date = is_same && bpk_reader_verify(bpk_pack_reader(existing), NULL) == BPK_OK;
+        *up_to_date = is_same && !(lacks_loudness && !has_additions) &&
+                      bpk_reader_verify(bpk_pack_reader(existing), NULL) == BPK_OK;
+        if (is_same && lacks_loudness && has_additions) {
+            bpki_report(reporter, BPK_FINDING_ODD_FILE, "", 0,
+                        "%s has files that were added, so it stays: for its loudness, pack it by itself", pack);
+        }
         if (!is_same && has_additions) {
             bpki_report(reporter, BPK_FINDING_ODD_FILE, "", 0,
                         "the song has changed, and its new pack lacks what was added to %s: add that again", pack);

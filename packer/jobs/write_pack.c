@@ -2,6 +2,7 @@
 
 #include "packer/base/blame.h"
 #include "packer/build/assemble.h"
+#include "packer/build/loudness.h"
 #include "packer/jobs/options.h"
 #include "packer/os/output.h"
 
@@ -23,6 +24,41 @@ static bpk_result require_replaceable(const char *path, bpk_error *error) {
     return result == BPK_ERROR_IO || result == BPK_ERROR_MEMORY ? result : BPK_OK;
 }
 
+/* The last guard against a pack that would take the place of a good one, and then not open. */
+static bpk_result open_as_a_game_would(const output_file *file, bpk_pack **pack, bpk_error *error) {
+    os_file *written = bpki_os_draft_file(file->draft);
+    bpk_error fault;
+    bpk_result result = bpk_pack_open_callback(bpki_os_file_read, written, written->size, NULL, pack, &fault);
+    if (result != BPK_OK) {
+        bpki_error_move_to_pack(&fault, file->label);
+        return FAIL_IN(error, file->label, result, "the new pack does not open, so it was not kept: %s", fault.message);
+    }
+    return BPK_OK;
+}
+
+/* Loudness is heard from a finished pack, and stands at its start, so the pack is written again. Its findings have been
+ * reported by then. The index may deflate to fewer bytes this time, so it goes to a new file. */
+static bpk_result add_loudness(song_plan *plan, output_file *file, bpk_error *error) {
+    bpk_pack *pack;
+    bpk_result result = open_as_a_game_would(file, &pack, error);
+    if (result == BPK_OK) {
+        result = bpki_measure_loudness(pack, plan->source->options->threads, plan->reporter, &plan->summary, error);
+    }
+    bpk_pack_close(pack);
+    if (result == BPK_OK) {
+        const char *path = file->label;
+        bpki_output_close(file, BPK_ERROR_CANCELLED, false, NULL);
+        result = bpki_output_open_path(file, path, error);
+    }
+    if (result == BPK_OK) {
+        bool was_muted = plan->reporter->muted;
+        plan->reporter->muted = true;
+        result = bpki_assemble(plan, bpki_output_write, file, error);
+        plan->reporter->muted = was_muted;
+    }
+    return result;
+}
+
 static bpk_result plan_and_assemble(song_source *source, song_reporter *reporter, output_file *file, bpk_error *error) {
     if (source->pack && bpk_pack_summary(source->pack)->profile == BPK_PROFILE_INSTANT &&
         source->options->profile != BPK_PROFILE_INSTANT) {
@@ -34,23 +70,12 @@ static bpk_result plan_and_assemble(song_source *source, song_reporter *reporter
     if (result == BPK_OK) {
         result = bpki_assemble(&plan, bpki_output_write, file, error);
     }
+    if (result == BPK_OK && (source->options->flags & BPK_PACKER_LOUDNESS)) {
+        result = add_loudness(&plan, file, error);
+    }
     bpki_plan_close(&plan);
     bpki_report_repeats(reporter, "");
     return result;
-}
-
-/* The last guard against a pack that would take the place of a good one, and then not open. */
-static bpk_result open_as_a_game_would(const output_file *file, bpk_error *error) {
-    os_file *written = bpki_os_draft_file(file->draft);
-    bpk_pack *pack;
-    bpk_error fault;
-    bpk_result result = bpk_pack_open_callback(bpki_os_file_read, written, written->size, NULL, &pack, &fault);
-    bpk_pack_close(pack);
-    if (result != BPK_OK) {
-        bpki_error_move_to_pack(&fault, file->label);
-        return FAIL_IN(error, file->label, result, "the new pack does not open, so it was not kept: %s", fault.message);
-    }
-    return BPK_OK;
 }
 
 bpk_result bpki_write_pack(song_source *source, const char *output, song_reporter *reporter, bpk_error *error) {
@@ -66,7 +91,9 @@ bpk_result bpki_write_pack(song_source *source, const char *output, song_reporte
         result = bpki_require_no_warnings(source->options, reporter, error);
     }
     if (result == BPK_OK) {
-        result = open_as_a_game_would(&file, error);
+        bpk_pack *pack;
+        result = open_as_a_game_would(&file, &pack, error);
+        bpk_pack_close(pack);
     }
     bpki_source_close(source);
     return bpki_output_close(&file, result, true, error);

@@ -14,8 +14,8 @@ typedef struct folder_listing {
     bpk_error *error;
 } folder_listing;
 
-/* What is left out earns no warning and counts towards no limit. Names that are not UTF-8 wait until they are decoded.
- */
+/* What is left out earns no warning and counts towards no limit. Names that are not UTF-8 wait until they are
+ * decoded. */
 static bool is_wanted(void *user, const char *name) {
     const folder_listing *listing = user;
     bool is_excluded = bpki_is_utf8(text_cursor(name)) && bpki_is_excluded(listing->source->options, name);

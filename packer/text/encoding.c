@@ -39,8 +39,8 @@ static bool copy_utf8(byte_buffer *out, byte_cursor bytes) {
     }
 }
 
-/* Whoever says Shift-JIS or EUC-KR means what Windows calls so. iconv's own Shift-JIS even turns '\' into a yen sign.
- */
+/* Whoever says Shift-JIS or EUC-KR means what Windows calls so. iconv's own Shift-JIS even turns '\' into a yen
+ * sign. */
 static const char *windows_form_of(const char *encoding) {
     static const char *const forms[][2] = {{"shift_jis", "CP932"}, {"shift-jis", "CP932"}, {"shiftjis", "CP932"},
                                            {"sjis", "CP932"},      {"euc-kr", "CP949"},    {"euckr", "CP949"}};

@@ -1,5 +1,5 @@
 # large_test.py is run by hand, since it writes over 4 GiB.
-foreach(name add archives faults images library limits names pack reading sounds usage versions)
+foreach(name add archives faults images library limits names pack reading sounds statistics usage versions)
   add_test(NAME cli_${name}
            COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py" $<TARGET_FILE:bmspack>)
 endforeach()

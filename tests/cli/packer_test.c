@@ -1,5 +1,5 @@
-/* What only a caller of the packing library can do: cancel at any step, and write a pack with names that no folder has.
- */
+/* What only a caller of the packing library can do: cancel at any step, and write a pack with names that no folder
+ * has. */
 #include "tests/support/support.h"
 
 #include "packer/jobs/write_pack.h"

@@ -24,8 +24,8 @@ typedef struct bpk_listed_chunk {
 BPK_API void bpk_export_list(const bpk_pack *pack, void (*visit)(void *user, const bpk_listed_chunk *listed),
                              void *user);
 
-/* As bpk_file_find(), for a name that a person typed: it may be in another case or Unicode form, if only one file fits.
- */
+/* As bpk_file_find(), for a name that a person typed: it may be in another case or Unicode form, if only one file
+ * fits. */
 BPK_API bpk_file_id bpk_export_find(const bpk_pack *pack, const char *name);
 
 /* Takes the next bytes of an output. Any result but BPK_OK ends the call with that result; the callback then fills

@@ -56,6 +56,7 @@ typedef struct bpk_packer_options {
 #define BPK_PACKER_USED_ONLY 2u /* leaves out the files that no chart names */
 #define BPK_PACKER_OVERWRITE 4u /* add and unpack replace files; a library run packs unchanged songs too */
 #define BPK_PACKER_DECODE 8u    /* verify also decodes every sound and image, and builds every chart */
+#define BPK_PACKER_LOUDNESS 16u /* measures each chart's loudness; add does so by itself if the pack has it */
 
 /* The BPK_PACKER_ flags that the library in use knows. bpk_packer_pack(), _add() and _unpack() ignore any others; the
  * other calls fail on them with BPK_ERROR_ARGUMENT. */

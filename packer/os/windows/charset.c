@@ -1,5 +1,5 @@
-/* Windows converts from code pages, but does not say where a text goes wrong, so it is given one character at a time.
- */
+/* Windows converts from code pages, but does not say where a text goes wrong, so it is given one character at a
+ * time. */
 #include "packer/os/charset.h"
 
 #include "packer/base/ascii.h"

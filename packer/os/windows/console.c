@@ -104,8 +104,8 @@ bool os_is_terminal(FILE *stream) {
     return is_relayed(stream) && relay_takes_escapes();
 }
 
-/* Runs on a thread of its own. The process ends at once if this returns FALSE, or for a closed window when it returns.
- */
+/* Runs on a thread of its own. The process ends at once if this returns FALSE, or for a closed window when it
+ * returns. */
 static BOOL WINAPI note_interrupt(DWORD event) {
     bool is_first = InterlockedIncrement(&interrupt_count) == 1;
     if (event != CTRL_C_EVENT && event != CTRL_BREAK_EVENT) {

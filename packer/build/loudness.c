@@ -1,0 +1,82 @@
+#include "packer/build/loudness.h"
+
+#ifdef BPK_HAVE_EBUR128
+#include <bmspack/mixer.h>
+
+#include <ebur128.h>
+#include <math.h>
+
+#define SAMPLE_RATE 44100u
+#define PIECE_FRAMES 4410u
+/* Some charts go on for days, with nothing more to hear. */
+#define MEASURED_US (INT64_C(3600) * 1000000)
+
+static bpk_result listen_to(bpk_mixer *mixer, const song_reporter *reporter, double *lufs, bpk_error *error) {
+    ebur128_state *meter = ebur128_init(2, SAMPLE_RATE, EBUR128_MODE_I);
+    if (!meter) {
+        return FAIL_MEMORY(error);
+    }
+    bpk_result result = BPK_OK;
+    while (result == BPK_OK && !bpk_mixer_ended(mixer) && bpk_mixer_time_us(mixer) < MEASURED_US) {
+        float frames[2 * PIECE_FRAMES];
+        bpk_mixer_mix(mixer, frames, PIECE_FRAMES);
+        result = ebur128_add_frames_float(meter, frames, PIECE_FRAMES) == EBUR128_SUCCESS
+                     ? check_for_cancel(reporter, error)
+                     : FAIL_MEMORY(error);
+    }
+    ebur128_loudness_global(meter, lufs);
+    ebur128_destroy(&meter);
+    /* The last digits depend on the C library's mathematics, and a pack's bytes should not. */
+    *lufs = round(*lufs * 100) / 100;
+    return result;
+}
+
+/* `loader` is NULL at first, and then goes from chart to chart. */
+static bpk_result load_sounds(const bpk_pack *pack, const bpk_chart *chart, uint32_t threads, bpk_loader **loader,
+                              bpk_error *error) {
+    bpk_loader_options options = {
+        .struct_size = sizeof options, .threads = threads, .flags = BPK_LOADER_NO_IMAGES, .end_us = MEASURED_US};
+    bpk_result result = *loader ? bpk_loader_restart(*loader, chart, &options, error)
+                                : bpk_loader_start(pack, chart, &options, loader, error);
+    return result == BPK_OK ? bpk_loader_wait(*loader, BPK_TIME_ALL, error) : result;
+}
+
+static bpk_result measure_chart(const bpk_pack *pack, uint32_t threads, const song_reporter *reporter,
+                                bpk_loader **loader, bpk_chart_summary *summary, bpk_error *error) {
+    bpk_chart *chart;
+    bpk_mixer *mixer = NULL;
+    bpk_mixer_options options = {.sample_rate = SAMPLE_RATE, .format = BPK_SAMPLES_F32, .flags = BPK_MIXER_AUTOPLAY};
+    bpk_result result = bpk_chart_load(pack, summary->name, NULL, &chart, error);
+    if (result == BPK_OK) {
+        result = load_sounds(pack, chart, threads, loader, error);
+    }
+    if (result == BPK_OK) {
+        result = bpk_mixer_open(chart, *loader, &options, &mixer, error);
+    }
+    if (result == BPK_OK) {
+        result = listen_to(mixer, reporter, &summary->loudness_lufs, error);
+        summary->has_loudness = true;
+    }
+    bpk_mixer_close(mixer);
+    bpk_chart_close(chart);
+    return result == BPK_ERROR_VERSION ? BPK_OK : result;
+}
+
+bpk_result bpki_measure_loudness(const bpk_pack *pack, uint32_t threads, const song_reporter *reporter,
+                                 song_summary *summary, bpk_error *error) {
+    bpk_loader *loader = NULL;
+    bpk_result result = BPK_OK;
+    for (uint32_t i = 0; i < summary->song.chart_count && result == BPK_OK; i++) {
+        result = measure_chart(pack, threads, reporter, &loader, &summary->charts[i], error);
+    }
+    bpk_loader_close(loader);
+    return result;
+}
+
+#else
+bpk_result bpki_measure_loudness(const bpk_pack *pack, uint32_t threads, const song_reporter *reporter,
+                                 song_summary *summary, bpk_error *error) {
+    (void)pack, (void)threads, (void)reporter, (void)summary;
+    return FAIL(error, BPK_ERROR_UNSUPPORTED, "this build of bmspack cannot measure loudness: it needs libebur128");
+}
+#endif

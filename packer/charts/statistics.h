@@ -1,0 +1,11 @@
+/* What a song list shows of a chart's notes, counted as beatoraja counts it, and where to start its preview. */
+#ifndef BPKI_STATISTICS_H
+#define BPKI_STATISTICS_H
+
+#include "runtime/chart/chart.h"
+
+/* Fills in the summary's statistics. Its `density` points into `graph`, which starts empty and is the caller's. */
+bpk_result bpki_count_statistics(const bpk_chart *chart, bpk_chart_summary *summary, byte_buffer *graph,
+                                 bpk_error *error);
+
+#endif
