@@ -12,10 +12,10 @@ static bool draw_layer(animation *movie, SDL_Renderer *renderer, SDL_Rect box, i
         return false;
     }
     SDL_Texture **texture = &movie->layers[layer].texture;
-    if (pixels != movie->layers[layer].pixels) {
+    if (!*texture || slot->file != movie->layers[layer].file) {
         texture_close(texture);
         *texture = texture_from_pixels(renderer, bpk_file_get_info(movie->pack, slot->file), pixels);
-        movie->layers[layer].pixels = pixels;
+        movie->layers[layer].file = slot->file;
     }
     SDL_SetTextureAlphaMod(*texture, bpk_chart_opacity_at(movie->chart, layer, now_us));
     if (slot->cropped) {

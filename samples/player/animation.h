@@ -10,7 +10,7 @@ typedef struct animation {
     const bpk_chart *chart;
     const bpk_loader *loader;
     struct {
-        const uint8_t *pixels; /* what the texture was made from */
+        bpk_file_id file; /* that the texture shows */
         SDL_Texture *texture;
     } layers[BPK_LAYER_MISS + 1];
 } animation;

@@ -5,16 +5,19 @@
 #include <SDL.h>
 #include <bmspack/bmspack.h>
 
-enum { SAMPLE_RATE = 44100 };
-
 typedef struct audio {
-    bpk_mixer *mixer;
     SDL_AudioDeviceID device;
-    Uint64 mixed_at; /* the performance counter at the last callback */
+    bpk_mixer *mixer; /* or NULL for silence */
 } audio;
 
-/* `mixer` gives 16-bit frames at SAMPLE_RATE. On failure, see SDL_GetError(). */
-bool audio_start(audio *output, bpk_mixer *mixer);
+/* On failure, see SDL_GetError(). */
+bool audio_open(audio *output);
+
+/* Opens a mixer at the place given, and makes it the one that is heard. The chart and loader may be NULL. */
+bool audio_start(audio *output, const bpk_chart *chart, const bpk_loader *loader, bool autoplay, int64_t time_us,
+                 bpk_error *error);
+
+/* Closes the mixer, if there is one. */
 void audio_stop(audio *output);
 
 /* The chart time that is being heard. */

@@ -1,7 +1,5 @@
 #include "draw.h"
 
-#include <stb/stb_easy_font.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 static void set_color(SDL_Renderer *renderer, uint32_t color) {
@@ -11,31 +9,6 @@ static void set_color(SDL_Renderer *renderer, uint32_t color) {
 void draw_box(SDL_Renderer *renderer, SDL_Rect box, uint32_t color) {
     set_color(renderer, color);
     SDL_RenderFillRect(renderer, &box);
-}
-
-void draw_text(SDL_Renderer *renderer, int x, int y, int scale, uint32_t color, const char *format, ...) {
-    char text[256];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
-
-    for (const char *next = text; *next; next++) {
-        if ((*next & 0xC0) == 0x80) {
-            continue; /* the rest of a UTF-8 character */
-        }
-        char glyph[2] = {(char)(*next >= ' ' && *next <= '~' ? *next : '?'), '\0'};
-        struct {
-            float x, y, unused[2];
-        } strokes[32][4];
-        int stroke_count = stb_easy_font_print(0, 0, glyph, NULL, strokes, (int)sizeof strokes);
-        for (int i = 0; i < stroke_count; i++) {
-            int left = (int)strokes[i][0].x, top = (int)strokes[i][0].y;
-            int width = (int)strokes[i][2].x - left, height = (int)strokes[i][2].y - top;
-            draw_box(renderer, (SDL_Rect){x + left * scale, y + top * scale, width * scale, height * scale}, color);
-        }
-        x += stb_easy_font_width(glyph) * scale;
-    }
 }
 
 void draw_picture(SDL_Renderer *renderer, SDL_Texture *picture, SDL_Rect box) {

@@ -1,19 +1,16 @@
-/* Rectangles, text and pictures. Colours are 0xRRGGBB. */
+/* Rectangles and pictures. Colours are 0xRRGGBB. */
 #ifndef PLAYER_DRAW_H
 #define PLAYER_DRAW_H
 
-#include <SDL.h>
+#include "text.h"
+
 #include <bmspack/bmspack.h>
 
 enum { SCREEN_WIDTH = 1024, SCREEN_HEIGHT = 600 };
 enum { BLACK = 0x000000, DARK = 0x14151C, DIM = 0x30333F, GREY = 0x9AA0B0, WHITE = 0xF2F2F2 };
-enum { BLUE = 0x4A9BFF, RED = 0xFF4545, YELLOW = 0xFFE04A, PINK = 0xFF4FE1 };
+enum { BLUE = 0x4A9BFF, RED = 0xFF4545, YELLOW = 0xFFE04A, PINK = 0xFF4FE1, GREEN = 0x4ADE80 };
 
 void draw_box(SDL_Renderer *renderer, SDL_Rect box, uint32_t color);
-
-/* Takes printf's formats. The font has only ASCII, so any other character shows as '?'. */
-void draw_text(SDL_Renderer *renderer, int x, int y, int scale, uint32_t color, const char *format, ...)
-    SDL_PRINTF_VARARG_FUNC(6);
 
 /* Fills as much of `box` as the picture's shape allows. A NULL picture draws nothing. */
 void draw_picture(SDL_Renderer *renderer, SDL_Texture *picture, SDL_Rect box);

@@ -1,6 +1,6 @@
 #include "field.h"
 
-enum { FIELD_LEFT = 16, FIELD_WIDTH = 480, JUDGE_LINE_Y = 540, NOTE_HEIGHT = 10, MAX_LANE_WIDTH = 48 };
+enum { FIELD_LEFT = 16, FIELD_WIDTH = 480, JUDGE_LINE_Y = 540, GAUGE_Y = 576, NOTE_HEIGHT = 10, MAX_LANE_WIDTH = 48 };
 
 /* By channel, so that one table serves the modes with five and with seven keys to a side. */
 static const struct {
@@ -88,17 +88,22 @@ void field_draw(SDL_Renderer *renderer, const judge *score, int64_t now_us, doub
         const char *key = key_name(info, i);
         bool lit = score->lanes[i].key_down || score->lanes[i].holding;
         draw_box(renderer, (SDL_Rect){lane.x, 0, lane.width, JUDGE_LINE_Y}, lit ? DIM : BLACK);
-        draw_text(renderer, lane.x + lane.width / 2 - 5, JUDGE_LINE_Y + 16, 2, lane.color, "%s",
+        draw_text(renderer, lane.x + lane.width / 2 - 5, JUDGE_LINE_Y + 8, TEXT_SMALL, lane.color, "%s",
                   SDL_strlen(key) > 1 ? "^" : key);
         width += lane.width + 1;
     }
     draw_objects(renderer, score->chart, now_us, speed, width);
     draw_box(renderer, (SDL_Rect){FIELD_LEFT, JUDGE_LINE_Y, width, 3}, YELLOW);
 
+    uint32_t gauge_color = score->gauge >= CLEAR_GAUGE ? GREEN : BLUE;
+    draw_box(renderer, (SDL_Rect){FIELD_LEFT, GAUGE_Y, width, 14}, DIM);
+    draw_box(renderer, (SDL_Rect){FIELD_LEFT, GAUGE_Y, (int)(width * score->gauge / 100), 14}, gauge_color);
+    draw_box(renderer, (SDL_Rect){FIELD_LEFT + width * CLEAR_GAUGE / 100, GAUGE_Y, 2, 14}, WHITE);
+
     static const char *const names[GRADE_COUNT] = {"GREAT", "GOOD", "MISS", "MINE"};
     static const uint32_t colors[GRADE_COUNT] = {YELLOW, BLUE, RED, PINK};
     if (now_us >= 0 && now_us < score->shown_until_us) {
-        draw_text(renderer, FIELD_LEFT + width / 2 - 90, 380, 4, colors[score->last_grade],
+        draw_text(renderer, FIELD_LEFT + width / 2 - 90, 380, TEXT_HUGE, colors[score->last_grade],
                   score->combo ? "%s %u" : "%s", names[score->last_grade], score->combo);
     }
 }

@@ -1,10 +1,16 @@
 #include "judge.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum { SHOWN_US = 400000 };
 
 static void record(judge *score, grade given, int64_t now_us) {
+    /* A perfect play gains the chart's `total`. */
+    const bpk_chart_info *info = bpk_chart_get_info(score->chart);
+    double gain = info->total / fmax(info->total_notes, 1);
+    const double changes[GRADE_COUNT] = {[GREAT] = gain, [GOOD] = gain / 2, [MISS] = -6, [MINE] = -6};
+    score->gauge = fmax(2, fmin(score->gauge + changes[given], 100));
     score->counts[given]++;
     score->combo = given <= GOOD ? score->combo + 1 : 0;
     score->last_grade = given;

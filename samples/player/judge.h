@@ -5,6 +5,7 @@
 #include <bmspack/bmspack.h>
 
 enum { MAX_LANES = 64, GREAT_WINDOW_US = 45000, GOOD_WINDOW_US = 130000 };
+enum { FIRST_GAUGE = 20, CLEAR_GAUGE = 80 }; /* in percent */
 
 typedef enum grade { GREAT, GOOD, MISS, MINE, GRADE_COUNT } grade;
 
@@ -15,11 +16,12 @@ typedef struct judge_lane {
     bool key_down;
 } judge_lane;
 
-/* Start with `chart` set and the rest zero. */
+/* Start with `chart` and `gauge` set and the rest zero. */
 typedef struct judge {
     const bpk_chart *chart;
     judge_lane lanes[MAX_LANES];
     uint32_t counts[GRADE_COUNT], combo;
+    double gauge;
     grade last_grade;
     int64_t shown_until_us; /* the last grade */
 } judge;

@@ -9,27 +9,28 @@ static const char USAGE[] = "usage: bmspack_player [--autoplay] [--first] FOLDER
                             "  --autoplay  start with autoplay on\n"
                             "  --first     skip the song list: play its first chart, then quit\n";
 
-static bool play_selected(const song_list *list, SDL_Renderer *renderer) {
+static bool play_selected(const song_list *list, SDL_Renderer *renderer, audio *output) {
     const song *entry = &list->songs[list->selected];
-    return play_chart(renderer, entry->path, bpk_summary_chart(entry->summary, entry->chart)->name, list->autoplay);
+    return play_chart(renderer, output, entry->path, bpk_summary_chart(entry->summary, entry->chart)->name, list->autoplay);
 }
 
 static bool run_in_window(song_list *list, bool first_only) {
     SDL_Window *window = NULL;
     SDL_Renderer *renderer = NULL;
+    audio output;
     SDL_SetHint(SDL_HINT_RENDER_VSYNC, "1");
     bool succeeded =
-        SDL_Init(SDL_INIT_VIDEO | SDL_INIT_AUDIO) == 0 &&
+        SDL_Init(SDL_INIT_VIDEO | SDL_INIT_AUDIO) == 0 && audio_open(&output) &&
         SDL_CreateWindowAndRenderer(SCREEN_WIDTH, SCREEN_HEIGHT, SDL_WINDOW_RESIZABLE, &window, &renderer) == 0;
     if (succeeded) {
         SDL_SetWindowTitle(window, "bmspack player");
         SDL_RenderSetLogicalSize(renderer, SCREEN_WIDTH, SCREEN_HEIGHT);
         SDL_StopTextInput(); /* or an input method would swallow the keys */
         if (first_only) {
-            succeeded = play_selected(list, renderer);
+            succeeded = play_selected(list, renderer, &output);
         }
-        while (!first_only && song_list_choose(list, renderer)) {
-            play_selected(list, renderer);
+        while (!first_only && song_list_choose(list, renderer, &output)) {
+            play_selected(list, renderer, &output);
         }
         SDL_DestroyRenderer(renderer);
     } else {
@@ -61,7 +62,12 @@ int main(int argc, char **argv) {
         fputs(USAGE, stderr);
         return 2;
     }
-    bool succeeded = song_list_open(&list, folder) && run_in_window(&list, first_only);
+    bool has_font = fonts_open();
+    if (!has_font) {
+        fputs("error: this system has no font that fontconfig knows\n", stderr);
+    }
+    bool succeeded = has_font && song_list_open(&list, folder) && run_in_window(&list, first_only);
+    fonts_close();
     song_list_close(&list);
     return succeeded ? 0 : 1;
 }

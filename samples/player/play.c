@@ -1,48 +1,48 @@
 #include "play.h"
 
 #include "animation.h"
-#include "audio.h"
 #include "field.h"
 #include "judge.h"
 
 #include <stdio.h>
-#include <time.h>
 
-enum { READY_TO_START_US = 5000000, LEAD_IN_US = 1500000 };
+enum { READY_TO_START_US = 5000000, LEAD_IN_US = 1500000, IMAGE_WINDOW_US = 1000000 };
 
 typedef struct game {
     SDL_Renderer *renderer;
+    audio *output;
+    const char *chart_name;
     bpk_pack *pack;
     bpk_chart *chart;
     bpk_loader *loader;
-    bpk_mixer *mixer;
     bpk_cursor *cursor;
     judge score;
-    double speed;
-    bool autoplay;
+    double speed, rate;
+    bool autoplay, paused, wants_retry;
 } game;
 
-static bool open_chart(game *state, const char *path, const char *chart_name, bpk_error *error) {
-    uint64_t seed = (uint64_t)time(NULL);
-    bpk_chart_options drawing = {.struct_size = sizeof drawing, .seed = &seed};
-    bpk_loader_options loading = {.struct_size = sizeof loading, .flags = BPK_LOADER_TRANSPARENT_LAYERS};
-    bpk_mixer_options mixing = {.struct_size = sizeof mixing,
-                                .gain = 0.5,
-                                .sample_rate = SAMPLE_RATE,
-                                .flags = state->autoplay ? BPK_MIXER_AUTOPLAY : 0};
-    return bpk_pack_open_file(path, NULL, &state->pack, error) == BPK_OK &&
-           bpk_chart_load(state->pack, chart_name, &drawing, &state->chart, error) == BPK_OK &&
-           bpk_loader_start(state->pack, state->chart, &loading, &state->loader, error) == BPK_OK &&
-           bpk_mixer_open(state->chart, state->loader, &mixing, &state->mixer, error) == BPK_OK &&
-           bpk_cursor_open(state->chart, NULL, &state->cursor, error) == BPK_OK;
+static void close_chart(game *state) {
+    audio_stop(state->output);
+    bpk_cursor_close(state->cursor);
+    bpk_chart_close(state->chart);
+    state->cursor = NULL;
+    state->chart = NULL;
 }
 
-static void close_chart(game *state) {
-    bpk_cursor_close(state->cursor);
-    bpk_mixer_close(state->mixer);
-    bpk_loader_close(state->loader);
-    bpk_chart_close(state->chart);
-    bpk_pack_close(state->pack);
+/* Each try has new draws. The loader stays from one to the next, so a retry decodes no sound again. */
+static bool open_chart(game *state, bpk_error *error) {
+    uint64_t seed = SDL_GetPerformanceCounter();
+    bpk_chart_options drawing = {.struct_size = sizeof drawing, .seed = &seed};
+    bpk_loader_options loading = {
+        .struct_size = sizeof loading, .flags = BPK_LOADER_TRANSPARENT_LAYERS, .image_window_us = IMAGE_WINDOW_US};
+    if (bpk_chart_load(state->pack, state->chart_name, &drawing, &state->chart, error) != BPK_OK ||
+        bpk_cursor_open(state->chart, NULL, &state->cursor, error) != BPK_OK) {
+        return false;
+    }
+    if (state->loader) {
+        return bpk_loader_restart(state->loader, state->chart, &loading, error) == BPK_OK;
+    }
+    return bpk_loader_start(state->pack, state->chart, &loading, &state->loader, error) == BPK_OK;
 }
 
 static bool wants_to_leave(SDL_Event *event) {
@@ -66,7 +66,7 @@ static bool show_loading(const game *state) {
     bool left = false;
     do {
         draw_picture(state->renderer, stage, (SDL_Rect){192, 24, 640, 480});
-        draw_text(state->renderer, 192, 520, 2, WHITE, "Loading %s", info->title);
+        draw_text(state->renderer, 192, 514, TEXT_LARGE, WHITE, "Loading %s", info->title);
         draw_loading_bar(state, (SDL_Rect){192, 552, 640, 16});
         draw_present(state->renderer);
         for (SDL_Event event; !left && SDL_PollEvent(&event);) {
@@ -80,24 +80,38 @@ static bool show_loading(const game *state) {
 static void press_lane(game *state, uint32_t lane, int64_t now_us) {
     const bpk_object *note = judge_press(&state->score, lane, now_us);
     for (note = note ? note : bpk_chart_lane_sound(state->chart, lane, now_us); note; note = note->layered) {
-        bpk_mixer_trigger(state->mixer, note->id);
+        bpk_mixer_trigger(state->output->mixer, note->id);
     }
 }
 
 static void release_lane(game *state, uint32_t lane, int64_t now_us) {
     const bpk_object *held = state->score.lanes[lane].holding;
     if (held && held->end_id) {
-        bpk_mixer_trigger(state->mixer, held->end_id);
+        bpk_mixer_trigger(state->output->mixer, held->end_id);
     }
     judge_release(&state->score, lane, now_us);
+}
+
+static void handle_command(game *state, SDL_Keycode key) {
+    if (key == SDLK_UP || key == SDLK_DOWN) {
+        state->speed = SDL_clamp(state->speed + (key == SDLK_UP ? 0.25 : -0.25), 0.25, 4);
+    } else if (key == SDLK_LEFT || key == SDLK_RIGHT) {
+        state->rate = SDL_clamp(state->rate + (key == SDLK_RIGHT ? 0.125 : -0.125), 0.5, 2);
+        bpk_mixer_set_rate(state->output->mixer, state->rate);
+    } else if (key == SDLK_SPACE) {
+        state->paused = !state->paused;
+        bpk_mixer_set_paused(state->output->mixer, state->paused);
+    } else if (key == SDLK_BACKSPACE) {
+        state->wants_retry = true;
+    }
 }
 
 static void handle_key(game *state, const SDL_KeyboardEvent *key, int64_t now_us) {
     bool down = key->state == SDL_PRESSED;
     int lane = field_lane_of_key(bpk_chart_get_info(state->chart), key->keysym.scancode);
-    if (down && (key->keysym.sym == SDLK_UP || key->keysym.sym == SDLK_DOWN)) {
-        state->speed = SDL_clamp(state->speed + (key->keysym.sym == SDLK_UP ? 0.25 : -0.25), 0.25, 4);
-    } else if (lane >= 0 && !key->repeat && !state->autoplay) {
+    if (lane < 0 && down) {
+        handle_command(state, key->keysym.sym);
+    } else if (lane >= 0 && !key->repeat && !state->autoplay && !state->paused) {
         state->score.lanes[lane].key_down = down;
         (down ? press_lane : release_lane)(state, (uint32_t)lane, now_us);
     }
@@ -127,28 +141,27 @@ static void draw_frame(const game *state, animation *movie, int64_t now_us) {
     format_score(score_text, sizeof score_text, score);
     field_draw(state->renderer, score, now_us, state->speed);
     animation_draw(movie, state->renderer, (SDL_Rect){528, 16, 480, 480}, now_us, missed);
-    if (bpk_loader_ready_us(state->loader) != BPK_TIME_ALL) {
+    if (bpk_loader_progress(state->loader) < 1) {
         draw_loading_bar(state, (SDL_Rect){528, 498, 480, 4});
     }
-    draw_text(state->renderer, 528, 512, 2, WHITE, "%s", bpk_chart_get_info(state->chart)->title);
-    draw_text(state->renderer, 528, 540, 2, GREY, "%g BPM    speed %g    %s", bpk_chart_bpm_at(state->chart, now_us),
-              state->speed, state->autoplay ? "autoplay" : "");
-    draw_text(state->renderer, 528, 568, 2, GREY, "%s", score_text);
+    draw_text(state->renderer, 528, 504, TEXT_LARGE, WHITE, "%s", bpk_chart_get_info(state->chart)->title);
+    draw_text(state->renderer, 528, 544, TEXT_SMALL, GREY, "%g BPM    speed %g    rate %g    %s",
+              bpk_chart_bpm_at(state->chart, now_us), state->speed, state->rate, state->autoplay ? "autoplay" : "");
+    draw_text(state->renderer, 528, 570, TEXT_SMALL, GREY, "%s", score_text);
+    if (state->paused) {
+        draw_text(state->renderer, 48, 200, TEXT_HUGE, YELLOW, "Paused");
+        draw_text(state->renderer, 48, 250, TEXT_SMALL, WHITE, "Space goes on");
+    }
     draw_present(state->renderer);
 }
 
-/* Returns false if there is no audio device. */
-static bool run(game *state) {
-    audio output;
-    bpk_mixer_seek(state->mixer, -LEAD_IN_US);
-    if (!audio_start(&output, state->mixer)) {
-        return false;
-    }
+static void run(game *state) {
     animation movie = {.pack = state->pack, .chart = state->chart, .loader = state->loader};
-    state->score = (judge){.chart = state->chart};
-    for (bool over = false; !over;) {
-        over = bpk_mixer_ended(state->mixer);
-        int64_t now_us = audio_now_us(&output);
+    state->score = (judge){.chart = state->chart, .gauge = FIRST_GAUGE};
+    bpk_mixer_set_rate(state->output->mixer, state->rate);
+    for (bool over = false; !over && !state->wants_retry;) {
+        over = bpk_mixer_ended(state->output->mixer);
+        int64_t now_us = audio_now_us(state->output);
         for (SDL_Event event; !over && SDL_PollEvent(&event);) {
             over = wants_to_leave(&event);
             if (event.type == SDL_KEYDOWN || event.type == SDL_KEYUP) {
@@ -156,33 +169,43 @@ static bool run(game *state) {
             }
         }
         handle_due_objects(state, now_us);
+        bpk_loader_set_time(state->loader, now_us, NULL);
         draw_frame(state, &movie, now_us);
     }
-    audio_stop(&output);
     animation_close(&movie);
 
     char score_text[96];
     format_score(score_text, sizeof score_text, &state->score);
-    printf("%s: %s\n", bpk_chart_get_info(state->chart)->name, score_text);
-    return true;
+    printf("%s: %s; gauge %.0f%%\n", state->chart_name, score_text, state->score.gauge);
 }
 
-bool play_chart(SDL_Renderer *renderer, const char *path, const char *chart_name, bool autoplay) {
-    game state = {.renderer = renderer, .speed = 1, .autoplay = autoplay};
-    bpk_error error;
-    bool played = false;
-    if (!open_chart(&state, path, chart_name, &error)) {
-        fprintf(stderr, "%s: error: %s\n", path, error.message);
-    } else if (show_loading(&state) && !run(&state)) {
-        fprintf(stderr, "error: cannot play audio: %s\n", SDL_GetError());
-    } else {
-        played = true;
-        /* Once loading is over, waiting takes no time, and tells of a file that could not be decoded. */
-        if (bpk_loader_ready_us(state.loader) == BPK_TIME_ALL &&
-            bpk_loader_wait(state.loader, BPK_TIME_ALL, &error) != BPK_OK) {
-            fprintf(stderr, "%s: warning: %s: %s\n", path, error.name, error.message);
+static bool play_once(game *state, bpk_error *error) {
+    state->paused = state->wants_retry = false;
+    bool opened = open_chart(state, error);
+    if (opened && show_loading(state)) {
+        opened = audio_start(state->output, state->chart, state->loader, state->autoplay, -LEAD_IN_US, error);
+        if (opened) {
+            run(state);
         }
     }
-    close_chart(&state);
+    close_chart(state);
+    return opened;
+}
+
+bool play_chart(SDL_Renderer *renderer, audio *output, const char *path, const char *chart_name, bool autoplay) {
+    game state = {
+        .renderer = renderer, .output = output, .chart_name = chart_name, .speed = 1, .rate = 1, .autoplay = autoplay};
+    bpk_error error;
+    bool played = bpk_pack_open_file(path, NULL, &state.pack, &error) == BPK_OK && play_once(&state, &error);
+    while (played && state.wants_retry) {
+        played = play_once(&state, &error);
+    }
+    if (!played) {
+        fprintf(stderr, "%s: error: %s\n", path, error.message);
+    } else if (bpk_loader_wait(state.loader, -1, &error) != BPK_OK) {
+        fprintf(stderr, "%s: warning: %s: %s\n", path, error.name, error.message);
+    }
+    bpk_loader_close(state.loader);
+    bpk_pack_close(state.pack);
     return played;
 }

@@ -10,7 +10,7 @@ import unittest
 from pathlib import Path
 
 PLAYER, PACKS = sys.argv[1:3]
-SAMPLES_PER_SECOND = 2 * 44100
+SAMPLES_PER_SECOND = 2 * 48000
 
 
 def count_objects(channels: str) -> int:
@@ -49,8 +49,8 @@ class PlayerTest(unittest.TestCase):
     def test_autoplay_hits_and_sounds_the_notes_that_an_idle_player_misses(self) -> None:
         auto_score, auto_peaks = self.play("--autoplay")
         idle_score, idle_peaks = self.play()
-        self.assertEqual(auto_score, f"hyper.bme: {NOTE_COUNT} great, 0 good, 0 missed, 0 mines\n")
-        self.assertEqual(idle_score, f"hyper.bme: 0 great, 0 good, {NOTE_COUNT} missed, 0 mines\n")
+        self.assertEqual(auto_score, f"hyper.bme: {NOTE_COUNT} great, 0 good, 0 missed, 0 mines; gauge 100%\n")
+        self.assertEqual(idle_score, f"hyper.bme: 0 great, 0 good, {NOTE_COUNT} missed, 0 mines; gauge 2%\n")
         self.assertGreater(len(auto_peaks), 40)
         self.assertGreater(len(idle_peaks), 40, "the background track plays by itself")
         self.assertGreater(sum(auto_peaks), 1.3 * sum(idle_peaks))

@@ -1,5 +1,7 @@
 #include "song_list.h"
 
+#include "preview.h"
+
 #include <dirent.h>
 #include <errno.h>
 #include <stdio.h>
@@ -68,18 +70,33 @@ static SDL_Texture *load_cover(SDL_Renderer *renderer, const song *entry) {
     return cover;
 }
 
+/* A column for each stretch of the chart, as high as its notes a second. The box's top is 40 of those. */
+static void draw_density(SDL_Renderer *renderer, const bpk_chart_summary *chart, SDL_Rect box) {
+    draw_box(renderer, box, BLACK);
+    for (int x = 0; x < box.w && chart->density_count > 0; x++) {
+        int notes = chart->density[(uint32_t)x * chart->density_count / (uint32_t)box.w];
+        int height = SDL_min(notes * box.h / 40, box.h);
+        draw_box(renderer, (SDL_Rect){box.x + x, box.y + box.h - height, 1, height}, BLUE);
+    }
+}
+
 static void draw_song(SDL_Renderer *renderer, const song *entry, SDL_Texture *cover, int y, bool selected) {
     const bpk_chart_summary *chart = bpk_summary_chart(entry->summary, entry->chart);
     long long seconds = chart->length_us / 1000000;
     draw_box(renderer, (SDL_Rect){0, y, SCREEN_WIDTH, ROW_HEIGHT}, selected ? DIM : DARK);
     draw_box(renderer, (SDL_Rect){16, y + 4, 112, 84}, BLACK);
     draw_picture(renderer, cover, (SDL_Rect){16, y + 4, 112, 84});
-    draw_text(renderer, 144, y + 8, 3, WHITE, "%s %s", chart->title, chart->subtitle);
-    draw_text(renderer, 144, y + 40, 2, GREY, "%s", chart->artist);
-    draw_text(renderer, 144, y + 66, 2, selected ? YELLOW : GREY,
+    draw_text(renderer, 144, y + 4, TEXT_LARGE, WHITE, "%s %s", chart->title, chart->subtitle);
+    draw_text(renderer, 144, y + 38, TEXT_SMALL, GREY, "%s", chart->artist);
+    draw_text(renderer, 144, y + 64, TEXT_SMALL, selected ? YELLOW : GREY,
               "%u/%u  %s   %dK   level %s   %u notes   %g BPM   %lld:%02lld", entry->chart + 1,
               entry->summary->chart_count, chart->name, (int)chart->mode, chart->level, chart->total_notes, chart->bpm,
               seconds / 60, seconds % 60);
+    if (chart->has_statistics) {
+        draw_density(renderer, chart, (SDL_Rect){768, y + 4, 240, 58});
+        draw_text(renderer, 768, y + 64, TEXT_SMALL, GREY, "peak %u   long %u   scratch %u", chart->peak_density,
+                  chart->long_notes, chart->scratch_notes);
+    }
 }
 
 static void handle_key(song_list *list, SDL_Keycode key) {
@@ -94,11 +111,18 @@ static void handle_key(song_list *list, SDL_Keycode key) {
     }
 }
 
-bool song_list_choose(song_list *list, SDL_Renderer *renderer) {
+bool song_list_choose(song_list *list, SDL_Renderer *renderer, audio *output) {
+    preview heard = {.output = output};
     SDL_Texture *covers[PAGE_SIZE] = {0};
-    size_t covers_first = SIZE_MAX;
+    size_t covers_first = SIZE_MAX, heard_song = SIZE_MAX;
     bool chosen = false, quit = false;
     while (!chosen && !quit) {
+        if (heard_song != list->selected) {
+            const song *entry = &list->songs[list->selected];
+            preview_start(&heard, entry->path, bpk_summary_chart(entry->summary, entry->chart));
+            heard_song = list->selected;
+        }
+        preview_update(&heard);
         size_t first = list->selected / PAGE_SIZE * PAGE_SIZE;
         for (size_t row = 0; row < PAGE_SIZE && first + row < list->count; row++) {
             const song *entry = &list->songs[first + row];
@@ -109,7 +133,7 @@ bool song_list_choose(song_list *list, SDL_Renderer *renderer) {
             draw_song(renderer, entry, covers[row], 8 + (int)row * ROW_HEIGHT, first + row == list->selected);
         }
         covers_first = first;
-        draw_text(renderer, 16, SCREEN_HEIGHT - 28, 2, BLUE,
+        draw_text(renderer, 16, SCREEN_HEIGHT - 30, TEXT_SMALL, BLUE,
                   "Up, Down: song %zu/%zu    Left, Right: chart    Enter: play    Tab: autoplay is %s",
                   list->selected + 1, list->count, list->autoplay ? "on" : "off");
         draw_present(renderer);
@@ -124,5 +148,6 @@ bool song_list_choose(song_list *list, SDL_Renderer *renderer) {
     for (size_t row = 0; row < PAGE_SIZE; row++) {
         texture_close(&covers[row]);
     }
+    preview_stop(&heard);
     return chosen;
 }

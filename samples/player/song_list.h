@@ -2,6 +2,7 @@
 #ifndef PLAYER_SONG_LIST_H
 #define PLAYER_SONG_LIST_H
 
+#include "audio.h"
 #include "draw.h"
 
 typedef struct song {
@@ -21,6 +22,6 @@ bool song_list_open(song_list *list, const char *folder);
 void song_list_close(song_list *list);
 
 /* Runs until the player picks songs[selected], or quits, for which it returns false. */
-bool song_list_choose(song_list *list, SDL_Renderer *renderer);
+bool song_list_choose(song_list *list, SDL_Renderer *renderer, audio *output);
 
 #endif
