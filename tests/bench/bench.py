@@ -14,6 +14,7 @@ import charts
 import decoders
 import loading
 import packing
+import playing
 from kit import CHART_SUFFIXES, CORPUS, Bench
 
 
@@ -28,6 +29,9 @@ SECTIONS = {
     "release": loading.bench_release,
     "verify": loading.bench_verify,
     "cold": loading.bench_cold,
+    "partial": playing.bench_partial,
+    "mixing": playing.bench_mixing,
+    "resampling": playing.bench_resampling,
     "vorbis": decoders.bench_vorbis,
     "images": decoders.bench_images,
     "charts": charts.bench_charts,

@@ -1,6 +1,6 @@
 /* bench_load PACK THREADS FLAGS: prints the seconds from opening the pack until these are ready: chart time 5 s, 5 s
- * past the first sound, and everything. It uses only what version 1.0.0 has, so that it can run with that library too.
- */
+ * past the first sound, and everything. It uses only what version 1.0.0 has, so that it can run with that library
+ * too. */
 #include <bmspack/bmspack.h>
 
 #include "tests/bench/clock.h"
