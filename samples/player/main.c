@@ -11,7 +11,8 @@ static const char USAGE[] = "usage: bmspack_player [--autoplay] [--first] FOLDER
 
 static bool play_selected(const song_list *list, SDL_Renderer *renderer, audio *output) {
     const song *entry = &list->songs[list->selected];
-    return play_chart(renderer, output, entry->path, bpk_summary_chart(entry->summary, entry->chart)->name, list->autoplay);
+    return play_chart(renderer, output, entry->path, bpk_summary_chart(entry->summary, entry->chart)->name,
+                      list->autoplay);
 }
 
 static bool run_in_window(song_list *list, bool first_only) {

@@ -11,8 +11,8 @@ STANDARD_C = """assert ctype errno fenv float inttypes limits locale math setjmp
     stdbool stddef stdint stdio stdlib string time wchar""".split()
 # Headers of the libraries that bmspack is built on, which are the same on every system.
 THIRD_PARTY = re.compile(
-    r"(FLAC|nettle|ogg|stb|vorbis)/|stb_|(archive|archive_entry|ebur128|jansson|jerror|jpeglib|libdeflate|mpg123|png|sndfile"
-    r"|spng|utf8proc|zlib)\.h"
+    r"(FLAC|nettle|ogg|stb|vorbis)/|stb_|(archive|archive_entry|ebur128|jansson|jerror|jpeglib|libdeflate|mpg123"
+    r"|png|sndfile|spng|utf8proc|zlib)\.h"
 )
 INTRINSICS = ("arm_neon.h", "cpuid.h", "emmintrin.h", "immintrin.h", "intrin.h", "wasm_simd128.h")
 EXCEPTIONS = {"packer/cli/": ("getopt.h",), "runtime/codecs/": INTRINSICS}
