@@ -51,11 +51,8 @@ static int compare_offsets(const void *left, const void *right) {
     return (a->offset > b->offset) - (a->offset < b->offset);
 }
 
-/* Returns how many are left. Two are either the same or apart. */
+/* Of one or more ranges, returns how many are left. Two are either the same or apart. */
 static size_t merge_ranges(bpk_range *ranges, size_t count) {
-    if (count == 0) {
-        return 0;
-    }
     qsort(ranges, count, sizeof *ranges, compare_offsets);
     bpk_range *last = ranges;
     for (const bpk_range *next = ranges + 1; next < ranges + count; next++) {
@@ -83,7 +80,7 @@ bpk_result bpk_chart_ranges(const bpk_pack *pack, const bpk_chart *chart, const 
         add_files(&found, pack, &needs);
         result = buffer_result(&found, error);
     }
-    if (result == BPK_OK) {
+    if (result == BPK_OK && found.data) {
         *count = merge_ranges(ITEMS(found, bpk_range), ITEM_COUNT(found, bpk_range));
         for (size_t i = 0; i < *count && i < capacity; i++) {
             ranges[i] = ITEMS(found, bpk_range)[i];

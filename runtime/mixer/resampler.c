@@ -8,7 +8,7 @@
 #define KAISER_BETA 9.4
 #define BESSEL_TERMS 16
 /* A place between two frames has this many taps before the earlier one. */
-#define TAPS_BEFORE (RESAMPLER_TAPS / 2 - 1)
+enum { TAPS_BEFORE = RESAMPLER_TAPS / 2 - 1 };
 
 /* SSE2, NEON or WebAssembly SIMD, where the compiler has vector extensions. */
 #ifdef __GNUC__
