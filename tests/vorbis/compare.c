@@ -56,6 +56,7 @@ decoded_stream decode_on_every_path(const test_stream *stream) {
 stream_difference compare_with_libvorbis(const test_stream *stream, const decoded_stream *ours) {
     decoded_stream theirs = decode_stream(open_libvorbis(stream), stream);
     require(same_bytes(&ours->frame_counts, &theirs.frame_counts));
+    require(ours->samples.size == theirs.samples.size && (theirs.samples.data || ours->samples.size == 0));
     stream_difference difference = {.peak = peak_of(&theirs.samples)};
     for (size_t i = 0; i < ITEM_COUNT(ours->samples, float); i++) {
         float our = ITEMS(ours->samples, float)[i], their = ITEMS(theirs.samples, float)[i];
