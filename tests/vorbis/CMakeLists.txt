@@ -6,6 +6,8 @@ target_compile_options(vorbis_harness PRIVATE -Wall -Wextra)
 target_link_libraries(vorbis_harness PUBLIC test_support PkgConfig::REFERENCE_VORBIS)
 
 bmspack_test(vorbis_decoder SOURCES decoder_test.c LIBRARIES vorbis_harness)
+set_property(TEST vorbis_decoder APPEND PROPERTY
+  ENVIRONMENT "LSAN_OPTIONS=suppressions='${CMAKE_CURRENT_SOURCE_DIR}/libvorbisenc.supp'")
 bmspack_test(vorbis_sounds SOURCES sounds_test.c LIBRARIES vorbis_harness LABELS threads)
 
 add_executable(test_vorbis_corpus corpus_test.c)
