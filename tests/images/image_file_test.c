@@ -71,6 +71,25 @@ static void what_is_not_ordinary_is_left_to_stb_image(void **state) {
     }
 }
 
+static void the_first_data_chunk_may_be_empty(void **state) {
+    (void)state;
+    byte_buffer png = make_random_png(rgb, WIDTH, HEIGHT, false, 1), padded = {0};
+    const uint8_t *type = memmem(png.data, png.size, "IDAT", 4);
+    require(type);
+    size_t before = (size_t)(type - png.data) - 4;
+    put_bytes(&padded, png.data, before);
+    put_bytes(&padded, "\0\0\0\0IDAT\x35\xAF\x06\x1E", 12);
+    put_bytes(&padded, png.data + before, png.size - before);
+    uint8_t expected[SIZE], pixels[SIZE];
+    assert_ok(bpki_stb_decode(buffer_cursor(&png), WIDTH, HEIGHT, expected, &error));
+    assert_ok(bpki_stb_decode(buffer_cursor(&padded), WIDTH, HEIGHT, pixels, &error));
+    assert_memory_equal(pixels, expected, sizeof pixels);
+    assert_ok(decode_ordinary(buffer_cursor(&padded), pixels));
+    assert_memory_equal(pixels, expected, sizeof pixels);
+    bpki_buffer_free(&padded);
+    bpki_buffer_free(&png);
+}
+
 static void append_to_file(void *file, void *data, int size) {
     put_bytes(file, data, (size_t)size);
 }
@@ -116,6 +135,7 @@ int main(void) {
         cmocka_unit_test(every_kind_of_png_gives_the_pixels_of_stb_image),
         cmocka_unit_test(a_png_needs_no_end_but_all_its_data),
         cmocka_unit_test(what_is_not_ordinary_is_left_to_stb_image),
+        cmocka_unit_test(the_first_data_chunk_may_be_empty),
         cmocka_unit_test(a_jpeg_is_within_rounding_of_stb_image),
         cmocka_unit_test(a_jpeg_that_is_cut_short_or_of_another_size_is_refused),
     };

@@ -2,6 +2,7 @@
 
 #include <limits.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* What stb_image needs whatever the image, with room to spare. */
 #define BASE_ALLOWANCE (1u << 20)
@@ -22,6 +23,11 @@ static inline void *reallocate_for_stb(void *memory, size_t size) {
     return given;
 }
 
+/* stb_image copies a PNG's first data chunk to NULL if it is empty, which memcpy() does not allow. */
+static inline void *copy_for_stb(void *to, const void *from, size_t size) {
+    return size ? memcpy(to, from, size) : to;
+}
+
 /* Compiled in privately, so that it cannot clash with a game's own copy or be changed by that copy's settings. */
 #ifndef __clang_analyzer__
 #define STB_IMAGE_STATIC
@@ -38,7 +44,10 @@ static inline void *reallocate_for_stb(void *memory, size_t size) {
 #define STBI_MALLOC(size) reallocate_for_stb(NULL, size)
 #define STBI_REALLOC(memory, size) reallocate_for_stb(memory, size)
 #define STBI_FREE(memory) free(memory)
+#undef memcpy
+#define memcpy copy_for_stb
 #include <stb_image.h>
+#undef memcpy
 
 /* Each table is a byte that names it, 16 counts, and as many symbols as those add up to. As in stb_image, the last
  * may run past the end of its segment. */
