@@ -12,20 +12,17 @@ bmspack_library(packer
   jobs/pack.c jobs/unpack.c jobs/unpack_names.c jobs/up_to_date.c jobs/verify.c jobs/write_pack.c
   build/assemble.c build/deduplicate.c build/fingerprint.c build/pipeline.c build/plan.c build/prepare.c
   build/loudness.c build/selection.c
-  charts/bms.c charts/bms_control.c charts/bms_data.c charts/bms_headers.c charts/bmson.c charts/bmson_info.c
-  charts/bmson_lanes.c charts/bmson_sounds.c charts/compile.c charts/draft.c charts/other_draws.c charts/resolve.c
-  charts/statistics.c
-  codecs/bmp.c codecs/flac.c codecs/decoded.c codecs/image.c codecs/mp3.c codecs/ogg_reader.c codecs/sndfile.c
-  codecs/sound.c codecs/store.c codecs/stored_file.c codecs/trial.c codecs/vorbis.c codecs/wav.c
   source/archive.c source/archive_kinds.c source/archive_reader.c source/archive_songs.c source/decode_names.c
   source/exclusion.c source/file_kind.c source/folder.c source/open.c source/rar.c source/songs.c source/source.c
   source/survey.c source/unique_names.c source/walk.c
   export/file.c export/list.c export/render.c export/wav_header.c
   report/listener.c report/log.c report/reporter.c
-  text/encoding.c text/name_key.c
   os/output.c os/paths.c os/valid_names.c
   ${os}/charset.c ${os}/draft.c ${os}/entry_names.c ${os}/files.c ${os}/folder.c ${os}/glob.c ${os}/locks.c
   base/blame.c base/number.c base/path.c base/png_writer.c base/table.c base/text.c)
+include(charts/sources.cmake)
+include(codecs/sources.cmake)
+include(text/sources.cmake)
 target_link_libraries(bmspack_packer PUBLIC bmspack::runtime)
 if(WIN32)
   target_sources(bmspack_packer PRIVATE os/windows/system.c)
