@@ -1,19 +1,34 @@
 #include "packer/base/number.h"
 
 #include <math.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #define MAX_DIGITS 80
 
+int bpki_take_digit(const char **text) {
+    const uint8_t *bytes = (const uint8_t *)*text;
+    if (is_digit(**text)) {
+        *text += 1;
+        return bytes[0] - '0';
+    }
+    /* U+FF10 to U+FF19, which is what a Japanese keyboard types unless it is switched. */
+    if (bytes[0] == 0xEF && bytes[1] == 0xBC && bytes[2] >= 0x90 && bytes[2] <= 0x99) {
+        *text += 3;
+        return bytes[2] - 0x90;
+    }
+    return -1;
+}
+
 static const char *parse_exponent(const char *text, long *exponent) {
     const char *digits = text + 1 + (*text && (text[1] == '+' || text[1] == '-'));
-    if ((*text != 'e' && *text != 'E') || !is_digit(*digits)) {
+    if ((*text != 'e' && *text != 'E') || !starts_with_digit(digits)) {
         return text;
     }
     long value = 0;
-    for (; is_digit(*digits); digits++) {
-        value = value < 100000000 ? value * 10 + (*digits - '0') : value;
+    for (int digit; (digit = bpki_take_digit(&digits)) >= 0;) {
+        value = value < 100000000 ? value * 10 + digit : value;
     }
     *exponent += text[1] == '-' ? -value : value;
     return digits;
@@ -31,14 +46,18 @@ const char *bpki_parse_number(const char *text, double *number) {
     }
     long exponent = 0;
     bool has_digit = false, has_point = false;
-    for (;; text++) {
-        if (!has_point && (*text == '.' || (*text == ',' && has_digit && is_digit(text[1])))) {
+    for (;;) {
+        if (!has_point && (*text == '.' || (*text == ',' && has_digit && starts_with_digit(text + 1)))) {
             has_point = true;
-        } else if (!is_digit(*text)) {
+            text++;
+        }
+        int digit = bpki_take_digit(&text);
+        if (digit < 0) {
             break;
-        } else if (length < MAX_DIGITS) {
-            plain[length] = *text;
-            length += length > 2 || *text != '0';
+        }
+        if (length < MAX_DIGITS) {
+            plain[length] = (char)('0' + digit);
+            length += length > 2 || digit != 0;
             exponent -= has_point;
             has_digit = true;
         } else {

@@ -27,8 +27,8 @@ static uint32_t find_id_base(char *text) {
     for (; *text; text = start_of_next_line(text + strcspn(text, "\r\n"))) {
         const char *value = after_word(skip_indent(text), "#BASE");
         double number;
-        if (value && (*value == ':' || skip_indent(value) != value) &&
-            bpki_parse_number(skip_indent(value + (*value == ':')), &number)) {
+        if (value && (is_separator(*value) || skip_indent(value) != value) &&
+            bpki_parse_number(skip_indent(value + is_separator(*value)), &number)) {
             base = number == 62 ? 62 : 36;
         }
     }
@@ -86,5 +86,9 @@ bpk_result bpki_parse_bms(chart_draft *draft, char *text, bpk_error *error) {
         has_command |= read_line(draft, line);
         result = bpki_draft_check(draft, error);
     }
-    return result == BPK_OK && !has_command ? FAIL(error, BPK_ERROR_SOURCE, "it has no # command") : result;
+    if (result != BPK_OK) {
+        return result;
+    }
+    return has_command ? bpki_bms_report_open_blocks(draft, error)
+                       : FAIL(error, BPK_ERROR_SOURCE, "it has no # command");
 }

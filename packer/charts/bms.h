@@ -19,6 +19,11 @@ static inline char *skip_blanks(const char *text) {
     return (char *)text;
 }
 
+/* What may stand between a command and its value in place of blanks. */
+static inline bool is_separator(char character) {
+    return character == ':' || character == '=';
+}
+
 /* -1 for a character that is no digit. */
 static inline int digit_value(char character, uint32_t base) {
     if (character >= 'a' && character <= 'z') {
@@ -40,5 +45,8 @@ bool bpki_bms_number(const chart_draft *draft, const char *value, double *number
 bool bpki_bms_data_line(chart_draft *draft, char *command);
 bool bpki_bms_control_line(chart_draft *draft, const char *command);
 void bpki_bms_header_line(chart_draft *draft, char *command);
+
+/* Once all lines are read: warns of each #IF or #SWITCH that is still open, if some draw lets it hide data lines. */
+bpk_result bpki_bms_report_open_blocks(const chart_draft *draft, bpk_error *error);
 
 #endif

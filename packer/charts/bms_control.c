@@ -44,7 +44,7 @@ static bool take_control_word(const char **rest, const control_word *word) {
 }
 
 static int64_t read_value(const chart_draft *draft, const char *text) {
-    text += strncmp(text, WIDE_SPACE, 3) == 0 ? 3 : *text == ':';
+    text += strncmp(text, WIDE_SPACE, 3) == 0 ? 3 : is_separator(*text);
     double number;
     if (!bpki_parse_number(skip_blanks(text), &number)) {
         draft_repair(draft, "a control line with no number is read as having 0");

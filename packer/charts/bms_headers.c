@@ -3,6 +3,10 @@
 
 #include <math.h>
 
+/* As in beatoraja. Packs may hold more than this, since version 1.0 took any volume. */
+#define MIN_VOLUME_PERCENT 1
+#define MAX_VOLUME_PERCENT 199
+
 typedef struct header_line {
     const char *key;
     const char *value; /* not empty */
@@ -21,6 +25,9 @@ static bool read_text(chart_draft *draft, const header_line *header) {
 static bool read_number(chart_draft *draft, const header_line *header) {
     double number;
     bool valid = bpki_bms_number(draft, header->value, &number) && bpki_header_number_is_valid(header->what, number);
+    if (valid && header->what == FIELD_VOLUME) {
+        valid = number >= MIN_VOLUME_PERCENT && number <= MAX_VOLUME_PERCENT;
+    }
     if (valid) {
         bpki_draft_header(draft, header->what, header->key, header->value, number);
     }
@@ -52,12 +59,13 @@ static bool read_pause(chart_draft *draft, const header_line *header) {
     const char *at = header->value;
     for (size_t part = 0; part < COUNT_OF(parts) && (part == 0 || *at == '.'); part++) {
         at += part;
-        for (int digits = 0; digits < 3 && is_digit(*at); digits++) {
-            parts[part] = parts[part] * 10 + (uint32_t)(*at++ - '0');
+        for (int digits = 0; digits < 3 && starts_with_digit(at); digits++) {
+            parts[part] = parts[part] * 10 + (uint32_t)bpki_take_digit(&at);
         }
     }
     double milliseconds;
-    if (!is_digit(*header->value) || !is_blank(*at) || !bpki_bms_number(draft, skip_blanks(at), &milliseconds)) {
+    if (!starts_with_digit(header->value) || !is_blank(*at) ||
+        !bpki_bms_number(draft, skip_blanks(at), &milliseconds)) {
         return false;
     }
     if (milliseconds < 0) {
@@ -98,11 +106,12 @@ static bool read_slot(chart_draft *draft, const header_line *header) {
 /* Reads a whole number and the blanks or the comma after it. Returns NULL if there is none, or `at` is NULL. */
 static const char *take_integer(const char *at, int64_t *value) {
     const char *digits = at ? at + (*at == '-' || *at == '+') : NULL;
-    if (!digits || !is_digit(*digits)) {
+    if (!digits || !starts_with_digit(digits)) {
         return NULL;
     }
-    for (*value = 0; is_digit(*digits); digits++) {
-        *value = *value < INT32_MAX / 10 ? *value * 10 + (*digits - '0') : *value;
+    *value = 0;
+    for (int digit; (digit = bpki_take_digit(&digits)) >= 0;) {
+        *value = *value < INT32_MAX / 10 ? *value * 10 + digit : *value;
     }
     *value = *at == '-' ? -*value : *value;
     return *digits && *digits != ',' && !is_blank(*digits) ? NULL : skip_blanks(digits + (*digits == ','));
@@ -236,10 +245,10 @@ static const header_rule *find_rule(char *key, uint32_t base, uint32_t *id) {
 
 void bpki_bms_header_line(chart_draft *draft, char *command) {
     char *end = command;
-    while (*end && *end != ':' && !is_blank(*end) && strncmp(end, WIDE_SPACE, 3) != 0) {
+    while (*end && !is_separator(*end) && !is_blank(*end) && strncmp(end, WIDE_SPACE, 3) != 0) {
         end++;
     }
-    header_line header = {.key = command, .value = skip_blanks(end + (*end == WIDE_SPACE[0] ? 3 : *end == ':'))};
+    header_line header = {.key = command, .value = skip_blanks(end + (*end == WIDE_SPACE[0] ? 3 : is_separator(*end)))};
     *end = '\0';
     const header_rule *rule = find_rule(command, draft->records.id_base, &header.id);
     if (!rule) {

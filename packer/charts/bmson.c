@@ -2,6 +2,7 @@
 #include "packer/charts/bmson.h"
 
 #include "chunkspec/format.h"
+#include "packer/charts/bms.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -10,27 +11,6 @@ typedef struct placed_object {
     uint32_t channel, order;
     object_record object;
 } placed_object;
-
-double bpki_json_number(const json_t *object, const char *key, double otherwise) {
-    const json_t *value = json_object_get(object, key);
-    return json_is_number(value) ? json_number_value(value) : json_is_boolean(value) ? json_is_true(value) : otherwise;
-}
-
-const char *bpki_json_text(const json_t *object, const char *key) {
-    const char *text = json_string_value(json_object_get(object, key));
-    return text ? text : "";
-}
-
-bool bpki_bmson_position(bmson_reader *reader, const json_t *event, double length, uint32_t *y) {
-    double pulses = round(bpki_json_number(event, "y", -1));
-    if (pulses < 0 || pulses + length > INT32_MAX) {
-        draft_repair(reader->draft, "an event whose y is missing, negative or too large is skipped");
-        return false;
-    }
-    *y = (uint32_t)pulses;
-    reader->last_y = (uint32_t)fmax(reader->last_y, pulses + length);
-    return true;
-}
 
 void bpki_bmson_place(bmson_reader *reader, uint32_t channel, object_record object) {
     placed_object placed = {channel, (uint32_t)ITEM_COUNT(reader->placed, placed_object), object};
@@ -74,27 +54,28 @@ static void place_number(bmson_reader *reader, uint32_t table, uint32_t channel,
 static void read_changes(bmson_reader *reader, const json_t *events, const char *key, uint32_t table,
                          uint32_t channel) {
     for (size_t i = 0; i < json_array_size(events); i++) {
-        double number = bpki_json_number(json_array_get(events, i), key, NAN);
+        double number = bpki_json_number(bpki_json_member(json_array_get(events, i), key, "v"));
         uint32_t y;
         if (isnan(number) || (table == TABLE_BPM && number <= 0)) {
             DRAFT_REPAIR(reader->draft, "an event with no valid \"%s\" is skipped", key);
-        } else if (bpki_bmson_position(reader, json_array_get(events, i), 0, &y)) {
+        } else if (bpki_bmson_position(reader, json_array_get(events, i), &y)) {
             place_number(reader, table, channel, y, number);
         }
     }
 }
 
 /* Stops at one y add up, where the builder would let the later replace the earlier. */
-static void read_stops(bmson_reader *reader, const json_t *events, const char *key) {
+static void read_stops(bmson_reader *reader, const json_t *events) {
     byte_buffer *numbers = &reader->draft->records.timing.numbers;
     lookup_table number_at = {0};
     for (size_t i = 0; i < json_array_size(events); i++) {
-        double pulses = bpki_json_number(json_array_get(events, i), key, -1),
-               length = fmin(pulses, 1e100) * 48 / reader->resolution;
+        double pulses = bpki_json_number(bpki_json_member(json_array_get(events, i), "duration", "v"));
+        /* The builder refuses a stop far shorter than this bound, which only keeps the sums finite. */
+        double length = fmin(pulses * 48 / reader->file_resolution, 1e100);
         uint32_t y, next = (uint32_t)ITEM_COUNT(*numbers, number_record);
-        if (pulses < 0) {
+        if (isnan(pulses) || pulses < 0) {
             draft_repair(reader->draft, "a stop that is negative or has no length is skipped");
-        } else if (bpki_bmson_position(reader, json_array_get(events, i), 0, &y)) {
+        } else if (bpki_bmson_position(reader, json_array_get(events, i), &y)) {
             uint32_t number = bpki_table_add(&number_at, &y, sizeof y, next);
             if (number >= next) {
                 place_number(reader, TABLE_STOP, CHANNEL_STOP, y, length);
@@ -107,20 +88,24 @@ static void read_stops(bmson_reader *reader, const json_t *events, const char *k
     bpki_table_free(&number_at);
 }
 
+static double image_id_of(const bmson_reader *reader, const json_t *object) {
+    return bpki_bmson_number(reader, object, json_object_get(object, "id") ? "id" : "ID", 0);
+}
+
 /* Image slots count from 1 in the order of the header, whatever ids the file uses. */
-static void read_images(bmson_reader *reader, const json_t *bga, bool is_legacy) {
+static void read_images(bmson_reader *reader, const json_t *bga) {
     static const struct {
-        const char *keys[2];
+        const char *key, *old_key;
         uint32_t channel;
-    } layers[] = {{{"bga_events", "bgaNotes"}, CHANNEL_BASE},
-                  {{"layer_events", "layerNotes"}, CHANNEL_LAYER},
-                  {{"poor_events", "poorNotes"}, CHANNEL_MISS}};
-    const json_t *header = json_object_get(bga, is_legacy ? "bgaHeader" : "bga_header");
+    } layers[] = {{"bga_events", "bgaNotes", CHANNEL_BASE},
+                  {"layer_events", "layerNotes", CHANNEL_LAYER},
+                  {"poor_events", "poorNotes", CHANNEL_MISS}};
+    const json_t *header = bpki_json_member(bga, "bga_header", "bgaHeader");
     lookup_table slot_of_id = {0};
     for (size_t i = 0; i < json_array_size(header); i++) {
         const json_t *image = json_array_get(header, i);
         const char *name = bpki_json_text(image, "name");
-        double id = bpki_json_number(image, "id", bpki_json_number(image, "ID", 0));
+        double id = image_id_of(reader, image);
         if (*name) {
             uint32_t slot = bpki_table_add(&slot_of_id, &id, sizeof id, (uint32_t)slot_of_id.count + 1);
             bpki_draft_slot(reader->draft, (slot_record){.kind = SLOT_IMAGE,
@@ -129,12 +114,12 @@ static void read_images(bmson_reader *reader, const json_t *bga, bool is_legacy)
         }
     }
     for (size_t layer = 0; layer < COUNT_OF(layers); layer++) {
-        const json_t *events = json_object_get(bga, layers[layer].keys[is_legacy]);
+        const json_t *events = bpki_json_member(bga, layers[layer].key, layers[layer].old_key);
         for (size_t i = 0; i < json_array_size(events); i++) {
             const json_t *event = json_array_get(events, i);
-            double id = bpki_json_number(event, "id", bpki_json_number(event, "ID", 0));
+            double id = image_id_of(reader, event);
             uint32_t y, slot = bpki_table_find(&slot_of_id, &id, sizeof id);
-            if (bpki_bmson_position(reader, event, 0, &y)) {
+            if (bpki_bmson_position(reader, event, &y)) {
                 bpki_bmson_place(reader, layers[layer].channel, (object_record){y, slot == NOT_IN_TABLE ? 0 : slot, 0});
             }
         }
@@ -148,7 +133,7 @@ static bpk_result read_bar_lines(bmson_reader *reader, const json_t *lines, bpk_
     uint32_t measure = 4 * reader->resolution, last_line = 0;
     for (size_t i = 0; i < json_array_size(lines); i++) {
         uint32_t y;
-        if (bpki_bmson_position(reader, json_array_get(lines, i), 0, &y)) {
+        if (bpki_bmson_position(reader, json_array_get(lines, i), &y)) {
             bpki_bmson_place(reader, CHANNEL_BAR, (object_record){.slot = y});
             last_line = y > last_line ? y : last_line;
         }
@@ -166,29 +151,23 @@ static bpk_result read_bar_lines(bmson_reader *reader, const json_t *lines, bpk_
 
 /* Slices are cut by time, so the chart is built once without its notes. */
 static bpk_result slice_and_place_notes(bmson_reader *reader, bpk_error *error) {
-    byte_buffer parts[PART_COUNT] = {0};
-    bpk_chart *timing = NULL;
-    bpk_result result = bpki_draft_build(reader->draft, false, parts, &timing, error);
+    bpk_chart *timing;
+    bpk_result result = bpki_draft_preview(reader->draft, &timing, error);
     if (result == BPK_OK) {
         bpki_bmson_slice(reader, timing);
     }
     bpk_chart_close(timing);
-    for (size_t i = 0; i < PART_COUNT; i++) {
-        bpki_buffer_free(&parts[i]);
-    }
     return result == BPK_OK ? bpki_bmson_place_notes(reader, error) : result;
 }
 
-static bpk_result read_events(bmson_reader *reader, const json_t *root, bool is_legacy, bpk_error *error) {
-    read_changes(reader, json_object_get(root, is_legacy ? "bpmNotes" : "bpm_events"), is_legacy ? "v" : "bpm",
-                 TABLE_BPM, CHANNEL_TEMPO_ID);
+static bpk_result read_events(bmson_reader *reader, const json_t *root, bpk_error *error) {
+    read_changes(reader, bpki_json_member(root, "bpm_events", "bpmNotes"), "bpm", TABLE_BPM, CHANNEL_TEMPO_ID);
     read_changes(reader, json_object_get(root, "scroll_events"), "rate", TABLE_SCROLL, CHANNEL_SCROLL);
-    read_stops(reader, json_object_get(root, is_legacy ? "stopNotes" : "stop_events"), is_legacy ? "v" : "duration");
-    bpki_bmson_read_notes(reader, json_object_get(root, is_legacy ? "soundChannel" : "sound_channels"),
-                          BPK_OBJECT_NOTE);
+    read_stops(reader, bpki_json_member(root, "stop_events", "stopNotes"));
+    bpki_bmson_read_notes(reader, bpki_json_member(root, "sound_channels", "soundChannel"), BPK_OBJECT_NOTE);
     bpki_bmson_read_notes(reader, json_object_get(root, "mine_channels"), BPK_OBJECT_MINE);
     bpki_bmson_read_notes(reader, json_object_get(root, "key_channels"), BPK_OBJECT_INVISIBLE);
-    read_images(reader, json_object_get(root, "bga"), is_legacy);
+    read_images(reader, json_object_get(root, "bga"));
     if (reader->notes.failed || reader->files.failed) {
         return FAIL_MEMORY(error);
     }
@@ -196,12 +175,10 @@ static bpk_result read_events(bmson_reader *reader, const json_t *root, bool is_
 }
 
 static bpk_result read_chart(bmson_reader *reader, json_t *root, bpk_error *error) {
-    json_t *info = json_object_get(root, "info");
-    /* Some writers leave the version out of files in the present layout. */
-    bool is_legacy = !json_object_get(root, "version") && !json_object_get(info, "init_bpm");
-    bpk_result result = bpki_bmson_read_info(reader, info, is_legacy, error);
+    bpk_result result = bpki_bmson_read_info(reader, json_object_get(root, "info"), error);
     if (result == BPK_OK) {
-        result = read_events(reader, root, is_legacy, error);
+        bpki_bmson_read_resolution(reader, root);
+        result = read_events(reader, root, error);
     }
     if (result == BPK_OK) {
         result = write_lines(reader, error);
@@ -209,16 +186,48 @@ static bpk_result read_chart(bmson_reader *reader, json_t *root, bpk_error *erro
     if (result == BPK_OK) {
         result = slice_and_place_notes(reader, error);
     }
-    return result == BPK_OK ? write_lines(reader, error) : result;
+    if (result == BPK_OK) {
+        result = write_lines(reader, error);
+    }
+    return result == BPK_OK ? bpki_bmson_settle_keyboard_total(reader->draft, error) : result;
 }
 
-bpk_result bpki_parse_bmson(chart_draft *draft, const char *text, bpk_error *error) {
+/* A pack's texts end at a NUL, so they cannot hold one. Returns whether there was any. */
+static bool drop_escaped_nuls(char *text) {
+    static const char escaped_nul[] = "\\u0000";
+    if (!strstr(text, escaped_nul)) {
+        return false;
+    }
+    char *kept = text;
+    while (*text) {
+        if (strncmp(text, escaped_nul, strlen(escaped_nul)) == 0) {
+            text += strlen(escaped_nul);
+            continue;
+        }
+        if (text[0] == '\\' && text[1] == '\\') {
+            *kept++ = *text++;
+        }
+        *kept++ = *text++;
+    }
+    *kept = '\0';
+    return kept != text;
+}
+
+bpk_result bpki_parse_bmson(chart_draft *draft, char *text, bpk_error *error) {
+    bool had_nuls = drop_escaped_nuls(text);
     json_error_t fault;
-    json_t *root = json_loads(text, JSON_DECODE_INT_AS_REAL, &fault);
+    json_t *root = json_loads(text, JSON_DECODE_INT_AS_REAL | JSON_DISABLE_EOF_CHECK, &fault);
     if (!root) {
         return json_error_code(&fault) == json_error_out_of_memory
                    ? FAIL_MEMORY(error)
                    : FAIL(error, BPK_ERROR_SOURCE, "it is not valid JSON at line %d: %s", fault.line, fault.text);
+    }
+    if (had_nuls) {
+        draft_repair(draft, "\\u0000 in a string is dropped");
+    }
+    /* After a success, the position is how many bytes were read. */
+    if (*skip_blanks(text + fault.position)) {
+        draft_repair(draft, "the text after the closing brace is ignored");
     }
     bmson_reader reader = {.draft = draft};
     draft->records.id_base = BMSON_ID_BASE;

@@ -21,7 +21,8 @@ typedef struct bmson_note {
 
 typedef struct bmson_reader {
     chart_draft *draft;
-    uint32_t resolution;
+    double file_resolution; /* pulses to a beat in the file */
+    uint32_t resolution;    /* and in the records, where a position has 31 bits */
     uint32_t last_y;
     uint16_t lane_channels[MAX_LANES];
     uint32_t lane_count;
@@ -31,19 +32,42 @@ typedef struct bmson_reader {
     byte_buffer placed; /* objects that are not yet on lines */
 } bmson_reader;
 
-/* `otherwise` if the key is absent, or holds neither a number nor a truth value. */
-double bpki_json_number(const json_t *object, const char *key, double otherwise);
+/* ---- Values, as writers give them. */
+
+/* The member under its present name, or if that is absent or an empty list, under its name in version 0.21. */
+const json_t *bpki_json_member(const json_t *object, const char *key, const char *old_key);
+
+/* Takes a number, a truth value, or either as a string. Gives NaN for anything else. */
+double bpki_json_number(const json_t *value);
 
 /* "" if the key is absent or holds no string. */
 const char *bpki_json_text(const json_t *object, const char *key);
 
+/* Gives `otherwise` if the key is absent or null, and after a repair if it holds no number. */
+double bpki_bmson_number(const bmson_reader *reader, const json_t *object, const char *key, double otherwise);
+
+/* The same, rounded after a repair if it has a fraction. */
+double bpki_bmson_whole_number(const bmson_reader *reader, const json_t *object, const char *key, double otherwise);
+
+/* Sets both resolutions. */
+void bpki_bmson_read_resolution(bmson_reader *reader, json_t *root);
+
 /* Reads "y", and notes how far the chart reaches. Returns false, after a repair, if it is out of range. */
-bool bpki_bmson_position(bmson_reader *reader, const json_t *event, double length, uint32_t *y);
+bool bpki_bmson_position(bmson_reader *reader, const json_t *event, uint32_t *y);
+
+/* The same for a note, with its "l". */
+bool bpki_bmson_span(bmson_reader *reader, const json_t *note, uint32_t *y, uint32_t *length);
+
+/* ---- The parts of a chart. */
 
 /* Objects may be placed in any order. Of those with one channel and y, the order is kept. */
 void bpki_bmson_place(bmson_reader *reader, uint32_t channel, object_record object);
 
-bpk_result bpki_bmson_read_info(bmson_reader *reader, json_t *info, bool is_legacy, bpk_error *error);
+bpk_result bpki_bmson_read_info(bmson_reader *reader, json_t *info, bpk_error *error);
+
+/* Once the notes are on their lines: the builder knows only the default TOTAL of the other modes. */
+bpk_result bpki_bmson_settle_keyboard_total(chart_draft *draft, bpk_error *error);
+
 void bpki_bmson_read_notes(bmson_reader *reader, const json_t *channels, uint8_t kind);
 
 /* Gives each note its slot. `timing` has the chart's tempo changes and stops. */

@@ -4,30 +4,35 @@
 
 #include <math.h>
 
-#define MAX_RESOLUTION (1u << 24)
+/* beatoraja takes a judge_rank below this for a #RANK. */
+#define LEAST_JUDGE_PERCENT 5
 
 typedef struct info_rule {
     const char *key, *header;
     uint32_t field;
+    const char *yields_to; /* the key whose field this one fills only if that has no value */
 } info_rule;
 
 static const info_rule rules[] = {
-    {"title", "TITLE", FIELD_TITLE},
-    {"subtitle", "SUBTITLE", FIELD_SUBTITLE},
-    {"artist", "ARTIST", FIELD_ARTIST},
-    {"subartists", "SUBARTIST", FIELD_SUBARTIST},
-    {"genre", "GENRE", FIELD_GENRE},
-    {"level", "PLAYLEVEL", FIELD_LEVEL},
-    {"init_bpm", "BPM", FIELD_BPM},
-    {"initBPM", "BPM", FIELD_BPM},
-    {"judge_rank", "DEFEXRANK", FIELD_JUDGE_PERCENT},
-    {"judgeRank", "DEFEXRANK", FIELD_JUDGE_PERCENT},
-    {"total", "TOTAL", FIELD_TOTAL_PERCENT},
-    {"ln_type", "LNMODE", FIELD_LNMODE},
-    {"eyecatch_image", "STAGEFILE", FIELD_STAGE},
-    {"banner_image", "BANNER", FIELD_BANNER},
-    {"back_image", "BACKBMP", FIELD_BACK},
-    {"preview_music", "PREVIEW", FIELD_PREVIEW},
+    {"title", "TITLE", FIELD_TITLE, NULL},
+    {"subtitle", "SUBTITLE", FIELD_SUBTITLE, NULL},
+    /* A song list has only the subtitle to tell the charts of a song apart. */
+    {"chart_name", "CHART_NAME", FIELD_SUBTITLE, "subtitle"},
+    {"artist", "ARTIST", FIELD_ARTIST, NULL},
+    {"subartists", "SUBARTIST", FIELD_SUBARTIST, NULL},
+    {"genre", "GENRE", FIELD_GENRE, NULL},
+    {"level", "PLAYLEVEL", FIELD_LEVEL, NULL},
+    {"init_bpm", "BPM", FIELD_BPM, NULL},
+    {"initBPM", "BPM", FIELD_BPM, "init_bpm"},
+    {"judge_rank", "DEFEXRANK", FIELD_JUDGE_PERCENT, NULL},
+    {"judgeRank", "DEFEXRANK", FIELD_JUDGE_PERCENT, "judge_rank"},
+    {"total", "TOTAL", FIELD_TOTAL_PERCENT, NULL},
+    {"ln_type", "LNMODE", FIELD_LNMODE, NULL},
+    {"eyecatch_image", "STAGEFILE", FIELD_STAGE, NULL},
+    {"banner_image", "BANNER", FIELD_BANNER, NULL},
+    {"back_image", "BACKBMP", FIELD_BACK, NULL},
+    {"title_image", "TITLE_IMAGE", FIELD_BACK, "back_image"},
+    {"preview_music", "PREVIEW", FIELD_PREVIEW, NULL},
 };
 
 static void put_value(byte_buffer *text, const json_t *value) {
@@ -66,25 +71,44 @@ static info_rule rule_for(chart_draft *draft, const char *key) {
     for (char *at = header; at && *at; at++) {
         *at = ascii_upper(*at);
     }
-    return (info_rule){key, bpki_draft_own(draft, header), FIELD_NONE};
+    return (info_rule){key, bpki_draft_own(draft, header), FIELD_NONE, NULL};
 }
 
-static void read_entry(chart_draft *draft, const char *key, const json_t *value) {
+static bool gives_number(const json_t *info, const char *key, uint32_t field) {
+    double number = bpki_json_number(json_object_get(info, key));
+    return bpki_header_number_is_valid(field, number) || (field == FIELD_JUDGE_PERCENT && number == 0);
+}
+
+static void read_number(chart_draft *draft, info_rule rule, const char *text, double number) {
+    if (rule.field == FIELD_JUDGE_PERCENT && number >= 0 && number < LEAST_JUDGE_PERCENT) {
+        DRAFT_REPAIR(draft, "info.%s is %.40s, which is too narrow for a percentage, so it is read as a #RANK",
+                     rule.key, text);
+        bpki_draft_header(draft, FIELD_RANK, "RANK", text, floor(number));
+    } else if (bpki_header_number_is_valid(rule.field, number)) {
+        bpki_draft_header(draft, rule.field, rule.header, text, number);
+    } else {
+        DRAFT_REPAIR(draft, "info.%s cannot be \"%.40s\", so it is ignored", rule.key, text);
+    }
+}
+
+static void read_entry(chart_draft *draft, const json_t *info, const char *key, const json_t *value) {
     info_rule rule = rule_for(draft, key);
     const char *text = text_of(draft, value);
     if (!*text) {
         return;
     }
-    if (rule.field >= FIELD_STAGE) {
-        bpki_draft_file_header(draft, rule.field, rule.header, text,
-                               rule.field == FIELD_PREVIEW ? ROLE_SOUND : ROLE_VISUAL);
+    if (rule.field >= FIELD_BPM && rule.field < FIELD_STAGE) {
+        if (!rule.yields_to || !gives_number(info, rule.yields_to, rule.field)) {
+            read_number(draft, rule, text, bpki_json_number(value));
+        }
         return;
     }
-    double number = json_is_number(value) ? json_number_value(value) : NAN;
-    if (rule.field < FIELD_BPM || bpki_header_number_is_valid(rule.field, number)) {
-        bpki_draft_header(draft, rule.field, rule.header, text, number);
-    } else if (number != 0) { /* Editors write 0 for "not set". */
-        DRAFT_REPAIR(draft, "info.%s cannot be \"%.40s\", so it is ignored", key, text);
+    bool yields = rule.yields_to && *text_of(draft, json_object_get(info, rule.yields_to));
+    uint32_t field = yields ? FIELD_NONE : rule.field;
+    if (rule.field >= FIELD_STAGE) {
+        bpki_draft_file_header(draft, field, rule.header, text, field == FIELD_PREVIEW ? ROLE_SOUND : ROLE_VISUAL);
+    } else {
+        bpki_draft_header(draft, field, rule.header, text, 0);
     }
 }
 
@@ -109,22 +133,44 @@ static void choose_mode(bmson_reader *reader, const char *hint) {
     bpki_mode_channels(modes[chosen].mode, reader->lane_channels);
 }
 
-bpk_result bpki_bmson_read_info(bmson_reader *reader, json_t *info, bool is_legacy, bpk_error *error) {
+static bool is_keyboard(const chart_draft *draft) {
+    return draft->records.mode == BPK_MODE_24K || draft->records.mode == BPK_MODE_48K;
+}
+
+bpk_result bpki_bmson_read_info(bmson_reader *reader, json_t *info, bpk_error *error) {
     chart_draft *draft = reader->draft;
-    const json_t *bpm = json_object_get(info, is_legacy ? "initBPM" : "init_bpm");
-    if (!bpki_header_number_is_valid(FIELD_BPM, json_number_value(bpm))) {
+    if (!gives_number(info, "init_bpm", FIELD_BPM) && !gives_number(info, "initBPM", FIELD_BPM)) {
         return FAIL(error, BPK_ERROR_SOURCE, "it has no info.init_bpm above 0");
     }
-    double resolution = is_legacy ? 240 : round(bpki_json_number(info, "resolution", 240));
-    if (resolution < 1 || resolution > MAX_RESOLUTION) {
-        draft_repair(draft, "info.resolution is out of range, so 240 is used");
-        resolution = 240;
-    }
-    reader->resolution = (uint32_t)resolution;
     choose_mode(reader, bpki_json_text(info, "mode_hint"));
     bpki_draft_header(draft, FIELD_JUDGE_PERCENT, "DEFEXRANK", "100", 100);
+    if (is_keyboard(draft) && !gives_number(info, "total", FIELD_TOTAL_PERCENT)) {
+        bpki_draft_header(draft, FIELD_TOTAL_PERCENT, "TOTAL", "100", 100);
+    }
     for (void *entry = json_object_iter(info); entry; entry = json_object_iter_next(info, entry)) {
-        read_entry(draft, json_object_iter_key(entry), json_object_iter_value(entry));
+        read_entry(draft, info, json_object_iter_key(entry), json_object_iter_value(entry));
+    }
+    return BPK_OK;
+}
+
+bpk_result bpki_bmson_settle_keyboard_total(chart_draft *draft, bpk_error *error) {
+    if (!is_keyboard(draft)) {
+        return BPK_OK;
+    }
+    bpk_chart *chart;
+    bpk_result result = bpki_draft_preview(draft, &chart, error);
+    if (result != BPK_OK) {
+        return result;
+    }
+    double notes = chart->info.total_notes;
+    bpk_chart_close(chart);
+    double default_total = fmax(300, 7.605 * (notes + 100) / (0.01 * notes + 6.5));
+    for (size_t i = 0; i < ITEM_COUNT(draft->records.headers, header_record); i++) {
+        header_record *header = &ITEMS(draft->records.headers, header_record)[i];
+        if (header->field == FIELD_TOTAL_PERCENT) {
+            header->field = FIELD_TOTAL;
+            header->number = default_total * header->number / 100;
+        }
     }
     return BPK_OK;
 }

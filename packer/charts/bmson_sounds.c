@@ -26,25 +26,50 @@ static int by_position(const void *left, const void *right) {
     return a->y != b->y ? (a->y < b->y ? -1 : 1) : a->order < b->order ? -1 : 1;
 }
 
+/* In thousandths. */
+static uint32_t read_damage(const bmson_reader *reader, const json_t *mine) {
+    double damage = round(1000 * bpki_bmson_number(reader, mine, "damage", 0));
+    if (damage < 0) {
+        draft_repair(reader->draft, "a mine's negative \"damage\" is read as 0");
+    } else if (damage > UINT32_MAX) {
+        draft_repair(reader->draft, "a mine's \"damage\" above 4294967 is read as that");
+    }
+    return (uint32_t)fmax(0, fmin(damage, UINT32_MAX));
+}
+
+static uint32_t read_long_mode(const bmson_reader *reader, const json_t *note) {
+    double mode = bpki_bmson_whole_number(reader, note, "t", BPK_LONG_PLAYER_CHOOSES);
+    if (mode < BPK_LONG_PLAYER_CHOOSES || mode > BPK_LONG_HCN) {
+        draft_repair(reader->draft, "a note's \"t\" outside 0 to 3 is ignored");
+        return BPK_LONG_PLAYER_CHOOSES;
+    }
+    return (uint32_t)mode;
+}
+
+/* Reads what depends on the note's kind. Returns false if the note has no valid position. */
+static bool read_details(bmson_reader *reader, const json_t *json, bmson_note *note) {
+    if (note->kind == BPK_OBJECT_NOTE) {
+        note->extra = read_long_mode(reader, json);
+        note->continues = bpki_bmson_number(reader, json, "c", false) != 0;
+        note->is_release = bpki_bmson_number(reader, json, "up", false) != 0;
+        return bpki_bmson_span(reader, json, &note->y, &note->length);
+    }
+    note->extra = note->kind == BPK_OBJECT_MINE ? read_damage(reader, json) : 0;
+    return bpki_bmson_position(reader, json, &note->y);
+}
+
 static void read_note(bmson_reader *reader, const json_t *json, uint8_t kind) {
-    double x = bpki_json_number(json, "x", 0),
-           length = kind == BPK_OBJECT_NOTE ? fmax(0, round(bpki_json_number(json, "l", 0))) : 0;
-    double extra =
-        kind == BPK_OBJECT_MINE ? 1000 * bpki_json_number(json, "damage", 0) : bpki_json_number(json, "t", 0);
+    double x = bpki_bmson_whole_number(reader, json, "x", 0);
     bmson_note note = {.sound = (uint32_t)ITEM_COUNT(reader->files, bpk_file_id),
                        .order = (uint32_t)ITEM_COUNT(reader->notes, bmson_note),
-                       .extra = (uint32_t)fmax(0, fmin(round(extra), UINT32_MAX)),
                        .lane = lane_of(reader, x),
-                       .kind = kind,
-                       .continues = kind == BPK_OBJECT_NOTE && bpki_json_number(json, "c", 0) != 0,
-                       .is_release = kind == BPK_OBJECT_NOTE && bpki_json_number(json, "up", 0) != 0};
+                       .kind = kind};
     if (note.lane < 0 && kind != BPK_OBJECT_NOTE) {
         draft_repair(reader->draft, "a mine or invisible note whose x is no lane is dropped");
-    } else if (bpki_bmson_position(reader, json, length, &note.y)) {
+    } else if (read_details(reader, json, &note)) {
         if (note.lane < 0 && x != 0) {
             draft_repair(reader->draft, "a note whose x is no lane of the mode_hint is moved to the background");
         }
-        note.length = (uint32_t)length;
         put_bytes(&reader->notes, &note, sizeof note);
     }
 }
@@ -92,25 +117,61 @@ static note_group group_at(const bmson_reader *reader, const bpk_chart *timing, 
     return group;
 }
 
-/* Each group has a slot of its own, so that a slice plays out even when the sound starts again. */
+/* Its bytes are a key, so it has no padding. */
+typedef struct sound_slice {
+    int64_t start_us, length_us;
+    uint32_t sound;
+    uint32_t is_release; /* a tail with the slot of its head would be silent */
+} sound_slice;
+
+/* Times are rounded, so the same tail of a sound may start a microsecond apart in two places. A slice with a length
+ * ends before the channel's next, and has to meet that exactly. */
+static uint32_t find_slot(const lookup_table *slots, sound_slice slice) {
+    static const int shifts_us[] = {0, -1, 1};
+    size_t shift_count = slice.length_us == 0 && slice.start_us > 1 ? COUNT_OF(shifts_us) : 1;
+    uint32_t id = NOT_IN_TABLE;
+    for (size_t i = 0; i < shift_count && id == NOT_IN_TABLE; i++) {
+        sound_slice shifted = slice;
+        shifted.start_us += shifts_us[i];
+        id = bpki_table_find(slots, &shifted, sizeof shifted);
+    }
+    return id;
+}
+
+/* Equal slices of a channel share a slot, and so a voice: starting one again cuts it off. */
+static uint32_t slot_for(bmson_reader *reader, lookup_table *slots, sound_slice slice) {
+    uint32_t id = find_slot(slots, slice);
+    if (id == NOT_IN_TABLE) {
+        id = (uint32_t)slots->count + 1;
+        bpki_table_add(slots, &slice, sizeof slice, id);
+        bpki_draft_slot(reader->draft, (slot_record){.kind = SLOT_SOUND,
+                                                     .id = id,
+                                                     .file = ITEMS(reader->files, bpk_file_id)[slice.sound],
+                                                     .value_count = slice.start_us || slice.length_us ? 2 : 0,
+                                                     .values = {slice.start_us, slice.length_us}});
+    }
+    return id;
+}
+
 void bpki_bmson_slice(bmson_reader *reader, const bpk_chart *timing) {
     bmson_note *notes = ITEMS(reader->notes, bmson_note);
+    lookup_table slots = {0};
     int64_t restart_us = 0;
     note_group group = group_at(reader, timing, 0);
-    for (size_t first = 0, id = 1; first < ITEM_COUNT(reader->notes, bmson_note); id++) {
+    for (size_t first = 0; first < ITEM_COUNT(reader->notes, bmson_note);) {
         note_group next = group_at(reader, timing, group.end);
         restart_us = group.continues ? restart_us : group.time_us;
-        /* A length of 0 would mean "to the end". */
-        int64_t start_us = group.time_us - restart_us;
-        int64_t length_us = !next.continues ? 0 : next.time_us > group.time_us ? next.time_us - group.time_us : 1;
-        bpki_draft_slot(reader->draft, (slot_record){.kind = SLOT_SOUND,
-                                                     .id = (uint32_t)id,
-                                                     .file = ITEMS(reader->files, bpk_file_id)[notes[first].sound],
-                                                     .value_count = start_us || length_us ? 2 : 0,
-                                                     .values = {start_us, length_us}});
+        sound_slice slice = {.sound = notes[first].sound, .start_us = group.time_us - restart_us};
+        if (next.continues) {
+            /* A length of 0 would mean "to the end". */
+            slice.length_us = next.time_us > group.time_us ? next.time_us - group.time_us : 1;
+        }
         for (; first < group.end; first++) {
-            notes[first].slot = (uint32_t)id;
+            slice.is_release = notes[first].is_release;
+            notes[first].slot = slot_for(reader, &slots, slice);
         }
         group = next;
     }
+    reader->placed.failed |= slots.failed;
+    bpki_table_free(&slots);
 }

@@ -36,9 +36,6 @@ static bpk_result summarise(const bpk_chart *chart, const chart_draft *draft, by
     bpk_chart_summary *summary = &compiled->summary;
     summarise_chart(&chart->info, summary);
     summary->missing_files = (uint32_t)draft->missing.count;
-    /* A song list has only the subtitle to tell the charts of a bmson song apart. */
-    const char *chart_name = chart->info.id_base == BMSON_ID_BASE ? bpk_chart_find_header(chart, "CHART_NAME") : NULL;
-    summary->subtitle = *summary->subtitle || !chart_name ? summary->subtitle : chart_name;
     const char **texts[] = {&summary->name,      &summary->title, &summary->subtitle, &summary->artist,
                             &summary->subartist, &summary->genre, &summary->level};
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
@@ -61,7 +58,7 @@ bpk_result bpki_compile_chart(file_resolver *resolver, const source_file *file, 
     byte_buffer text = {0};
     bpk_result result = parse(&draft, file, bytes, &text, error);
     if (result == BPK_OK) {
-        result = bpki_draft_build(&draft, true, compiled->parts, chart, error);
+        result = bpki_draft_build(&draft, compiled->parts, chart, error);
     }
     if (result == BPK_OK) {
         result = summarise(*chart, &draft, bytes, compiled, error);

@@ -116,8 +116,9 @@ chart_input bpki_draft_input(const chart_draft *draft, const byte_buffer parts[P
     return input;
 }
 
-bpk_result bpki_draft_build(chart_draft *draft, bool report_repairs, byte_buffer parts[PART_COUNT], bpk_chart **chart,
-                            bpk_error *error) {
+static bpk_result build(chart_draft *draft, repair_listener listener, byte_buffer parts[PART_COUNT], bpk_chart **chart,
+                        bpk_error *error) {
+    *chart = NULL;
     bpk_result result = bpki_draft_check(draft, error);
     if (result != BPK_OK) {
         return result;
@@ -127,6 +128,19 @@ bpk_result bpki_draft_build(chart_draft *draft, bool report_repairs, byte_buffer
         result = buffer_result(&parts[i], error);
     }
     chart_input input = bpki_draft_input(draft, parts);
-    input.listener = (repair_listener){report_repairs ? hear_repair : NULL, draft};
+    input.listener = listener;
     return result == BPK_OK ? bpki_chart_build(&input, NULL, chart, error) : result;
+}
+
+bpk_result bpki_draft_build(chart_draft *draft, byte_buffer parts[PART_COUNT], bpk_chart **chart, bpk_error *error) {
+    return build(draft, (repair_listener){hear_repair, draft}, parts, chart, error);
+}
+
+bpk_result bpki_draft_preview(chart_draft *draft, bpk_chart **chart, bpk_error *error) {
+    byte_buffer parts[PART_COUNT] = {0};
+    bpk_result result = build(draft, (repair_listener){0}, parts, chart, error);
+    for (size_t i = 0; i < PART_COUNT; i++) {
+        bpki_buffer_free(&parts[i]);
+    }
+    return result;
 }

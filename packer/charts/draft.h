@@ -49,11 +49,13 @@ bpk_result bpki_draft_check(const chart_draft *draft, bpk_error *error);
 chart_input bpki_draft_input(const chart_draft *draft, const byte_buffer parts[PART_COUNT]);
 
 /* Encodes the records into empty `parts`, and builds the chart from those with every draw 1. */
-bpk_result bpki_draft_build(chart_draft *draft, bool report_repairs, byte_buffer parts[PART_COUNT], bpk_chart **chart,
-                            bpk_error *error);
+bpk_result bpki_draft_build(chart_draft *draft, byte_buffer parts[PART_COUNT], bpk_chart **chart, bpk_error *error);
+
+/* Builds the chart as it is so far, and reports no repairs. `chart` is NULL after a failure. */
+bpk_result bpki_draft_preview(chart_draft *draft, bpk_chart **chart, bpk_error *error);
 
 /* The parsers. `text` is UTF-8, and is cut up in place. They fail with BPK_ERROR_SOURCE or _LIMIT for a bad chart. */
 bpk_result bpki_parse_bms(chart_draft *draft, char *text, bpk_error *error);
-bpk_result bpki_parse_bmson(chart_draft *draft, const char *text, bpk_error *error);
+bpk_result bpki_parse_bmson(chart_draft *draft, char *text, bpk_error *error);
 
 #endif

@@ -44,6 +44,37 @@ static void the_later_valid_header_wins(void **state) {
     assert_warned("a.bms:18: no.png is missing");
 }
 
+static void an_equals_sign_may_stand_between_name_and_value(void **state) {
+    (void)state;
+    const bpk_chart *chart = load_named("a.bms",
+                                        "#TITLE=a=b c\n#ARTIST =x=\n#BPM=120\n#BASE=62\n#WAV0a=a.wav\n#BPM01=240\n"
+                                        "#SETRANDOM=2\n#IF=2\n#00008:01\n#ENDIF\n#00111:0a",
+                                        NULL);
+    assert_string_equal(bpk_chart_get_info(chart)->title, "a=b c");
+    assert_string_equal(bpk_chart_get_info(chart)->artist, "=x=");
+    assert_string_equal(notes_of(chart), "11:36@1000");
+    assert_string_equal(last_file_name(bpk_chart_sound_slot(chart, 36)->file), "a.wav");
+    assert_quiet();
+}
+
+static void full_width_digits_are_digits(void **state) {
+    (void)state;
+    const bpk_chart *chart = load_bms("#BPM １２0\n#TOTAL ３.５e２\n#SETRANDOM ２\n#IF２\n#00002:０.５\n#ENDIF\n"
+                                      "#STP ００１.０００ ２５０\n#EXWAV01 v -６００ a.wav\n#00111:0001");
+    assert_string_equal(notes_of(chart), "11:1@2250");
+    assert_near(bpk_chart_get_info(chart)->total, 350, 0);
+    assert_int_equal(bpk_chart_sound_slot(chart, 1)->volume, -600);
+    assert_quiet();
+}
+
+static void a_volume_outside_1_to_199_is_ignored(void **state) {
+    (void)state;
+    assert_near(bpk_chart_get_info(load_bms("#VOLWAV 199\n#VOLWAV 200"))->volume, 1.99, 0);
+    assert_warned("a.bms:2: #VOLWAV cannot be \"200\"");
+    assert_near(bpk_chart_get_info(load_bms("#VOLWAV 1\n#VOLWAV 0"))->volume, 0.01, 0);
+    assert_warned("a.bms:2: #VOLWAV cannot be \"0\"");
+}
+
 static void total_defaults_to_the_formula_of_beatoraja(void **state) {
     (void)state;
     assert_near(bpk_chart_get_info(load_bms("#00111:01"))->total, 260, 0);
@@ -142,6 +173,9 @@ int main(void) {
         cmocka_unit_test(encodings_are_told_apart),
         cmocka_unit_test(lines_end_three_ways_and_may_be_indented),
         cmocka_unit_test(the_later_valid_header_wins),
+        cmocka_unit_test(an_equals_sign_may_stand_between_name_and_value),
+        cmocka_unit_test(full_width_digits_are_digits),
+        cmocka_unit_test(a_volume_outside_1_to_199_is_ignored),
         cmocka_unit_test(total_defaults_to_the_formula_of_beatoraja),
         cmocka_unit_test(unknown_headers_and_channels_are_kept),
         cmocka_unit_test(base_62_covers_ids_but_not_tempo_or_damage),

@@ -127,8 +127,35 @@ static void nesting_is_limited_to_256(void **state) {
     bpki_buffer_free(&text);
 }
 
+static void an_unclosed_block_is_a_warning_if_some_draw_hides_data(void **state) {
+    (void)state;
+    static const char *const hiding[][2] = {
+        {"#RANDOM 2\n#IF 1\n#00111:01", "a.bms:2: this #IF has no #ENDIF"},
+        {"#SETRANDOM 1\n#IF 1\n#ELSE\n#00102:2", "a.bms:2: this #IF has no #ENDIF"},
+        {"#RANDOM 2\n#IF 1\n#RANDOM 2\n#IF 1\n#ENDIF\n#ENDRANDOM\n#00103:78", "a.bms:2: this #IF has no #ENDIF"},
+        {"#SWITCH 2\n#CASE 1\n#00111:01", "a.bms:1: this #SWITCH has no #ENDSW"},
+        {"#SWITCH 1\n#CASE 1\n#SKIP\n#00111:01", "a.bms:1: this #SWITCH has no #ENDSW"},
+    };
+    for (size_t i = 0; i < COUNT_OF(hiding); i++) {
+        load_bms(hiding[i][0]);
+        assert_warned(hiding[i][1]);
+    }
+    static const char *const harmless[] = {
+        "#RANDOM 2\n#IF 1\n#00111:01\n#ENDIF\n#00211:01\n#IF 2",
+        "#RANDOM 1\n#IF 1\n#00111:01",
+        "#SETRANDOM 2\n#IF 1\n#ELSE\n#00111:01",
+        "#SWITCH 2\n#DEF\n#00111:01",
+        "#SWITCH 2\n#CASE 1\n#00111:01\n#ENDSW\n#00211:01",
+    };
+    for (size_t i = 0; i < COUNT_OF(harmless); i++) {
+        load_bms(harmless[i]);
+        assert_quiet();
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(an_unclosed_block_is_a_warning_if_some_draw_hides_data),
         cmocka_unit_test(else_takes_what_no_earlier_branch_did),
         cmocka_unit_test(a_true_branch_in_a_dead_one_is_dead_and_still_takes_a_draw),
         cmocka_unit_test(sloppy_forms_are_taken),
