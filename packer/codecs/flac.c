@@ -1,5 +1,6 @@
 /* Makes FLAC blocks: from PCM, or from the frames of a FLAC file. */
 #include "packer/codecs/store.h"
+#include "packer/codecs/tags.h"
 
 #include <FLAC/stream_decoder.h>
 #include <FLAC/stream_encoder.h>
@@ -166,13 +167,15 @@ static bpk_result split_frames(const store_job *job, FLAC__StreamDecoder *decode
     }
     finish_block(&gatherer);
     bpki_buffer_free(&gatherer.bytes);
-    if (total < info->total_samples) {
+    /* An encoder that writes to a pipe cannot state the length, so only what follows can tell. */
+    byte_cursor rest = cursor_over(splitter->stream.at + start, splitter->stream.left - (size_t)start);
+    bool lacks_frames = info->total_samples > 0 ? total < info->total_samples : !bpki_is_tag_or_padding(rest);
+    if (lacks_frames) {
         job->file->mended = "its FLAC data is damaged or cut short; the part before that is used";
     }
     bpki_add_wrapper(job->file, RESTORE_MEDIA, job->original,
                      cursor_over(splitter->stream.at + first, (size_t)(start - first)), (byte_cursor){0});
-    return total == 0 && info->total_samples > 0 ? FAIL(job->error, BPK_ERROR_SOURCE, "its FLAC data is damaged")
-                                                 : BPK_OK;
+    return total == 0 && lacks_frames ? FAIL(job->error, BPK_ERROR_SOURCE, "its FLAC data is damaged") : BPK_OK;
 }
 
 bpk_result bpki_split_flac(const store_job *job, byte_cursor stream) {

@@ -2,6 +2,9 @@
 
 /* libogg works on a copy, so it is fed a piece at a time. */
 #define PIECE_SIZE (1u << 14)
+#define AT_PAGE_FLAGS 5u
+#define AT_SEGMENT_COUNT 26u
+#define FIRST_PAGE 2u
 
 void bpki_ogg_reader_open(ogg_reader *reader, byte_cursor bytes) {
     *reader = (ogg_reader){.rest = bytes, .unfed = bytes};
@@ -53,4 +56,33 @@ bool bpki_ogg_is_stopped_by_damage(ogg_reader *reader) {
         found = seek_page(reader, &page);
     } while (found < 0);
     return found > 0;
+}
+
+/* A stream's first page holds one packet, which starts with the name of its codec. Gives no bytes if there is no such
+ * page. libogg checks the pages later. */
+static byte_cursor find_first_page(byte_cursor bytes, const char *codec) {
+    for (;;) {
+        byte_cursor from_page = bytes;
+        const uint8_t *header = take_bytes(&bytes, AT_SEGMENT_COUNT + 1);
+        if (!header || memcmp(header, "OggS", 4) != 0 || !(header[AT_PAGE_FLAGS] & FIRST_PAGE)) {
+            return (byte_cursor){0};
+        }
+        size_t body_size = 0;
+        for (unsigned segment = 0; segment < header[AT_SEGMENT_COUNT]; segment++) {
+            body_size += take_u8(&bytes);
+        }
+        if (bytes.left >= strlen(codec) && memcmp(bytes.at, codec, strlen(codec)) == 0) {
+            return from_page;
+        }
+        take_bytes(&bytes, body_size);
+    }
+}
+
+byte_cursor bpki_ogg_skip_to_vorbis(byte_cursor bytes) {
+    byte_cursor from_vorbis = find_first_page(bytes, "\1vorbis");
+    return from_vorbis.left > 0 ? from_vorbis : bytes;
+}
+
+bool bpki_ogg_has_theora(byte_cursor bytes) {
+    return find_first_page(bytes, "\x80theora").left > 0;
 }

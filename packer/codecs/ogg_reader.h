@@ -22,4 +22,9 @@ bool bpki_ogg_take_page(ogg_reader *reader, ogg_page *page);
 /* Once no page could be taken: whether that is for a damaged page or a gap, and not because the pages end here. */
 bool bpki_ogg_is_stopped_by_damage(ogg_reader *reader);
 
+/* A file may hold several streams side by side, and opens with the first page of each. Returns the file from the Vorbis
+ * stream's on, or all of it if there is none. */
+byte_cursor bpki_ogg_skip_to_vorbis(byte_cursor bytes);
+bool bpki_ogg_has_theora(byte_cursor bytes);
+
 #endif

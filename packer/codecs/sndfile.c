@@ -38,19 +38,28 @@ static sf_count_t read_bytes(void *out, sf_count_t count, void *user) {
     return count;
 }
 
+/* Given what it does not know by its first bytes, libsndfile looks in the working folder for a Macintosh resource fork,
+ * and then tries libmpg123, which it lets print. So it gets only these. */
+bool bpki_is_for_sndfile(byte_cursor stream) {
+    static const char *const marks[][2] = {
+        {"OggS", ""},     {"fLaC", ""}, {"RIFX", "WAVE"}, {"RF64", "WAVE"}, {"riff", ""},     {"FORM", ""},
+        {"caff", "desc"}, {".snd", ""}, {"dns.", ""},     {"NIST", ""},     {"Creative", ""}, {"Extended", " Ins"},
+    };
+    for (size_t i = 0; i < COUNT_OF(marks); i++) {
+        if (starts_with(stream, 0, marks[i][0]) && starts_with(stream, 8, marks[i][1])) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* Opening goes through libsndfile's globals, so only one thread may do it at a time. */
 static bpk_result open_file(memory_file *file, SF_INFO *info, SNDFILE **sound, bpk_error *error) {
     SF_VIRTUAL_IO callbacks = {get_length, seek, read_bytes, NULL, tell};
     bpki_os_lock_globals();
     *sound = sf_open_virtual(&callbacks, SFM_READ, info, file);
-    bpk_result result = BPK_OK;
-    if (!*sound) {
-        bool unknown = sf_error(NULL) == SF_ERR_UNRECOGNISED_FORMAT;
-        result = FAIL(error, BPK_ERROR_SOURCE, "%s",
-                      unknown ? "it is not WAV, Ogg, FLAC or MP3" : "it is damaged, or in a codec that cannot be read");
-    }
     bpki_os_unlock_globals();
-    return result;
+    return *sound ? BPK_OK : FAIL(error, BPK_ERROR_SOURCE, "it is damaged, or in a codec that cannot be read");
 }
 
 /* Floats, since the 16-bit reads wrap loud sounds and silence float ones. The stated frame count is not trusted. */
@@ -67,16 +76,16 @@ static bpk_result read_frames(SNDFILE *opened, decoded_sound *decoded, bpk_error
     return result;
 }
 
-bpk_result bpki_decode_with_sndfile(byte_cursor bytes, byte_buffer *samples, pcm_sound *sound, bpk_error *error) {
-    memory_file file = {bytes, 0};
+bpk_result bpki_decode_with_sndfile(const store_job *job, byte_cursor stream, byte_buffer *samples, pcm_sound *sound) {
+    memory_file file = {stream, 0};
     SF_INFO info = {0};
     SNDFILE *opened;
-    bpk_result result = open_file(&file, &info, &opened, error);
+    bpk_result result = open_file(&file, &info, &opened, job->error);
     if (result != BPK_OK) {
         return result;
     }
-    decoded_sound decoded = {samples, bytes.left, (uint32_t)info.samplerate, (uint32_t)info.channels};
-    result = read_frames(opened, &decoded, error);
+    decoded_sound decoded = {samples, stream.left, (uint32_t)info.samplerate, (uint32_t)info.channels};
+    result = read_frames(opened, &decoded, job->error);
     *sound = decoded_pcm(&decoded);
     sf_close(opened);
     return result;

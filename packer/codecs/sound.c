@@ -1,27 +1,12 @@
 /* Finds the audio inside a sound file, and picks the way to store it. */
+#include "packer/codecs/ogg_reader.h"
 #include "packer/codecs/store.h"
+#include "packer/codecs/tags.h"
 #include "packer/codecs/trial.h"
 #include "packer/codecs/wav.h"
 
 #define PCM_BLOCK_SIZE (1u << 17)
 #define LEVEL_QUICK 1
-
-/* Past any ID3v2 tags, and the zeroes that some writers put after or in place of them. */
-static byte_cursor skip_tags(byte_cursor bytes) {
-    for (;;) {
-        while (bytes.left > 0 && bytes.at[0] == 0) {
-            take_u8(&bytes);
-        }
-        if (!starts_with(bytes, 0, "ID3") || bytes.left < 10) {
-            return bytes;
-        }
-        uint64_t size = 0;
-        for (size_t i = 6; i < 10; i++) {
-            size = size << 7 | (bytes.at[i] & 0x7F);
-        }
-        take_bytes(&bytes, size + (bytes.at[5] & 0x10 ? 20 : 10));
-    }
-}
 
 static bool is_wav(byte_cursor bytes) {
     return starts_with(bytes, 0, "RIFF") && (starts_with(bytes, 8, "WAVE") || starts_with(bytes, 8, "RMP3"));
@@ -109,12 +94,10 @@ static bpk_result store_plain_wav(const store_job *job, const wav_file *wav) {
 }
 
 /* For a codec that the runtime lacks: the decoded sound, and the original beside it. */
-static bpk_result store_decoded(const store_job *job, byte_cursor stream, uint64_t max_frames) {
+static bpk_result store_decoded(const store_job *job, sound_decoder decode, byte_cursor stream, uint64_t max_frames) {
     byte_buffer samples = {0};
     pcm_sound sound;
-    bpk_result result = bpki_starts_with_mp3_frame(stream)
-                            ? bpki_decode_mp3(stream, &samples, &sound, job->error)
-                            : bpki_decode_with_sndfile(stream, &samples, &sound, job->error);
+    bpk_result result = decode(job, stream, &samples, &sound);
     if (result == BPK_OK) {
         size_t frame_size = sound.channels * sizeof(int16_t);
         sound.samples.left =
@@ -131,12 +114,20 @@ static bpk_result store_decoded(const store_job *job, byte_cursor stream, uint64
 static bpk_result store_stream(const store_job *job, byte_cursor stream) {
     bool is_ogg = starts_with(stream, 0, "OggS");
     bpk_result result = BPK_ERROR_SOURCE;
+    if (is_ogg) {
+        stream = bpki_ogg_skip_to_vorbis(stream);
+    }
     if (is_ogg || starts_with(stream, 0, "fLaC")) {
         const char *mended = job->file->mended;
         result = prove(job, is_ogg ? bpki_split_vorbis(job, stream) : bpki_split_flac(job, stream));
         job->file->mended = job->file->mended ? job->file->mended : mended;
     }
-    return result == BPK_ERROR_SOURCE ? store_decoded(job, stream, UINT64_MAX) : result;
+    if (result != BPK_ERROR_SOURCE) {
+        return result;
+    }
+    /* MP3 has no mark at its start, so it is what remains. */
+    return store_decoded(job, bpki_is_for_sndfile(stream) ? bpki_decode_with_sndfile : bpki_decode_mp3, stream,
+                         UINT64_MAX);
 }
 
 static bpk_result store_wav(const store_job *job, byte_cursor stream) {
@@ -151,11 +142,12 @@ static bpk_result store_wav(const store_job *job, byte_cursor stream) {
     }
     if (wav.format == WAV_MP3 || wav.format == WAV_MPEG || starts_with(wav.data, 0, "OggS") ||
         starts_with(wav.data, 0, "fLaC")) {
-        return store_stream(job, skip_tags(wav.data));
+        return store_stream(job, bpki_skip_leading_tags(wav.data));
     }
     byte_buffer rebuilt = {0};
     uint64_t frames = bpki_wav_rebuild(&wav, &rebuilt);
-    result = rebuilt.failed ? FAIL_MEMORY(job->error) : store_decoded(job, buffer_cursor(&rebuilt), frames);
+    result = rebuilt.failed ? FAIL_MEMORY(job->error)
+                            : store_decoded(job, bpki_decode_with_sndfile, buffer_cursor(&rebuilt), frames);
     bpki_buffer_free(&rebuilt);
     return result;
 }
@@ -166,6 +158,6 @@ bpk_result bpki_store_sound(const store_job *job) {
         return store_pcm(&(pcm_sound){.type = PCM_S16, .sample_rate = 44100, .channels = 1}, LEVEL_STORE, job->file,
                          job->error);
     }
-    byte_cursor stream = skip_tags(job->original);
+    byte_cursor stream = bpki_skip_leading_tags(job->original);
     return is_wav(stream) ? store_wav(job, stream) : store_stream(job, stream);
 }

@@ -1,12 +1,13 @@
 #include "packer/codecs/store.h"
 
+#include "packer/codecs/ogg_reader.h"
 #include "packer/codecs/trial.h"
 
 static bool looks_like_video(byte_cursor bytes) {
     bool is_mpeg = bytes.left > 4 && memcmp(bytes.at, "\0\0\1", 3) == 0 && (bytes.at[3] == 0xBA || bytes.at[3] == 0xB3);
     return is_mpeg || starts_with(bytes, 8, "AVI ") || starts_with(bytes, 4, "ftyp") || starts_with(bytes, 4, "moov") ||
            starts_with(bytes, 0, "\x30\x26\xB2\x75") || starts_with(bytes, 0, "\x1A\x45\xDF\xA3") ||
-           starts_with(bytes, 0, "FLV\1") || starts_with(bytes, 28, "\x80theora");
+           starts_with(bytes, 0, "FLV\1") || bpki_ogg_has_theora(bytes);
 }
 
 static uint16_t choose_type(byte_cursor bytes, unsigned expected) {
@@ -66,4 +67,14 @@ bpk_result bpki_store_file(byte_cursor bytes, unsigned expected, bpk_profile pro
     }
     file->record.size = (uint32_t)bytes.left;
     return bpki_stored_check(file, error);
+}
+
+bpk_result bpki_find_usable_type(byte_cursor bytes, unsigned expected, uint16_t *type, bpk_error *error) {
+    stored_file file = {0};
+    bpk_error fault;
+    bpk_result result = bpki_store_file(bytes, expected, BPK_PROFILE_INSTANT, &file, &fault, error);
+    bool is_empty = file.type == CHUNK_SOUND && file.decoded_size == 0;
+    *type = is_empty ? CHUNK_FILE : file.type;
+    bpki_stored_free(&file);
+    return result;
 }

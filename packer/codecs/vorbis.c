@@ -26,13 +26,18 @@ typedef struct vorbis_splitter {
     uint64_t packet_count;
     byte_buffer packet; /* so far; one may span pages */
     packet_writer setup, block;
-    long previous_size; /* the last audio packet's window, or 0 */
-    uint32_t block_frames;
-    int64_t frames;        /* that the packets so far give */
-    int64_t first_granule; /* what the stream calls the first of them */
-    bool knows_first_granule, has_ended;
+    long previous_size;                   /* the last audio packet's window, or 0 */
+    uint32_t block_frames, packet_frames; /* that the block so far gives, and the last audio packet */
+    int64_t frames;                       /* that the packets so far give */
+    int64_t first_granule;                /* what the stream calls the first of them */
+    bool knows_first_granule;
+    bool has_ended, has_met_end_flag; /* on the latest page, and on any */
     byte_buffer pages;
     ogg_page_record page;
+    uint32_t serial, next_sequence;
+    const uint8_t *end; /* of the last page that was taken */
+    bool has_hole;
+    bool is_unusual; /* its pages cannot be rebuilt from a page list */
 } vorbis_splitter;
 
 static void finish_block(vorbis_splitter *splitter) {
@@ -114,6 +119,10 @@ static bpk_result take_whole_packet(vorbis_splitter *splitter) {
     if (size > 0) {
         uint32_t frames = splitter->previous_size ? (uint32_t)(splitter->previous_size + size) / 4 : 0;
         splitter->previous_size = size;
+        splitter->packet_frames = frames;
+        if (splitter->has_met_end_flag) {
+            splitter->job->file->mended = "its Ogg stream goes on after a page that is marked as the last; all is used";
+        }
         splitter->block_frames += frames;
         splitter->frames += frames;
         /* Only after an audio packet, since seeking to the next block starts from this block's last. */
@@ -142,6 +151,7 @@ static bpk_result take_packets(vorbis_splitter *splitter, const ogg_page *page) 
     put_ogg_page(&splitter->pages, record, splitter->page.granule);
     splitter->page = record;
     splitter->has_ended = ogg_page_eos(page);
+    splitter->has_met_end_flag |= splitter->has_ended;
     /* On a page that is also the last, a low granule position trims the end and not the start. */
     if (!splitter->knows_first_granule && splitter->frames > 0 && record.granule <= INT64_MAX / 2) {
         int64_t first = (int64_t)record.granule - splitter->frames;
@@ -171,33 +181,59 @@ static void trim_ends(const vorbis_splitter *splitter, stored_file *file) {
     }
     bool states_end = splitter->has_ended && splitter->page.granule <= INT64_MAX / 2;
     int64_t excess = states_end ? splitter->first_granule + splitter->frames - (int64_t)splitter->page.granule : 0;
+    /* Only the last packet has padding, and libvorbis takes off no more than that. */
+    if (excess > splitter->packet_frames) {
+        excess = splitter->packet_frames;
+        file->mended = "its last Ogg page states too short a length; all but its last packet is used";
+    }
     for (uint32_t block = file->record.media_blocks; block-- > 0 && excess > 0;) {
         excess -= (int64_t)trim_block(file, block, (uint64_t)excess);
     }
 }
 
-/* Takes the pages of the first stream, and leaves the reader at what follows them. BPK_ERROR_SOURCE hands the sound to
- * libsndfile, which finds its way past damage as players do. */
-static bpk_result take_pages(vorbis_splitter *splitter, ogg_reader *reader) {
-    const store_job *job = splitter->job;
-    bool is_vorbis = starts_with(reader->rest, PAGE_HEADER_SIZE + 1, "\1vorbis"), has_hole = false, is_unusual = false;
-    uint32_t sequence = 0, serial = 0;
+static bpk_result take_page(vorbis_splitter *splitter, const ogg_page *page, const ogg_reader *reader) {
+    uint32_t sequence = (uint32_t)ogg_page_pageno(page);
+    if (splitter->pages.size == 0) {
+        splitter->serial = (uint32_t)ogg_page_serialno(page);
+        put_u32(&splitter->pages, splitter->serial);
+        splitter->is_unusual = sequence != 0;
+    } else {
+        bool follows_another_stream = splitter->end + page->header_len + page->body_len != reader->rest.at;
+        splitter->is_unusual |= follows_another_stream;
+        splitter->has_hole |= sequence != splitter->next_sequence;
+    }
+    splitter->next_sequence = sequence + 1;
+    splitter->end = reader->rest.at;
+    return take_packets(splitter, page);
+}
+
+/* Takes the pages of the first stream, and passes over those of any beside it. Some writers mark a page as the last too
+ * early, so the stream goes on for as long as its page numbers do. Gives what follows it and those beside it. */
+static bpk_result take_own_pages(vorbis_splitter *splitter, ogg_reader *reader, byte_cursor *rest) {
+    bool is_past_first_pages = false;
     ogg_page page;
     bpk_result result = BPK_OK;
-    while (result == BPK_OK && !splitter->has_ended && bpki_ogg_take_page(reader, &page)) {
-        uint32_t its_serial = (uint32_t)ogg_page_serialno(&page), its_sequence = (uint32_t)ogg_page_pageno(&page);
-        if (splitter->pages.size == 0) {
-            put_u32(&splitter->pages, serial = its_serial);
-            sequence = its_sequence;
-            is_unusual = sequence != 0;
+    for (*rest = reader->rest; result == BPK_OK && bpki_ogg_take_page(reader, &page); *rest = reader->rest) {
+        bool is_own = splitter->pages.size == 0 || (uint32_t)ogg_page_serialno(&page) == splitter->serial;
+        bool is_out_of_turn = is_own && (uint32_t)ogg_page_pageno(&page) != splitter->next_sequence;
+        bool starts_next_of_chain = ogg_page_bos(&page) && is_past_first_pages && (!is_own || is_out_of_turn);
+        if (starts_next_of_chain || (is_out_of_turn && splitter->has_ended)) {
+            return BPK_OK;
         }
-        is_unusual |= its_serial != serial;
-        if (its_serial == serial) {
-            has_hole |= its_sequence != sequence++;
-            result = take_packets(splitter, &page);
+        is_past_first_pages |= !ogg_page_bos(&page);
+        if (is_own) {
+            result = take_page(splitter, &page, reader);
         }
     }
-    has_hole |= result == BPK_OK && !splitter->has_ended && bpki_ogg_is_stopped_by_damage(reader);
+    splitter->has_hole |= result == BPK_OK && !splitter->has_ended && bpki_ogg_is_stopped_by_damage(reader);
+    return result;
+}
+
+/* BPK_ERROR_SOURCE hands the sound to libsndfile, which finds its way past damage as players do. */
+static bpk_result take_pages(vorbis_splitter *splitter, ogg_reader *reader, byte_cursor *rest) {
+    const store_job *job = splitter->job;
+    bool is_vorbis = starts_with(reader->rest, PAGE_HEADER_SIZE + 1, "\1vorbis");
+    bpk_result result = take_own_pages(splitter, reader, rest);
     if (reader->out_of_memory) {
         return FAIL_MEMORY(job->error);
     }
@@ -209,19 +245,19 @@ static bpk_result take_pages(vorbis_splitter *splitter, ogg_reader *reader) {
         return FAIL(job->error, is_vorbis ? BPK_ERROR_CORRUPT : BPK_ERROR_SOURCE,
                     "its Vorbis headers are damaged or cut short");
     }
-    if (has_hole) {
+    if (splitter->has_hole) {
         job->file->mended = "its Ogg stream is damaged in the middle; the rest of it is used";
         return FAIL_STREAM(job, "is damaged");
     }
-    return is_unusual ? FAIL_STREAM(job, "cannot be rebuilt exactly") : BPK_OK;
+    return BPK_OK;
 }
 
 static bpk_result split_stream(vorbis_splitter *splitter, byte_cursor stream) {
     const store_job *job = splitter->job;
     ogg_reader reader;
     bpki_ogg_reader_open(&reader, stream);
-    bpk_result result = take_pages(splitter, &reader);
-    byte_cursor rest = reader.rest;
+    byte_cursor rest;
+    bpk_result result = take_pages(splitter, &reader, &rest);
     bpki_ogg_reader_close(&reader);
     if (result != BPK_OK) {
         return result;
@@ -233,8 +269,12 @@ static bpk_result split_stream(vorbis_splitter *splitter, byte_cursor stream) {
     } else if (starts_with(rest, 0, "OggS")) {
         job->file->mended = "it is a chain of Ogg streams; only the first is played";
     }
-    bpki_add_wrapper(job->file, RESTORE_OGG, job->original, cursor_over(stream.at, stream.left - rest.left),
-                     buffer_cursor(&splitter->pages));
+    if (splitter->is_unusual) {
+        bpki_add_original(job->file, job->original, job_level(job));
+    } else {
+        bpki_add_wrapper(job->file, RESTORE_OGG, job->original,
+                         cursor_over(stream.at, (size_t)(splitter->end - stream.at)), buffer_cursor(&splitter->pages));
+    }
     return buffer_result(&splitter->pages, job->error);
 }
 

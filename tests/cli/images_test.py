@@ -20,7 +20,7 @@ def rows_of_32_bits(rows):
     return bmp_rows(rows, lambda row: b"".join(map(bgra, row)))
 
 
-class ImageTest(CommandTest):
+class DecodingTest(CommandTest):
     def assert_all_decode_to(self, rows, files, warnings=r"\A\Z"):
         song = {"a.bms": chart([], files), **files}
         self.write("song", song)
@@ -32,6 +32,8 @@ class ImageTest(CommandTest):
                 self.assertEqual((listed[name]["width"], listed[name]["height"]), (len(rows[0]), len(rows)))
         self.assertEqual(self.unpacked("compact.ck"), song)
 
+
+class ImageTest(DecodingTest):
     def test_bmp_decodes_at_every_depth(self):
         self.assert_all_decode_to(
             OPAQUE,

@@ -86,34 +86,49 @@ def gif():
     )
 
 
-def tga(rows):
-    header = struct.pack("<BBB5xHHHHBB", 0, 0, 2, 0, 0, WIDTH, HEIGHT, 32, 8)
-    return header + b"".join(bgra(pixel) for row in reversed(rows) for pixel in row)
+def tga(rows, from_right=False, from_top=False):
+    header = struct.pack("<BBB5xHHHHBB", 0, 0, 2, 0, 0, WIDTH, HEIGHT, 32, 8 | from_right << 4 | from_top << 5)
+    rows = rows if from_top else reversed(rows)
+    return header + b"".join(bgra(pixel) for row in rows for pixel in (reversed(row) if from_right else row))
 
 
-def jpeg(greys):
-    """A row of flat blocks of 8 x 8 pixels, which need only their DC terms."""
+def indexed_tga(first_entry, index_size=1, has_runs=False):
+    """INDEXES, with a palette that starts at `first_entry`, and an id before it."""
+    kind, bits = 9 if has_runs else 1, 8 * index_size
+    header = struct.pack("<BBBHHBHHHHBB", 2, 1, kind, first_entry, len(PALETTE), 24, 0, 0, WIDTH, HEIGHT, bits, 0x20)
+    pixels = ((first_entry + index).to_bytes(index_size, "little") for row in INDEXES for index in row)
+    palette = b"".join(bgra(colour)[:3] for colour in PALETTE)
+    return header + b"id" + palette + b"".join(b"\x80" * has_runs + pixel for pixel in pixels)
 
-    def segment(marker, body):
-        return bytes((0xFF, marker)) + struct.pack(">H", len(body) + 2) + body
 
+def jpeg_segment(marker, body):
+    return bytes((0xFF, marker)) + struct.pack(">H", len(body) + 2) + body
+
+
+def jpeg_scan(greys, size_codes, end_of_block):
     bits = ""
     for previous, grey in zip([128] + greys, greys):
         change = grey - previous
         size = abs(change).bit_length()
-        bits += f"{size:04b}{change if change > 0 else change + 2 ** size - 1:0{size}b}0"
+        bits += f"{size_codes[size]}{change if change > 0 else change + 2 ** size - 1:0{size}b}{end_of_block}"
     bits += "1" * (-len(bits) % 8)
-    scan = int(bits, 2).to_bytes(len(bits) // 8, "big").replace(b"\xff", b"\xff\0")
-    return (
-        b"\xff\xd8"
-        + segment(0xDB, b"\0" + b"\x08" * 64)
-        + segment(0xC0, struct.pack(">BHH", 8, 8, 8 * len(greys)) + b"\1\1\x11\0")
-        + segment(0xC4, b"\0" + bytes((0, 0, 0, 12)) + bytes(12) + bytes(range(12)))
-        + segment(0xC4, b"\x10\1" + bytes(15) + b"\0")
-        + segment(0xDA, b"\1\1\0\0\x3f\0")
-        + scan
-        + b"\xff\xd9"
-    )
+    return int(bits, 2).to_bytes(len(bits) // 8, "big").replace(b"\xff", b"\xff\0")
+
+
+def jpeg(greys, has_tables=True, is_progressive=False):
+    """A row of flat blocks of 8 x 8 pixels, which need only their DC terms. No grey may equal the one before it."""
+    tables = jpeg_segment(0xC4, b"\0" + bytes((0, 0, 0, 12)) + bytes(12) + bytes(range(12)))
+    tables += jpeg_segment(0xC4, b"\x10\1" + bytes(15) + b"\0")
+    size_codes, end_of_block = [f"{size:04b}" for size in range(12)], "0"
+    if not has_tables:
+        # ITU-T T.81, tables K.3 and K.5.
+        tables, size_codes, end_of_block = b"", "00 010 011 100 101 110 1110 11110 111110".split(), "1010"
+    scans = jpeg_segment(0xDA, b"\1\1\0\0\x3f\0") + jpeg_scan(greys, size_codes, end_of_block)
+    if is_progressive:
+        scans = jpeg_segment(0xDA, b"\1\1\0\0\0\0") + jpeg_scan(greys, size_codes, "")
+        scans += jpeg_segment(0xDA, b"\1\1\0\1\x3f\0") + bytes(len(greys) // 8 + 1)
+    frame = jpeg_segment(0xC2 if is_progressive else 0xC0, struct.pack(">BHH", 8, 8, 8 * len(greys)) + b"\1\1\x11\0")
+    return b"\xff\xd8" + jpeg_segment(0xDB, b"\0" + b"\x08" * 64) + frame + tables + scans + b"\xff\xd9"
 
 
 def black_run_length_tga(width, height):

@@ -61,10 +61,10 @@ def beep(pitch=440):
     return wav(tone(200, pitch=pitch))
 
 
-def encode(samples, sound_format, channels=1):
+def encode(samples, sound_format, channels=1, rate=RATE):
     library = ctypes.CDLL(ctypes.util.find_library("sndfile") or "libsndfile.so.1")
     library.sf_open.restype = ctypes.c_void_p
-    info = ctypes.create_string_buffer(struct.pack("qiiiii", 0, RATE, channels, sound_format, 0, 0), 32)
+    info = ctypes.create_string_buffer(struct.pack("qiiiii", 0, rate, channels, sound_format, 0, 0), 32)
     with tempfile.NamedTemporaryFile() as file:
         write_mode = 0x20
         sound = ctypes.c_void_p(library.sf_open(file.name.encode(), write_mode, info))
@@ -93,6 +93,17 @@ def with_granule(page, position):
     mirror = bytes(int(f"{byte:08b}"[::-1], 2) for byte in range(256))
     checksum = zlib.crc32(page.translate(mirror), 0xFFFFFFFF) ^ 0xFFFFFFFF
     return page[:22] + checksum.to_bytes(4, "big").translate(mirror) + page[26:]
+
+
+def with_flags(page, flags):
+    return with_granule(page[:5] + bytes([flags]) + page[6:], granule(page))
+
+
+def ogg_page(serial, sequence, flags, packet):
+    """Holds one packet of under 255 bytes."""
+    return with_granule(
+        b"OggS" + struct.pack("<BBqIIIBB", 0, flags, 0, serial, sequence, 0, 1, len(packet)) + packet, 0
+    )
 
 
 def mp3_frames(data):

@@ -25,7 +25,7 @@ def noisy_tone(frames):
 LONG = noisy_tone(60000)
 
 
-class SoundTest(CommandTest):
+class DecodingTest(CommandTest):
     def decode_all(self, files):
         """Returns each file's samples, and the warnings."""
         song = {"a.bms": chart(files), **files}
@@ -52,6 +52,8 @@ class SoundTest(CommandTest):
         if not warning:
             self.assertEqual(warnings, "")
 
+
+class SoundTest(DecodingTest):
     def test_integer_and_float_wav_decode_exactly(self):
         floats, doubles = (chunk(b"data", array.array(code, STEREO).tobytes()) for code in "fd")
         self.assert_all_decode_to(
@@ -233,7 +235,7 @@ class SoundTest(CommandTest):
         frames = sounds.mp3_frames(encode(LONG, sounds.MP3))
         decoded, warnings = self.decode_all({"a.mp3": b"".join(frames[:30])[:-9]})
         self.assert_close(decoded["a.mp3"][:30000], LONG[:30000], LOSSY)
-        self.assertRegex(warnings, r"\A(song/a.mp3: warning: .*\n)?\Z")
+        self.assertRegex(warnings, r"\Asong/a.mp3: warning: .*cut short.*\n\Z")
 
     def test_mp3_plays_whole_whatever_its_xing_frame_says_of_its_size_and_whatever_follows(self):
         mp3 = encode(LONG, sounds.MP3)
