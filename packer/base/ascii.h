@@ -13,6 +13,13 @@ static inline char ascii_lower(char character) {
     return (char)(character >= 'A' && character <= 'Z' ? character + ('a' - 'A') : character);
 }
 
+static inline bool is_ascii(const char *text) {
+    while (*text && (unsigned char)*text < 0x80) {
+        text++;
+    }
+    return !*text;
+}
+
 /* What follows `word` at the start of `text`, in any case; or NULL if it is not there. */
 static inline char *after_word(const char *text, const char *word) {
     for (; *word; word++, text++) {

@@ -15,7 +15,8 @@
 typedef struct planner {
     song_plan *plan;
     file_resolver resolver;
-    bpk_file_id covers[3]; /* the first stage image, banner and background that any chart has */
+    bpk_file_id cover;
+    size_t cover_rank; /* 0 for a stage image, 1 for a banner, 2 for a background */
     bpk_file_id preview;
     bpk_error first_fault;
 } planner;
@@ -27,8 +28,11 @@ static void note_use(void *user, const file_use *use) {
 
 static void note_chart(planner *state, const bpk_chart *chart) {
     const bpk_file_id covers[] = {chart->info.stage_image, chart->info.banner_image, chart->info.back_image};
-    for (size_t i = 0; i < COUNT_OF(covers); i++) {
-        state->covers[i] = state->covers[i] == BPK_NO_FILE ? covers[i] : state->covers[i];
+    for (size_t rank = 0; rank < COUNT_OF(covers) && rank < state->cover_rank; rank++) {
+        if (covers[rank] != BPK_NO_FILE && bpki_decodes_as_image(&state->resolver, covers[rank])) {
+            state->cover = covers[rank];
+            state->cover_rank = rank;
+        }
     }
     state->preview = state->preview == BPK_NO_FILE ? chart->info.preview_sound : state->preview;
     bpki_chart_visit_uses(chart, note_use, state->plan);
@@ -47,6 +51,7 @@ static bpk_result read_and_compile(planner *state, const source_file *file, comp
     }
     if (result == BPK_OK) {
         note_chart(state, chart);
+        result = state->resolver.failed ? FAIL_MEMORY(error) : BPK_OK;
     }
     bpk_chart_close(chart);
     bpki_buffer_free(&bytes);
@@ -87,10 +92,14 @@ static bpk_result plan_chart(planner *state, planned_file *planned, bpk_error *e
 }
 
 /* beatoraja also takes a sound whose name starts with "preview". */
+static bool is_named_as_preview(const char *name) {
+    return after_word(bpki_base_name(name), "preview") && bpki_has_extension(name, bpki_sound_extensions);
+}
+
 static bpk_file_id find_preview(const song_source *source) {
     for (uint32_t i = 0; i < source_count(source); i++) {
         const char *name = source_at(source, i)->name;
-        if (after_word(name, "preview") && !strchr(name, '/') && bpki_has_extension(name, bpki_sound_extensions)) {
+        if (is_named_as_preview(name) && !strchr(name, '/')) {
             return i;
         }
     }
@@ -102,7 +111,6 @@ static const char *show_first(song_plan *plan, bpk_file_id file) {
         return "";
     }
     plan->files[file].first_use_us = SHOWN_FIRST;
-    plan->files[file].is_used = true;
     return source_at(plan->source, file)->name;
 }
 
@@ -135,12 +143,9 @@ static void order_files(planner *state) {
     for (uint32_t i = 0; i < plan->file_count; i++) {
         const char *name = source_at(plan->source, i)->name;
         plan->files[i].expected = plan->files[i].chart ? EXPECT_CHART : expectation_of(name, state->resolver.roles[i]);
-        plan->files[i].is_used = state->resolver.roles[i] || bpki_is_chart_name(name);
+        plan->files[i].is_used = state->resolver.roles[i] || bpki_is_chart_name(name) || is_named_as_preview(name);
     }
-    const bpk_file_id *covers = state->covers;
-    plan->summary.song.cover = show_first(plan, covers[0] != BPK_NO_FILE   ? covers[0]
-                                                : covers[1] != BPK_NO_FILE ? covers[1]
-                                                                           : covers[2]);
+    plan->summary.song.cover = show_first(plan, state->cover);
     plan->summary.song.preview =
         show_first(plan, state->preview != BPK_NO_FILE ? state->preview : find_preview(plan->source));
     if (plan->file_count > 0) {
@@ -180,7 +185,7 @@ bpk_result bpki_plan_open(song_plan *plan, song_source *source, song_reporter *r
     for (; plan->file_count < source_count(source); plan->file_count++) {
         plan->files[plan->file_count] = (planned_file){.number = plan->file_count, .first_use_us = INT64_MAX};
     }
-    planner state = {.plan = plan, .covers = {BPK_NO_FILE, BPK_NO_FILE, BPK_NO_FILE}, .preview = BPK_NO_FILE};
+    planner state = {.plan = plan, .cover = BPK_NO_FILE, .cover_rank = SIZE_MAX, .preview = BPK_NO_FILE};
     bpk_result result = bpki_resolver_open(&state.resolver, source, reporter, error);
     if (result == BPK_OK) {
         result = plan_charts(&state, error);

@@ -9,7 +9,7 @@
 typedef struct planned_file {
     uint32_t number; /* its index in the source */
     unsigned expected;
-    bool is_used;
+    bool is_used; /* by us, or by some other player */
     int64_t first_use_us;
     compiled_chart *chart; /* if it is a readable one */
 } planned_file;

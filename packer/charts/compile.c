@@ -8,12 +8,15 @@
 #include "packer/charts/statistics.h"
 #include "packer/text/encoding.h"
 
-static bpk_result parse(chart_draft *draft, const source_file *file, byte_cursor bytes, byte_buffer *text,
+static bool is_bmson(const char *name) {
+    static const char *const extensions[] = {".bmson", NULL};
+    return bpki_has_extension(name, extensions);
+}
+
+static bpk_result parse(chart_draft *draft, byte_cursor bytes, const char *encoding, byte_buffer *text,
                         bpk_error *error) {
-    static const char *const json_extensions[] = {".bmson", NULL};
-    bool is_json = bpki_has_extension(file->name, json_extensions);
     bool clean;
-    bpk_result result = bpki_decode_text(text, bytes, is_json ? NULL : file->encoding, &clean, error);
+    bpk_result result = bpki_decode_text(text, bytes, encoding, &clean, error);
     put_u8(text, 0);
     if (result != BPK_OK || text->failed) {
         return result != BPK_OK ? result : FAIL_MEMORY(error);
@@ -21,14 +24,67 @@ static bpk_result parse(chart_draft *draft, const source_file *file, byte_cursor
     for (size_t i = 0; i + 1 < text->size; i++) {
         text->data[i] = text->data[i] ? text->data[i] : ' ';
     }
-    result =
-        is_json ? bpki_parse_bmson(draft, (char *)text->data, error) : bpki_parse_bms(draft, (char *)text->data, error);
+    result = (is_bmson(draft->name) ? bpki_parse_bmson : bpki_parse_bms)(draft, (char *)text->data, error);
     if (result == BPK_OK && !clean) {
         bpki_report_repair(
-            draft->resolver->reporter, file->name, 0,
+            draft->resolver->reporter, draft->name, 0,
             "some bytes are no characters in the chart's encoding, and are read as U+FFFD: try --encoding");
     }
     return result;
+}
+
+/* Reads the chart in silence, only to see how many of its names find a file. Fails only for lack of memory. */
+static bpk_result count_found_files(file_resolver *resolver, const char *name, byte_cursor bytes, const char *encoding,
+                                    uint64_t *count, bpk_error *error) {
+    bool was_muted = resolver->reporter->muted;
+    resolver->reporter->muted = resolver->only_counts = true;
+    resolver->found_count = 0;
+    chart_draft draft = {.name = name, .resolver = resolver};
+    byte_buffer text = {0};
+    bpk_error fault;
+    bpk_result result = parse(&draft, bytes, encoding, &text, &fault);
+    bpki_draft_free(&draft);
+    bpki_buffer_free(&text);
+    *count = resolver->found_count;
+    resolver->only_counts = false;
+    resolver->reporter->muted = was_muted;
+    return result == BPK_ERROR_MEMORY ? FAIL_MEMORY(error) : BPK_OK;
+}
+
+/* Much text is valid as both Japanese and Korean. The reading that names more of the song's files is the right one. */
+static bpk_result guess_encoding(file_resolver *resolver, const char *name, byte_cursor bytes, const char **encoding,
+                                 bpk_error *error) {
+    bpk_result result = bpki_encoding_detect(bytes, encoding, error);
+    if (result != BPK_OK || resolver->names.has_only_ascii) {
+        return result;
+    }
+    const char *rival = bpki_encoding_rival(bytes, *encoding);
+    if (!rival) {
+        return BPK_OK;
+    }
+    uint64_t found = 0, found_by_rival = 0;
+    result = count_found_files(resolver, name, bytes, *encoding, &found, error);
+    if (result == BPK_OK) {
+        result = count_found_files(resolver, name, bytes, rival, &found_by_rival, error);
+    }
+    if (found_by_rival > found) {
+        *encoding = rival;
+    }
+    return result;
+}
+
+static bpk_result decode_and_parse(chart_draft *draft, const source_file *file, byte_cursor bytes, byte_buffer *text,
+                                   bpk_error *error) {
+    /* --encoding is not for bmson, which should be UTF-8 whatever the charts beside it are. */
+    const char *encoding = is_bmson(file->name) ? "" : file->encoding;
+    if (!*encoding && bpki_encoding_needs_guess(bytes)) {
+        bpk_result result = guess_encoding(draft->resolver, file->name, bytes, &encoding, error);
+        if (result != BPK_OK) {
+            return result;
+        }
+        draft->guessed_encoding = is_bmson(file->name) ? NULL : encoding;
+    }
+    return parse(draft, bytes, encoding, text, error);
 }
 
 static bpk_result summarise(const bpk_chart *chart, const chart_draft *draft, byte_cursor bytes,
@@ -56,7 +112,7 @@ bpk_result bpki_compile_chart(file_resolver *resolver, const source_file *file, 
     *chart = NULL;
     chart_draft draft = {.name = file->name, .resolver = resolver};
     byte_buffer text = {0};
-    bpk_result result = parse(&draft, file, bytes, &text, error);
+    bpk_result result = decode_and_parse(&draft, file, bytes, &text, error);
     if (result == BPK_OK) {
         result = bpki_draft_build(&draft, compiled->parts, chart, error);
     }

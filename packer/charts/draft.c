@@ -83,7 +83,8 @@ void bpki_draft_object(chart_draft *draft, uint32_t channel, object_record objec
 }
 
 bpk_file_id bpki_draft_file(chart_draft *draft, const char *name, uint8_t role) {
-    return bpki_resolve(draft->resolver, &(file_reference){draft->name, draft->line, name, role}, &draft->missing);
+    file_reference reference = {draft->name, draft->line, name, role, draft->guessed_encoding};
+    return bpki_resolve(draft->resolver, &reference, &draft->missing);
 }
 
 void bpki_draft_file_header(chart_draft *draft, uint32_t field, const char *key, const char *value, uint8_t role) {

@@ -7,6 +7,7 @@
 
 typedef struct chart_draft {
     const char *name;
+    const char *guessed_encoding; /* NULL if the encoding is known */
     file_resolver *resolver;
     chart_records records;
     lookup_table missing;

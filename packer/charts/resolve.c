@@ -1,125 +1,189 @@
 #include "packer/charts/resolve.h"
 
+#include "chunkspec/format.h"
 #include "packer/base/path.h"
+#include "packer/codecs/store.h"
 #include "packer/source/file_kind.h"
 #include "packer/text/name_key.h"
 
 #include <stdlib.h>
 
-typedef struct name_match {
-    bpk_file_id file;
-    bool other_case, other_extension;
-} name_match;
+/* The chunk type of a file that is wanted as a sound, and as a visual; 0 until it has been tried. */
+typedef struct file_trial {
+    uint16_t as_sound, as_visual;
+} file_trial;
+
+static void report_case_twins(file_resolver *resolver, const source_file *first, const source_file *twin) {
+    if (resolver->source->is_addition && first->packed != BPK_NO_FILE && twin->packed != BPK_NO_FILE) {
+        return;
+    }
+    char *first_upper = bpki_name_upper(first->name), *twin_upper = bpki_name_upper(twin->name);
+    if (!first_upper || !twin_upper) {
+        resolver->failed = true;
+    } else if (strcmp(first_upper, twin_upper) == 0) {
+        bpki_report(resolver->reporter, BPK_FINDING_ODD_FILE, twin->name, 0,
+                    "differs from %s only in case, so Windows cannot hold both", first->name);
+    }
+    free(first_upper);
+    free(twin_upper);
+}
 
 bpk_result bpki_resolver_open(file_resolver *resolver, const song_source *source, song_reporter *reporter,
                               bpk_error *error) {
     *resolver = (file_resolver){.source = source, .reporter = reporter};
-    resolver->roles = bpki_allocate_zeroed(NULL, source_count(source), 1, error);
-    for (uint32_t i = 0; i < source_count(source) && resolver->roles; i++) {
-        const source_file *file = source_at(source, i);
-        char *key = bpki_name_key(file->name);
-        if (!key) {
-            return FAIL_MEMORY(error);
-        }
-        bpki_table_add(&resolver->by_name, file->name, strlen(file->name), i);
-        const source_file *first = source_at(source, bpki_table_add(&resolver->by_key, key, strlen(key), i));
-        free(key);
-        if (first != file && !(source->is_addition && first->packed != BPK_NO_FILE && file->packed != BPK_NO_FILE)) {
-            bpki_report(reporter, BPK_FINDING_ODD_FILE, file->name, 0,
-                        "differs from %s only in case, so Windows cannot hold both", first->name);
+    resolver->roles = bpki_allocate_zeroed(NULL, source_count(source), sizeof *resolver->roles, error);
+    resolver->trials = bpki_allocate_zeroed(NULL, source_count(source), sizeof *resolver->trials, error);
+    bpki_name_index_open(&resolver->names, source);
+    resolver->failed = !resolver->roles || !resolver->trials || resolver->names.failed;
+    for (uint32_t i = 0; i < source_count(source) && !resolver->failed; i++) {
+        bpk_file_id twin = resolver->names.by_key.next[i];
+        if (twin != BPK_NO_FILE) {
+            report_case_twins(resolver, source_at(source, i), source_at(source, twin));
         }
     }
-    return !resolver->roles || resolver->by_name.failed || resolver->by_key.failed ? FAIL_MEMORY(error) : BPK_OK;
+    return resolver->failed ? FAIL_MEMORY(error) : BPK_OK;
 }
 
 void bpki_resolver_close(file_resolver *resolver) {
-    bpki_table_free(&resolver->by_name);
-    bpki_table_free(&resolver->by_key);
+    bpki_name_index_close(&resolver->names);
+    bpki_buffer_free(&resolver->candidates);
     bpki_table_free(&resolver->reported);
     free(resolver->roles);
-    resolver->roles = NULL;
+    free(resolver->trials);
+    *resolver = (file_resolver){0};
 }
 
-static name_match match_name(file_resolver *resolver, const char *name) {
-    name_match match = {.file = bpki_table_find(&resolver->by_name, name, strlen(name))};
-    if (match.file == BPK_NO_FILE) {
-        char *key = bpki_name_key(name);
-        resolver->failed |= !key;
-        match = (name_match){.file = key ? bpki_table_find(&resolver->by_key, key, strlen(key)) : BPK_NO_FILE,
-                             .other_case = true};
-        free(key);
+static uint16_t try_file(file_resolver *resolver, const source_file *file, bool as_sound) {
+    if (file->size == 0 || file->size > MAX_FILE_SIZE) {
+        return CHUNK_FILE;
     }
-    return match;
+    /* Nothing here can decode a video, so its name has to do. */
+    if (!as_sound && bpki_has_extension(file->name, bpki_video_extensions)) {
+        return CHUNK_VIDEO;
+    }
+    /* A file that cannot be read keeps its place: the step that stores it reports that, or carries it over. */
+    uint16_t type = as_sound ? CHUNK_SOUND : CHUNK_IMAGE;
+    byte_buffer bytes = {0};
+    bpk_error fault;
+    bpk_result result = bpki_source_read(resolver->source, file, &bytes, &fault);
+    if (result == BPK_OK) {
+        result = bpki_find_usable_type(buffer_cursor(&bytes), as_sound ? EXPECT_SOUND : EXPECT_IMAGE, &type, &fault);
+    }
+    resolver->failed |= result == BPK_ERROR_MEMORY;
+    bpki_buffer_free(&bytes);
+    return type;
 }
 
-static name_match match_extensions(file_resolver *resolver, const char *name, const char *const *extensions) {
-    name_match match = {.file = BPK_NO_FILE};
-    for (; *extensions && match.file == BPK_NO_FILE && !resolver->failed; extensions++) {
-        size_t stem_length = stem_length_of(name);
-        char *swapped = bpki_format("%.*s%s", (int)stem_length, name, *extensions);
-        resolver->failed |= !swapped;
-        match = swapped ? match_name(resolver, swapped) : match;
-        free(swapped);
-        match.other_extension = true;
-        match.other_case =
-            match.file != BPK_NO_FILE && strncmp(source_at(resolver->source, match.file)->name, name, stem_length) != 0;
+static uint16_t usable_type(file_resolver *resolver, bpk_file_id file, bool as_sound) {
+    uint16_t *type = as_sound ? &resolver->trials[file].as_sound : &resolver->trials[file].as_visual;
+    if (*type == 0) {
+        *type = try_file(resolver, source_at(resolver->source, file), as_sound);
     }
-    return match;
+    return *type;
 }
 
-/* Looks in the folder that the first `folder_length` bytes of the chart's name give. */
-static name_match match_in_folder(file_resolver *resolver, const file_reference *reference, size_t folder_length,
-                                  const char *name) {
-    name_match match = {.file = BPK_NO_FILE};
-    char *path = bpki_format("%.*s%s", (int)folder_length, reference->chart, name);
-    resolver->failed |= !path;
-    if (path && bpki_path_tidy(path)) {
-        bool is_video = bpki_has_extension(path, bpki_video_extensions);
-        const char *const *lists[2] = {reference->role == ROLE_SOUND ? bpki_sound_extensions : NULL, NULL};
-        if (reference->role == ROLE_VISUAL) {
-            lists[is_video] = bpki_image_extensions;
-            lists[!is_video] = bpki_video_extensions;
-        }
-        match = match_name(resolver, path);
-        for (size_t i = 0; i < COUNT_OF(lists) && lists[i] && match.file == BPK_NO_FILE; i++) {
-            match = match_extensions(resolver, path, lists[i]);
-        }
-    }
-    free(path);
-    return match;
+bool bpki_decodes_as_image(file_resolver *resolver, bpk_file_id file) {
+    return usable_type(resolver, file, false) == CHUNK_IMAGE;
 }
 
-static name_match match_reference(file_resolver *resolver, const file_reference *reference, const char *name) {
-    size_t folder_length = *name == '/' ? 0 : folder_length_of(reference->chart);
-    name_match match = match_in_folder(resolver, reference, folder_length, name);
-    if (match.file != BPK_NO_FILE && *name == '/') {
-        bpki_report(resolver->reporter, BPK_FINDING_REPAIR, reference->chart, reference->line,
-                    "%s starts with a separator, which is taken to mean the song's folder", reference->name);
+static bool suits_role(file_resolver *resolver, bpk_file_id file, uint8_t role) {
+    if (role == ROLE_SOUND) {
+        return usable_type(resolver, file, true) == CHUNK_SOUND;
     }
-    if (match.file == BPK_NO_FILE && folder_length > 0) {
-        match = match_in_folder(resolver, reference, 0, name);
-        if (match.file != BPK_NO_FILE) {
-            bpki_report(resolver->reporter, BPK_FINDING_REPAIR, reference->chart, reference->line,
-                        "%s is not beside the chart, so the one in the song's folder is used", reference->name);
+    return role == ROLE_ANY || bpki_decodes_as_image(resolver, file) ||
+           usable_type(resolver, file, false) == CHUNK_VIDEO;
+}
+
+typedef struct file_choice {
+    const file_candidate *first, *chosen; /* both NULL if there is none */
+    bool has_declared_file;
+} file_choice;
+
+/* The first candidate that can be decoded, or else the first of all. Files are read only if there is a choice. */
+static file_choice choose_candidate(file_resolver *resolver, uint8_t role) {
+    const file_candidate *candidates = ITEMS(resolver->candidates, file_candidate);
+    size_t count = ITEM_COUNT(resolver->candidates, file_candidate), eligible_count = 0;
+    file_choice choice = {0};
+    for (size_t i = 0; i < count; i++) {
+        resolver->roles[candidates[i].file] |= ROLE_SPARE;
+        choice.has_declared_file |= !candidates[i].other_extension;
+        if (!candidates[i].is_only_spare && eligible_count++ == 0) {
+            choice.first = choice.chosen = &candidates[i];
         }
     }
-    return match;
+    for (size_t i = 0; i < count && eligible_count > 1; i++) {
+        if (!candidates[i].is_only_spare && suits_role(resolver, candidates[i].file, role)) {
+            choice.chosen = &candidates[i];
+            break;
+        }
+    }
+    return choice;
 }
 
-static void report_match(file_resolver *resolver, const file_reference *reference, name_match match) {
-    bool is_exact = match.file != BPK_NO_FILE && !match.other_case && !match.other_extension;
-    if (is_exact || resolver->reporter->muted || (match.file != BPK_NO_FILE && !resolver->reporter->tells_all) ||
-        !table_add_is_new(&resolver->reported, reference->name)) {
+#define REPORT(resolver, reference, kind, ...)                                                                         \
+    bpki_report((resolver)->reporter, kind, (reference)->chart, (reference)->line, __VA_ARGS__)
+
+static bool is_first_report(file_resolver *resolver, const file_reference *reference) {
+    return !resolver->reporter->muted && table_add_is_new(&resolver->reported, reference->name);
+}
+
+static void report_missing(file_resolver *resolver, const file_reference *reference) {
+    if (!is_first_report(resolver, reference)) {
         return;
     }
-    if (match.file == BPK_NO_FILE) {
-        bpki_report(resolver->reporter, BPK_FINDING_MISSING, reference->chart, reference->line, "%s is missing",
-                    reference->name);
+    if (reference->guessed_encoding && !is_ascii(reference->name)) {
+        REPORT(resolver, reference, BPK_FINDING_MISSING, "%s is missing (if the chart is not in %s, try --encoding)",
+               reference->name, reference->guessed_encoding);
     } else {
-        bpki_report(resolver->reporter, match.other_case ? BPK_FINDING_OTHER_CASE : BPK_FINDING_OTHER_EXTENSION,
-                    reference->chart, reference->line, "%s is found only as %s", reference->name,
-                    source_at(resolver->source, match.file)->name);
+        REPORT(resolver, reference, BPK_FINDING_MISSING, "%s is missing", reference->name);
     }
+}
+
+static void report_folder(file_resolver *resolver, const file_reference *reference, const file_candidate *chosen) {
+    if (reference->name[0] == '/' || reference->name[0] == '\\') {
+        REPORT(resolver, reference, BPK_FINDING_REPAIR,
+               "%s starts with a separator, which is taken to mean the song's folder", reference->name);
+    } else if (chosen->is_not_beside_chart) {
+        REPORT(resolver, reference, BPK_FINDING_REPAIR,
+               "%s is not beside the chart, so the one in the song's folder is used", reference->name);
+    }
+}
+
+static void report_choice(file_resolver *resolver, const file_reference *reference, file_choice choice) {
+    const file_candidate *chosen = choice.chosen;
+    const char *name = source_at(resolver->source, chosen->file)->name;
+    if (chosen == choice.first) {
+        report_folder(resolver, reference, chosen);
+    }
+    bool is_inexact = chosen->other_case || chosen->other_extension;
+    bool is_notable = chosen != choice.first || chosen->is_garbled || (is_inexact && resolver->reporter->tells_all);
+    if (!is_notable || !is_first_report(resolver, reference)) {
+        return;
+    }
+    if (chosen != choice.first) {
+        REPORT(resolver, reference, BPK_FINDING_ODD_FILE, "%s is empty or cannot be decoded, so %s is used",
+               source_at(resolver->source, choice.first->file)->name, name);
+    } else if (chosen->is_garbled) {
+        REPORT(resolver, reference, BPK_FINDING_ODD_FILE, "%s is found as %s, a name that an unzip has garbled",
+               reference->name, name);
+    } else if (chosen->other_extension && choice.has_declared_file) {
+        REPORT(resolver, reference, BPK_FINDING_OTHER_EXTENSION, "%s gives way to %s, which players try first",
+               reference->name, name);
+    } else {
+        REPORT(resolver, reference, chosen->other_case ? BPK_FINDING_OTHER_CASE : BPK_FINDING_OTHER_EXTENSION,
+               "%s is found only as %s", reference->name, name);
+    }
+}
+
+static bpk_file_id settle(file_resolver *resolver, const file_reference *reference) {
+    file_choice choice = choose_candidate(resolver, reference->role);
+    if (!choice.chosen) {
+        report_missing(resolver, reference);
+        return BPK_NO_FILE;
+    }
+    report_choice(resolver, reference, choice);
+    resolver->roles[choice.chosen->file] |= reference->role;
+    return choice.chosen->file;
 }
 
 bpk_file_id bpki_resolve(file_resolver *resolver, const file_reference *reference, lookup_table *missing) {
@@ -129,14 +193,14 @@ bpk_file_id bpki_resolve(file_resolver *resolver, const file_reference *referenc
         return BPK_NO_FILE;
     }
     bpki_turn_backslashes(name);
-    name_match match =
-        has_drive_letter(name) ? (name_match){.file = BPK_NO_FILE} : match_reference(resolver, reference, name);
-    report_match(resolver, reference, match);
-    if (match.file == BPK_NO_FILE) {
+    resolver->candidates.size = 0;
+    bpki_list_candidates(&resolver->names, reference, name, &resolver->candidates);
+    resolver->failed |= resolver->names.failed;
+    resolver->found_count += resolver->candidates.size > 0;
+    bpk_file_id file = resolver->only_counts ? BPK_NO_FILE : settle(resolver, reference);
+    if (file == BPK_NO_FILE) {
         table_add_is_new(missing, name);
-    } else {
-        resolver->roles[match.file] |= reference->role;
     }
     free(name);
-    return match.file;
+    return file;
 }

@@ -1,10 +1,11 @@
 #include "packer/source/decode_names.h"
 
-#include "chunkspec/format.h"
-#include "packer/base/text.h"
-#include "packer/source/file_kind.h"
+#include "packer/base/path.h"
+#include "packer/source/chart_spelling.h"
 #include "packer/text/encoding.h"
 #include "packer/text/name_key.h"
+
+#include <stdlib.h>
 
 #define NAMES_LOOKED_FOR 64u
 
@@ -29,36 +30,59 @@ static void list_legacy_names(const song_source *source, byte_buffer *names) {
     }
 }
 
-static bool mentions_a_name(byte_cursor chart, byte_cursor names) {
-    for (uint32_t i = 0; i < NAMES_LOOKED_FOR && names.left > 0; i++) {
+/* Counts the names that a chart's text holds if they are read in `encoding`. */
+static bpk_result count_mentions(byte_cursor text, byte_cursor names, const char *encoding, uint32_t *count,
+                                 bpk_error *error) {
+    bpk_result result = BPK_OK;
+    for (uint32_t i = 0; i < NAMES_LOOKED_FOR && names.left > 0 && result == BPK_OK; i++) {
         const char *name = take_text(&names);
         byte_cursor stem = cursor_over(name, strcspn(name, "./"));
-        if (!bpki_is_utf8(stem) && bpki_find_bytes(chart, stem)) {
-            return true;
+        byte_buffer decoded = {0};
+        bool is_clean = false;
+        if (!bpki_is_utf8(stem)) {
+            result = bpki_decode_text(&decoded, stem, encoding, &is_clean, error);
         }
-    }
-    return false;
-}
-
-/* Short names often fit both Japanese and Korean. A chart that spells one with the same bytes has more text to tell by,
- * and finds its files only if they are read as it is. */
-static bpk_result detect_encoding(const song_source *source, byte_cursor names, const char **encoding,
-                                  bpk_error *error) {
-    const char *of_chart = NULL;
-    bpk_result result = bpki_encoding_detect(names, encoding, error);
-    for (uint32_t i = 0; i < source_count(source) && !of_chart && result == BPK_OK; i++) {
-        const source_file *file = source_at(source, i);
-        byte_buffer chart = {0};
-        if (bpki_is_chart_name(file->disk_name) && file->size <= MAX_CHART_TEXT &&
-            bpki_source_read(source, file, &chart, NULL) == BPK_OK && mentions_a_name(buffer_cursor(&chart), names)) {
-            result = bpki_encoding_detect(buffer_cursor(&chart), &of_chart, error);
+        if (result == BPK_OK && is_clean && decoded.size > 0 && bpki_find_bytes(text, buffer_cursor(&decoded))) {
+            ++*count;
         }
-        bpki_buffer_free(&chart);
-    }
-    if (of_chart && strcmp(of_chart, "UTF-8") != 0) {
-        *encoding = of_chart;
+        bpki_buffer_free(&decoded);
     }
     return result;
+}
+
+/* Short names often fit both Japanese and Korean. A chart finds its files only if they are read as it spells them, so
+ * the first chart that prefers one reading decides. */
+static bpk_result detect_encoding(const song_source *source, byte_cursor names, const char **encoding,
+                                  bpk_error *error) {
+    bpk_result result = bpki_encoding_detect(names, encoding, error);
+    uint32_t as_japanese = 0, as_korean = 0;
+    for (uint32_t i = 0; i < source_count(source) && as_japanese == as_korean && result == BPK_OK; i++) {
+        byte_buffer text = {0};
+        result = bpki_read_chart_text(source, source_at(source, i), &text, error);
+        if (result == BPK_OK && text.size > 0) {
+            result = count_mentions(buffer_cursor(&text), names, "CP932", &as_japanese, error);
+        }
+        if (result == BPK_OK && text.size > 0) {
+            result = count_mentions(buffer_cursor(&text), names, "CP949", &as_korean, error);
+        }
+        bpki_buffer_free(&text);
+    }
+    if (as_japanese != as_korean) {
+        *encoding = as_japanese > as_korean ? "CP932" : "CP949";
+    }
+    return result;
+}
+
+/* An archive's names unpack decoded, as an archiver would extract them. Takes over `decoded`. */
+static void set_entry_disk_name(source_file *entry, char *decoded) {
+    bpki_turn_backslashes(decoded);
+    /* An entry that leads outside is left out later, for its name. */
+    if (bpki_path_tidy(decoded)) {
+        free(entry->disk_name);
+        entry->disk_name = decoded;
+    } else {
+        free(decoded);
+    }
 }
 
 /* Each component is decoded on its own, since a folder may have been renamed and its files not. */
@@ -76,12 +100,16 @@ static bpk_result decode_name(source_file *file, const char *encoding, bpk_error
         }
         at += component.left;
     }
-    put_u8(&text, 0);
+    char *decoded = bpki_finish_text(&text);
     if (result == BPK_OK) {
-        file->name = text.failed ? NULL : bpki_name_nfc((const char *)text.data);
+        file->name = decoded ? bpki_name_nfc(decoded) : NULL;
         result = file->name ? BPK_OK : FAIL_MEMORY(error);
     }
-    bpki_buffer_free(&text);
+    if (result == BPK_OK && file->spool) {
+        set_entry_disk_name(file, decoded);
+    } else {
+        free(decoded);
+    }
     return result;
 }
 
@@ -95,13 +123,28 @@ bpk_result bpki_decode_names(song_source *source, bpk_error *error) {
         result = detect_encoding(source, buffer_cursor(&names), &encoding, error);
     }
     bpki_buffer_free(&names);
+    bool has_entries_to_spell = false;
     for (uint32_t i = 0; i < source_count(source) && result == BPK_OK; i++) {
-        if (!source_at(source, i)->name) {
-            result = decode_name(source_at(source, i), encoding, error);
+        source_file *file = source_at(source, i);
+        if (!file->name) {
+            has_entries_to_spell |= file->spool && !is_ascii(file->disk_name);
+            result = decode_name(file, encoding, error);
         }
+    }
+    if (result == BPK_OK && has_entries_to_spell) {
+        result = bpki_spell_entries_as_charts(source, error);
     }
     if (result != BPK_OK) {
         bpki_error_locate(error, source->label, 0);
     }
     return result;
+}
+
+const char *bpki_disk_name_below(const source_file *entry, const char *folder) {
+    const char *rest = entry->disk_name;
+    for (const char *slash = strchr(folder, '/'); slash; slash = strchr(slash + 1, '/')) {
+        rest += strcspn(rest, "/");
+        rest += *rest == '/';
+    }
+    return rest;
 }

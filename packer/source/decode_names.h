@@ -4,7 +4,12 @@
 
 #include "packer/source/source.h"
 
-/* Gives a name to each file that has none, by decoding its disk name. */
+/* Gives a name to each file that has none, by decoding its disk name. An archive's entry also gets the disk name that
+ * it is to unpack under: decoded and tidied, and spelt as the archive's charts spell it, or else as the archive does.
+ */
 bpk_result bpki_decode_names(song_source *source, bpk_error *error);
+
+/* The part of such a disk name that lies below `folder`, which starts the entry's name and is "" or ends with '/'. */
+const char *bpki_disk_name_below(const source_file *entry, const char *folder);
 
 #endif

@@ -28,8 +28,16 @@ static void list_folders(const song_source *source, lookup_table *folders) {
     }
 }
 
+/* On a disk, twins had names of their own. In an archive they have if they differ in Unicode form, and come once. */
+static bool can_keep_disk_name(const source_file *file, const source_file *first, lookup_table *kept_by_entries) {
+    if (strcmp(file->disk_name, first->disk_name) == 0) {
+        return false;
+    }
+    return file->path || (file->spool && table_add_is_new(kept_by_entries, file->disk_name));
+}
+
 bpk_result bpki_make_names_unique(song_source *source, song_reporter *reporter, bpk_error *error) {
-    lookup_table folders = {0};
+    lookup_table folders = {0}, kept_by_entries = {0};
     list_folders(source, &folders);
     bool failed = folders.failed;
     for (bool renamed = true; renamed && !failed;) {
@@ -40,12 +48,14 @@ bpk_result bpki_make_names_unique(song_source *source, song_reporter *reporter, 
             first = strcmp(source_at(source, first)->name, file->name) == 0 ? first : i;
             bool is_folder = bpki_table_find(&folders, file->name, strlen(file->name)) != NOT_IN_TABLE;
             if (first != i || is_folder) {
-                bool keeps_disk_name = file->path && strcmp(file->disk_name, source_at(source, first)->disk_name) != 0;
+                bool keeps_disk_name = can_keep_disk_name(file, source_at(source, first), &kept_by_entries);
                 failed = !rename_twin(file, keeps_disk_name, i - first + 1 + is_folder, reporter);
                 renamed = true;
             }
         }
     }
+    failed |= kept_by_entries.failed;
     bpki_table_free(&folders);
+    bpki_table_free(&kept_by_entries);
     return failed ? FAIL_MEMORY(error) : BPK_OK;
 }

@@ -142,6 +142,15 @@ static const order_mark *take_order_mark(byte_cursor *bytes) {
     return NULL;
 }
 
+const char *bpki_encoding_rival(byte_cursor bytes, const char *encoding) {
+    const char *other = strcmp(encoding, "CP932") == 0 ? "CP949" : "CP932";
+    return bpki_encoding_fits(bytes, other) ? other : NULL;
+}
+
+bool bpki_encoding_needs_guess(byte_cursor bytes) {
+    return !take_order_mark(&bytes) && !bpki_is_utf8(bytes);
+}
+
 bpk_result bpki_decode_text(byte_buffer *out, byte_cursor bytes, const char *encoding, bool *is_clean,
                             bpk_error *error) {
     const order_mark *mark = take_order_mark(&bytes);

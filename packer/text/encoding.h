@@ -13,6 +13,12 @@ bool bpki_encoding_fits(byte_cursor bytes, const char *encoding);
 /* Whether every high byte is half of a pair of bytes from A1 to FE. */
 bool bpki_is_shaped_like_euc_kr(byte_cursor bytes);
 
+/* Given "CP932" or "CP949", returns the other if the bytes are text in that too; else NULL. */
+const char *bpki_encoding_rival(byte_cursor bytes, const char *encoding);
+
+/* Whether neither a byte order mark nor valid UTF-8 tells the encoding. */
+bool bpki_encoding_needs_guess(byte_cursor bytes);
+
 /* Both fail with BPK_ERROR_UNSUPPORTED if the system lacks a converter that they need. */
 
 /* For bytes without a byte order mark. Gives "UTF-8", "CP932" or "CP949". */

@@ -5,13 +5,6 @@
 
 #include <utf8proc.h>
 
-static bool is_ascii(const char *text) {
-    while (*text && (unsigned char)*text < 0x80) {
-        text++;
-    }
-    return !*text;
-}
-
 /* A name that utf8proc refuses stays as it is. */
 static char *normalise(const char *name, int options) {
     utf8proc_uint8_t *result = NULL;
@@ -26,15 +19,49 @@ char *bpki_name_nfc(const char *name) {
     return normalise(name, 0);
 }
 
+/* Shift-JIS characters that converters turn into either of two. The second is never the longer. */
+static const char *const disputed[][2] = {
+    {"\u301C", "\uFF5E"}, /* wave dash */
+    {"\u2212", "\uFF0D"}, /* minus */
+    {"\u2016", "\u2225"}, /* double bar */
+    {"\u2014", "\u2015"}, /* dash */
+    {"\uFFE0", "\u00A2"}, /* cent */
+    {"\uFFE1", "\u00A3"}, /* pound */
+    {"\uFFE2", "\u00AC"}, /* not */
+};
+
+/* Rewrites the text in place, and returns it. */
+static char *settle_disputed(char *text) {
+    if (!text || is_ascii(text)) {
+        return text;
+    }
+    char *kept = text;
+    for (const char *at = text; *at;) {
+        size_t pair = 0;
+        while (pair < COUNT_OF(disputed) && strncmp(at, disputed[pair][0], strlen(disputed[pair][0])) != 0) {
+            pair++;
+        }
+        if (pair == COUNT_OF(disputed)) {
+            *kept++ = *at++;
+            continue;
+        }
+        at += strlen(disputed[pair][0]);
+        for (const char *byte = disputed[pair][1]; *byte; byte++) {
+            *kept++ = *byte;
+        }
+    }
+    *kept = '\0';
+    return text;
+}
+
+char *bpki_name_cased_key(const char *name) {
+    return settle_disputed(normalise(name, 0));
+}
+
 char *bpki_name_key(const char *name) {
-    /* One Shift-JIS character that converters turn into either. */
-    static const char wave_dash[3] = "\xE3\x80\x9C", full_width_tilde[3] = "\xEF\xBD\x9E";
-    char *key = normalise(name, UTF8PROC_CASEFOLD);
+    char *key = settle_disputed(normalise(name, UTF8PROC_CASEFOLD));
     for (char *at = key; at && *at; at++) {
         *at = (char)(*at == '\\' ? '/' : ascii_lower(*at));
-        if (strncmp(at, wave_dash, sizeof wave_dash) == 0) {
-            memcpy(at, full_width_tilde, sizeof full_width_tilde);
-        }
     }
     return key;
 }

@@ -4,8 +4,12 @@
 
 char *bpki_name_nfc(const char *name);
 
-/* The same for all names that a chart takes for one file, whatever their case or Unicode form. */
+/* The same for all names that a chart takes for one file, whatever their case, their Unicode form, or the converter
+ * that brought them from Shift-JIS. */
 char *bpki_name_key(const char *name);
+
+/* As that, but case counts. */
+char *bpki_name_cased_key(const char *name);
 
 /* Each character in upper case, and nothing else changed, which is how Windows compares names. */
 char *bpki_name_upper(const char *name);
