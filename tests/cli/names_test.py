@@ -11,7 +11,7 @@ from harness import SAMPLE_SONG, CommandTest, chart, not_on_windows
 from sounds import beep
 
 
-class NameTest(CommandTest):
+class ResolvingTest(CommandTest):
     def assert_resolves(self, expected, names_on_disk, chart_name="a.bms", kind="sounds", encoding="utf-8"):
         """`expected` maps what the chart says to the file that it finds. Returns the warnings."""
         text = chart(expected, encoding=encoding) if kind == "sounds" else chart([], expected)
@@ -21,6 +21,8 @@ class NameTest(CommandTest):
         self.assertEqual(self.unpacked(), self.tree("song"))
         return warnings
 
+
+class NameTest(ResolvingTest):
     def test_case_extension_and_separators_are_forgiven(self):
         warnings = self.assert_resolves(
             {
