@@ -131,7 +131,7 @@ bpk_result bpki_payload_load(const bpk_reader *reader, const index_entry *entry,
 }
 
 /* The header and the padding have no checksum: the index says what each of their bytes must be. */
-static bpk_result verify_framing(const pack_input *input, const index_entry *entry, bpk_error *error) {
+bpk_result bpki_verify_framing(const pack_input *input, const index_entry *entry, bpk_error *error) {
     uint8_t found[CHUNK_HEADER_SIZE + (1u << MAX_ALIGNMENT_LOG2)], expected[sizeof found];
     size_t size = (size_t)(entry->data_offset - entry->chunk.offset);
     memset(expected, 0, size);
@@ -145,7 +145,7 @@ static bpk_result verify_framing(const pack_input *input, const index_entry *ent
 
 static bpk_result verify_entry(const pack_input *input, const index_entry *entry, byte_buffer *scratch,
                                bpk_error *error) {
-    bpk_result result = verify_framing(input, entry, error);
+    bpk_result result = bpki_verify_framing(input, entry, error);
     for (uint32_t i = 0; i < entry->block_count && result == BPK_OK; i++) {
         const uint8_t *stored;
         result = input->memory ? BPK_OK : make_room(scratch, entry->blocks[i].stored_size, error);
@@ -157,10 +157,11 @@ static bpk_result verify_entry(const pack_input *input, const index_entry *entry
 }
 
 bpk_result bpk_reader_verify(const bpk_reader *reader, bpk_error *error) {
+    pack_input input = without_mapping(reader->input);
     byte_buffer scratch = {.heap = &reader->input.heap};
     bpk_result result = BPK_OK;
     for (uint32_t i = 0; i < reader->index.entry_count && result == BPK_OK; i++) {
-        result = verify_entry(&reader->input, &reader->index.entries[i], &scratch, error);
+        result = verify_entry(&input, &reader->index.entries[i], &scratch, error);
     }
     bpki_buffer_free(&scratch);
     return result;

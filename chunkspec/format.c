@@ -38,6 +38,8 @@ const char *bpki_type_name(uint16_t type) {
         {CHUNK_OBJECTS, "objects"},
         {CHUNK_VORBIS_SETUP, "vorbis-setup"},
         {CHUNK_VORBIS_COMMENT, "vorbis-comment"},
+        {CHUNK_SPARE_INDEX, "spare-index"},
+        {CHUNK_SPARE_HEADERS, "spare-headers"},
     };
     for (size_t i = 0; i < COUNT_OF(types); i++) {
         if (types[i].type == type) {

@@ -42,7 +42,14 @@ enum chunk_type {
     CHUNK_OBJECTS = 0x0025,
     CHUNK_VORBIS_SETUP = 0x0030,
     CHUNK_VORBIS_COMMENT = 0x0031,
+    /* Copies of what many files depend on. Only salvage reads them. */
+    CHUNK_SPARE_INDEX = 0x0040,
+    CHUNK_SPARE_HEADERS = 0x0041,
 };
+
+static inline bool is_file_type(uint16_t type) {
+    return type >= CHUNK_FILE && type <= CHUNK_VIDEO;
+}
 
 void bpki_chunk_header(uint8_t header[CHUNK_HEADER_SIZE], uint64_t size, uint16_t type, const char *name);
 

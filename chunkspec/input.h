@@ -19,6 +19,14 @@ typedef struct pack_input {
 /* Applies the options to an input whose source and whole size are set. */
 bpk_result bpki_input_configure(pack_input *input, const bpk_open_options *options, bpk_error *error);
 
+/* For one pass over much of a pack: pages of a mapped file count as the process's memory for as long as it is open. */
+static inline pack_input without_mapping(pack_input input) {
+    if (input.read) {
+        input.memory = NULL;
+    }
+    return input;
+}
+
 /* `offset` counts from the start of the pack. */
 bpk_result bpki_input_read(const pack_input *input, uint64_t offset, void *buffer, size_t size, bpk_error *error);
 

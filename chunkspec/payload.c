@@ -2,9 +2,6 @@
 
 #include "chunkspec/base/deflate.h"
 
-/* Large enough that starting deflate again costs nothing, and small enough to check in the cache. */
-#define BLOCK_SIZE (1u << 20)
-
 void bpki_payload_add_block(chunk_payload *payload, const void *data, size_t size, int level, size_t min_stored) {
     size_t start = payload->bytes.size;
     size_t worthwhile = size - 1 - size / 512;
@@ -23,8 +20,8 @@ void bpki_payload_add_block(chunk_payload *payload, const void *data, size_t siz
 }
 
 void bpki_payload_add(chunk_payload *payload, const void *data, size_t size, int level) {
-    for (size_t done = 0; done < size; done += BLOCK_SIZE) {
-        size_t part = size - done < BLOCK_SIZE ? size - done : BLOCK_SIZE;
+    for (size_t done = 0; done < size; done += PAYLOAD_BLOCK_SIZE) {
+        size_t part = size - done < PAYLOAD_BLOCK_SIZE ? size - done : PAYLOAD_BLOCK_SIZE;
         bpki_payload_add_block(payload, (const uint8_t *)data + done, part, level, 0);
     }
 }

@@ -7,6 +7,8 @@
 
 #define LEVEL_STORE 0
 #define LEVEL_DEFAULT 6
+/* Large enough that starting deflate again costs nothing, and small enough to check in the cache. */
+#define PAYLOAD_BLOCK_SIZE (1u << 20)
 
 typedef struct chunk_payload {
     byte_buffer bytes;

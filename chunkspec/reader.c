@@ -6,8 +6,9 @@
 /* Up to here, walking a container's children beats walking every chunk that has the name. */
 #define SMALL_CONTAINER 64u
 
-static bpk_result inflate_index(bpk_reader *reader, const uint8_t *stored, size_t stored_size, bpk_error *error) {
-    const pack_head *head = &reader->head;
+bpk_result bpki_index_inflate(const memory_heap *heap, const pack_head *head, const uint8_t *stored,
+                              uint8_t **index_bytes, bpk_error *error) {
+    size_t stored_size = stored_index_size(head);
     if (bpki_crc32(0, stored, stored_size) != head->index_crc) {
         return FAIL(error, BPK_ERROR_CORRUPT, "the index does not match its checksum");
     }
@@ -16,30 +17,26 @@ static bpk_result inflate_index(bpk_reader *reader, const uint8_t *stored, size_
     if (memcmp(header, stored, sizeof header) != 0 || head->index_size > (uint64_t)stored_size * MAX_INFLATE_RATIO) {
         return FAIL(error, BPK_ERROR_CORRUPT, "the index is not what the first chunk says");
     }
-    reader->index_bytes = bpki_allocate(&reader->input.heap, head->index_size, 1, error);
-    if (!reader->index_bytes) {
+    *index_bytes = bpki_allocate(heap, head->index_size, 1, error);
+    if (!*index_bytes) {
         return BPK_ERROR_MEMORY;
     }
-    return bpki_inflate(&reader->input.heap, stored + sizeof header, stored_size - sizeof header, reader->index_bytes,
-                        head->index_size, error);
+    return bpki_inflate(heap, stored + sizeof header, stored_size - sizeof header, *index_bytes, head->index_size,
+                        error);
 }
 
-static bpk_result read_index(bpk_reader *reader, bpk_error *error) {
-    const pack_head *head = &reader->head;
-    const memory_heap *heap = &reader->input.heap;
-    size_t stored_size = (size_t)(head->pack_size - head->index_offset);
-    uint8_t *stored = bpki_allocate(heap, stored_size, 1, error);
+static bpk_result read_index(const pack_input *input, const pack_head *head, uint8_t **index_bytes, bpk_error *error) {
+    uint8_t *stored = bpki_allocate(&input->heap, stored_index_size(head), 1, error);
     bpk_result result =
-        stored ? bpki_input_read(&reader->input, head->index_offset, stored, stored_size, error) : BPK_ERROR_MEMORY;
+        stored ? bpki_input_read(input, head->index_offset, stored, stored_index_size(head), error) : BPK_ERROR_MEMORY;
     if (result == BPK_OK) {
-        result = inflate_index(reader, stored, stored_size, error);
+        result = bpki_index_inflate(&input->heap, head, stored, index_bytes, error);
     }
-    bpki_release(heap, stored);
+    bpki_release(&input->heap, stored);
     if (result != BPK_OK) {
         bpki_error_locate(error, "", head->index_offset);
-        return result;
     }
-    return bpki_index_decode(cursor_over(reader->index_bytes, head->index_size), head, heap, &reader->index, error);
+    return result;
 }
 
 static bpk_result refuse_what_must_be_understood(const bpk_reader *reader, bpk_error *error) {
@@ -74,17 +71,17 @@ static bpk_result build_name_table(bpk_reader *reader, bpk_error *error) {
     return BPK_OK;
 }
 
-bpk_result bpki_reader_open(const pack_input *input, bpk_reader **reader, bpk_error *error) {
+bpk_result bpki_reader_open_index(const pack_input *input, const pack_head *head, uint8_t *index_bytes,
+                                  bpk_reader **reader, bpk_error *error) {
     *reader = NULL;
-    bpk_reader *opened = bpki_allocate_zeroed(&input->heap, 1, sizeof *opened, error);
+    bpk_reader *opened = bpki_allocate(&input->heap, 1, sizeof *opened, error);
     if (!opened) {
+        bpki_release(&input->heap, index_bytes);
         return BPK_ERROR_MEMORY;
     }
-    opened->input = *input;
-    bpk_result result = bpki_head_read(input, &opened->head, error);
-    if (result == BPK_OK) {
-        result = read_index(opened, error);
-    }
+    *opened = (bpk_reader){.input = *input, .head = *head, .index_bytes = index_bytes};
+    bpk_result result =
+        bpki_index_decode(cursor_over(index_bytes, head->index_size), head, &input->heap, &opened->index, error);
     if (result == BPK_OK) {
         result = refuse_what_must_be_understood(opened, error);
     }
@@ -97,6 +94,21 @@ bpk_result bpki_reader_open(const pack_input *input, bpk_reader **reader, bpk_er
     }
     *reader = opened;
     return BPK_OK;
+}
+
+bpk_result bpki_reader_open(const pack_input *input, bpk_reader **reader, bpk_error *error) {
+    *reader = NULL;
+    pack_head head;
+    uint8_t *index_bytes = NULL;
+    bpk_result result = bpki_head_read(input, &head, error);
+    if (result == BPK_OK) {
+        result = read_index(input, &head, &index_bytes, error);
+    }
+    if (result != BPK_OK) {
+        bpki_release(&input->heap, index_bytes);
+        return result;
+    }
+    return bpki_reader_open_index(input, &head, index_bytes, reader, error);
 }
 
 static bpk_result configure_and_open(pack_input input, const bpk_open_options *options, bpk_reader **reader,

@@ -31,6 +31,16 @@ static inline bpk_result blame_chunk(bpk_result result, const index_entry *entry
 /* `input` is configured, and is copied. */
 bpk_result bpki_reader_open(const pack_input *input, bpk_reader **reader, bpk_error *error);
 
+/* Its two halves, for an index that does not lie where the head says. The first checks and inflates the whole index
+ * chunk, and the second takes over what that gives. Else release that, after a failure too. */
+bpk_result bpki_index_inflate(const memory_heap *heap, const pack_head *head, const uint8_t *stored,
+                              uint8_t **index_bytes, bpk_error *error);
+bpk_result bpki_reader_open_index(const pack_input *input, const pack_head *head, uint8_t *index_bytes,
+                                  bpk_reader **reader, bpk_error *error);
+
+/* Checks a chunk's header and padding against the index. */
+bpk_result bpki_verify_framing(const pack_input *input, const index_entry *entry, bpk_error *error);
+
 /* As bpk_reader_find() at any depth, but blind to whatever lies inside chunks that are not bmspack's. */
 const index_entry *bpki_reader_find_ours(const bpk_reader *reader, uint16_t type, const char *name);
 
@@ -48,7 +58,7 @@ uint64_t bpki_blocks_size(const index_entry *entry, uint32_t first, uint32_t cou
 /* Whether none of these blocks is deflated, so that the pack holds their bytes as they are. */
 bool bpki_blocks_are_plain(const index_entry *entry, uint32_t first, uint32_t count);
 
-/* Fills an empty payload with a leaf as it is stored, checked. */
+/* Appends a leaf to a payload as it is stored, checked. */
 bpk_result bpki_payload_load(const bpk_reader *reader, const index_entry *entry, chunk_payload *payload,
                              bpk_error *error);
 

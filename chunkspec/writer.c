@@ -20,6 +20,9 @@ struct bpk_writer {
     uint32_t entry_count, block_count;
     open_container open[MAX_CHUNK_DEPTH];
     uint8_t depth;
+    bpk_chunk open_leaf;
+    byte_buffer open_blocks; /* of data_block: those of the open leaf so far */
+    bool seals_index;
     bool stopped; /* failed or finished */
 };
 
@@ -63,7 +66,8 @@ bpk_result bpk_writer_open(bpk_write_fn write, void *user, const bpk_writer_opti
     if (!opened) {
         return BPK_ERROR_MEMORY;
     }
-    *opened = (bpk_writer){.heap = heap, .write = write, .user = user, .entries.heap = &opened->heap};
+    *opened = (bpk_writer){
+        .heap = heap, .write = write, .user = user, .entries.heap = &opened->heap, .open_blocks.heap = &opened->heap};
     static const uint8_t no_head_yet[HEAD_SIZE] = {0};
     result = append(opened, no_head_yet, sizeof no_head_yet, error);
     if (result != BPK_OK) {
@@ -77,8 +81,15 @@ bpk_result bpk_writer_open(bpk_write_fn write, void *user, const bpk_writer_opti
 void bpk_writer_close(bpk_writer *writer) {
     if (writer) {
         bpki_buffer_free(&writer->entries);
+        bpki_buffer_free(&writer->open_blocks);
         bpki_release(&writer->heap, writer);
     }
+}
+
+static void add_to_index(bpk_writer *writer, const index_entry *entry) {
+    bpki_index_entry_encode(&writer->entries, entry);
+    writer->entry_count++;
+    writer->block_count += entry->block_count;
 }
 
 /* Indexes a chunk with `data_size` bytes of data, and writes its header and padding. */
@@ -97,9 +108,7 @@ static bpk_result start_chunk(bpk_writer *writer, index_entry entry, uint64_t da
         }
     }
     entry.depth = writer->depth;
-    bpki_index_entry_encode(&writer->entries, &entry);
-    writer->entry_count++;
-    writer->block_count += entry.block_count;
+    add_to_index(writer, &entry);
     uint8_t framing[CHUNK_HEADER_SIZE + (1u << MAX_ALIGNMENT_LOG2)] = {0};
     size_t framing_size = (size_t)(data_offset - writer->offset);
     bpki_chunk_header(framing, framing_size + data_size, entry.chunk.type, name);
@@ -119,6 +128,46 @@ bpk_result bpki_writer_add(bpk_writer *writer, uint16_t type, const char *name, 
         result = append(writer, payload->bytes.data, payload->bytes.size, error);
     }
     return stop_on_failure(writer, result);
+}
+
+bpk_result bpki_writer_start_leaf(bpk_writer *writer, uint16_t type, const char *name, bpk_error *error) {
+    static const uint8_t no_header_yet[CHUNK_HEADER_SIZE] = {0};
+    writer->open_leaf = (bpk_chunk){.name = name, .type = type, .offset = writer->offset};
+    writer->open_blocks.size = 0;
+    return stop_on_failure(writer, append(writer, no_header_yet, sizeof no_header_yet, error));
+}
+
+bpk_result bpki_writer_extend_leaf(bpk_writer *writer, const chunk_payload *blocks, bpk_error *error) {
+    put_buffer(&writer->open_blocks, &blocks->blocks);
+    if (payload_failed(blocks) || writer->open_blocks.failed) {
+        return stop_on_failure(writer, FAIL_MEMORY(error));
+    }
+    return stop_on_failure(writer, append(writer, blocks->bytes.data, blocks->bytes.size, error));
+}
+
+bpk_result bpki_writer_end_leaf(bpk_writer *writer, byte_cursor attributes, bpk_error *error) {
+    index_entry entry = {.chunk = writer->open_leaf,
+                         .attributes = attributes,
+                         .blocks = ITEMS(writer->open_blocks, data_block),
+                         .block_count = (uint32_t)ITEM_COUNT(writer->open_blocks, data_block)};
+    /* Going back, to start the chunk as any other is started now that its size is known. */
+    uint64_t data_size = writer->offset - entry.chunk.offset - CHUNK_HEADER_SIZE;
+    writer->offset = entry.chunk.offset;
+    bpk_result result = start_chunk(writer, entry, data_size, error);
+    writer->offset += data_size;
+    return stop_on_failure(writer, result);
+}
+
+void bpki_writer_adopt(bpk_writer *writer, const bpk_chunk *chunk) {
+    const index_entry *entry = entry_of(chunk);
+    for (uint32_t i = 0; i <= entry->descendant_count; i++) {
+        add_to_index(writer, &entry[i]);
+    }
+    writer->offset += chunk->stored_size;
+}
+
+void bpki_writer_seal_index(bpk_writer *writer) {
+    writer->seals_index = true;
 }
 
 bpk_result bpki_writer_begin(bpk_writer *writer, uint16_t type, const char *name, bpk_error *error) {
@@ -237,6 +286,9 @@ static void encode_index(const bpk_writer *writer, byte_buffer *index) {
     }
     put_buffer(&entries, &writer->entries);
     bpki_index_encode(index, &entries, writer->entry_count + summaries, writer->block_count + summaries);
+    if (writer->seals_index) {
+        bpki_index_seal(index);
+    }
     bpki_buffer_free(&entries);
 }
 

@@ -33,7 +33,8 @@ function(bmspack_add_pack target)
     set(command "${BMSPACK_COMMAND}")
   endif()
 
-  set(options --quiet)
+  # A build folder holds no last copies.
+  set(options --quiet --no-backup)
   foreach(keyword PROFILE LAYOUT ENCODING EXCLUDE)
     string(TOLOWER ${keyword} option)
     foreach(value IN LISTS PACK_${keyword})

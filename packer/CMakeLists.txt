@@ -9,12 +9,14 @@ endif()
 
 bmspack_library(packer
   jobs/add.c jobs/check.c jobs/find_packs.c jobs/library.c jobs/library_list.c jobs/options.c jobs/output_stems.c
+  jobs/additions.c jobs/compare_pack.c jobs/edit_pack.c jobs/losses.c jobs/old_pack.c jobs/pack_lock.c
   jobs/pack.c jobs/unpack.c jobs/unpack_names.c jobs/up_to_date.c jobs/verify.c jobs/write_pack.c
   build/assemble.c build/deduplicate.c build/fingerprint.c build/pipeline.c build/plan.c build/prepare.c
-  build/loudness.c build/selection.c
+  build/loudness.c build/provenance.c build/selection.c build/spares.c build/stream.c
   source/archive.c source/archive_kinds.c source/archive_reader.c source/archive_songs.c source/decode_names.c
   source/exclusion.c source/file_kind.c source/folder.c source/open.c source/rar.c source/songs.c source/source.c
-  source/survey.c source/unique_names.c source/walk.c
+  source/survey.c source/read.c source/unique_names.c source/walk.c
+  source/salvage/landmarks.c source/salvage/lost_index.c source/salvage/mend_byte.c source/salvage/salvage.c
   export/file.c export/list.c export/render.c export/wav_header.c
   report/listener.c report/log.c report/reporter.c
   os/output.c os/paths.c os/valid_names.c

@@ -22,14 +22,15 @@ bool bpki_deflate(byte_buffer *out, const void *data, size_t size, size_t max_si
     return written > 0;
 }
 
-bpk_result bpki_inflate(const memory_heap *heap, const void *stored, size_t stored_size, void *out, size_t size,
-                        bpk_error *error) {
+bpk_result bpki_inflate_up_to(const memory_heap *heap, byte_cursor stored, void *out, size_t capacity, size_t *size,
+                              bpk_error *error) {
     (void)heap;
     struct libdeflate_decompressor *decompressor = libdeflate_alloc_decompressor();
     if (!decompressor) {
         return FAIL_MEMORY(error);
     }
-    enum libdeflate_result result = libdeflate_deflate_decompress(decompressor, stored, stored_size, out, size, NULL);
+    enum libdeflate_result result =
+        libdeflate_deflate_decompress(decompressor, stored.at, stored.left, out, capacity, size);
     libdeflate_free_decompressor(decompressor);
     return result == LIBDEFLATE_SUCCESS ? BPK_OK : FAIL_INFLATE(error);
 }
@@ -73,9 +74,9 @@ bool bpki_deflate(byte_buffer *out, const void *data, size_t size, size_t max_si
     return fits;
 }
 
-bpk_result bpki_inflate(const memory_heap *heap, const void *stored, size_t stored_size, void *out, size_t size,
-                        bpk_error *error) {
-    z_stream stream = stream_between(heap, stored, stored_size, out, size);
+bpk_result bpki_inflate_up_to(const memory_heap *heap, byte_cursor stored, void *out, size_t capacity, size_t *size,
+                              bpk_error *error) {
+    z_stream stream = stream_between(heap, stored.at, stored.left, out, capacity);
     if (inflateInit2(&stream, -MAX_WBITS) != Z_OK) {
         return FAIL_MEMORY(error);
     }
@@ -84,6 +85,14 @@ bpk_result bpki_inflate(const memory_heap *heap, const void *stored, size_t stor
     if (status == Z_MEM_ERROR) {
         return FAIL_MEMORY(error);
     }
-    return status == Z_STREAM_END && stream.avail_out == 0 ? BPK_OK : FAIL_INFLATE(error);
+    *size = capacity - stream.avail_out;
+    return status == Z_STREAM_END ? BPK_OK : FAIL_INFLATE(error);
 }
 #endif
+
+bpk_result bpki_inflate(const memory_heap *heap, const void *stored, size_t stored_size, void *out, size_t size,
+                        bpk_error *error) {
+    size_t inflated_size = 0;
+    bpk_result result = bpki_inflate_up_to(heap, cursor_over(stored, stored_size), out, size, &inflated_size, error);
+    return result == BPK_OK && inflated_size != size ? FAIL_INFLATE(error) : result;
+}

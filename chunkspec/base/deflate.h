@@ -17,4 +17,8 @@ bool bpki_deflate(byte_buffer *out, const void *data, size_t size, size_t max_si
 bpk_result bpki_inflate(const memory_heap *heap, const void *stored, size_t stored_size, void *out, size_t size,
                         bpk_error *error);
 
+/* For a stream whose size is not known. Fails if it gives more than `capacity` bytes. */
+bpk_result bpki_inflate_up_to(const memory_heap *heap, byte_cursor stored, void *out, size_t capacity, size_t *size,
+                              bpk_error *error);
+
 #endif

@@ -10,4 +10,13 @@ typedef struct byte_sink {
     void *user;
 } byte_sink;
 
+/* A `take` for when only the reading matters. */
+static inline bpk_result discard_bytes(void *user, const uint8_t *data, size_t size, bpk_error *error) {
+    (void)user;
+    (void)data;
+    (void)size;
+    (void)error;
+    return BPK_OK;
+}
+
 #endif

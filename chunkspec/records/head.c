@@ -86,3 +86,16 @@ bpk_result bpki_head_read(const pack_input *input, pack_head *head, bpk_error *e
     *head = (pack_head){.size = size};
     return decode_head(cursor_over(bytes, size - 4), input->size, head, error);
 }
+
+bool bpki_head_remains_disown(const uint8_t remains[HEAD_SIZE], const pack_head *found) {
+    enum { INDEX_OFFSET_AT = 36, INDEX_CRC_AT = 48, OWN_CRC_AT = HEAD_SIZE - 4 };
+    bool is_legible = load_little_endian(remains + INDEX_OFFSET_AT, 8) == found->index_offset;
+    if (!is_legible || load_little_endian(remains + INDEX_CRC_AT, 4) == found->index_crc) {
+        return false;
+    }
+    /* The damage may be in that very field. */
+    uint8_t mended[HEAD_SIZE];
+    memcpy(mended, remains, HEAD_SIZE);
+    store_little_endian(mended + INDEX_CRC_AT, found->index_crc, 4);
+    return bpki_crc32(0, mended, OWN_CRC_AT) != load_little_endian(remains + OWN_CRC_AT, 4);
+}

@@ -17,6 +17,10 @@ typedef struct pack_head {
     uint32_t summary_crc;
 } pack_head;
 
+static inline size_t stored_index_size(const pack_head *head) {
+    return (size_t)(head->pack_size - head->index_offset);
+}
+
 /* Whether its sizes and offsets fit together. */
 bool bpki_head_is_valid(const pack_head *head);
 
@@ -24,5 +28,8 @@ void bpki_head_encode(byte_buffer *out, const pack_head *head);
 
 /* Reads and checks the head, and that the input is long enough for the pack. */
 bpk_result bpki_head_read(const pack_input *input, pack_head *head, bpk_error *error);
+
+/* Whether what is left of a damaged head shows that it was written for another index than `found` describes. */
+bool bpki_head_remains_disown(const uint8_t remains[HEAD_SIZE], const pack_head *found);
 
 #endif

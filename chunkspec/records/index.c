@@ -112,3 +112,21 @@ bpk_result bpki_index_decode(byte_cursor in, const pack_head *head, const memory
     }
     return walk.offset == head->index_offset ? BPK_OK : FAIL_INDEX(error, head);
 }
+
+void bpki_index_seal(byte_buffer *index) {
+    put_u32(index, bpki_crc32(0, index->data, index->size));
+}
+
+index_seal bpki_index_check_seal(byte_cursor in) {
+    const uint8_t *start = in.at;
+    uint32_t entry_count = take_count(&in, MIN_ENTRY_SIZE);
+    take_varint(&in);
+    for (uint32_t i = 0; i < entry_count; i++) {
+        take_blob(&in);
+    }
+    if (in.left == 0) {
+        return in.failed ? SEAL_BROKEN : SEAL_ABSENT;
+    }
+    uint32_t crc = bpki_crc32(0, start, (size_t)(in.at - start));
+    return take_u32(&in) == crc && !in.failed ? SEAL_WHOLE : SEAL_BROKEN;
+}

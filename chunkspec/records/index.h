@@ -54,4 +54,11 @@ void bpki_index_encode(byte_buffer *out, const byte_buffer *entries, uint32_t en
 bpk_result bpki_index_decode(byte_cursor in, const pack_head *head, const memory_heap *heap, pack_index *index,
                              bpk_error *error);
 
+/* The head vouches for the index. A seal, which is a CRC after the entries, does so when the head is lost. */
+void bpki_index_seal(byte_buffer *index);
+
+typedef enum index_seal { SEAL_ABSENT, SEAL_WHOLE, SEAL_BROKEN } index_seal;
+
+index_seal bpki_index_check_seal(byte_cursor in);
+
 #endif

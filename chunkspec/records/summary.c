@@ -138,6 +138,20 @@ void bpki_summary_encode(byte_buffer *out, const song_summary *summary) {
         encode_chart(&chart, &summary->charts[i]);
         move_blob(out, &chart);
     }
+    put_varint(out, summary->reading_revision);
+    put_u8(out, summary->lists_additions);
+    put_blob(out, summary->added_runs.at, summary->added_runs.left);
+}
+
+static void decode_provenance(byte_cursor in, song_summary *summary) {
+    uint32_t reading_revision = take_varint32(&in);
+    bool lists_additions = take_u8(&in) == 1;
+    byte_cursor added_runs = take_blob(&in);
+    if (!in.failed) {
+        summary->reading_revision = reading_revision;
+        summary->lists_additions = lists_additions;
+        summary->added_runs = added_runs;
+    }
 }
 
 static bpk_result decode_summary(byte_cursor in, song_summary *summary, bpk_error *error) {
@@ -161,6 +175,7 @@ static bpk_result decode_summary(byte_cursor in, song_summary *summary, bpk_erro
     for (uint32_t i = 0; i < song->chart_count; i++) {
         cursor_require(&in, decode_chart(take_blob(&in), &summary->charts[i]));
     }
+    decode_provenance(in, summary);
     return in.failed ? FAIL_SUMMARY(error) : BPK_OK;
 }
 

@@ -13,6 +13,10 @@ typedef struct song_summary {
     bpk_summary song;                 /* first, so that the public pointer is also this one */
     uint8_t origin[FINGERPRINT_SIZE]; /* the fingerprint from before any file was added */
     bpk_chart_summary *charts;
+    /* Versions before 1.2 drop these three whenever they rewrite a pack, and then all are zero. */
+    uint32_t reading_revision; /* of the rules by which the files were read */
+    bool lists_additions;      /* all of them, and not only the later ones */
+    byte_cursor added_runs;    /* a var for each run of files: in turn those that were not added, and those that were */
     memory_heap heap;
 } song_summary;
 

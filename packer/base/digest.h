@@ -3,6 +3,7 @@
 #define BPKI_DIGEST_H
 
 #include "chunkspec/base/cursor.h"
+#include "chunkspec/base/sink.h"
 
 #include <nettle/md5.h>
 #include <nettle/sha2.h>
@@ -39,6 +40,16 @@ static inline void digest_bytes(byte_cursor bytes, uint8_t digest[DIGEST_SIZE]) 
     running_digest running = digest_start();
     digest_add(&running, bytes);
     digest_finish(&running, digest);
+}
+
+static inline bpk_result take_into_digest(void *running, const uint8_t *data, size_t size, bpk_error *error) {
+    (void)error;
+    digest_add(running, cursor_over(data, size));
+    return BPK_OK;
+}
+
+static inline byte_sink digest_sink(running_digest *running) {
+    return (byte_sink){take_into_digest, running};
 }
 
 /* Only for charts, which difficulty tables know by it. */

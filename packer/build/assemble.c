@@ -4,6 +4,8 @@
 #include "packer/base/blame.h"
 #include "packer/build/pipeline.h"
 #include "packer/build/prepare.h"
+#include "packer/build/provenance.h"
+#include "packer/build/stream.h"
 #include "runtime/pack/pack.h"
 
 #include <stdlib.h>
@@ -20,6 +22,7 @@ typedef struct assembly {
     uint16_t *types;
     written_headers headers;
     content_holders holders;
+    byte_buffer added_runs;
     uint64_t bytes_done, bytes_total;
 } assembly;
 
@@ -73,6 +76,9 @@ static uint32_t choose_holder(assembly *job, const planned_file *planned, const 
     if (prepared->foreseen_holder != NOT_IN_TABLE) {
         return prepared->foreseen_holder;
     }
+    if (prepared->has_no_twin) {
+        return planned->number;
+    }
     content_key key = {.digest = prepared->digest, .form = prepared->stored.type, .later_form = prepared->later_form};
     uint32_t holder = bpki_holders_claim(&job->holders, key, planned->number);
     /* A file that earns a warning is stored again for each copy, so that each is named. */
@@ -87,6 +93,18 @@ static void count_in_summary(bpk_summary *song, const stored_file *stored) {
     song->sound_count += stored->type == CHUNK_SOUND;
     song->image_count += stored->type == CHUNK_IMAGE;
     song->decoded_size += stored->decoded_size;
+}
+
+static bpk_result stream_file(assembly *job, const planned_file *planned, const prepared_file *prepared,
+                              bpk_error *error) {
+    streamed_file streamed = {.source = job->plan->source,
+                              .file = source_at(job->plan->source, planned->number),
+                              .type = prepared->stored.type,
+                              .record = prepared->stored.record,
+                              .reporter = job->plan->reporter,
+                              .bytes_done = job->bytes_done,
+                              .bytes_total = job->bytes_total};
+    return bpki_stream_file(job->writer, &streamed, &job->digests[planned->number], error);
 }
 
 static bpk_result write_file(assembly *job, const planned_file *planned, prepared_file *prepared, bpk_error *error) {
@@ -111,6 +129,9 @@ static bpk_result write_file(assembly *job, const planned_file *planned, prepare
     stored->record.content = holder;
     stored->record.disk_name = strcmp(file->name, file->disk_name) == 0 ? "" : file->disk_name;
     stored->record.encoding = file->encoding;
+    if (prepared->is_streamed && holder == planned->number) {
+        return stream_file(job, planned, prepared, error);
+    }
     return bpki_stored_write(job->writer, file->name, stored, &job->headers, error);
 }
 
@@ -164,8 +185,12 @@ static bpk_result copy_foreign_chunks(const assembly *job, bpk_error *error) {
 }
 
 static bpk_result write_summary(const assembly *job, bpk_error *error) {
-    byte_buffer bytes = {0};
-    bpki_summary_encode(&bytes, &job->plan->summary);
+    song_summary summary = job->plan->summary;
+    summary.reading_revision = bpki_revision_to_write(job->plan->source);
+    summary.lists_additions = !job->plan->source->has_unmarked_additions;
+    summary.added_runs = buffer_cursor(&job->added_runs);
+    byte_buffer bytes = {.failed = job->added_runs.failed};
+    bpki_summary_encode(&bytes, &summary);
     bpk_result result =
         bytes.failed ? FAIL_MEMORY(error) : bpki_writer_set_summary(job->writer, buffer_cursor(&bytes), error);
     bpki_buffer_free(&bytes);
@@ -191,9 +216,7 @@ static bpk_result write_pack(assembly *job, bpk_error *error) {
     }
     if (result == BPK_OK && has_song) {
         bpki_fingerprint(source, job->digests, summary->song.fingerprint);
-        memcpy(summary->origin,
-               source->is_addition ? ((const song_summary *)source->pack->summary)->origin : summary->song.fingerprint,
-               FINGERPRINT_SIZE);
+        memcpy(summary->origin, source->has_origin ? source->origin : summary->song.fingerprint, FINGERPRINT_SIZE);
         result = write_summary(job, error);
     }
     if (result == BPK_OK) {
@@ -220,6 +243,7 @@ bpk_result bpki_assemble(song_plan *plan, bpk_write_fn write, void *user, bpk_er
     job.digests = bpki_allocate(NULL, plan->file_count, sizeof *job.digests, error);
     job.types = bpki_allocate(NULL, plan->file_count, sizeof *job.types, error);
     bpki_holders_init(&job.holders);
+    bpki_encode_added_runs(plan->source, &job.added_runs);
     bpk_result result = job.pending && job.digests && job.types ? bpk_writer_open(write, user, NULL, &job.writer, error)
                                                                 : BPK_ERROR_MEMORY;
     if (result == BPK_OK) {
@@ -231,6 +255,7 @@ bpk_result bpki_assemble(song_plan *plan, bpk_write_fn write, void *user, bpk_er
     bpk_writer_close(job.writer);
     bpki_written_headers_free(&job.headers);
     bpki_holders_free(&job.holders);
+    bpki_buffer_free(&job.added_runs);
     free(job.pending);
     free(job.digests);
     free(job.types);

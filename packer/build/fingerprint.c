@@ -2,6 +2,27 @@
 
 #include "runtime/pack/pack.h"
 
+#include <stdlib.h>
+
+typedef struct watched_digest {
+    running_digest running;
+    const song_reporter *reporter;
+} watched_digest;
+
+static bpk_result take_and_watch(void *user, const uint8_t *data, size_t size, bpk_error *error) {
+    watched_digest *watched = user;
+    digest_add(&watched->running, cursor_over(data, size));
+    return watched->reporter ? check_for_cancel(watched->reporter, error) : BPK_OK;
+}
+
+bpk_result bpki_digest_file(const song_source *source, const source_file *file, const song_reporter *reporter,
+                            file_digest *digest, bpk_error *error) {
+    watched_digest watched = {digest_start(), reporter};
+    bpk_result result = bpki_source_send(source, file, (byte_sink){take_and_watch, &watched}, error);
+    digest_finish(&watched.running, digest->bytes);
+    return result;
+}
+
 static void add_text(running_digest *running, const char *text) {
     digest_add(running, cursor_over(text, strlen(text) + 1));
 }
@@ -43,4 +64,18 @@ void bpki_fingerprint(const song_source *source, const file_digest *digests, uin
     uint8_t whole[DIGEST_SIZE];
     digest_finish(&running, whole);
     memcpy(fingerprint, whole, FINGERPRINT_SIZE);
+}
+
+bpk_result bpki_read_fingerprint(const song_source *source, const song_reporter *reporter,
+                                 uint8_t fingerprint[FINGERPRINT_SIZE], bpk_error *error) {
+    file_digest *digests = bpki_allocate(NULL, source_count(source), sizeof *digests, error);
+    bpk_result result = digests ? BPK_OK : BPK_ERROR_MEMORY;
+    for (uint32_t i = 0; i < source_count(source) && result == BPK_OK; i++) {
+        result = bpki_digest_file(source, source_at(source, i), reporter, &digests[i], error);
+    }
+    if (result == BPK_OK) {
+        bpki_fingerprint(source, digests, fingerprint);
+    }
+    free(digests);
+    return result;
 }

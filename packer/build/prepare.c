@@ -2,6 +2,8 @@
 
 #include "chunkspec/records/file_check.h"
 #include "packer/base/blame.h"
+#include "packer/build/provenance.h"
+#include "packer/build/stream.h"
 #include "packer/codecs/store.h"
 #include "packer/export/file.h"
 #include "runtime/pack/pack.h"
@@ -24,7 +26,9 @@ static bool should_carry(const song_plan *plan, const planned_file *planned) {
         return false;
     }
     if (holder->info.kind == BPK_FILE_SOUND || holder->info.kind == BPK_FILE_IMAGE) {
-        return source->pack->summary->profile == source->options->profile;
+        bool is_outdated = reading_revision_of(source->pack) < bpki_revision_to_write(source) &&
+                           !record_is_from_later(&holder->record);
+        return source->pack->summary->profile == source->options->profile && !is_outdated;
     }
     /* The rest are cheap to store again, and may then prove readable after all. */
     bool keeps_its_type = (holder->info.kind == BPK_FILE_CHART) == (planned->chart != NULL);
@@ -86,6 +90,13 @@ static bpk_result store(const song_source *source, const planned_file *planned, 
     return result;
 }
 
+static bpk_result prepare_to_stream(const song_source *source, const source_file *file, prepared_file *prepared,
+                                    bpk_error *error) {
+    prepared->is_streamed = true;
+    prepared->has_no_twin = !bpki_has_twin_in_size(source, file);
+    return prepared->has_no_twin ? BPK_OK : bpki_digest_file(source, file, NULL, &prepared->digest, error);
+}
+
 static bpk_result prepare_chart(const source_file *file, const compiled_chart *chart, prepared_file *prepared,
                                 bpk_error *error) {
     if (memcmp(chart->summary.sha256, prepared->digest.bytes, DIGEST_SIZE) != 0) {
@@ -106,8 +117,12 @@ bpk_result bpki_prepare_file(const song_plan *plan, const planned_file *planned,
     if (packed && packed->record.content != packed->record.number) {
         prepared->copy_fields = packed->record.later_bytes;
     }
+    bpk_result result = bpki_choose_streamed_type(plan->source, planned, &prepared->stored.type, error);
+    if (result != BPK_OK || prepared->stored.type != NOT_STREAMED) {
+        return result == BPK_OK ? prepare_to_stream(plan->source, file, prepared, error) : result;
+    }
     bool carries = should_carry(plan, planned);
-    bpk_result result = carries ? BPK_OK : store(plan->source, planned, holders, prepared, error);
+    result = carries ? BPK_OK : store(plan->source, planned, holders, prepared, error);
     prepared->is_unreadable = packed && result == BPK_ERROR_VERSION;
     if (carries || prepared->is_unreadable) {
         result = carry(plan->source, file, prepared, error);

@@ -13,6 +13,8 @@ typedef struct prepared_file {
     uint32_t later_form;      /* as in its content_key */
     byte_cursor copy_fields;  /* what a later version has added to its record, if that was a copy's */
     bool is_unreadable;       /* by this version, so it is carried over although it was to be stored anew */
+    bool is_streamed;         /* so `stored` has only its type, and the writer reads the file */
+    bool has_no_twin;         /* of a streamed file: no other has its size, so the digest can wait for the writer too */
     bpk_error fault;          /* why it is not the sound or image that it should be */
     uint32_t foreseen_holder; /* if it was not stored, being a copy of a file already written; else NOT_IN_TABLE */
 } prepared_file;

@@ -28,6 +28,9 @@ enum option_code {
     OPTION_SEED,
     OPTION_RAW,
     OPTION_DECODE,
+    OPTION_RESTORE,
+    OPTION_AGAINST,
+    OPTION_NO_BACKUP,
     OPTION_START,
     OPTION_LENGTH,
     OPTION_RATE,
@@ -53,6 +56,7 @@ static const option_rule rules[] = {
     {OPTION_ENCODING, "encoding", "NAME", "read charts and names as cp932, cp949, utf-8... (default: detect)",
      "an encoding that iconv knows, such as cp932, cp949 or utf-8"},
     {OPTION_STRICT, "strict", NULL, "fail on any warning", NULL},
+    {OPTION_NO_BACKUP, "no-backup", NULL, "never keep the pack that is replaced as NAME.ck.old", NULL},
     {OPTION_START, "start", "SECONDS", "where the excerpt starts (default: 0)", "a number of seconds, 0 or more"},
     {OPTION_LENGTH, "length", "SECONDS", "how long it is (default: to the end)", "a number of seconds above 0"},
     {OPTION_RATE, "rate", "HZ", "the sample rate (default: 44100)", "a whole number from 1000 to 1000000"},
@@ -62,6 +66,8 @@ static const option_rule rules[] = {
     {OPTION_SEED, "seed", "N", "draw them from this seed", "a whole number"},
     {OPTION_RAW, "raw", NULL, "write decoded s16le frames, or top-down RGBA8 pixels", NULL},
     {OPTION_DECODE, "decode", NULL, "also decode every sound and image, and build every chart", NULL},
+    {OPTION_RESTORE, "restore", NULL, "also rebuild every original file", NULL},
+    {OPTION_AGAINST, "against", "ROOT", "prove that the packs hold every file below ROOT, byte for byte", "a path"},
     {'j', "jobs", "N", "use N threads (default: one for each core)", "a whole number, 1 or more"},
     {'f', "force", NULL, NULL, NULL},
     {OPTION_JSON, "json", NULL, "print the report as JSON", NULL},
@@ -158,6 +164,9 @@ static bool apply_value(command_line *line, int code, const char *value) {
     case 'o':
         line->output = value;
         return *value != '\0';
+    case OPTION_AGAINST:
+        line->against = value;
+        return *value != '\0';
     case 'j':
         return parse_count(value, 1, UINT32_MAX, &line->packer.threads);
     case OPTION_PROFILE:
@@ -189,32 +198,34 @@ static bool apply_value(command_line *line, int code, const char *value) {
     }
 }
 
-static void apply_switch(command_line *line, int code) {
-    switch (code) {
-    case 'f':
-        line->packer.flags |= BPK_PACKER_OVERWRITE;
-        break;
-    case OPTION_STRICT:
-        line->packer.flags |= BPK_PACKER_STRICT;
-        break;
-    case OPTION_USED_ONLY:
-        line->packer.flags |= BPK_PACKER_USED_ONLY;
-        break;
-    case OPTION_LOUDNESS:
-        line->packer.flags |= BPK_PACKER_LOUDNESS;
-        break;
-    case OPTION_DECODE:
-        line->packer.flags |= BPK_PACKER_DECODE;
-        break;
-    case OPTION_BACKGROUND_ONLY:
-        line->render.flags |= BPK_RENDER_BACKGROUND_ONLY;
-        break;
-    default:
-        line->recursive |= code == 'r';
-        line->quiet |= code == 'q';
-        line->json |= code == OPTION_JSON;
-        line->raw |= code == OPTION_RAW;
+static uint32_t packer_flag_of(int code) {
+    static const struct {
+        int code;
+        uint32_t flag;
+    } flags[] = {
+        {'f', BPK_PACKER_OVERWRITE},
+        {OPTION_STRICT, BPK_PACKER_STRICT},
+        {OPTION_USED_ONLY, BPK_PACKER_USED_ONLY},
+        {OPTION_LOUDNESS, BPK_PACKER_LOUDNESS},
+        {OPTION_DECODE, BPK_PACKER_DECODE},
+        {OPTION_RESTORE, BPK_PACKER_RESTORE},
+        {OPTION_NO_BACKUP, BPK_PACKER_NO_BACKUP},
+    };
+    for (size_t i = 0; i < COUNT_OF(flags); i++) {
+        if (flags[i].code == code) {
+            return flags[i].flag;
+        }
     }
+    return 0;
+}
+
+static void apply_switch(command_line *line, int code) {
+    line->packer.flags |= packer_flag_of(code);
+    line->render.flags |= code == OPTION_BACKGROUND_ONLY ? BPK_RENDER_BACKGROUND_ONLY : 0;
+    line->recursive |= code == 'r';
+    line->quiet |= code == 'q';
+    line->json |= code == OPTION_JSON;
+    line->raw |= code == OPTION_RAW;
 }
 
 /* Returns the exit status, or GO_ON. */

@@ -13,7 +13,7 @@ typedef struct command_line {
     const struct command *command;
     char **operands;
     size_t operand_count;
-    const char *output;
+    const char *output, *against;
     bpk_packer_options packer;
     bpk_chart_options chart;
     bpk_render_options render;

@@ -32,13 +32,15 @@ static bpk_result write_to_stream(const char *path, const char *pack, output_wri
 }
 
 static bpk_result write_to_file(const char *path, const char *pack, output_writer write, void *user, bpk_error *error) {
-    bpk_summary *summary;
-    if (bpk_summary_open_file(path, NULL, &summary, NULL) == BPK_OK) {
-        bpk_summary_close(summary);
+    bpk_result result = kind_at(path) == OS_NOTHING ? BPK_ERROR_NOT_A_PACK : bpk_packer_detect_pack(path, error);
+    if (result == BPK_OK) {
         return FAIL_IN(error, path, BPK_ERROR_IO, "this is a pack, so it is not replaced; choose another output");
     }
+    if (result != BPK_ERROR_NOT_A_PACK) {
+        return result;
+    }
     output_file file;
-    bpk_result result = bpki_output_open_path(&file, path, error);
+    result = bpki_output_open_path(&file, path, error);
     if (result == BPK_OK) {
         result = blame_pack(write(user, bpki_output_sink(&file), error), pack, error);
     }

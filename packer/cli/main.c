@@ -10,7 +10,7 @@ static const command commands[] = {
      "SOURCE is a song's folder, a zip, 7z or rar archive, or a pack. A pack at the output is replaced; any\n"
      "other file is not. With --recursive, every song below SOURCE becomes a pack in the same place below the\n"
      "output folder, and songs that have not changed since the last run are skipped.",
-     " output profile layout recursive exclude used-only loudness encoding strict jobs force json quiet ",
+     " output profile layout recursive exclude used-only loudness encoding strict no-backup jobs force json quiet ",
      "the pack to write (default: SOURCE's name plus .ck), or the folder for --recursive",
      "with --recursive, pack unchanged songs too", 1, 1, run_pack},
     {"add", "PACK FILE...", "Add charts or other files to a pack",
@@ -42,8 +42,8 @@ static const command commands[] = {
      "the file to write, or - for standard output (default: NAME without its folders)",
      "replace a file at the default output", 2, 2, run_extract},
     {"verify", "PACK...", "Check every byte of packs",
-     "For a folder, checks every pack below it. Before you delete a song's folder, use --decode.",
-     " decode jobs json quiet ", NULL, NULL, 1, SIZE_MAX, run_verify},
+     "For a folder, checks every pack below it. Before you delete a song's folder, use --restore.",
+     " decode restore jobs json quiet ", NULL, NULL, 1, SIZE_MAX, run_verify},
     {"render", "PACK [NAME]", "Play a chart into a WAV file",
      "Writes 16-bit stereo, turned down just enough not to clip. An excerpt fades at the ends that are cut.",
      " output start length rate background-only random seed jobs quiet ",

@@ -28,12 +28,12 @@ static bool visit_pack(void *user, const char *path, const bpk_error *failure) {
     if (visit->is_watched) {
         (void)fflush(stdout);
     }
-    return true;
+    return !os_is_interrupted();
 }
 
 int for_each_pack(const command_line *line, int (*act)(void *user, const char *path), void *user) {
     pack_visit visit = {.act = act, .user = user, .status = STATUS_OK, .is_watched = os_is_terminal(stdout)};
-    for (size_t i = 0; i < line->operand_count; i++) {
+    for (size_t i = 0; i < line->operand_count && !os_is_interrupted(); i++) {
         const char *path = line->operands[i];
         bpk_error error;
         size_t found_before = visit.found;

@@ -41,13 +41,18 @@ int conclude_packing(const command_line *line, bpk_result result, const bpk_erro
 
 int conclude_unpacking(const command_line *line, bpk_result result, const bpk_error *error, const char *folder) {
     stop_watching();
-    bpk_summary *song = summary_after(result, error, line->operands[0]);
-    if (!song) {
-        return STATUS_FAILED;
+    if (result != BPK_OK) {
+        return print_error(error);
     }
-    if (!line->quiet) {
+    if (line->quiet) {
+        return STATUS_OK;
+    }
+    bpk_summary *song;
+    if (bpk_summary_open_file(line->operands[0], NULL, &song, NULL) == BPK_OK) {
         print_contents(folder, song);
         printf("\n");
+    } else {
+        print_finding(stdout, folder, 0, "", "every file was saved");
     }
     bpk_summary_close(song);
     return STATUS_OK;

@@ -41,11 +41,17 @@ static bool hear_progress(void *user, uint64_t done, uint64_t total) {
     return !os_is_interrupted();
 }
 
-static void hear_finding(void *user, const bpk_finding *finding) {
+static const char *severity_of(const bpk_finding *finding) {
+    if (finding->kind == BPK_FINDING_LOST) {
+        return "error";
+    }
+    return finding->is_warning ? "warning" : "note";
+}
+
+void print_heard(void *user, const bpk_finding *finding) {
     (void)user;
     char *path = bpki_disk_join(finding->source, finding->file);
-    print_diagnostic(path ? path : finding->file, finding->line, finding->is_warning ? "warning" : "note",
-                     finding->message);
+    print_diagnostic(path ? path : finding->file, finding->line, severity_of(finding), finding->message);
     free(path);
     if (finding->is_warning) {
         work.warning_count += finding->count;
@@ -57,7 +63,7 @@ void watch_work(command_line *line, const char *unit) {
     work.unit = unit;
     work.started = os_seconds_now();
     work.warning_count = 0;
-    line->packer.hear = hear_finding;
+    line->packer.hear = print_heard;
     line->packer.progress = hear_progress;
     os_catch_interrupts();
 }

@@ -8,6 +8,9 @@
  * is in bytes, or with a `unit` in that many things. */
 void watch_work(command_line *line, const char *unit);
 
+/* What it makes the options' `hear`, for a command that listens in. */
+void print_heard(void *user, const bpk_finding *finding);
+
 /* Wipes the progress, and returns how many warnings there have been, those that were held back included. */
 uint64_t stop_watching(void);
 

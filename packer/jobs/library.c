@@ -2,6 +2,7 @@
 #include "packer/base/blame.h"
 #include "packer/build/pipeline.h"
 #include "packer/build/selection.h"
+#include "packer/jobs/additions.h"
 #include "packer/jobs/library_list.h"
 #include "packer/jobs/options.h"
 #include "packer/jobs/output_stems.h"
@@ -76,6 +77,9 @@ static bpk_result pack_unless_unchanged(song_source *song, song_reporter *report
     bpk_result result = bpki_select_files(song, reporter, error);
     if (result == BPK_OK && !(song->options->flags & BPK_PACKER_OVERWRITE)) {
         result = bpki_is_up_to_date(song, reporter, outcome->pack, &up_to_date, error);
+    }
+    if (result == BPK_OK && !up_to_date) {
+        result = bpki_carry_additions(song, outcome->pack, reporter, error);
     }
     if (result == BPK_OK && !up_to_date) {
         result = write_into_tree(song, outcome->pack, reporter, error);

@@ -1,20 +1,28 @@
 /* Writing a pack's files into a folder. Names come from a stranger, so each is vetted, and each folder on its way is
  * opened without following links. */
+#include "chunkspec/base/deflate.h"
 #include "packer/base/blame.h"
 #include "packer/export/file.h"
+#include "packer/jobs/losses.h"
 #include "packer/jobs/options.h"
 #include "packer/jobs/unpack_names.h"
 #include "packer/os/output.h"
 #include "packer/os/paths.h"
+#include "packer/source/salvage/salvage.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
+
+#define SAFE_CHARACTERS ".0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
+#define MAX_SAFE_EXTENSION 8u
 
 typedef struct unpacking {
     song_source source;
     song_reporter reporter;
     const char *folder;
     os_folder *root;
-    uint64_t bytes_done;
+    uint64_t bytes_done, bytes_total;
+    file_losses losses;
     bpk_error *error;
 } unpacking;
 
@@ -66,33 +74,83 @@ static bpk_result require_room(unpacking *job, const destination *to) {
     return BPK_OK;
 }
 
-static bpk_result write_file(unpacking *job, const destination *to) {
+typedef struct progress_sink {
+    unpacking *job;
+    output_file *file;
+} progress_sink;
+
+static bpk_result take_and_tell(void *user, const uint8_t *data, size_t size, bpk_error *error) {
+    const progress_sink *sink = user;
+    unpacking *job = sink->job;
+    bpk_result result = bpki_output_sink(sink->file).take(sink->file, data, size, error);
+    job->bytes_done += size;
+    job->bytes_done = job->bytes_done < job->bytes_total ? job->bytes_done : job->bytes_total;
+    return result == BPK_OK ? report_progress(&job->reporter, job->bytes_done, job->bytes_total, error) : result;
+}
+
+static bool refuses_name(os_error failure) {
+    return failure == ENAMETOOLONG || failure == EINVAL || failure == EILSEQ;
+}
+
+/* A file that the pack cannot give back is only noted. `failure` is the disk's, if it had one. */
+static bpk_result write_file(unpacking *job, const destination *to, os_error *failure) {
     output_file file;
     bpk_result result = bpki_output_open(&file, to->folder, to->name, to->path, job->error);
+    bpk_error fault = {0};
     if (result == BPK_OK) {
-        result = bpki_export_file(job->source.pack, to->number, bpki_output_sink(&file), job->error);
-        result = blame_pack(result, job->source.label, job->error);
+        result = bpki_export_file(job->source.pack, to->number,
+                                  (byte_sink){take_and_tell, &(progress_sink){job, &file}}, &fault);
     }
-    job->bytes_done += source_at(&job->source, to->number)->size;
-    return bpki_output_close(&file, result, false, job->error);
+    bpk_result closed = bpki_output_close(&file, result, false, job->error);
+    *failure = file.failure;
+    if (file.failure || fault.result == BPK_OK) {
+        return closed;
+    }
+    return bpki_note_loss(&job->losses, &job->reporter, source_at(&job->source, to->number)->name, &fault, job->error);
 }
 
 typedef enum unpack_step { LOOK_FOR_ROOM, WRITE } unpack_step;
 
-static bpk_result take_step(unpacking *job, uint32_t number, unpack_step step) {
+static bpk_result try_step(unpacking *job, uint32_t number, unpack_step step, os_error *failure) {
     destination to;
-    os_error failure = open_destination(job, number, step == WRITE, &to);
+    *failure = open_destination(job, number, step == WRITE, &to);
     bpk_result result = BPK_OK;
-    if (!failure) {
-        result = step == WRITE ? write_file(job, &to) : require_room(job, &to);
-    } else if (failure == ENOMEM) {
+    if (!*failure) {
+        result = step == WRITE ? write_file(job, &to, failure) : require_room(job, &to);
+    } else if (*failure == ENOMEM) {
         result = FAIL_MEMORY(job->error);
-    } else if (failure != ENOENT || step == WRITE) {
-        result = fail_on_folder(job, to.path, failure);
+    } else if (step == WRITE || (*failure != ENOENT && !refuses_name(*failure))) {
+        result = fail_on_folder(job, to.path, *failure);
     }
     close_destination(&to);
-    uint64_t total = bpk_pack_summary(job->source.pack)->source_size;
-    return result == BPK_OK ? report_progress(&job->reporter, job->bytes_done, total, job->error) : result;
+    return result;
+}
+
+/* For a disk whose rules are stricter than it lets on. The new name lies at the top, and is one that any disk takes. */
+static bpk_result write_under_safe_name(unpacking *job, uint32_t number, os_error refusal) {
+    source_file *file = source_at(&job->source, number);
+    const char *extension = bpki_extension(file->disk_name);
+    bool is_plain = strlen(extension) <= MAX_SAFE_EXTENSION && !extension[strspn(extension, SAFE_CHARACTERS)];
+    char *name = bpki_format("renamed-%" PRIu32 "-%08" PRIX32 "%s", number,
+                             bpki_crc32(0, file->disk_name, strlen(file->disk_name)), is_plain ? extension : "");
+    if (!name) {
+        return FAIL_MEMORY(job->error);
+    }
+    bpki_report(&job->reporter, BPK_FINDING_ODD_FILE, file->disk_name, 0,
+                "this disk refuses the name (%s), so it is unpacked as %s", bpki_os_message(refusal), name);
+    free(file->disk_name);
+    file->disk_name = name;
+    bpk_result result = try_step(job, number, LOOK_FOR_ROOM, &refusal);
+    return result == BPK_OK ? try_step(job, number, WRITE, &refusal) : result;
+}
+
+static bpk_result take_step(unpacking *job, uint32_t number, unpack_step step) {
+    os_error failure;
+    bpk_result result = try_step(job, number, step, &failure);
+    if (result != BPK_OK && refuses_name(failure)) {
+        result = write_under_safe_name(job, number, failure);
+    }
+    return result == BPK_OK ? report_progress(&job->reporter, job->bytes_done, job->bytes_total, job->error) : result;
 }
 
 static bpk_result choose_names(unpacking *job, name_rules rules) {
@@ -154,6 +212,24 @@ static bpk_result unpack_files(unpacking *job) {
     return result;
 }
 
+static bpk_result open_whatever_is_left(unpacking *job) {
+    song_source *source = &job->source;
+    bpk_error damage;
+    bpk_result result = bpki_pack_salvage(source->label, &source->pack, &damage, job->error);
+    if (result != BPK_OK) {
+        return blame_pack(result, source->label, job->error);
+    }
+    if (damage.result != BPK_OK) {
+        bpki_report(&job->reporter, BPK_FINDING_ODD_FILE, "", 0, "the pack is damaged, and what can be is saved: %s",
+                    damage.message);
+    }
+    result = bpki_list_pack(source, job->error);
+    for (uint32_t i = 0; i < source_count(source); i++) {
+        job->bytes_total += source_at(source, i)->size;
+    }
+    return result;
+}
+
 bpk_result bpk_packer_unpack(const char *pack, const char *folder, const bpk_packer_options *options,
                              bpk_error *error) {
     bpk_packer_options chosen = {0};
@@ -163,10 +239,13 @@ bpk_result bpk_packer_unpack(const char *pack, const char *folder, const bpk_pac
                      .error = error};
     bpk_result result = bpki_take_options_of_any_flags(&chosen, options, error);
     if (result == BPK_OK) {
-        result = bpki_list_pack(&job.source, error);
+        result = open_whatever_is_left(&job);
     }
     if (result == BPK_OK) {
         result = unpack_files(&job);
+    }
+    if (result == BPK_OK) {
+        result = bpki_fail_on_losses(&job.losses, pack, source_count(&job.source), "unpacked", error);
     }
     bpki_source_close(&job.source);
     return result;

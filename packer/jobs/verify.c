@@ -1,9 +1,12 @@
-/* Checking every byte of a pack, and on request decoding all of it. */
+/* Checking every byte of a pack, and on request decoding or restoring all of it. */
 #include "packer/base/blame.h"
 #include "packer/base/text.h"
 #include "packer/build/pipeline.h"
 #include "packer/export/file.h"
+#include "packer/jobs/losses.h"
 #include "packer/jobs/options.h"
+#include "packer/source/salvage/salvage.h"
+#include "runtime/media/restore.h"
 #include "runtime/pack/pack.h"
 
 #include <inttypes.h>
@@ -18,14 +21,6 @@ typedef struct verification {
     uint64_t bytes_done, bytes_total;
 } verification;
 
-static bpk_result discard(void *user, const uint8_t *data, size_t size, bpk_error *error) {
-    (void)user;
-    (void)data;
-    (void)size;
-    (void)error;
-    return BPK_OK;
-}
-
 static bpk_result decode_file(const bpk_pack *pack, bpk_file_id id, bpk_error *error) {
     const bpk_file_info *info = bpk_file_get_info(pack, id);
     bpk_result result = BPK_OK;
@@ -39,15 +34,21 @@ static bpk_result decode_file(const bpk_pack *pack, bpk_file_id id, bpk_error *e
         return result;
     }
     bool is_media = info->kind == BPK_FILE_SOUND || info->kind == BPK_FILE_IMAGE;
-    return bpk_export_file(pack, id, is_media ? BPK_EXPORT_DECODED : 0, discard, NULL, error);
+    return bpk_export_file(pack, id, is_media ? BPK_EXPORT_DECODED : 0, discard_bytes, NULL, error);
 }
 
 static bpk_result verify_item(void *user, size_t item, bpk_error *error) {
-    const bpk_pack *pack = ((const verification *)user)->pack;
+    const verification *job = user;
+    const bpk_pack *pack = job->pack;
     if (item == CHECKSUM_ITEM) {
         return bpk_reader_verify(pack->reader, error);
     }
-    return decode_file(pack, (bpk_file_id)(item - FIRST_FILE_ITEM), error);
+    bpk_file_id id = (bpk_file_id)(item - FIRST_FILE_ITEM);
+    bpk_result result = job->options->flags & BPK_PACKER_DECODE ? decode_file(pack, id, error) : BPK_OK;
+    if (result == BPK_OK && (job->options->flags & BPK_PACKER_RESTORE) && pack->files[id].info.content == id) {
+        result = bpki_file_restore(pack, id, (byte_sink){discard_bytes, NULL}, error);
+    }
+    return result;
 }
 
 static uint64_t size_of_item(const bpk_pack *pack, size_t item) {
@@ -72,13 +73,43 @@ static bpk_result verify_open_pack(verification *job, bpk_error *error) {
                           .user = job,
                           .produce = verify_item,
                           .consume = count_item};
-    if (job->options->flags & BPK_PACKER_DECODE) {
+    if (job->options->flags & (BPK_PACKER_DECODE | BPK_PACKER_RESTORE)) {
         work.item_count += summary->file_count;
     }
     for (size_t item = 0; item < work.item_count; item++) {
         job->bytes_total += size_of_item(job->pack, item);
     }
     return bpki_pipeline_run(&work, error);
+}
+
+/* Reports each file that unpacking would lose, and adds to the error what the damage has cost. */
+static bpk_result name_lost_files(const char *path, const bpk_packer_options *options, bpk_error *fault) {
+    bpk_pack *pack;
+    if (bpki_pack_salvage(path, &pack, &(bpk_error){0}, NULL) != BPK_OK) {
+        return fault->result;
+    }
+    song_reporter reporter = {.listener = options, .source = path, .tells_all = true};
+    file_losses losses = {0};
+    uint32_t count = pack->summary->file_count;
+    bpk_result result = BPK_OK;
+    for (bpk_file_id id = 0; id < count && result == BPK_OK; id++) {
+        bpk_error loss;
+        if (bpk_export_file(pack, id, 0, discard_bytes, NULL, &loss) != BPK_OK) {
+            result = bpki_note_loss(&losses, &reporter, pack->files[id].info.name, &loss, fault);
+        }
+        result = result == BPK_OK ? check_for_cancel(&reporter, fault) : result;
+    }
+    bpk_pack_close(pack);
+    if (result != BPK_OK || count == 0) {
+        return fault->result;
+    }
+    bpk_error cause = *fault;
+    /* A pack is what it has proved to be, whatever its first bytes. */
+    result = cause.result == BPK_ERROR_NOT_A_PACK ? BPK_ERROR_CORRUPT : cause.result;
+    return FAIL_AT(fault, path, cause.offset, result,
+                   "%.400s; `bmspack unpack` can save %" PRIu32 " of its %" PRIu32 " file%s",
+                   result == cause.result ? cause.message : "the first chunk is damaged", count - losses.count, count,
+                   plural(count));
 }
 
 bpk_result bpk_packer_verify(const char *pack, const bpk_packer_options *options, bpk_error *error) {
@@ -88,10 +119,17 @@ bpk_result bpk_packer_verify(const char *pack, const bpk_packer_options *options
         return result;
     }
     verification job = {.options = &chosen};
-    result = bpk_pack_open_file(pack, NULL, &job.pack, error);
+    bpk_error fault;
+    result = bpk_pack_open_file(pack, NULL, &job.pack, &fault);
     if (result == BPK_OK) {
-        result = verify_open_pack(&job, error);
+        result = verify_open_pack(&job, &fault);
     }
     bpk_pack_close(job.pack);
-    return blame_pack(result, pack, error);
+    if (may_be_damage(blame_pack(result, pack, &fault))) {
+        result = name_lost_files(pack, &chosen, &fault);
+    }
+    if (result != BPK_OK && error) {
+        *error = fault;
+    }
+    return result;
 }

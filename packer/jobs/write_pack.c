@@ -1,27 +1,23 @@
 #include "packer/jobs/write_pack.h"
 
+#include <bmspack/export.h>
+
 #include "packer/base/blame.h"
 #include "packer/build/assemble.h"
 #include "packer/build/loudness.h"
+#include "packer/build/spares.h"
+#include "packer/jobs/old_pack.h"
 #include "packer/jobs/options.h"
-#include "packer/os/output.h"
 
-/* A pack that is damaged or too new is still a pack. */
 static bpk_result require_replaceable(const char *path, bpk_error *error) {
     os_kind kind = kind_at(path);
-    if (kind == OS_NOTHING) {
-        return BPK_OK;
-    }
-    bpk_summary *summary;
-    bpk_result result = bpk_summary_open_file(path, NULL, &summary, error);
-    bpk_summary_close(summary);
+    bpk_result result = kind == OS_NOTHING ? BPK_OK : bpk_packer_detect_pack(path, error);
     if (result == BPK_ERROR_NOT_A_PACK) {
         return FAIL_IN(error, path, BPK_ERROR_IO, "%s; choose another output",
                        kind == OS_FOLDER ? "this is a folder, not the name of a pack"
                                          : "this file is not a pack, so it is not replaced");
     }
-    bpki_error_locate(error, path, 0);
-    return result == BPK_ERROR_IO || result == BPK_ERROR_MEMORY ? result : BPK_OK;
+    return result;
 }
 
 /* The last guard against a pack that would take the place of a good one, and then not open. */
@@ -59,9 +55,17 @@ static bpk_result add_loudness(song_plan *plan, output_file *file, bpk_error *er
     return result;
 }
 
+static bool lacks_originals(const song_source *source) {
+    for (uint32_t i = 0; source->pack && i < source_count(source); i++) {
+        if (bpk_export_extension(source->pack, source_at(source, i)->packed)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bpk_result plan_and_assemble(song_source *source, song_reporter *reporter, output_file *file, bpk_error *error) {
-    if (source->pack && bpk_pack_summary(source->pack)->profile == BPK_PROFILE_INSTANT &&
-        source->options->profile != BPK_PROFILE_INSTANT) {
+    if (source->options->profile != BPK_PROFILE_INSTANT && lacks_originals(source)) {
         bpki_report(reporter, BPK_FINDING_ODD_FILE, "", 0,
                     "an instant pack has no original sounds and images, so they are packed as WAV and PNG");
     }
@@ -78,23 +82,66 @@ static bpk_result plan_and_assemble(song_source *source, song_reporter *reporter
     return result;
 }
 
-bpk_result bpki_write_pack(song_source *source, const char *output, song_reporter *reporter, bpk_error *error) {
-    output_file file = {0};
+/* Gives the new pack, open, while it still has no name. Close the file and the pack after a failure too. */
+static bpk_result write_draft(song_source *source, const char *output, song_reporter *reporter, output_file *file,
+                              bpk_pack **pack, bpk_error *error) {
     bpk_result result = require_replaceable(output, error);
     if (result == BPK_OK) {
-        result = bpki_output_open_path(&file, output, error);
+        result = bpki_output_open_path(file, output, error);
     }
     if (result == BPK_OK) {
-        result = plan_and_assemble(source, reporter, &file, error);
+        result = plan_and_assemble(source, reporter, file, error);
     }
     if (result == BPK_OK) {
         result = bpki_require_no_warnings(source->options, reporter, error);
     }
+    bpk_pack *without_spares = NULL;
     if (result == BPK_OK) {
-        bpk_pack *pack;
-        result = open_as_a_game_would(&file, &pack, error);
-        bpk_pack_close(pack);
+        result = open_as_a_game_would(file, &without_spares, error);
     }
-    bpki_source_close(source);
+    if (result == BPK_OK) {
+        result = bpki_add_spares(file, without_spares, reporter, error);
+    }
+    bpk_pack_close(without_spares);
+    return result == BPK_OK ? open_as_a_game_would(file, pack, error) : result;
+}
+
+static void close_packs(song_source *source, bpk_pack *written) {
+    bpk_pack_close(written);
+    bpk_pack_close(source->pack);
+    source->pack = NULL;
+}
+
+bpk_result bpki_write_pack(song_source *source, const char *output, song_reporter *reporter, bpk_error *error) {
+    output_file file = {0};
+    bpk_pack *written = NULL;
+    pack_lock lock = no_pack_lock();
+    keep_reason reason = {0};
+    bpk_result result = write_draft(source, output, reporter, &file, &written, error);
+    /* The old pack is judged last and under its lock, since something may have been added to it meanwhile. */
+    if (result == BPK_OK) {
+        result = bpki_lock_pack(&lock, output, reporter, error);
+    }
+    if (result == BPK_OK && !(source->options->flags & BPK_PACKER_NO_BACKUP)) {
+        result = bpki_judge_old_pack(output, source, bpk_pack_summary(written), reporter, &reason, error);
+    }
+    close_packs(source, written);
+    if (result == BPK_OK && *reason.text) {
+        result = bpki_replace_keeping_old(&file, &reason, reporter, error);
+    } else {
+        result = bpki_output_close(&file, result, true, error);
+    }
+    bpki_unlock_pack(&lock);
+    return result;
+}
+
+bpk_result bpki_rewrite_pack(song_source *source, const pack_lock *lock, song_reporter *reporter, bpk_error *error) {
+    output_file file = {0};
+    bpk_pack *written = NULL;
+    bpk_result result = write_draft(source, lock->path, reporter, &file, &written, error);
+    close_packs(source, written);
+    if (result == BPK_OK) {
+        result = bpki_require_untouched(lock, error);
+    }
     return bpki_output_close(&file, result, true, error);
 }

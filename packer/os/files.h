@@ -39,6 +39,13 @@ os_error bpki_os_real_path(const char *path, char **real);
 /* Fails with EEXIST if anything has that name. */
 os_error bpki_os_make_folder(const char *path);
 
+/* Gives the file at `path` a name that nothing has, or fails with EEXIST. It keeps its own too where the disk allows.
+ */
+os_error bpki_os_set_aside(const char *path, const char *aside);
+
+/* Undoes that, as far as it can, if nothing else has come to be at `path`. */
+void bpki_os_take_back(const char *path, const char *aside);
+
 os_error bpki_os_can_read(const char *path);
 
 /* Never waits, and locks nobody out. Close the file with bpki_os_file_close(). */

@@ -12,8 +12,8 @@ static bpk_result fail_to_write(const output_file *output, os_error failure, bpk
 bpk_result bpki_output_open(output_file *output, const os_folder *folder, const char *name, const char *label,
                             bpk_error *error) {
     *output = (output_file){.label = label};
-    os_error failure = bpki_os_draft_open(folder, name, &output->draft);
-    return failure ? fail_to_write(output, failure, error) : BPK_OK;
+    output->failure = bpki_os_draft_open(folder, name, &output->draft);
+    return output->failure ? fail_to_write(output, output->failure, error) : BPK_OK;
 }
 
 bpk_result bpki_output_open_path(output_file *output, const char *path, bpk_error *error) {

@@ -9,7 +9,7 @@
 typedef struct output_file {
     const char *label; /* what errors call it */
     os_draft *draft;
-    os_error failure; /* of a write */
+    os_error failure; /* of opening, a write, or committing */
 } output_file;
 
 /* Replaces a link called `name` in `folder`. Close the output after a failure too. */

@@ -12,11 +12,11 @@ static uint64_t shown_of(bpk_finding_kind kind) {
 }
 
 static bool is_warning(bpk_finding_kind kind) {
-    return kind != BPK_FINDING_OTHER_EXTENSION && kind != BPK_FINDING_UNUSED;
+    return kind != BPK_FINDING_OTHER_EXTENSION && kind != BPK_FINDING_UNUSED && kind != BPK_FINDING_KEPT;
 }
 
 static bool is_only_for_a_check(bpk_finding_kind kind) {
-    return kind == BPK_FINDING_OTHER_CASE || !is_warning(kind);
+    return kind == BPK_FINDING_OTHER_CASE || kind == BPK_FINDING_OTHER_EXTENSION || kind == BPK_FINDING_UNUSED;
 }
 
 static void deliver(const song_reporter *reporter, bpk_finding finding) {

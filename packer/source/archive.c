@@ -78,8 +78,11 @@ static uint64_t stated_size(struct archive_entry *entry) {
 
 static bpk_result take_file(expansion *job, const char *name, uint64_t stated) {
     song_source *source = job->source;
-    source_file file = {
-        .encoding = "", .packed = BPK_NO_FILE, .spool = source->spool, .spool_offset = source->spool->size};
+    source_file file = {.encoding = "",
+                        .packed = BPK_NO_FILE,
+                        .spool = source->spool,
+                        .spool_offset = source->spool->size,
+                        .entry = source_count(source)};
     bpk_result result = check_limits(job, name, stated, file.spool_offset + stated);
     if (result == BPK_OK) {
         result = spool_data(job, name, &file.size);

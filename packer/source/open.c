@@ -23,7 +23,15 @@ static bpk_result open_file(song_source *source, song_reporter *reporter, bpk_er
                        "this is one chart: give the folder that holds it, or use `bmspack add` to put it in a pack");
     }
     bpk_result result = bpki_list_pack(source, error);
-    return result == BPK_ERROR_NOT_A_PACK ? bpki_list_archived_song(source, source->label, reporter, error) : result;
+    if (result != BPK_ERROR_NOT_A_PACK) {
+        return result;
+    }
+    result = bpki_list_archived_song(source, source->label, reporter, error);
+    if (result == BPK_ERROR_SOURCE && bpk_packer_detect_pack(source->label, NULL) == BPK_OK) {
+        return FAIL_IN(error, source->label, BPK_ERROR_CORRUPT,
+                       "the pack is damaged: `bmspack unpack` saves its files");
+    }
+    return result;
 }
 
 bpk_result bpki_source_open(song_source *source, const char *output, song_reporter *reporter, bpk_error *error) {

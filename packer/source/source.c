@@ -2,8 +2,7 @@
 
 #include "chunkspec/format.h"
 #include "packer/base/blame.h"
-#include "packer/export/file.h"
-#include "packer/os/paths.h"
+#include "packer/base/text.h"
 #include "runtime/pack/pack.h"
 
 #include <stdlib.h>
@@ -31,16 +30,23 @@ bpk_result bpki_source_add(song_source *source, source_file file, bpk_error *err
     return result;
 }
 
+bpk_result bpki_list_packed_file(song_source *source, bpk_file_id id, bpk_error *error) {
+    const pack_file *file = &source->pack->files[id];
+    source_file listed = {.encoding = file->record.encoding, .size = file->info.size, .packed = id};
+    listed.name = bpki_copy_text(file->info.name);
+    if (listed.name) {
+        listed.disk_name = bpki_copy_text(*file->record.disk_name ? file->record.disk_name : listed.name);
+    }
+    return bpki_source_add(source, listed, error);
+}
+
 bpk_result bpki_list_pack(song_source *source, bpk_error *error) {
-    bpk_result result = blame_pack(bpk_pack_open_file(source->label, NULL, &source->pack, error), source->label, error);
+    bpk_result result = BPK_OK;
+    if (!source->pack) {
+        result = blame_pack(bpk_pack_open_file(source->label, NULL, &source->pack, error), source->label, error);
+    }
     for (bpk_file_id id = 0; result == BPK_OK && id < source->pack->summary->file_count; id++) {
-        const pack_file *file = &source->pack->files[id];
-        source_file listed = {.encoding = file->record.encoding, .size = file->info.size, .packed = id};
-        listed.name = bpki_copy_text(file->info.name);
-        if (listed.name) {
-            listed.disk_name = bpki_copy_text(*file->record.disk_name ? file->record.disk_name : listed.name);
-        }
-        result = bpki_source_add(source, listed, error);
+        result = bpki_list_packed_file(source, id, error);
     }
     return result;
 }
@@ -52,6 +58,7 @@ void bpki_source_filter(song_source *source, bool (*keep)(const source_file *fil
         if (keep(source_at(source, i), i, user)) {
             *source_at(source, kept++) = *source_at(source, i);
         } else {
+            put_text(&source->left_out, source_at(source, i)->name);
             free_file(source_at(source, i));
         }
     }
@@ -69,7 +76,7 @@ static int compare_files(const void *left, const void *right) {
     if (order == 0) {
         order = strcmp(a->disk_name, b->disk_name);
     }
-    return order ? order : (a->spool_offset > b->spool_offset) - (a->spool_offset < b->spool_offset);
+    return order ? order : (a->entry > b->entry) - (a->entry < b->entry);
 }
 
 void bpki_source_sort(song_source *source) {
@@ -78,61 +85,12 @@ void bpki_source_sort(song_source *source) {
     }
 }
 
-static bpk_result fail_on_file(const song_source *source, const source_file *file, bpk_result result, const char *cause,
-                               bpk_error *error) {
-    char *in_archive = file->path ? NULL : bpki_disk_join(source->label, file->disk_name);
-    const char *place = file->path ? file->path : in_archive;
-    bpki_error_set(error, result, "%s", cause);
-    bpki_error_locate(error, place ? place : source->label, 0);
-    free(in_archive);
-    return result;
-}
-
-static bool is_as_listed(const os_file *opened, const source_file *file) {
-    os_status status;
-    return bpki_os_open_status(opened, &status) == 0 && status.kind == OS_FILE && status.size == file->size &&
-           status.change_stamp == file->change_stamp;
-}
-
-/* Returns the cause of a failure, or NULL. */
-static const char *read_from_disk(const source_file *file, uint8_t *out) {
-    os_file opened;
-    os_error failure = bpki_os_open_for_reading(file->path, &opened);
-    if (failure) {
-        return failure == ENOENT ? "the file vanished while the song was being packed" : bpki_os_message(failure);
-    }
-    failure = bpki_os_read_at(&opened, 0, out, (size_t)file->size);
-    bool has_changed = !is_as_listed(&opened, file);
-    bpki_os_file_close(&opened);
-    if (has_changed) {
-        return "the file changed while the song was being packed";
-    }
-    return failure ? bpki_os_message(failure) : NULL;
-}
-
-bpk_result bpki_source_read(const song_source *source, const source_file *file, byte_buffer *out, bpk_error *error) {
-    if (file->packed != BPK_NO_FILE) {
-        return blame_pack(bpki_export_file(source->pack, file->packed, bpki_buffer_sink(out), error), source->label,
-                          error);
-    }
-    uint8_t *room = buffer_extend(out, file->size);
-    if (!room) {
-        return fail_on_file(source, file, BPK_ERROR_MEMORY, "out of memory", error);
-    }
-    const char *cause = NULL;
-    if (file->path) {
-        cause = read_from_disk(file, room);
-    } else if (bpki_os_read_at(file->spool, file->spool_offset, room, out->size) != 0) {
-        cause = "cannot read back the expanded archive";
-    }
-    return cause ? fail_on_file(source, file, BPK_ERROR_IO, cause, error) : BPK_OK;
-}
-
 void bpki_source_close(song_source *source) {
     for (uint32_t i = 0; i < source_count(source); i++) {
         free_file(source_at(source, i));
     }
     bpki_buffer_free(&source->files);
+    bpki_buffer_free(&source->left_out);
     bpk_pack_close(source->pack);
     if (source->spool) {
         bpki_os_file_close(source->spool);

@@ -2,6 +2,8 @@
 #ifndef BPKI_SOURCE_H
 #define BPKI_SOURCE_H
 
+#include "chunkspec/base/sink.h"
+#include "chunkspec/records/summary.h"
 #include "packer/os/files.h"
 #include "packer/report/reporter.h"
 
@@ -10,12 +12,14 @@ typedef struct source_file {
     char *disk_name;      /* the bytes that unpacking gives it */
     const char *encoding; /* of a chart, if it was given; else "" */
     uint64_t size;
+    bool is_added; /* to the song's pack, at some time after that was made */
     /* It is one of three things. */
     char *path; /* a file on disk, which had this stamp when it was listed */
     uint64_t change_stamp;
     bpk_file_id packed;   /* else a file of the source's pack, unless BPK_NO_FILE */
     const os_file *spool; /* else an archive's entry, at this offset of the file that it was expanded into */
     uint64_t spool_offset;
+    uint32_t entry; /* its number in the archive. It cannot be read until it has a spool. */
 } source_file;
 
 typedef struct song_source {
@@ -25,6 +29,10 @@ typedef struct song_source {
     os_file *spool;                    /* owned, if it has expanded an archive itself */
     bpk_pack *pack;
     bool is_addition; /* files are being added to `pack`, whose own faults are old news */
+    /* Of a song with added files: its fingerprint without them, and whether any lack their mark. */
+    bool has_origin, has_unmarked_additions;
+    uint8_t origin[FINGERPRINT_SIZE];
+    byte_buffer left_out; /* as a text, the name of each file that has been filtered out */
 } song_source;
 
 static inline song_source empty_source(const char *label, const bpk_packer_options *options) {
@@ -52,8 +60,11 @@ static inline bool is_news(const song_source *source, const source_file *file) {
 /* Takes over the file's strings, after a failure too. Refuses what passes the limits. */
 bpk_result bpki_source_add(song_source *source, source_file file, bpk_error *error);
 
-/* Opens the pack at the source's label, and lists its files. */
+/* Lists the files of the source's pack. If it has none yet, opens the one at its label. */
 bpk_result bpki_list_pack(song_source *source, bpk_error *error);
+
+/* Lists one file of the source's pack, which is open. */
+bpk_result bpki_list_packed_file(song_source *source, bpk_file_id id, bpk_error *error);
 
 /* Removes the files for which `keep` is false. */
 void bpki_source_filter(song_source *source, bool (*keep)(const source_file *file, uint32_t index, void *user),
@@ -64,6 +75,9 @@ void bpki_source_sort(song_source *source);
 
 /* Fills an empty buffer with a file's bytes. Safe from many threads. Fails if the file is not as it was listed. */
 bpk_result bpki_source_read(const song_source *source, const source_file *file, byte_buffer *out, bpk_error *error);
+
+/* The same, in pieces of a bounded size. The file may prove to have changed only once all of it has been sent. */
+bpk_result bpki_source_send(const song_source *source, const source_file *file, byte_sink sink, bpk_error *error);
 
 /* Leaves the source empty, so it may be closed again. */
 void bpki_source_close(song_source *source);

@@ -23,11 +23,13 @@ static bpk_result take_sized(void *user, const uint8_t *data, size_t size, bpk_e
 
 static bpk_result send_blocks(const bpk_pack *pack, const pack_file *file, uint32_t first, uint32_t end, byte_sink sink,
                               bpk_error *error) {
+    bpk_reader reader = *pack->reader;
+    reader.input = without_mapping(reader.input);
     byte_buffer scratch = {.heap = &pack->heap};
     bpk_result result = BPK_OK;
     for (uint32_t i = first; i < end && result == BPK_OK; i++) {
         byte_cursor block;
-        result = bpki_blocks_view(pack->reader, file->entry, i, 1, &scratch, &block, error);
+        result = bpki_blocks_view(&reader, file->entry, i, 1, &scratch, &block, error);
         if (result == BPK_OK) {
             result = sink.take(sink.user, block.at, block.left, error);
         }

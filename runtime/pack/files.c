@@ -61,16 +61,12 @@ static shared_headers *headers_of_type(bpk_pack *pack, uint16_t type) {
     return type == CHUNK_VORBIS_SETUP ? &pack->setups : type == CHUNK_VORBIS_COMMENT ? &pack->comments : NULL;
 }
 
-static bool is_file(const bpk_chunk *chunk) {
-    return chunk->type >= CHUNK_FILE && chunk->type <= CHUNK_VIDEO;
-}
-
 static bpk_result allocate_tables(bpk_pack *pack, bpk_error *error) {
     const pack_index *index = &pack->reader->index;
     uint32_t files = 0, setups = 0, comments = 0;
     for (uint32_t i = 0; i < index->entry_count; i++) {
         const bpk_chunk *chunk = &index->entries[i].chunk;
-        files += is_file(chunk) && bpki_chunk_is_ours(chunk->parent);
+        files += is_file_type(chunk->type) && bpki_chunk_is_ours(chunk->parent);
         setups += chunk->type == CHUNK_VORBIS_SETUP;
         comments += chunk->type == CHUNK_VORBIS_COMMENT;
     }
@@ -97,7 +93,7 @@ bpk_result bpki_pack_list_files(bpk_pack *pack, bpk_error *error) {
         shared_headers *headers = headers_of_type(pack, entry->chunk.type);
         if (headers) {
             headers->items[headers->count++].entry = entry;
-        } else if (is_file(&entry->chunk) && !add_file(pack, entry)) {
+        } else if (is_file_type(entry->chunk.type) && !add_file(pack, entry)) {
             result = FAIL_CHUNK(error, entry, BPK_ERROR_CORRUPT, "the file's entry in the index makes no sense");
         }
     }

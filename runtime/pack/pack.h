@@ -40,6 +40,13 @@ struct bpk_pack {
     uint32_t parsed_headers;
 };
 
+/* Gives a pack's `reader` and `summary`. `input` is configured. */
+typedef bpk_result (*table_reader)(const pack_input *input, bpk_reader **reader, bpk_summary **summary,
+                                   bpk_error *error);
+
+/* As bpk_pack_open_file(), with another way to come by those two. The file is never mapped. */
+bpk_result bpki_pack_open_file_with(const char *path, table_reader read_tables, bpk_pack **pack, bpk_error *error);
+
 /* Builds `files`, `setups` and `comments` from the index. */
 bpk_result bpki_pack_list_files(bpk_pack *pack, bpk_error *error);
 

@@ -74,14 +74,6 @@ class LibraryTest(CommandTest):
         self.assertEqual(self.counts(), (1, 2, 0))
         self.assertEqual(Path("out/one.ck").read_bytes(), whole)
 
-    def test_added_charts_stay_until_the_song_changes_and_then_are_warned_of(self):
-        self.bmspack(*LIBRARY)
-        self.write(".", {"added.bms": chart()})
-        self.bmspack("add", "out/one.ck", "added.bms")
-        self.assertEqual(self.counts(), (0, 3, 0))
-        self.write("library/one", small_song("Uno"))
-        self.assertRegex(self.bmspack(*LIBRARY).err, "library/one: warning: .*added to out/one.ck")
-
     def test_bad_songs_are_listed_and_the_rest_are_packed(self):
         self.write("library", {"bad/a.bms": b"text", "cut.zip": b"PK\3\4", "photos.zip": zip_archive({"a.txt": b""})})
         self.assertRegex(

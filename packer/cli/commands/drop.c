@@ -38,10 +38,9 @@ static char *choose_output(const char *source, const byte_buffer *written) {
 static int pack_dropped(command_line *line, const char *source, byte_buffer *written) {
     watch_work(line, NULL);
     char *output = written->failed ? NULL : choose_output(source, written);
-    bpk_summary *summary;
     bpk_error error;
     bpk_result result;
-    if (bpk_summary_open_file(source, NULL, &summary, NULL) == BPK_OK) {
+    if (bpk_packer_detect_pack(source, NULL) == BPK_OK) {
         result = FAIL_IN(&error, source, BPK_ERROR_SOURCE, "this is a pack already: `bmspack unpack` gives its files");
     } else {
         result = output ? bpk_packer_pack(source, output, &line->packer, &error) : FAIL_MEMORY(&error);
@@ -52,7 +51,6 @@ static int pack_dropped(command_line *line, const char *source, byte_buffer *wri
     }
     int status = conclude_packing(line, result, &error, output);
     (void)fflush(stdout);
-    bpk_summary_close(summary);
     free(output);
     return status;
 }

@@ -3,21 +3,38 @@
 #include "packer/cli/console.h"
 #include "packer/cli/json.h"
 #include "packer/cli/operands.h"
+#include "packer/cli/watch.h"
 
 typedef struct verification {
-    const command_line *line;
+    command_line *line;
     json_writer json;
+    byte_buffer damaged; /* as texts, the names of the files that the pack in hand has lost */
 } verification;
+
+static void hear_loss(void *user, const bpk_finding *finding) {
+    put_text(&((verification *)user)->damaged, finding->file);
+    print_heard(NULL, finding);
+}
 
 static int verify_and_tell(void *user, const char *path) {
     verification *job = user;
     bpk_error error;
+    watch_work(job->line, NULL);
+    job->line->packer.hear = hear_loss;
+    job->line->packer.user = job;
+    job->damaged.size = 0;
     bool is_whole = bpk_packer_verify(path, &job->line->packer, &error) == BPK_OK;
+    stop_watching();
     if (job->line->json) {
         json_open(&job->json, NULL, '{');
         json_put_text(&job->json, "path", path);
         json_put_bool(&job->json, "ok", is_whole);
         json_put_text(&job->json, "error", is_whole ? NULL : error.message);
+        json_open(&job->json, "damaged", '[');
+        for (byte_cursor names = buffer_cursor(&job->damaged); names.left > 0;) {
+            json_put_text(&job->json, NULL, take_text(&names));
+        }
+        json_close(&job->json, ']');
         json_close(&job->json, '}');
     } else if (is_whole && !job->line->quiet) {
         print_finding(stdout, path, 0, "", "OK");
@@ -34,5 +51,6 @@ int run_verify(command_line *line) {
     if (line->json) {
         json_close(&job.json, ']');
     }
+    bpki_buffer_free(&job.damaged);
     return status;
 }

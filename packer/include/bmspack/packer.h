@@ -20,7 +20,10 @@ typedef enum bpk_finding_kind {
     /* Only bpk_packer_check() reports these. */
     BPK_FINDING_OTHER_CASE = 4,      /* a name that is found only in another case */
     BPK_FINDING_OTHER_EXTENSION = 5, /* a name that is found only with another extension */
-    BPK_FINDING_UNUSED = 6           /* a file that no chart names */
+    BPK_FINDING_UNUSED = 6,          /* a file that no chart names */
+    /* And it never reports these. */
+    BPK_FINDING_LOST = 7, /* a file that a pack cannot give back; the call goes on, and then fails */
+    BPK_FINDING_KEPT = 8  /* what replacing a pack would have destroyed, and where it is now; no warning */
 } bpk_finding_kind;
 
 /* Something to say about a song. It and its texts last until the callback returns. */
@@ -50,13 +53,18 @@ typedef struct bpk_packer_options {
     void *user;
     /* If set, takes each finding in place of `warn`. */
     void (*hear)(void *user, const bpk_finding *finding);
+    /* Takes each file below the root of a library run, or of bpk_packer_verify_against(), that no pack holds. An entry
+     * of an archive has the archive's path, a '/' and its name. A folder stands for all that is in it. */
+    void (*left_out)(void *user, const char *path, const char *reason);
 } bpk_packer_options;
 
-#define BPK_PACKER_STRICT 1u    /* a warning fails the call with BPK_ERROR_SOURCE, and no pack is written */
-#define BPK_PACKER_USED_ONLY 2u /* leaves out the files that no chart names */
-#define BPK_PACKER_OVERWRITE 4u /* add and unpack replace files; a library run packs unchanged songs too */
-#define BPK_PACKER_DECODE 8u    /* verify also decodes every sound and image, and builds every chart */
-#define BPK_PACKER_LOUDNESS 16u /* measures each chart's loudness; add does so by itself if the pack has it */
+#define BPK_PACKER_STRICT 1u     /* a warning fails the call with BPK_ERROR_SOURCE, and no pack is written */
+#define BPK_PACKER_USED_ONLY 2u  /* leaves out the files that no chart names */
+#define BPK_PACKER_OVERWRITE 4u  /* add and unpack replace files; a library run packs unchanged songs too */
+#define BPK_PACKER_DECODE 8u     /* verify also decodes every sound and image, and builds every chart */
+#define BPK_PACKER_LOUDNESS 16u  /* measures each chart's loudness; add does so by itself if the pack has it */
+#define BPK_PACKER_NO_BACKUP 32u /* replaces a pack even if it holds what the new one lacks */
+#define BPK_PACKER_RESTORE 64u   /* verify also rebuilds every original file, which an instant pack fails */
 
 /* The BPK_PACKER_ flags that the library in use knows. bpk_packer_pack(), _add() and _unpack() ignore any others; the
  * other calls fail on them with BPK_ERROR_ARGUMENT. */
@@ -65,8 +73,13 @@ BPK_API uint32_t bpk_packer_known_flags(void);
 /* Whether this system can read text in `encoding`, so that the options may name it. */
 BPK_API bool bpk_packer_knows_encoding(const char *encoding);
 
-/* Packs the song in `source`, which is a folder, a zip, 7z or rar archive, or a pack. Replaces a pack at `output`, but
- * no other kind of file. Fails with BPK_ERROR_SOURCE if there is no readable chart, or more than one song. */
+/* Gives BPK_OK if the file at `path` is a pack, even one that is damaged or too new to open. Ask before you write over
+ * a file. Fails with BPK_ERROR_NOT_A_PACK, or with _IO if there is no telling. */
+BPK_API bpk_result bpk_packer_detect_pack(const char *path, bpk_error *error);
+
+/* Packs the song in `source`, which is a folder, an archive or a pack. Replaces a pack at `output`, but no other kind
+ * of file. If that pack is another song, or holds a file that the source has lost, it first gets the name `output`.old
+ * (or .old2, and so on). Fails with BPK_ERROR_SOURCE if there is no readable chart, or more than one song. */
 BPK_API bpk_result bpk_packer_pack(const char *source, const char *output, const bpk_packer_options *options,
                                    bpk_error *error);
 
@@ -76,7 +89,9 @@ BPK_API bpk_result bpk_packer_add(const char *pack, const char *const *paths, si
                                   const bpk_packer_options *options, bpk_error *error);
 
 /* Writes a pack's files into `folder`, and never outside it. If a file is in the way, it writes nothing. A name that
- * the disk cannot hold is changed, with a warning. An instant pack's sounds and images come out as WAV and PNG. */
+ * the disk cannot hold is changed, with a warning. An instant pack's sounds and images come out as WAV and PNG.
+ * From a damaged pack it writes each file that matches its checksums, and reports the others as BPK_FINDING_LOST. It
+ * fails only if there are any, or if the pack cannot even tell which files it had. */
 BPK_API bpk_result bpk_packer_unpack(const char *pack, const char *folder, const bpk_packer_options *options,
                                      bpk_error *error);
 
@@ -86,7 +101,8 @@ BPK_API bpk_result bpk_packer_unpack(const char *pack, const char *folder, const
 BPK_API bpk_result bpk_packer_check(const char *source, const bpk_packer_options *options, bpk_summary **summary,
                                     bpk_error *error);
 
-/* Checks every byte of the file at `pack`. Fails at the first fault, as opening or decoding the pack would. */
+/* Checks every byte of the file at `pack`. Fails with the first fault, as opening or decoding the pack would, after
+ * reporting as BPK_FINDING_LOST each file that damage has cost. */
 BPK_API bpk_result bpk_packer_verify(const char *pack, const bpk_packer_options *options, bpk_error *error);
 
 /* ---- Libraries of songs. */

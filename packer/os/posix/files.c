@@ -5,6 +5,7 @@
 
 #include <dirent.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -52,6 +53,25 @@ os_error bpki_os_real_path(const char *path, char **real) {
 
 os_error bpki_os_make_folder(const char *path) {
     return failure_of(mkdir(path, 0777));
+}
+
+static os_error move_to_free_name(const char *from, const char *to) {
+    os_status existing;
+    return bpki_os_link_status(to, &existing) == 0 ? EEXIST : failure_of(rename(from, to));
+}
+
+os_error bpki_os_set_aside(const char *path, const char *aside) {
+    os_error failure = failure_of(link(path, aside));
+    /* FAT and many network disks have no links. */
+    return failure && failure != EEXIST ? move_to_free_name(path, aside) : failure;
+}
+
+void bpki_os_take_back(const char *path, const char *aside) {
+    os_status at_path, at_aside;
+    if (move_to_free_name(aside, path) == EEXIST && bpki_os_status(path, &at_path) == 0 &&
+        bpki_os_status(aside, &at_aside) == 0 && is_same_file(&at_path, &at_aside)) {
+        unlink(aside);
+    }
 }
 
 os_error bpki_os_can_read(const char *path) {

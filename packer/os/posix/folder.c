@@ -74,7 +74,9 @@ name_rules bpki_os_folder_name_rules(const os_folder *folder) {
         return (name_rules){0};
     }
     bool is_like_windows = !probe(folder, '?', '?');
+    long max_length = fpathconf(folder->descriptor, _PC_NAME_MAX);
     return (name_rules){.is_like_windows = is_like_windows,
+                        .max_length = max_length > 0 && max_length <= UINT16_MAX ? (uint32_t)max_length : 0,
                         .ignores_case = probe(folder, 'a', 'A'),
                         .needs_unicode = !probe(folder, '\xFF', '\xFF') || is_like_windows};
 }

@@ -81,6 +81,22 @@ os_error bpki_os_make_folder(const char *path) {
     return failure;
 }
 
+static os_error move_to_free_name(const char *from, const char *to) {
+    wchar_t *wide_from = bpki_os_wide_path(from), *wide_to = wide_from ? bpki_os_wide_path(to) : NULL;
+    os_error failure = wide_to ? failure_of(MoveFileExW(wide_from, wide_to, MOVEFILE_WRITE_THROUGH)) : errno;
+    free(wide_to);
+    free(wide_from);
+    return failure;
+}
+
+os_error bpki_os_set_aside(const char *path, const char *aside) {
+    return move_to_free_name(path, aside);
+}
+
+void bpki_os_take_back(const char *path, const char *aside) {
+    (void)move_to_free_name(aside, path);
+}
+
 os_error bpki_os_open_for_reading(const char *path, os_file *file) {
     return open_existing(path, GENERIC_READ, FILE_ATTRIBUTE_NORMAL, file);
 }

@@ -4,6 +4,8 @@
 
 #include <stdlib.h>
 
+#define MAX_NAME_LENGTH 255u
+
 /* Takes over `path`, which may be NULL with errno set. */
 static os_error open_at(wchar_t *path, bool create, bool follows_links, os_folder **folder) {
     *folder = NULL;
@@ -54,5 +56,9 @@ os_kind bpki_os_folder_look_up(const os_folder *folder, const char *name) {
 /* Whatever the disk could hold, other programs reach it through these rules. */
 name_rules bpki_os_folder_name_rules(const os_folder *folder) {
     (void)folder;
-    return (name_rules){.is_like_windows = true, .ignores_case = true, .needs_unicode = true};
+    return (name_rules){.is_like_windows = true,
+                        .ignores_case = true,
+                        .needs_unicode = true,
+                        .counts_utf16 = true,
+                        .max_length = MAX_NAME_LENGTH};
 }

@@ -10,31 +10,35 @@
 #define DENIALS_TO_BELIEVE 5
 
 /* Waits to be the only one with the file open. Access is also denied for a moment while its last holder deletes it. */
-static intptr_t open_alone(const wchar_t *path) {
+static os_error open_alone(const wchar_t *path, intptr_t *lock) {
     for (int denials = 0; denials < DENIALS_TO_BELIEVE; Sleep(PAUSE_MS)) {
         os_file file;
         os_error failure = bpki_windows_open(path, GENERIC_WRITE, 0, OPEN_ALWAYS, FILE_FLAG_DELETE_ON_CLOSE, &file);
+        if (!failure) {
+            *lock = file.handle;
+        }
         if (failure != EBUSY && failure != EACCES) {
-            return failure ? NO_PATH_LOCK : file.handle;
+            return failure;
         }
         denials = failure == EACCES ? denials + 1 : 0;
     }
-    return NO_PATH_LOCK;
+    return EACCES;
 }
 
 /* A file that is held open could not be replaced, so the lock is another file beside it. */
-intptr_t bpki_os_lock_path(const char *path) {
+os_error bpki_os_lock_path(const char *path, intptr_t *lock) {
+    *lock = NO_PATH_LOCK;
     char *real;
     if (bpki_os_real_path(path, &real) == ENOENT) {
-        return NO_PATH_LOCK;
+        return ENOENT;
     }
     char *beside = bpki_format("%s.lock" TEMPORARY_EXTENSION, real ? real : path);
     wchar_t *wide = beside ? bpki_os_wide_path(beside) : NULL;
-    intptr_t lock = wide ? open_alone(wide) : NO_PATH_LOCK;
+    os_error failure = wide ? open_alone(wide, lock) : ENOMEM;
     free(wide);
     free(beside);
     free(real);
-    return lock;
+    return failure;
 }
 
 void bpki_os_unlock_path(intptr_t lock) {
