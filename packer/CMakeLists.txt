@@ -8,7 +8,7 @@ else()
 endif()
 
 bmspack_library(packer
-  jobs/add.c jobs/check.c jobs/find_packs.c jobs/library.c jobs/library_list.c jobs/options.c jobs/output_stems.c
+  jobs/add.c jobs/find_packs.c jobs/library.c jobs/library_list.c jobs/options.c jobs/output_stems.c
   jobs/additions.c jobs/compare_pack.c jobs/edit_pack.c jobs/losses.c jobs/old_pack.c jobs/pack_lock.c
   jobs/pack.c jobs/unpack.c jobs/unpack_names.c jobs/up_to_date.c jobs/verify.c jobs/write_pack.c
   build/assemble.c build/deduplicate.c build/fingerprint.c build/pipeline.c build/plan.c build/prepare.c
@@ -17,13 +17,14 @@ bmspack_library(packer
   source/exclusion.c source/file_kind.c source/folder.c source/open.c source/rar.c source/songs.c source/source.c
   source/survey.c source/read.c source/unique_names.c source/walk.c
   source/salvage/landmarks.c source/salvage/lost_index.c source/salvage/mend_byte.c source/salvage/salvage.c
-  export/file.c export/list.c export/render.c export/wav_header.c
   report/listener.c report/log.c report/reporter.c
   os/output.c os/paths.c os/valid_names.c
   ${os}/charset.c ${os}/draft.c ${os}/entry_names.c ${os}/files.c ${os}/folder.c ${os}/glob.c ${os}/locks.c
   base/blame.c base/number.c base/path.c base/png_writer.c base/table.c base/text.c)
+include(jobs/review/sources.cmake)
 include(charts/sources.cmake)
 include(codecs/sources.cmake)
+include(export/sources.cmake)
 include(text/sources.cmake)
 target_link_libraries(bmspack_packer PUBLIC bmspack::runtime)
 if(WIN32)
@@ -46,12 +47,14 @@ bmspack_shared_library(packer runtime chunkspec)
 
 add_executable(bmspack
   cli/main.c
-  cli/commands/add.c cli/commands/chart.c cli/commands/check.c cli/commands/drop.c cli/commands/extract.c
+  cli/commands/add.c cli/commands/chart.c cli/commands/check.c cli/commands/diff.c cli/commands/drop.c
+  cli/commands/extract.c
   cli/commands/info.c cli/commands/library.c cli/commands/list.c cli/commands/pack.c cli/commands/plot.c
   cli/commands/render.c cli/commands/unpack.c cli/commands/verify.c
-  cli/plot/canvas.c cli/plot/lanes.c cli/plot/layout.c cli/plot/plot.c cli/plot/timing.c
-  cli/arguments.c cli/console.c cli/describe.c cli/destination.c cli/json.c cli/operands.c cli/outcome.c cli/watch.c
+  cli/arguments.c cli/console.c cli/describe.c cli/destination.c cli/help.c cli/json.c cli/options.c
+  cli/operands.c cli/outcome.c cli/watch.c
   ${os}/console.c)
+include(cli/plot/sources.cmake)
 add_executable(bmspack::command ALIAS bmspack)
 bmspack_configure(bmspack)
 bmspack_use_internals(bmspack)

@@ -13,13 +13,13 @@ typedef struct command_line {
     const struct command *command;
     char **operands;
     size_t operand_count;
-    const char *output, *against;
+    const char *output, *against, *table;
     bpk_packer_options packer;
     bpk_chart_options chart;
     bpk_render_options render;
     byte_buffer operand_list, excludes, draws; /* what the fields above point into */
     uint64_t seed;
-    bool json, quiet, recursive, raw;
+    bool json, quiet, recursive, raw, pedantic, preview, zip, foreground, missing, duplicates;
 } command_line;
 
 static inline command_line empty_command_line(void) {
@@ -32,7 +32,9 @@ typedef struct command {
     const char *name, *operands, *summary, *details;
     const char *options;        /* the long names of those that it takes, between blanks */
     const char *output, *force; /* what -o and -f mean to it */
+    const char *strict;         /* and --strict, if that is not the usual */
     size_t min_operands, max_operands;
+    bool takes_names;               /* its operands after the first are no paths */
     int (*run)(command_line *line); /* returns the exit status */
 } command;
 

@@ -3,10 +3,24 @@
 #include "packer/cli/outcome.h"
 #include "packer/cli/watch.h"
 
-int run_add(command_line *line) {
+static int run_add(command_line *line) {
     watch_work(line, NULL);
     const char *pack = line->operands[0], *const *paths = (const char *const *)line->operands + 1;
     bpk_error error;
     bpk_result result = bpk_packer_add(pack, paths, line->operand_count - 1, &line->packer, &error);
     return conclude_packing(line, result, &error, pack);
 }
+
+const command add_command = {
+    .name = "add",
+    .operands = "PACK FILE...",
+    .summary = "Add charts or other files to a pack",
+    .details =
+        "Each FILE, or the contents of a folder or an archive, goes to the top of the song. The pack's sounds and\n"
+        "images are not encoded again, and the pack is replaced in one step.",
+    .options = " encoding strict jobs force json quiet ",
+    .force = "replace the pack's files that have the same names",
+    .min_operands = 2,
+    .max_operands = SIZE_MAX,
+    .run = run_add,
+};

@@ -228,6 +228,20 @@ static int show_chart(const command_line *line, const bpk_pack *pack, const bpk_
     return STATUS_OK;
 }
 
-int run_chart(command_line *line) {
+static int run_chart(command_line *line) {
     return with_chart(line, show_chart);
 }
+
+const command chart_command = {
+    .name = "chart",
+    .operands = "PACK [NAME]",
+    .summary = "Show a chart as a game gets it",
+    .details =
+        "NAME is the chart's path in the song; the default is the first. --json gives every bar, timing change, note\n"
+        "and slot.",
+    .options = " random seed json ",
+    .min_operands = 1,
+    .max_operands = 2,
+    .takes_names = true,
+    .run = run_chart,
+};

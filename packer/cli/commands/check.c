@@ -99,7 +99,7 @@ static void print_json(const finding_lists *lists, const bpk_summary *song) {
     json_close(&json, '}');
 }
 
-int run_check(command_line *line) {
+static int run_check(command_line *line) {
     finding_lists lists = {.source = line->operands[0]};
     watch_work(line, NULL);
     line->packer.hear = keep_finding;
@@ -124,3 +124,17 @@ int run_check(command_line *line) {
     }
     return result == BPK_OK ? STATUS_OK : print_error(&error);
 }
+
+const command check_command = {
+    .name = "check",
+    .operands = "SOURCE",
+    .summary = "Say what is wrong with a song",
+    .details =
+        "Lists missing, undecodable and unused files, names that are only found in another case or with another\n"
+        "extension, chart repairs, and the memory that the song needs. Unused files and other extensions are normal\n"
+        "practice, so --strict does not count them.",
+    .options = " exclude encoding strict jobs json ",
+    .min_operands = 1,
+    .max_operands = 1,
+    .run = run_check,
+};

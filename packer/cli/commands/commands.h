@@ -1,21 +1,14 @@
-/* Each command has a file of its own, and only parses, calls the library and prints. */
+/* Each command has a file of its own, which has its help, calls the library and prints. */
 #ifndef BPKI_COMMANDS_H
 #define BPKI_COMMANDS_H
 
 #include "packer/cli/command.h"
 
-int run_pack(command_line *line);
+extern const command pack_command, add_command, unpack_command, check_command, diff_command, info_command, list_command,
+    chart_command, extract_command, verify_command, render_command, plot_command;
+
+/* Two more ways to run `pack`. */
 int run_library(command_line *line);
 int run_drop(command_line *line);
-int run_add(command_line *line);
-int run_unpack(command_line *line);
-int run_check(command_line *line);
-int run_info(command_line *line);
-int run_list(command_line *line);
-int run_chart(command_line *line);
-int run_extract(command_line *line);
-int run_verify(command_line *line);
-int run_render(command_line *line);
-int run_plot(command_line *line);
 
 #endif

@@ -48,7 +48,7 @@ static int extract_here(const command_line *line, extraction *job) {
     return status;
 }
 
-int run_extract(command_line *line) {
+static int run_extract(command_line *line) {
     if (line->raw && !line->output) {
         return usage_error(line, "--raw needs -o FILE, or -o - for standard output");
     }
@@ -61,3 +61,17 @@ int run_extract(command_line *line) {
     bpk_pack_close(pack);
     return status;
 }
+
+const command extract_command = {
+    .name = "extract",
+    .operands = "PACK NAME",
+    .summary = "Write one file of a pack",
+    .details = "NAME is the file's path in the song, as `bmspack list` shows it.",
+    .options = " output raw force ",
+    .output = "the file to write, or - for standard output (default: NAME without its folders)",
+    .force = "replace a file at the default output",
+    .min_operands = 2,
+    .max_operands = 2,
+    .takes_names = true,
+    .run = run_extract,
+};

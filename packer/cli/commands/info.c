@@ -38,7 +38,7 @@ static int show_pack(void *json, const char *path) {
     return STATUS_OK;
 }
 
-int run_info(command_line *line) {
+static int run_info(command_line *line) {
     if (!line->json) {
         return for_each_pack(line, show_pack, NULL);
     }
@@ -48,3 +48,14 @@ int run_info(command_line *line) {
     json_close(&json, ']');
     return status;
 }
+
+const command info_command = {
+    .name = "info",
+    .operands = "PACK...",
+    .summary = "Show the charts and sizes of packs",
+    .details = "For a folder, shows every pack below it.",
+    .options = " json ",
+    .min_operands = 1,
+    .max_operands = SIZE_MAX,
+    .run = run_info,
+};

@@ -88,7 +88,7 @@ static void describe_chunk(void *user, const bpk_listed_chunk *listed) {
     json_close(json, '}');
 }
 
-int run_list(command_line *line) {
+static int run_list(command_line *line) {
     bpk_pack *pack = open_pack(line->operands[0]);
     if (!pack) {
         return STATUS_FAILED;
@@ -107,3 +107,14 @@ int run_list(command_line *line) {
     bpk_pack_close(pack);
     return STATUS_OK;
 }
+
+const command list_command = {
+    .name = "list",
+    .operands = "PACK",
+    .summary = "Show a pack's chunks",
+    .details = "Shows each chunk's offset, stored size, type and name, and what a file decodes to.",
+    .options = " json ",
+    .min_operands = 1,
+    .max_operands = 1,
+    .run = run_list,
+};

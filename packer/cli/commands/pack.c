@@ -30,7 +30,7 @@ static bpk_result require_no_loss(const command_line *line, const char *output, 
     return BPK_OK;
 }
 
-int run_pack(command_line *line) {
+static int run_pack(command_line *line) {
     if (line->output && is_standard_output(line->output)) {
         return usage_error(line, "a pack cannot be written to standard output");
     }
@@ -48,3 +48,20 @@ int run_pack(command_line *line) {
     free(output);
     return status;
 }
+
+const command pack_command = {
+    .name = "pack",
+    .operands = "SOURCE",
+    .summary = "Pack a song, or a whole library",
+    .details =
+        "SOURCE is a song's folder, a zip, 7z or rar archive, or a pack. A pack at the output is replaced; any\n"
+        "other file is not. With --recursive, every song below SOURCE becomes a pack in the same place below the\n"
+        "output folder, and songs that have not changed since the last run are skipped.",
+    .options =
+        " output profile layout recursive exclude used-only loudness encoding strict no-backup jobs force json quiet ",
+    .output = "the pack to write (default: SOURCE's name plus .ck), or the folder for --recursive",
+    .force = "with --recursive, pack unchanged songs too",
+    .min_operands = 1,
+    .max_operands = 1,
+    .run = run_pack,
+};

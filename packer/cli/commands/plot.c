@@ -33,6 +33,19 @@ static int plot(const command_line *line, const bpk_pack *pack, const bpk_chart 
     return status;
 }
 
-int run_plot(command_line *line) {
+static int run_plot(command_line *line) {
     return line->output ? with_chart(line, plot) : usage_error(line, "plot needs -o FILE.png");
 }
+
+const command plot_command = {
+    .name = "plot",
+    .operands = "PACK [NAME]",
+    .summary = "Draw a chart as a PNG picture",
+    .details = "Measures run from bottom to top, in columns from left to right.",
+    .options = " output random seed quiet ",
+    .output = "the PNG file to write, or - for standard output (required)",
+    .min_operands = 1,
+    .max_operands = 2,
+    .takes_names = true,
+    .run = run_plot,
+};

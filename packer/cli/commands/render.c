@@ -34,7 +34,20 @@ static int render(const command_line *line, const bpk_pack *pack, const bpk_char
     return status;
 }
 
-int run_render(command_line *line) {
+static int run_render(command_line *line) {
     line->render.threads = line->packer.threads;
     return line->output ? with_chart(line, render) : usage_error(line, "render needs -o FILE.wav");
 }
+
+const command render_command = {
+    .name = "render",
+    .operands = "PACK [NAME]",
+    .summary = "Play a chart into a WAV file",
+    .details = "Writes 16-bit stereo, turned down just enough not to clip. An excerpt fades at the ends that are cut.",
+    .options = " output start length rate background-only random seed jobs quiet ",
+    .output = "the WAV file to write, or - for standard output (required)",
+    .min_operands = 1,
+    .max_operands = 2,
+    .takes_names = true,
+    .run = run_render,
+};

@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-int run_unpack(command_line *line) {
+static int run_unpack(command_line *line) {
     watch_work(line, NULL);
     const char *pack = line->operands[0];
     char *folder = line->output ? bpki_copy_text(line->output) : bpki_disk_stem(pack);
@@ -16,3 +16,18 @@ int run_unpack(command_line *line) {
     free(folder);
     return status;
 }
+
+const command unpack_command = {
+    .name = "unpack",
+    .operands = "PACK",
+    .summary = "Write a pack's files into a folder",
+    .details =
+        "A compact pack gives back every file byte for byte. An instant pack gives its sounds and images as WAV and\n"
+        "PNG. If a file is in the way, nothing is written.",
+    .options = " output force quiet ",
+    .output = "the folder to write into (default: PACK's name without .ck)",
+    .force = "replace files that are in the way",
+    .min_operands = 1,
+    .max_operands = 1,
+    .run = run_unpack,
+};

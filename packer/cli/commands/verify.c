@@ -42,7 +42,7 @@ static int verify_and_tell(void *user, const char *path) {
     return is_whole ? STATUS_OK : print_error(&error);
 }
 
-int run_verify(command_line *line) {
+static int run_verify(command_line *line) {
     verification job = {.line = line};
     if (line->json) {
         json_open(&job.json, NULL, '[');
@@ -54,3 +54,14 @@ int run_verify(command_line *line) {
     bpki_buffer_free(&job.damaged);
     return status;
 }
+
+const command verify_command = {
+    .name = "verify",
+    .operands = "PACK...",
+    .summary = "Check every byte of packs",
+    .details = "For a folder, checks every pack below it. Before you delete a song's folder, use --restore.",
+    .options = " decode restore jobs json quiet ",
+    .min_operands = 1,
+    .max_operands = SIZE_MAX,
+    .run = run_verify,
+};

@@ -1,0 +1,1 @@
+target_sources(bmspack_packer PRIVATE jobs/review/check.c)
