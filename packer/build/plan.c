@@ -179,7 +179,8 @@ bpk_result bpki_plan_open(song_plan *plan, song_source *source, song_reporter *r
     *plan = (song_plan){.source = source, .reporter = reporter};
     plan->files = bpki_allocate(NULL, source_count(source), sizeof *plan->files, error);
     plan->summary.charts = bpki_allocate(NULL, source_count(source), sizeof *plan->summary.charts, error);
-    if (!plan->files || !plan->summary.charts) {
+    plan->sound_lengths_us = bpki_allocate_zeroed(NULL, source_count(source), sizeof *plan->sound_lengths_us, error);
+    if (!plan->files || !plan->summary.charts || !plan->sound_lengths_us) {
         return BPK_ERROR_MEMORY;
     }
     for (; plan->file_count < source_count(source); plan->file_count++) {
@@ -205,5 +206,6 @@ void bpki_plan_close(song_plan *plan) {
         }
     }
     free(plan->files);
+    free(plan->sound_lengths_us);
     free(plan->summary.charts);
 }
