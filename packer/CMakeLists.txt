@@ -8,14 +8,18 @@ else()
 endif()
 
 bmspack_library(packer
-  jobs/add.c jobs/find_packs.c jobs/library.c jobs/library_list.c jobs/options.c jobs/output_stems.c
-  jobs/additions.c jobs/compare_pack.c jobs/edit_pack.c jobs/losses.c jobs/old_pack.c jobs/pack_lock.c
-  jobs/pack.c jobs/unpack.c jobs/unpack_names.c jobs/up_to_date.c jobs/verify.c jobs/write_pack.c
+  jobs/add.c jobs/additions.c jobs/compare_pack.c jobs/edit_pack.c jobs/find_packs.c jobs/library_run.c jobs/losses.c
+  jobs/old_pack.c jobs/options.c jobs/pack.c jobs/pack_library.c jobs/pack_lock.c jobs/unpack.c jobs/unpack_names.c
+  jobs/up_to_date.c jobs/verify.c jobs/write_pack.c
+  jobs/library/archive_map.c jobs/library/archive_run.c jobs/library/disk_map.c jobs/library/folder_verdict.c
+  jobs/library/item_stems.c jobs/library/new_record.c jobs/library/pack_names.c jobs/library/record.c
+  jobs/library/song_map.c jobs/library/song_run.c jobs/library/stamps.c
+  charts/named_files.c
   build/assemble.c build/deduplicate.c build/fingerprint.c build/pipeline.c build/plan.c build/prepare.c
   build/loudness.c build/provenance.c build/selection.c build/spares.c build/stream.c
-  source/archive.c source/archive_kinds.c source/archive_reader.c source/archive_songs.c source/decode_names.c
-  source/exclusion.c source/file_kind.c source/folder.c source/open.c source/rar.c source/songs.c source/source.c
-  source/survey.c source/read.c source/unique_names.c source/walk.c
+  source/archive.c source/archive_fetch.c source/archive_kinds.c source/archive_reader.c source/archive_songs.c
+  source/decode_names.c source/exclusion.c source/file_kind.c source/folder.c source/open.c source/rar.c source/read.c
+  source/songs.c source/source.c source/survey.c source/unique_names.c source/walk.c source/zip_comment.c
   source/salvage/landmarks.c source/salvage/lost_index.c source/salvage/mend_byte.c source/salvage/salvage.c
   report/listener.c report/log.c report/reporter.c
   os/output.c os/paths.c os/valid_names.c
@@ -51,7 +55,7 @@ add_executable(bmspack
   cli/commands/extract.c
   cli/commands/info.c cli/commands/library.c cli/commands/list.c cli/commands/pack.c cli/commands/plot.c
   cli/commands/render.c cli/commands/unpack.c cli/commands/verify.c
-  cli/arguments.c cli/console.c cli/describe.c cli/destination.c cli/help.c cli/json.c cli/options.c
+  cli/arguments.c cli/console.c cli/describe.c cli/destination.c cli/help.c cli/json.c cli/left_out.c cli/options.c
   cli/operands.c cli/outcome.c cli/watch.c
   ${os}/console.c)
 include(cli/plot/sources.cmake)

@@ -17,6 +17,13 @@ const char *bpki_extension(const char *path) {
     return dot ? dot : path + strlen(path);
 }
 
+const char *bpki_whole_extension(const char *path) {
+    const char *extension = bpki_extension(path);
+    size_t stem_length = (size_t)(extension - bpki_base_name(path)), tar_length = strlen(".tar");
+    bool follows_tar = stem_length > tar_length && after_word(extension - tar_length, ".tar.");
+    return follows_tar ? extension - tar_length : extension;
+}
+
 bool bpki_has_extension(const char *path, const char *const *extensions) {
     const char *extension = bpki_extension(path);
     while (*extensions && !equals_in_any_case(extension, *extensions)) {

@@ -22,6 +22,14 @@ static inline size_t stem_length_of(const char *path) {
     return (size_t)(bpki_extension(path) - path);
 }
 
+/* As bpki_extension(), but all of ".tar.gz" and the like. */
+const char *bpki_whole_extension(const char *path);
+
+/* Whether the path starts with `folder`, which is "" or ends with '/'. */
+static inline bool lies_in(const char *path, const char *folder) {
+    return strncmp(path, folder, strlen(folder)) == 0;
+}
+
 /* Ignores case. The list ends with NULL. */
 bool bpki_has_extension(const char *path, const char *const *extensions);
 

@@ -75,6 +75,16 @@ void bpki_table_add_folders(lookup_table *table, const char *path, uint32_t valu
     }
 }
 
+void bpki_table_list_keys(const lookup_table *table, byte_buffer *texts) {
+    for (size_t i = 0; i < table->capacity; i++) {
+        const table_cell *cell = &table->cells[i];
+        if (cell->taken) {
+            put_bytes(texts, cell->key_size > 0 ? table->keys.data + cell->key_offset : NULL, cell->key_size);
+            put_u8(texts, 0);
+        }
+    }
+}
+
 void bpki_table_free(lookup_table *table) {
     free(table->cells);
     bpki_buffer_free(&table->keys);

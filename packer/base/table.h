@@ -28,6 +28,9 @@ static inline bool table_add_is_new(lookup_table *table, const char *key) {
 /* Adds each folder on a path: "a" and "a/b" for "a/b/c". */
 void bpki_table_add_folders(lookup_table *table, const char *path, uint32_t value);
 
+/* Appends each key as a text, in no order. */
+void bpki_table_list_keys(const lookup_table *table, byte_buffer *texts);
+
 void bpki_table_free(lookup_table *table);
 
 #endif

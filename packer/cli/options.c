@@ -16,6 +16,7 @@ const option_rule option_rules[] = {
      "compact or instant"},
     {OPTION_LAYOUT, "layout", "NAME", "nested (default), or linear: every chunk at the top level", "nested or linear"},
     {'r', "recursive", NULL, "take every song below the folder", NULL},
+    {OPTION_QUICK, "quick", NULL, "with --recursive, skip a song whose names, sizes and dates are as last time", NULL},
     {OPTION_EXCLUDE, "exclude", "GLOB", "leave out the files or folders that match, in any case; may be repeated", ""},
     {OPTION_USED_ONLY, "used-only", NULL, "leave out the files that no chart names", NULL},
     {OPTION_LOUDNESS, "loudness", NULL, "measure each chart's loudness, so that a game can level songs; slower", NULL},
@@ -150,6 +151,7 @@ static uint32_t packer_flag_of(int code) {
         {OPTION_USED_ONLY, BPK_PACKER_USED_ONLY},
         {OPTION_LOUDNESS, BPK_PACKER_LOUDNESS},
         {OPTION_DECODE, BPK_PACKER_DECODE},
+        {OPTION_QUICK, BPK_PACKER_QUICK},
         {OPTION_RESTORE, BPK_PACKER_RESTORE},
         {OPTION_NO_BACKUP, BPK_PACKER_NO_BACKUP},
     };

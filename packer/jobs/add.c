@@ -91,8 +91,8 @@ static bpk_result add_paths(song_source *source, song_reporter *reporter, void *
     bpk_result result = BPK_OK;
     for (size_t i = 0; i < list->count && result == BPK_OK; i++) {
         const char *path = list->paths[i];
-        result = bpki_is_archive(path, kind_at(path)) ? bpki_list_archived_song(source, path, reporter, error)
-                                                      : bpki_list_path(source, path, source->label, reporter, error);
+        result = is_archive(path, kind_at(path)) ? bpki_list_archived_song(source, path, reporter, error)
+                                                 : bpki_list_path(source, path, source->label, reporter, error);
     }
     if (result == BPK_OK) {
         result = bpki_decode_names(source, error);

@@ -7,7 +7,7 @@
 
 uint32_t bpk_packer_known_flags(void) {
     uint32_t flags = BPK_PACKER_STRICT | BPK_PACKER_USED_ONLY | BPK_PACKER_OVERWRITE | BPK_PACKER_DECODE |
-                     BPK_PACKER_NO_BACKUP | BPK_PACKER_RESTORE;
+                     BPK_PACKER_NO_BACKUP | BPK_PACKER_RESTORE | BPK_PACKER_QUICK;
 #ifdef BPK_HAVE_EBUR128
     flags |= BPK_PACKER_LOUDNESS;
 #endif

@@ -50,13 +50,46 @@ char *bpki_disk_stem(const char *path) {
     if (!bpki_path_stays_inside(name) && bpki_os_real_path(path, &real) == 0) {
         name = bpki_disk_base_name(real);
     }
-    char *stem = bpki_copy_start(name, kind_at(path) == OS_FOLDER ? strlen(name) : stem_length_of(name));
+    bool is_pack = equals_in_any_case(bpki_extension(name), ".ck");
+    const char *extension = is_pack ? bpki_extension(name) : bpki_whole_extension(name);
+    char *stem = bpki_copy_start(name, kind_at(path) == OS_FOLDER ? strlen(name) : (size_t)(extension - name));
     free(real);
     free(trimmed);
     return stem;
 }
 
-static bpk_result make_folder_above(const char *path, bpk_error *error) {
+bpk_result bpki_read_whole_file(const char *path, uint64_t limit, byte_buffer *bytes, bpk_error *error) {
+    os_file file;
+    bpk_result result = bpki_os_file_open(path, &file, error);
+    if (result != BPK_OK) {
+        bpki_error_locate(error, path, 0);
+        return result;
+    }
+    uint8_t *room = file.size <= limit ? buffer_extend(bytes, file.size) : NULL;
+    os_error failure = room ? bpki_os_read_at(&file, 0, room, bytes->size) : 0;
+    if (file.size > limit) {
+        result = FAIL_IN(error, path, BPK_ERROR_LIMIT, "the file passes the limit of %u MiB", (unsigned)(limit >> 20));
+    } else if (failure) {
+        result = FAIL_IN(error, path, BPK_ERROR_IO, "cannot read: %s", bpki_os_message(failure));
+    } else {
+        result = buffer_result(bytes, error);
+    }
+    bpki_os_file_close(&file);
+    return result;
+}
+
+bool bpki_lies_below(const char *path, const char *real_folder) {
+    char *real;
+    if (bpki_os_real_path(path, &real) != 0) {
+        return false;
+    }
+    size_t length = strlen(real_folder);
+    bool lies_below = lies_in(real, real_folder) && (!real[length] || real[length] == '/' || real[length - 1] == '/');
+    free(real);
+    return lies_below;
+}
+
+bpk_result bpki_make_folder_above(const char *path, bpk_error *error) {
     char *above = bpki_copy_start(path, (size_t)(bpki_disk_base_name(path) - path));
     bpk_result result = above ? bpki_make_folders(above, error) : FAIL_MEMORY(error);
     free(above);
@@ -72,7 +105,7 @@ bpk_result bpki_make_folders(const char *path, bpk_error *error) {
         return FAIL_MEMORY(error);
     }
     bool is_root = !*bpki_disk_base_name(folder);
-    bpk_result result = is_root ? BPK_OK : make_folder_above(folder, error);
+    bpk_result result = is_root ? BPK_OK : bpki_make_folder_above(folder, error);
     os_error failure = result == BPK_OK ? bpki_os_make_folder(folder) : 0;
     /* Another thread may have been quicker. */
     if (failure && kind_at(folder) != OS_FOLDER) {

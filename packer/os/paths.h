@@ -17,6 +17,15 @@ char *bpki_disk_trim(const char *path);
 /* What a source's output is named after: a folder's own name, or a file's without its extension. */
 char *bpki_disk_stem(const char *path);
 
+/* Fills an empty buffer with a file, unless that has more than `limit` bytes. */
+bpk_result bpki_read_whole_file(const char *path, uint64_t limit, byte_buffer *bytes, bpk_error *error);
+
+/* Whether `path` is the folder with this real path, or lies below it. */
+bool bpki_lies_below(const char *path, const char *real_folder);
+
+/* Makes the folders that lead to a file. */
+bpk_result bpki_make_folder_above(const char *path, bpk_error *error);
+
 /* Makes a folder and those above it. */
 bpk_result bpki_make_folders(const char *path, bpk_error *error);
 

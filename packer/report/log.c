@@ -1,9 +1,7 @@
 /* An entry is its kind, its struct, and then whatever the struct pointed to. */
 #include "packer/report/log.h"
 
-#include "packer/report/listener.h"
-
-enum entry_kind { ENTRY_FINDING, ENTRY_OUTCOME };
+enum entry_kind { ENTRY_FINDING, ENTRY_LEFT_OUT, ENTRY_ENDING };
 
 void bpki_log_finding(byte_buffer *log, const bpk_finding *finding) {
     put_u8(log, ENTRY_FINDING);
@@ -13,46 +11,58 @@ void bpki_log_finding(byte_buffer *log, const bpk_finding *finding) {
     put_text(log, finding->message);
 }
 
-static void replay_finding(byte_cursor *log, const bpk_packer_options *listener) {
+static void replay_finding(byte_cursor *log, log_reader reader) {
     bpk_finding finding;
     take_copy(log, &finding, sizeof finding);
     finding.source = take_text(log);
     finding.file = take_text(log);
     finding.message = take_text(log);
-    bpki_tell_finding(listener, &finding);
+    reader.hear(reader.user, &finding);
 }
 
-void bpki_log_outcome(byte_buffer *log, const bpk_song_outcome *outcome) {
-    put_u8(log, ENTRY_OUTCOME);
-    put_bytes(log, outcome, sizeof *outcome);
-    put_text(log, outcome->source);
-    put_text(log, outcome->pack);
-    if (outcome->error) {
-        put_bytes(log, outcome->error, sizeof *outcome->error);
+void bpki_log_left_out(byte_buffer *log, const char *path, const char *reason) {
+    put_u8(log, ENTRY_LEFT_OUT);
+    put_text(log, path);
+    put_text(log, reason);
+}
+
+static void replay_left_out(byte_cursor *log, log_reader reader) {
+    const char *path = take_text(log);
+    reader.left_out(reader.user, path, take_text(log));
+}
+
+void bpki_log_ending(byte_buffer *log, const song_ending *ending) {
+    put_u8(log, ENTRY_ENDING);
+    put_text(log, ending->source);
+    put_blob(log, ending->result.at, ending->result.left);
+    put_u8(log, ending->failure != NULL);
+    if (ending->failure) {
+        put_bytes(log, ending->failure, sizeof *ending->failure);
     }
 }
 
-static void replay_outcome(byte_cursor *log, bpk_song_fn done, void *user) {
-    bpk_song_outcome outcome;
+static void replay_ending(byte_cursor *log, log_reader reader) {
+    song_ending ending = {.source = take_text(log)};
+    ending.result = take_blob(log);
     bpk_error failure;
-    take_copy(log, &outcome, sizeof outcome);
-    outcome.source = take_text(log);
-    outcome.pack = take_text(log);
-    if (outcome.status == BPK_SONG_FAILED) {
+    if (take_u8(log)) {
         take_copy(log, &failure, sizeof failure);
-        outcome.error = &failure;
+        ending.failure = &failure;
     }
-    if (done) {
-        done(user, &outcome);
-    }
+    reader.ended(reader.user, &ending);
 }
 
-void bpki_log_replay(const byte_buffer *log, const bpk_packer_options *listener, bpk_song_fn done) {
+void bpki_log_replay(const byte_buffer *log, log_reader reader) {
     for (byte_cursor rest = buffer_cursor(log); rest.left > 0;) {
-        if (take_u8(&rest) == ENTRY_FINDING) {
-            replay_finding(&rest, listener);
-        } else {
-            replay_outcome(&rest, done, listener->user);
+        switch (take_u8(&rest)) {
+        case ENTRY_FINDING:
+            replay_finding(&rest, reader);
+            break;
+        case ENTRY_LEFT_OUT:
+            replay_left_out(&rest, reader);
+            break;
+        default:
+            replay_ending(&rest, reader);
         }
     }
 }

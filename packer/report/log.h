@@ -6,10 +6,25 @@
 
 #include "chunkspec/base/buffer.h"
 
-void bpki_log_finding(byte_buffer *log, const bpk_finding *finding);
-void bpki_log_outcome(byte_buffer *log, const bpk_song_outcome *outcome);
+/* How the work on a song ended. */
+typedef struct song_ending {
+    const char *source;
+    const bpk_error *failure; /* or NULL */
+    byte_cursor result;       /* whatever the work had to hand over; it is not aligned */
+} song_ending;
 
-/* For a log that has not failed. `done` may be NULL. */
-void bpki_log_replay(const byte_buffer *log, const bpk_packer_options *listener, bpk_song_fn done);
+void bpki_log_finding(byte_buffer *log, const bpk_finding *finding);
+void bpki_log_left_out(byte_buffer *log, const char *path, const char *reason);
+void bpki_log_ending(byte_buffer *log, const song_ending *ending);
+
+typedef struct log_reader {
+    void (*hear)(void *user, const bpk_finding *finding);
+    void (*left_out)(void *user, const char *path, const char *reason);
+    void (*ended)(void *user, const song_ending *ending);
+    void *user;
+} log_reader;
+
+/* For a log that has not failed. */
+void bpki_log_replay(const byte_buffer *log, log_reader reader);
 
 #endif

@@ -1,8 +1,11 @@
 #include "packer/report/reporter.h"
 
+#include "packer/os/paths.h"
+
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #define REPAIRS_SHOWN 3u
 #define FILES_SHOWN 10u
@@ -67,6 +70,14 @@ void bpki_report(song_reporter *reporter, bpk_finding_kind kind, const char *fil
 
 void bpki_report_repair(song_reporter *reporter, const char *file, uint32_t line, const char *what) {
     report(reporter, what, (bpk_finding){.kind = BPK_FINDING_REPAIR, .file = file, .line = line, .message = what});
+}
+
+void bpki_report_left_out(const song_reporter *reporter, const char *file, const char *reason) {
+    if (reporter->accounts && reporter->listener->left_out) {
+        char *path = bpki_disk_join(reporter->source, file);
+        reporter->listener->left_out(reporter->listener->user, path ? path : file, reason);
+        free(path);
+    }
 }
 
 void bpki_report_repeats(song_reporter *reporter, const char *file) {

@@ -17,6 +17,7 @@ typedef struct song_reporter {
     const char *source;
     bool tells_all; /* also of what only a check reports, and it holds back nothing but repairs */
     bool muted;
+    bool accounts; /* for each file that goes into no pack */
     uint64_t warning_count;
     repeat_count repeats[64];
     size_t repeat_count;
@@ -28,6 +29,11 @@ void bpki_report(song_reporter *reporter, bpk_finding_kind kind, const char *fil
 
 /* `what` is a string constant. */
 void bpki_report_repair(song_reporter *reporter, const char *file, uint32_t line, const char *what);
+
+#define LEFT_OUT_BY_OPTIONS "an option leaves it out"
+
+/* Notes that the file, or for "" the whole source, goes into no pack. That is no warning. */
+void bpki_report_left_out(const song_reporter *reporter, const char *file, const char *reason);
 
 /* Says how many repeats were held back: the repairs of the chart `file`, or for "" all the rest. */
 void bpki_report_repeats(song_reporter *reporter, const char *file);

@@ -8,7 +8,7 @@
 
 /* libarchive reads through these callbacks, so that only os/ has to know how a path is opened. */
 typedef struct archive_input {
-    const os_file *file;
+    file_span span;
     int64_t position;
     uint8_t piece[1u << 16];
 } archive_input;
@@ -16,9 +16,9 @@ typedef struct archive_input {
 static la_ssize_t read_piece(struct archive *archive, void *user, const void **piece) {
     archive_input *input = user;
     uint64_t position = (uint64_t)input->position;
-    uint64_t left = position < input->file->size ? input->file->size - position : 0;
+    uint64_t left = position < input->span.size ? input->span.size - position : 0;
     size_t size = left < sizeof input->piece ? (size_t)left : sizeof input->piece;
-    os_error failure = bpki_os_read_at(input->file, position, input->piece, size);
+    os_error failure = size > 0 ? read_span(input->span, position, input->piece, size) : 0;
     if (failure) {
         archive_set_error(archive, failure, "%s", bpki_os_message(failure));
         return ARCHIVE_FATAL;
@@ -33,7 +33,7 @@ static la_int64_t seek(struct archive *archive, void *user, la_int64_t offset, i
     archive_input *input = user;
     int64_t base = 0;
     if (whence != SEEK_SET) {
-        base = whence == SEEK_CUR ? input->position : (int64_t)input->file->size;
+        base = whence == SEEK_CUR ? input->position : (int64_t)input->span.size;
     }
     if (offset < -base || offset > INT64_MAX - base) {
         return ARCHIVE_FATAL;
@@ -43,7 +43,10 @@ static la_int64_t seek(struct archive *archive, void *user, la_int64_t offset, i
 }
 
 static la_int64_t skip(struct archive *archive, void *user, la_int64_t size) {
-    return seek(archive, user, size, SEEK_CUR) < 0 ? 0 : size;
+    /* Stopping at the end lets libarchive notice an archive that is cut short. */
+    const archive_input *input = user;
+    la_int64_t left = (la_int64_t)input->span.size - input->position;
+    return size > left || seek(archive, user, size, SEEK_CUR) < 0 ? 0 : size;
 }
 
 static int free_input(struct archive *archive, void *input) {
@@ -53,14 +56,14 @@ static int free_input(struct archive *archive, void *input) {
 }
 
 /* Gives the archive even if it does not open, since that holds the reason. It is NULL for lack of memory. */
-static bool open_archive(const os_file *file, const char *options, struct archive **archive) {
+static bool open_archive(file_span span, const char *options, struct archive **archive) {
     archive_input *input = malloc(sizeof *input);
     *archive = input ? archive_read_new() : NULL;
     if (!*archive) {
         free(input);
         return false;
     }
-    input->file = file;
+    input->span = span;
     input->position = 0;
     bpki_support_archive_kinds(*archive);
     archive_read_set_options(*archive, options);
@@ -70,16 +73,16 @@ static bool open_archive(const os_file *file, const char *options, struct archiv
 
 static struct archive *reopen(void *reader, const char *options) {
     struct archive *archive;
-    if (!open_archive(((archive_reader *)reader)->file, options, &archive)) {
+    if (!open_archive(((archive_reader *)reader)->span, options, &archive)) {
         archive_read_free(archive);
         return NULL;
     }
     return archive;
 }
 
-bpk_result bpki_archive_reader_open(archive_reader *reader, const char *label, const os_file *file, bpk_error *error) {
-    *reader = (archive_reader){.label = label, .file = file, .names = bpki_os_entry_names_begin(reopen, reader)};
-    if (reader->names && open_archive(file, bpki_os_archive_options, &reader->archive)) {
+bpk_result bpki_archive_reader_open(archive_reader *reader, const char *label, file_span span, bpk_error *error) {
+    *reader = (archive_reader){.label = label, .span = span, .names = bpki_os_entry_names_begin(reopen, reader)};
+    if (reader->names && open_archive(span, bpki_os_archive_options, &reader->archive)) {
         return BPK_OK;
     }
     return reader->archive ? bpki_fail_on_archive(reader, error) : FAIL_MEMORY(error);
@@ -90,12 +93,18 @@ void bpki_archive_reader_close(archive_reader *reader) {
     if (reader->names) {
         bpki_os_entry_names_end(reader->names);
     }
+    *reader = (archive_reader){0};
 }
 
 static bool needs_password(struct archive *archive, const char *said) {
     /* Asking an archive of no known format crashes libarchive 3.6. */
     return (archive_format(archive) && archive_read_has_encrypted_entries(archive) > 0) ||
            contains_in_any_case(said, "encrypt") || contains_in_any_case(said, "passphrase");
+}
+
+static bool proves_damage(const archive_reader *reader, const char *said) {
+    (void)reader;
+    return contains_in_any_case(said, "crc");
 }
 
 bpk_result bpki_fail_on_archive(const archive_reader *reader, bpk_error *error) {
@@ -112,14 +121,15 @@ bpk_result bpki_fail_on_archive(const archive_reader *reader, bpk_error *error) 
     }
     /* libarchive does not recognise a zip whose end is missing, which is what a broken download leaves. */
     bool is_unknown = contains_in_any_case(said, "unrecognized archive format");
-    if (is_unknown && !bpki_starts_like_an_archive(reader->file)) {
-        return FAIL_IN(error, label, BPK_ERROR_SOURCE, "this is not a pack, nor a zip, 7z or rar archive");
+    if (is_unknown && !bpki_starts_like_an_archive(reader->span)) {
+        return FAIL_IN(error, label, BPK_ERROR_SOURCE, "this is not a pack, nor a " ARCHIVE_KINDS " that can be read");
     }
     if (is_unknown || contains_in_any_case(said, "truncated")) {
         return FAIL_AS_CUT_SHORT(error, label);
     }
-    const char *other_cause =
-        contains_in_any_case(said, "support") ? ", or uses something that cannot be read: try extracting it first" : "";
-    return FAIL_IN(error, label, BPK_ERROR_SOURCE, "the archive is damaged%s (%.*s)", other_cause,
-                   (int)strcspn(said, "\n"), said);
+    int length = (int)strcspn(said, "\n");
+    if (proves_damage(reader, said)) {
+        return FAIL_IN(error, label, BPK_ERROR_SOURCE, "the archive is damaged (%.*s)", length, said);
+    }
+    return FAIL_IN(error, label, BPK_ERROR_SOURCE, "the archive cannot be read (%.*s): extract it first", length, said);
 }

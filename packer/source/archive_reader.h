@@ -3,19 +3,21 @@
 #define BPKI_ARCHIVE_READER_H
 
 #include "packer/os/entry_names.h"
-#include "packer/os/files.h"
+#include "packer/source/file_span.h"
 
 #include <archive.h>
 
 typedef struct archive_reader {
     const char *label;
-    const os_file *file;
+    file_span span;
     struct archive *archive;
     os_entry_names *names;
 } archive_reader;
 
 /* The reader stays in place, on one thread. Close it after a failure too. */
-bpk_result bpki_archive_reader_open(archive_reader *reader, const char *label, const os_file *file, bpk_error *error);
+bpk_result bpki_archive_reader_open(archive_reader *reader, const char *label, file_span span, bpk_error *error);
+
+/* Leaves the reader zeroed, so it may be closed again. */
 void bpki_archive_reader_close(archive_reader *reader);
 
 /* Explains libarchive's last failure. */

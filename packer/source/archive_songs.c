@@ -1,99 +1,203 @@
 #include "packer/source/archive_songs.h"
 
 #include "packer/base/path.h"
-#include "packer/source/archive.h"
+#include "packer/source/archive_fetch.h"
+#include "packer/source/archive_kinds.h"
+#include "packer/source/decode_names.h"
 #include "packer/source/exclusion.h"
 #include "packer/source/file_kind.h"
 #include "packer/source/songs.h"
+#include "packer/source/unique_names.h"
 
-static bool lies_in(const char *name, const char *root) {
-    return strncmp(name, root, strlen(root)) == 0;
-}
+#include <stdlib.h>
 
-bpk_result bpki_find_archive_songs(const song_source *archive, song_roots *roots, bpk_error *error) {
-    song_finder finder = {0};
-    for (uint32_t i = 0; i < source_count(archive); i++) {
-        bpki_songs_note_file(&finder, source_at(archive, i)->name);
-    }
-    /* The files are sorted, so those of one song stand together. */
-    size_t latest_root = 0;
-    for (uint32_t i = 0; i < source_count(archive) && !roots->folders.failed; i++) {
-        const char *name = source_at(archive, i)->name;
-        bool is_known = roots->count > 0 && lies_in(name, (const char *)roots->folders.data + latest_root);
-        size_t root_length;
-        if (!is_known && bpki_songs_find(&finder, name, &root_length)) {
-            latest_root = roots->folders.size;
-            put_bytes(&roots->folders, name, root_length);
-            put_u8(&roots->folders, 0);
-            roots->count++;
-        }
-    }
-    bpk_result result = bpki_songs_close(&finder, error);
-    return result == BPK_OK ? buffer_result(&roots->folders, error) : result;
-}
-
-void bpki_report_outside_songs(const song_source *archive, const song_roots *roots, song_reporter *reporter) {
-    if (roots->count == 0) {
-        return;
-    }
-    /* The roots are in the order of the files. */
-    byte_cursor later_roots = buffer_cursor(&roots->folders);
-    const char *root = take_text(&later_roots);
-    for (uint32_t i = 0; i < source_count(archive); i++) {
-        const char *name = source_at(archive, i)->name;
-        if (later_roots.left > 0 && lies_in(name, (const char *)later_roots.at)) {
-            root = take_text(&later_roots);
-        }
-        if (!lies_in(name, root) && !bpki_is_sidecar(name) && !bpki_is_excluded(archive->options, name)) {
-            bpki_report(reporter, BPK_FINDING_ODD_FILE, name, 0, "lies outside the song's folder, so it is left out");
-        }
-    }
-}
-
-bpk_result bpki_select_archive_song(const song_source *archive, const char *root, song_source *song, bpk_error *error) {
+static bpk_result select_entries(const song_source *entries, const char *root, song_bounds bounds, song_source *song,
+                                 const song_reporter *reporter, bpk_error *error) {
     bpk_result result = BPK_OK;
-    for (uint32_t i = 0; i < source_count(archive) && result == BPK_OK; i++) {
-        source_file file = *source_at(archive, i);
-        if (lies_in(file.name, root)) {
-            /* An archive's names unpack decoded, as an archiver would extract them. */
-            file.name = bpki_copy_text(file.name + strlen(root));
-            file.disk_name = file.name ? bpki_copy_text(file.name) : NULL;
+    uint64_t total = 0;
+    for (uint32_t i = bpki_source_search(entries, root);
+         i < source_count(entries) && lies_in(source_at(entries, i)->name, root) && result == BPK_OK; i++) {
+        source_file file = *source_at(entries, i);
+        const char *name = file.name + strlen(root);
+        if (is_foreign(bounds, name)) {
+            continue;
+        }
+        if (bpki_is_excluded(song->options, name)) {
+            put_text(&song->left_out, name);
+            bpki_report_left_out(reporter, name, LEFT_OUT_BY_OPTIONS);
+            continue;
+        }
+        total += file.size;
+        result = bpki_check_expanded_size(song->label, name, file.size, total, error);
+        if (result == BPK_OK) {
+            file.name = NULL;
+            file.disk_name = bpki_copy_text(file.disk_name);
             result = bpki_source_add(song, file, error);
         }
     }
     return result;
 }
 
-static bpk_result select_only_song(const song_source *archive, song_source *song, song_reporter *reporter,
-                                   bpk_error *error) {
-    song_roots roots = {0};
-    bpk_result result = bpki_find_archive_songs(archive, &roots, error);
-    if (result == BPK_OK && roots.count == 0) {
-        result = FAIL_IN(error, archive->label, BPK_ERROR_SOURCE, "the archive holds " NO_CHART);
-    } else if (result == BPK_OK && roots.count > 1) {
-        result = FAIL_IN(error, archive->label, BPK_ERROR_SOURCE, "the archive holds %u songs: %s", roots.count,
-                         song->is_addition ? "extract it first" : "use --recursive to pack each");
-    } else if (result == BPK_OK) {
-        bpki_report_outside_songs(archive, &roots, reporter);
-        result = bpki_select_archive_song(archive, (const char *)roots.folders.data, song, error);
+static void drop_folders(char *path, const char *root) {
+    const char *rest = path;
+    for (const char *slash = strchr(root, '/'); slash && strchr(rest, '/'); slash = strchr(slash + 1, '/')) {
+        rest = strchr(rest, '/') + 1;
     }
-    bpki_buffer_free(&roots.folders);
+    memmove(path, rest, strlen(rest) + 1);
+}
+
+static bool keep_if_named(const source_file *file, uint32_t index, void *reporter) {
+    (void)index;
+    if (!bpki_path_stays_inside(file->name) || !bpki_path_stays_inside(file->disk_name)) {
+        bpki_report(reporter, BPK_FINDING_ODD_FILE, file->name, 0, "has no name inside the song, so it is left out");
+        bpki_report_left_out(reporter, file->name, "its name points outside the song");
+        return false;
+    }
+    return true;
+}
+
+/* Each song's names are decoded anew: its charts can now be asked, and its neighbours may have another encoding. */
+static bpk_result name_entries(song_source *song, const char *root, song_reporter *reporter, bpk_error *error) {
+    bpk_result result = bpki_decode_names(song, error);
+    if (result != BPK_OK) {
+        return result;
+    }
+    for (uint32_t i = 0; i < source_count(song); i++) {
+        source_file *file = source_at(song, i);
+        bpki_turn_backslashes(file->name);
+        if (bpki_path_tidy(file->name)) {
+            drop_folders(file->name, root);
+            drop_folders(file->disk_name, root);
+        }
+    }
+    bpki_source_filter(song, keep_if_named, reporter);
+    return bpki_make_names_unique(song, reporter, error);
+}
+
+bpk_result bpki_take_archived_song(song_archive *archive, const char *root, song_bounds bounds, song_source *song,
+                                   song_reporter *reporter, bpk_error *error) {
+    bpk_result result = select_entries(&archive->entries, root, bounds, song, reporter, error);
+    if (result == BPK_OK) {
+        result = bpki_archive_fetch(archive, song, NULL, reporter, error);
+    }
+    return result == BPK_OK ? name_entries(song, root, reporter, error) : result;
+}
+
+void bpki_report_outside_songs(const song_archive *archive, const char *name, song_reporter *reporter) {
+    if (!bpki_is_sidecar(name) && !bpki_is_excluded(archive->entries.options, name)) {
+        bpki_report(reporter, BPK_FINDING_ODD_FILE, name, 0, "lies outside the song's folder, so it is left out");
+    }
+    bpki_report_left_out(reporter, name, OUTSIDE_SONGS);
+}
+
+typedef struct song_census {
+    char *first_root;                   /* malloc's */
+    uint32_t song_count, archive_count; /* the second, of those that lie in no song */
+} song_census;
+
+static bpk_result count_songs(const song_source *entries, song_census *census, bpk_error *error) {
+    song_finder finder = {0};
+    for (uint32_t i = 0; i < source_count(entries); i++) {
+        bpki_songs_note_file(&finder, source_at(entries, i)->name);
+    }
+    /* The files are sorted, so those of one song stand together. */
+    const char *latest = NULL;
+    size_t root_length = 0;
+    for (uint32_t i = 0; i < source_count(entries); i++) {
+        const char *name = source_at(entries, i)->name;
+        if (latest && strncmp(name, latest, root_length) == 0) {
+            continue;
+        }
+        latest = bpki_songs_find(&finder, name, &root_length) ? name : NULL;
+        if (latest && census->song_count++ == 0) {
+            census->first_root = bpki_copy_start(name, root_length);
+        }
+        census->archive_count += !latest && bpki_is_archive_name(name);
+    }
+    return bpki_songs_close(&finder, error);
+}
+
+/* The folders that wrap all of an archive with no chart. Gives malloc's memory, or NULL. */
+static char *find_wrapping(const song_source *entries) {
+    const char *first = NULL;
+    size_t length = 0;
+    for (uint32_t i = 0; i < source_count(entries); i++) {
+        const char *name = source_at(entries, i)->name;
+        if (bpki_is_sidecar(name)) {
+            continue;
+        }
+        if (!first) {
+            first = name;
+            length = folder_length_of(name);
+        }
+        while (length > 0 && (strncmp(name, first, length) != 0 || first[length - 1] != '/')) {
+            length--;
+        }
+    }
+    return bpki_copy_start(first ? first : "", length);
+}
+
+static bpk_result find_only_song(const song_source *entries, bool is_addition, char **root, bpk_error *error) {
+    song_census census = {0};
+    bpk_result result = count_songs(entries, &census, error);
+    *root = census.first_root;
+    if (result != BPK_OK) {
+        return result;
+    }
+    const char *advice = is_addition ? "extract it first" : "use --recursive to pack each";
+    if (census.song_count > 1) {
+        return FAIL_IN(error, entries->label, BPK_ERROR_SOURCE, "the archive holds %u songs: %s", census.song_count,
+                       advice);
+    }
+    if (census.song_count == 0 && census.archive_count > 0) {
+        return FAIL_IN(error, entries->label, BPK_ERROR_SOURCE, "the archive holds no chart, but other archives: %s",
+                       advice);
+    }
+    if (census.song_count == 0 && (!is_addition || source_count(entries) == 0)) {
+        return FAIL_IN(error, entries->label, BPK_ERROR_SOURCE, "the archive holds " NO_CHART);
+    }
+    if (census.song_count == 0) {
+        *root = find_wrapping(entries);
+    }
+    return *root ? BPK_OK : FAIL_MEMORY(error);
+}
+
+static bpk_result take_only_song(song_archive *archive, song_source *song, song_reporter *reporter, bpk_error *error) {
+    const song_source *entries = &archive->entries;
+    char *root;
+    bpk_result result = find_only_song(entries, song->is_addition, &root, error);
+    for (uint32_t i = 0; i < source_count(entries) && result == BPK_OK; i++) {
+        if (!lies_in(source_at(entries, i)->name, root)) {
+            bpki_report_outside_songs(archive, source_at(entries, i)->name, reporter);
+        }
+    }
+    if (result == BPK_OK) {
+        result = bpki_take_archived_song(archive, root, (song_bounds){0}, song, reporter, error);
+    }
+    free(root);
     return result;
 }
 
 bpk_result bpki_list_archived_song(song_source *source, const char *path, song_reporter *reporter, bpk_error *error) {
-    /* The song's spool is lent to the archive, so that its files outlive that. */
-    song_source archive = empty_source(path, source->options);
-    archive.spool = source->spool;
+    /* The song is listed apart from the files that the source may have already, but into the same spool. */
+    song_source song = empty_source(path, source->options);
+    song.is_addition = source->is_addition;
+    song.spool = source->spool;
     const char *subject = reporter->source;
     reporter->source = path;
-    bpk_result result = bpki_list_archive(&archive, reporter, error);
+    song_archive archive;
+    archive_place place = {.label = path, .is_one_song = true};
+    bpk_result result = bpki_archive_open(&archive, place, source->options, reporter, error);
     if (result == BPK_OK) {
-        result = select_only_song(&archive, source, reporter, error);
+        result = take_only_song(&archive, &song, reporter, error);
     }
+    bpki_archive_close(&archive);
     reporter->source = subject;
-    source->spool = archive.spool;
-    archive.spool = NULL;
-    bpki_source_close(&archive);
+    source->spool = song.spool;
+    song.spool = NULL;
+    if (result == BPK_OK) {
+        result = bpki_source_move_files(source, &song, error);
+    }
+    bpki_source_close(&song);
     return result;
 }

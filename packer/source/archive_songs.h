@@ -1,24 +1,19 @@
-/* The songs in an expanded archive. */
+/* Taking a song out of an archive. */
 #ifndef BPKI_ARCHIVE_SONGS_H
 #define BPKI_ARCHIVE_SONGS_H
 
-#include "packer/source/source.h"
+#include "packer/source/archive.h"
+#include "packer/source/song_bounds.h"
 
-typedef struct song_roots {
-    byte_buffer folders; /* each a text that is "" or ends in '/' */
-    uint32_t count;
-} song_roots;
+/* Fills an empty source with the files below `root`, which is "" or ends with '/', and expands them. The source is
+ * good for as long as the archive is open. */
+bpk_result bpki_take_archived_song(song_archive *archive, const char *root, song_bounds bounds, song_source *song,
+                                   song_reporter *reporter, bpk_error *error);
 
-/* Fills zeroed roots. Free their `folders` after a failure too. */
-bpk_result bpki_find_archive_songs(const song_source *archive, song_roots *roots, bpk_error *error);
+/* Reports an entry that belongs to none of the archive's songs. */
+void bpki_report_outside_songs(const song_archive *archive, const char *name, song_reporter *reporter);
 
-/* Warns of the archive's files that belong to none of those songs, if there are any songs. */
-void bpki_report_outside_songs(const song_source *archive, const song_roots *roots, song_reporter *reporter);
-
-/* Lists one of those songs in `song`, which can be read for as long as the archive's spool is open. */
-bpk_result bpki_select_archive_song(const song_source *archive, const char *root, song_source *song, bpk_error *error);
-
-/* Adds to the source the files of the one song in the archive at `path`. */
+/* Adds to the source the files of the one song in the archive at `path`. For an addition it need hold no chart. */
 bpk_result bpki_list_archived_song(song_source *source, const char *path, song_reporter *reporter, bpk_error *error);
 
 #endif

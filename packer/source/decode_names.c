@@ -139,12 +139,3 @@ bpk_result bpki_decode_names(song_source *source, bpk_error *error) {
     }
     return result;
 }
-
-const char *bpki_disk_name_below(const source_file *entry, const char *folder) {
-    const char *rest = entry->disk_name;
-    for (const char *slash = strchr(folder, '/'); slash; slash = strchr(slash + 1, '/')) {
-        rest += strcspn(rest, "/");
-        rest += *rest == '/';
-    }
-    return rest;
-}

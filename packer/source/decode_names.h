@@ -9,7 +9,4 @@
  */
 bpk_result bpki_decode_names(song_source *source, bpk_error *error);
 
-/* The part of such a disk name that lies below `folder`, which starts the entry's name and is "" or ends with '/'. */
-const char *bpki_disk_name_below(const source_file *entry, const char *folder);
-
 #endif

@@ -5,6 +5,7 @@
 #include <stdbool.h>
 
 #define NO_CHART "no chart (.bms, .bme, .bml, .pms or .bmson)"
+#define OUTSIDE_SONGS "it lies in no song's folder"
 
 /* Lists of extensions, in the order in which a missing file is looked for under them. Each ends with NULL. */
 extern const char *const bpki_sound_extensions[], *const bpki_image_extensions[], *const bpki_video_extensions[];

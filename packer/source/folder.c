@@ -9,6 +9,7 @@
 typedef struct folder_listing {
     song_source *source;
     song_reporter *reporter;
+    song_bounds bounds;
     os_status output;
     bpk_result result;
     bpk_error *error;
@@ -18,8 +19,14 @@ typedef struct folder_listing {
  * decoded. */
 static bool is_wanted(void *user, const char *name) {
     const folder_listing *listing = user;
+    if (strcmp(bpki_extension(name), TEMPORARY_EXTENSION) == 0 || is_foreign(listing->bounds, name)) {
+        return false;
+    }
     bool is_excluded = bpki_is_utf8(text_cursor(name)) && bpki_is_excluded(listing->source->options, name);
-    return !is_excluded && strcmp(bpki_extension(name), TEMPORARY_EXTENSION) != 0;
+    if (is_excluded) {
+        bpki_report_left_out(listing->reporter, name, LEFT_OUT_BY_OPTIONS);
+    }
+    return !is_excluded;
 }
 
 static bpk_result add_file(const folder_listing *listing, const walk_entry *entry, const char *name) {
@@ -65,6 +72,7 @@ static bpk_result take_entry(const folder_listing *listing, const walk_entry *en
         if (entry->failure) {
             bpki_report(listing->reporter, BPK_FINDING_ODD_FILE, entry->name, 0,
                         "the folder cannot be read, so it is left out: %s", bpki_os_message(entry->failure));
+            bpki_report_left_out(listing->reporter, entry->name, bpki_os_message(entry->failure));
         }
         return BPK_OK;
     }
@@ -72,6 +80,7 @@ static bpk_result take_entry(const folder_listing *listing, const walk_entry *en
     if (cause) {
         bpki_report(listing->reporter, BPK_FINDING_ODD_FILE, entry->name, 0, "cannot be read, so it is left out: %s",
                     cause);
+        bpki_report_left_out(listing->reporter, entry->name, cause);
         return BPK_OK;
     }
     return add_file(listing, entry, entry->name);
@@ -83,12 +92,21 @@ static walk_step visit(void *user, const walk_entry *entry) {
     return listing->result == BPK_OK ? WALK_ON : WALK_STOP;
 }
 
+static bpk_result list(folder_listing *listing, const char *path) {
+    bpk_result result = bpki_walk(path, (folder_walker){is_wanted, visit, listing, .is_in_song = true}, listing->error);
+    return result == BPK_OK ? listing->result : result;
+}
+
 bpk_result bpki_list_path(song_source *source, const char *path, const char *output, song_reporter *reporter,
                           bpk_error *error) {
     folder_listing listing = {.source = source, .reporter = reporter, .error = error};
     if (output) {
         (void)bpki_os_status(output, &listing.output);
     }
-    bpk_result result = bpki_walk(path, (folder_walker){is_wanted, visit, &listing, .is_in_song = true}, error);
-    return result == BPK_OK ? listing.result : result;
+    return list(&listing, path);
+}
+
+bpk_result bpki_list_folder_within(song_source *source, song_bounds bounds, song_reporter *reporter, bpk_error *error) {
+    return list(&(folder_listing){.source = source, .reporter = reporter, .bounds = bounds, .error = error},
+                source->label);
 }

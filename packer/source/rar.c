@@ -9,6 +9,7 @@ enum { RAR4_MAIN = 0x73, RAR4_FILE = 0x74, RAR4_END = 0x7B, RAR4_STORED = 0x30, 
 enum { RAR4_SPLIT = 3, RAR4_PASSWORD = 4, RAR4_HIDDEN_HEADERS = 0x80, RAR4_LARGE = 0x100, RAR4_HAS_DATA = 0x8000 };
 enum { RAR5_FILE = 2, RAR5_HIDDEN_HEADERS = 4, RAR5_END = 5, RAR5_PASSWORD_RECORD = 1, RAR5_METHOD = 0x380 };
 enum { RAR5_HAS_EXTRA = 1, RAR5_HAS_DATA = 2, RAR5_SPLIT = 0x18 };
+enum { RAR5_LINK_RECORD = 5, RAR5_FILE_COPY = 5 };
 enum { RAR5_HAS_TIME = 2, RAR5_HAS_CHECKSUM = 4, RAR5_SIZE_UNKNOWN = 8 };
 
 typedef struct rar_block {
@@ -16,6 +17,7 @@ typedef struct rar_block {
     bool is_last, is_encrypted, goes_on; /* in another file */
     bool is_stored;
     uint32_t checksum;
+    byte_cursor name, original; /* the second is empty unless the entry is a copy */
 } rar_block;
 
 static rar_block parse_rar4_block(byte_cursor in) {
@@ -46,6 +48,21 @@ static uint64_t take_number(byte_cursor *in) {
     return value;
 }
 
+static byte_cursor take_counted(byte_cursor *in) {
+    uint64_t size = take_number(in);
+    const uint8_t *bytes = take_bytes(in, size);
+    return cursor_over(bytes, bytes ? (size_t)size : 0);
+}
+
+static void parse_rar5_record(byte_cursor record, rar_block *block) {
+    uint64_t type = take_number(&record);
+    block->is_encrypted |= type == RAR5_PASSWORD_RECORD;
+    if (type == RAR5_LINK_RECORD && take_number(&record) == RAR5_FILE_COPY) {
+        take_number(&record);
+        block->original = take_counted(&record);
+    }
+}
+
 static void parse_rar5_file(byte_cursor in, rar_block *block) {
     uint64_t flags = take_number(&in);
     uint64_t stated = take_number(&in);
@@ -55,11 +72,9 @@ static void parse_rar5_file(byte_cursor in, rar_block *block) {
     block->checksum = flags & RAR5_HAS_CHECKSUM ? take_u32(&in) : 0;
     block->is_stored = !(take_number(&in) & RAR5_METHOD) && (flags & RAR5_HAS_CHECKSUM);
     take_number(&in);
-    take_bytes(&in, take_number(&in));
+    block->name = take_counted(&in);
     while (in.left > 0 && !in.failed) {
-        uint64_t size = take_number(&in);
-        const uint8_t *record = take_bytes(&in, size);
-        block->is_encrypted |= record && size > 0 && *record == RAR5_PASSWORD_RECORD;
+        parse_rar5_record(take_counted(&in), block);
     }
 }
 
@@ -90,12 +105,12 @@ static size_t at_most(uint64_t size, size_t limit) {
     return size < limit ? (size_t)size : limit;
 }
 
-static bool matches_checksum(os_file *file, uint64_t offset, const rar_block *block) {
+static bool matches_checksum(file_span span, uint64_t offset, const rar_block *block) {
     uint8_t piece[PIECE_SIZE];
     uint32_t checksum = 0;
     for (uint64_t done = 0; done < block->data_size; done += sizeof piece) {
         size_t size = at_most(block->data_size - done, sizeof piece);
-        if (!bpki_os_file_read(file, offset + done, piece, size)) {
+        if (read_span(span, offset + done, piece, size) != 0) {
             return false;
         }
         checksum = bpki_crc32(checksum, piece, size);
@@ -103,17 +118,24 @@ static bool matches_checksum(os_file *file, uint64_t offset, const rar_block *bl
     return block->data_size == 0 || checksum == block->checksum;
 }
 
-rar_fault bpki_find_rar_fault(os_file *file, uint64_t *rar5_expanded_size) {
-    *rar5_expanded_size = 0;
+/* A name ends at its first NUL, as it does for libarchive. */
+static void put_name(byte_buffer *out, byte_cursor name) {
+    for (size_t i = 0; i < name.left && name.at[i]; i++) {
+        put_u8(out, name.at[i]);
+    }
+    put_u8(out, 0);
+}
+
+rar_fault bpki_survey_rar(file_span span, rar_survey *survey) {
     uint8_t header[4096];
-    if (!bpki_os_file_read(file, 0, header, 8) || memcmp(header, "Rar!\x1A\7", 6) != 0 || header[6] > 1) {
+    if (read_span(span, 0, header, 8) != 0 || memcmp(header, "Rar!\x1A\7", 6) != 0 || header[6] > 1) {
         return RAR_NO_FAULT;
     }
     bool is_rar5 = header[6] == 1;
-    for (uint64_t offset = is_rar5 ? 8 : 7; offset < file->size;) {
-        uint64_t left = file->size - offset;
+    for (uint64_t offset = is_rar5 ? 8 : 7; offset < span.size;) {
+        uint64_t left = span.size - offset;
         byte_cursor in = cursor_over(header, at_most(left, sizeof header));
-        if (!bpki_os_file_read(file, offset, header, in.left)) {
+        if (read_span(span, offset, header, in.left) != 0) {
             return RAR_CUT_SHORT;
         }
         rar_block block = is_rar5 ? parse_rar5_block(in) : parse_rar4_block(in);
@@ -124,10 +146,14 @@ rar_fault bpki_find_rar_fault(os_file *file, uint64_t *rar5_expanded_size) {
             block.goes_on) {
             return RAR_CUT_SHORT;
         }
-        if (block.is_stored && !matches_checksum(file, offset + block.header_size, &block)) {
+        if (block.is_stored && !matches_checksum(span, offset + block.header_size, &block)) {
             return RAR_WRONG_CHECKSUM;
         }
-        *rar5_expanded_size += block.expanded_size;
+        survey->expanded_size += block.expanded_size;
+        if (block.original.left > 0) {
+            put_name(&survey->copies, block.name);
+            put_name(&survey->copies, block.original);
+        }
         if (block.is_last) {
             return RAR_NO_FAULT;
         }

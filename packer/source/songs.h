@@ -1,4 +1,4 @@
-/* What is a song, on a disk and in an archive alike: the topmost folder that directly holds a chart, with all that lies
+/* The song in an archive that is one SOURCE: the topmost folder that directly holds a chart, with all that lies
  * below it. Names are paths from the top of the tree. */
 #ifndef BPKI_SONGS_H
 #define BPKI_SONGS_H

@@ -17,7 +17,7 @@ bpk_result bpki_source_add(song_source *source, source_file file, bpk_error *err
     bpk_result result = BPK_OK;
     if (!file.disk_name || !bpki_buffer_reserve(&source->files, sizeof file)) {
         result = FAIL_MEMORY(error);
-    } else if (source_count(source) == MAX_SONG_FILES) {
+    } else if (source_count(source) == MAX_SONG_FILES && !source->is_tree) {
         result =
             FAIL_IN(error, source->label, BPK_ERROR_LIMIT, "the song passes the limit of %u files", MAX_SONG_FILES);
     }
@@ -26,6 +26,16 @@ bpk_result bpki_source_add(song_source *source, source_file file, bpk_error *err
         source->files.size += sizeof file;
     } else {
         free_file(&file);
+    }
+    return result;
+}
+
+bpk_result bpki_source_move_files(song_source *source, song_source *from, bpk_error *error) {
+    put_buffer(&source->left_out, &from->left_out);
+    bpk_result result = BPK_OK;
+    for (uint32_t i = 0; i < source_count(from) && result == BPK_OK; i++) {
+        result = bpki_source_add(source, *source_at(from, i), error);
+        *source_at(from, i) = (source_file){0};
     }
     return result;
 }
@@ -49,6 +59,19 @@ bpk_result bpki_list_pack(song_source *source, bpk_error *error) {
         result = bpki_list_packed_file(source, id, error);
     }
     return result;
+}
+
+uint32_t bpki_source_search(const song_source *source, const char *name) {
+    uint32_t low = 0, high = source_count(source);
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (strcmp(source_at(source, middle)->name, name) < 0) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
 }
 
 void bpki_source_filter(song_source *source, bool (*keep)(const source_file *file, uint32_t index, void *user),

@@ -28,6 +28,7 @@ typedef struct song_source {
     byte_buffer files;                 /* of source_file */
     os_file *spool;                    /* owned, if it has expanded an archive itself */
     bpk_pack *pack;
+    bool is_tree;     /* it may hold many songs, so no one song's limit holds for it */
     bool is_addition; /* files are being added to `pack`, whose own faults are old news */
     /* Of a song with added files: its fingerprint without them, and whether any lack their mark. */
     bool has_origin, has_unmarked_additions;
@@ -60,11 +61,17 @@ static inline bool is_news(const song_source *source, const source_file *file) {
 /* Takes over the file's strings, after a failure too. Refuses what passes the limits. */
 bpk_result bpki_source_add(song_source *source, source_file file, bpk_error *error);
 
+/* Takes all the files of another source, whose spool and pack stay its own. */
+bpk_result bpki_source_move_files(song_source *source, song_source *from, bpk_error *error);
+
 /* Lists the files of the source's pack. If it has none yet, opens the one at its label. */
 bpk_result bpki_list_pack(song_source *source, bpk_error *error);
 
 /* Lists one file of the source's pack, which is open. */
 bpk_result bpki_list_packed_file(song_source *source, bpk_file_id id, bpk_error *error);
+
+/* The index of the first file whose name is `name` or sorts after it, in a source that is sorted. */
+uint32_t bpki_source_search(const song_source *source, const char *name);
 
 /* Removes the files for which `keep` is false. */
 void bpki_source_filter(song_source *source, bool (*keep)(const source_file *file, uint32_t index, void *user),

@@ -1,16 +1,11 @@
-/* Finding the songs below a folder. */
+/* Telling a song's folder from one that only has songs below it. */
 #ifndef BPKI_SURVEY_H
 #define BPKI_SURVEY_H
 
 #include "packer/source/walk.h"
 
-typedef enum found_kind { FOUND_SONG_FOLDER, FOUND_ARCHIVE, FOUND_UNREADABLE } found_kind;
-
-/* Returning false ends the survey. */
-typedef bool (*survey_visitor)(void *user, found_kind kind, const walk_entry *entry);
-
-/* Fails only for lack of memory. */
-bpk_result bpki_survey(const char *root, survey_visitor visit, void *user, bpk_error *error);
+/* Whether a chart lies directly in the folder that the walk has come to. */
+bool bpki_holds_a_chart(const walk_entry *folder);
 
 /* Fails, saying what to do instead, unless the folder is a song's. */
 bpk_result bpki_require_song_folder(const char *path, bpk_error *error);

@@ -2,9 +2,12 @@
 #include "packer/cli/arguments.h"
 #include "packer/cli/commands/commands.h"
 #include "packer/cli/describe.h"
+#include "packer/cli/left_out.h"
 #include "packer/cli/watch.h"
 
 #include <inttypes.h>
+
+#define LEFT_OUT_SHOWN 5u
 
 typedef struct library_totals {
     struct {
@@ -12,6 +15,7 @@ typedef struct library_totals {
     } by_status[BPK_SONG_FAILED + 1];
     uint64_t warning_count;
     byte_buffer failures; /* a source and a cause, as texts, for each */
+    left_out_list left_out;
 } library_totals;
 
 static const char *const status_names[] = {"packed", "unchanged", "failed"};
@@ -32,6 +36,10 @@ static void add_outcome(void *user, const bpk_song_outcome *outcome) {
     }
 }
 
+static void add_left_out(void *totals, const char *path, const char *reason) {
+    note_left_out(&((library_totals *)totals)->left_out, path, reason);
+}
+
 static void print_table(const library_totals *totals) {
     printf("%-10s %7s %10s %10s\n", "", "songs", "source", "packs");
     for (size_t i = 0; i < BPK_SONG_FAILED; i++) {
@@ -45,6 +53,11 @@ static void print_table(const library_totals *totals) {
         print_finding(stdout, source, 0, "", take_text(&failures));
     }
     printf("%" PRIu64 " warning%s\n", totals->warning_count, plural(totals->warning_count));
+    uint64_t count = totals->left_out.count;
+    if (count > 0) {
+        printf("%" PRIu64 " %s went into no pack:\n", count, count == 1 ? "file or folder" : "files or folders");
+        print_left_out(&totals->left_out, LEFT_OUT_SHOWN);
+    }
 }
 
 static void print_json(const library_totals *totals) {
@@ -66,6 +79,7 @@ static void print_json(const library_totals *totals) {
         json_close(&json, '}');
     }
     json_close(&json, ']');
+    describe_left_out(&json, "left_out", &totals->left_out);
     json_close(&json, '}');
 }
 
@@ -76,6 +90,7 @@ int run_library(command_line *line) {
     watch_work(line, "songs");
     library_totals totals = {0};
     line->packer.user = &totals;
+    line->packer.left_out = add_left_out;
     bpk_error error;
     bpk_result result = bpk_packer_pack_library(line->operands[0], line->output, &line->packer, add_outcome, &error);
     totals.warning_count = stop_watching();
@@ -83,8 +98,16 @@ int run_library(command_line *line) {
         (line->json ? print_json : print_table)(&totals);
     }
     bpki_buffer_free(&totals.failures);
+    bpki_buffer_free(&totals.left_out.texts);
     if (result != BPK_OK) {
         return print_error(&error);
     }
-    return totals.by_status[BPK_SONG_FAILED].songs ? STATUS_FAILED : STATUS_OK;
+    if (totals.by_status[BPK_SONG_FAILED].songs > 0) {
+        return STATUS_FAILED;
+    }
+    if ((line->packer.flags & BPK_PACKER_STRICT) && totals.warning_count > 0) {
+        print_diagnostic(line->operands[0], 0, "error", "there were warnings under --strict");
+        return STATUS_FAILED;
+    }
+    return STATUS_OK;
 }

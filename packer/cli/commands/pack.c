@@ -37,6 +37,9 @@ static int run_pack(command_line *line) {
     if (line->recursive) {
         return run_library(line);
     }
+    if (line->packer.flags & BPK_PACKER_QUICK) {
+        return usage_error(line, "--quick is for a library, so it needs --recursive");
+    }
     watch_work(line, NULL);
     char *output = line->output ? bpki_copy_text(line->output) : default_output(line->operands[0]);
     bpk_error error;
@@ -54,11 +57,13 @@ const command pack_command = {
     .operands = "SOURCE",
     .summary = "Pack a song, or a whole library",
     .details =
-        "SOURCE is a song's folder, a zip, 7z or rar archive, or a pack. A pack at the output is replaced; any\n"
-        "other file is not. With --recursive, every song below SOURCE becomes a pack in the same place below the\n"
-        "output folder, and songs that have not changed since the last run are skipped.",
-    .options =
-        " output profile layout recursive exclude used-only loudness encoding strict no-backup jobs force json quiet ",
+        "SOURCE is a song's folder, an archive (zip, 7z, rar, tar, lzh) or a pack. A pack at the output is replaced,\n"
+        "and kept as NAME.ck.old if it holds what the new one lacks; no other file is replaced. With --recursive, "
+        "every\n"
+        "song below SOURCE becomes a pack in the same place below the output folder, and songs that have not changed\n"
+        "since the last run are skipped. Before you delete any source, see `bmspack verify --help`.",
+    .options = " output profile layout recursive quick exclude used-only loudness encoding strict no-backup jobs force "
+               "json quiet ",
     .output = "the pack to write (default: SOURCE's name plus .ck), or the folder for --recursive",
     .force = "with --recursive, pack unchanged songs too",
     .min_operands = 1,

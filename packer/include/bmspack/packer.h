@@ -65,6 +65,7 @@ typedef struct bpk_packer_options {
 #define BPK_PACKER_LOUDNESS 16u  /* measures each chart's loudness; add does so by itself if the pack has it */
 #define BPK_PACKER_NO_BACKUP 32u /* replaces a pack even if it holds what the new one lacks */
 #define BPK_PACKER_RESTORE 64u   /* verify also rebuilds every original file, which an instant pack fails */
+#define BPK_PACKER_QUICK 128u    /* a library run skips, unread, a song whose names, sizes and dates are as last time */
 
 /* The BPK_PACKER_ flags that the library in use knows. bpk_packer_pack(), _add() and _unpack() ignore any others; the
  * other calls fail on them with BPK_ERROR_ARGUMENT. */

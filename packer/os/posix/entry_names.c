@@ -1,10 +1,12 @@
-/* libarchive gives Unicode names in the thread's locale, or not at all, and other names as they are. */
+/* libarchive gives Unicode names in the thread's locale, or not at all, and other names as they are. An lzh is
+ * the exception: its names must convert to Unicode, so they are read as Latin-1, which keeps their bytes. */
 #include "packer/os/entry_names.h"
 
 #include <archive.h>
 #include <archive_entry.h>
 #include <locale.h>
 #include <stdlib.h>
+#include <wchar.h>
 
 #ifdef __APPLE__
 #include <xlocale.h>
@@ -15,14 +17,15 @@
 
 struct os_entry_names {
     locale_t utf8, previous;
+    char *name;
 };
 
-const char *const bpki_os_archive_options = NULL;
+const char *const bpki_os_archive_options = "lha:hdrcharset=ISO-8859-1";
 
 os_entry_names *bpki_os_entry_names_begin(archive_reopener reopen, void *user) {
     (void)reopen;
     (void)user;
-    os_entry_names *names = malloc(sizeof *names);
+    os_entry_names *names = calloc(1, sizeof *names);
     if (names) {
         names->utf8 = newlocale(LC_CTYPE_MASK, UTF8_LOCALE, (locale_t)0);
         names->previous = uselocale(names->utf8);
@@ -35,15 +38,30 @@ void bpki_os_entry_names_end(os_entry_names *names) {
     if (names->utf8) {
         freelocale(names->utf8);
     }
+    free(names->name);
     free(names);
 }
 
+/* Gives NULL if a character is past Latin-1, which only a name that is stored in Unicode can have. */
+static const char *narrow_to_bytes(os_entry_names *names, const wchar_t *name) {
+    size_t size = wcslen(name) + 1;
+    free(names->name);
+    names->name = malloc(size);
+    for (size_t i = 0; names->name && i < size; i++) {
+        if (name[i] > 0xFF) {
+            return NULL;
+        }
+        names->name[i] = (char)name[i];
+    }
+    return names->name;
+}
+
 const char *bpki_os_entry_name(os_entry_names *names, struct archive *archive, struct archive_entry *entry) {
-    (void)names;
-    (void)archive;
-    return archive_entry_pathname(entry);
+    const wchar_t *wide = archive_format(archive) == ARCHIVE_FORMAT_LHA ? archive_entry_pathname_w(entry) : NULL;
+    const char *bytes = wide ? narrow_to_bytes(names, wide) : NULL;
+    return bytes ? bytes : archive_entry_pathname(entry);
 }
 
 bool bpki_os_turns_trail_bytes(struct archive *archive) {
-    return archive_format(archive) == ARCHIVE_FORMAT_RAR;
+    return archive_format(archive) == ARCHIVE_FORMAT_RAR || archive_format(archive) == ARCHIVE_FORMAT_LHA;
 }

@@ -38,7 +38,8 @@ void bpki_os_entry_names_end(os_entry_names *names) {
 }
 
 bool bpki_os_turns_trail_bytes(struct archive *archive) {
-    return archive_format(archive) == ARCHIVE_FORMAT_RAR || archive_format(archive) == ARCHIVE_FORMAT_ZIP;
+    int format = archive_format(archive);
+    return format == ARCHIVE_FORMAT_RAR || format == ARCHIVE_FORMAT_ZIP || format == ARCHIVE_FORMAT_LHA;
 }
 
 static bool could_be_legacy(struct archive *archive, const wchar_t *name) {
