@@ -95,6 +95,14 @@ static void count_in_summary(bpk_summary *song, const stored_file *stored) {
     song->decoded_size += stored->decoded_size;
 }
 
+static int64_t sound_length_us(const stored_file *stored) {
+    if (stored->type != CHUNK_SOUND) {
+        return 0;
+    }
+    uint64_t frame_count = stored->decoded_size / sizeof(int16_t) / stored->record.channels;
+    return (int64_t)(frame_count * 1000000 / stored->record.sample_rate);
+}
+
 static bpk_result stream_file(assembly *job, const planned_file *planned, const prepared_file *prepared,
                               bpk_error *error) {
     streamed_file streamed = {.source = job->plan->source,
@@ -124,6 +132,8 @@ static bpk_result write_file(assembly *job, const planned_file *planned, prepare
     }
     job->types[planned->number] = stored->type;
     job->digests[planned->number] = prepared->digest;
+    int64_t *lengths_us = job->plan->sound_lengths_us;
+    lengths_us[planned->number] = holder == planned->number ? sound_length_us(stored) : lengths_us[holder];
     count_in_summary(&job->plan->summary.song, stored);
     stored->record.number = planned->number;
     stored->record.content = holder;
