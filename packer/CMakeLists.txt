@@ -14,12 +14,13 @@ bmspack_library(packer
   jobs/library/archive_map.c jobs/library/archive_run.c jobs/library/disk_map.c jobs/library/folder_verdict.c
   jobs/library/item_stems.c jobs/library/new_record.c jobs/library/pack_names.c jobs/library/record.c
   jobs/library/song_map.c jobs/library/song_run.c jobs/library/stamps.c
+  jobs/pack_list.c jobs/verify_against.c jobs/proof/compare_file.c jobs/proof/holdings.c
   charts/named_files.c
   build/assemble.c build/deduplicate.c build/fingerprint.c build/pipeline.c build/plan.c build/prepare.c
   build/loudness.c build/provenance.c build/selection.c build/spares.c build/stream.c
   source/archive.c source/archive_fetch.c source/archive_kinds.c source/archive_reader.c source/archive_songs.c
   source/decode_names.c source/exclusion.c source/file_kind.c source/folder.c source/open.c source/rar.c source/read.c
-  source/songs.c source/source.c source/survey.c source/unique_names.c source/walk.c source/zip_comment.c
+  source/gzip_check.c source/songs.c source/source.c source/survey.c source/unique_names.c source/walk.c source/zip_comment.c
   source/salvage/landmarks.c source/salvage/lost_index.c source/salvage/mend_byte.c source/salvage/salvage.c
   report/listener.c report/log.c report/reporter.c
   os/output.c os/paths.c os/valid_names.c
@@ -54,7 +55,7 @@ add_executable(bmspack
   cli/commands/add.c cli/commands/chart.c cli/commands/check.c cli/commands/diff.c cli/commands/drop.c
   cli/commands/extract.c
   cli/commands/info.c cli/commands/library.c cli/commands/list.c cli/commands/pack.c cli/commands/plot.c
-  cli/commands/render.c cli/commands/unpack.c cli/commands/verify.c
+  cli/commands/render.c cli/commands/unpack.c cli/commands/verify.c cli/commands/verify_against.c
   cli/arguments.c cli/console.c cli/describe.c cli/destination.c cli/help.c cli/json.c cli/left_out.c cli/options.c
   cli/operands.c cli/outcome.c cli/watch.c
   ${os}/console.c)

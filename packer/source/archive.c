@@ -6,6 +6,7 @@
 #include "packer/source/archive_kinds.h"
 #include "packer/source/decode_names.h"
 #include "packer/source/exclusion.h"
+#include "packer/source/gzip_check.h"
 #include "packer/source/rar.h"
 #include "packer/source/zip_comment.h"
 #include "packer/text/encoding.h"
@@ -139,8 +140,9 @@ static bpk_result list_entries(archive_listing *listing) {
         }
         result = result == BPK_OK ? check_for_cancel(listing->reporter, listing->error) : result;
     }
+    bool is_gzip = result == BPK_OK && archive_filter_code(reader->archive, 0) == ARCHIVE_FILTER_GZIP;
     bpki_archive_reader_close(reader);
-    return result;
+    return is_gzip ? bpki_check_gzip(listing->place.label, archive->span, listing->reporter, listing->error) : result;
 }
 
 static bpk_result index_rar_copies(archive_listing *listing) {

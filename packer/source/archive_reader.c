@@ -56,7 +56,8 @@ static int free_input(struct archive *archive, void *input) {
 }
 
 /* Gives the archive even if it does not open, since that holds the reason. It is NULL for lack of memory. */
-static bool open_archive(file_span span, const char *options, struct archive **archive) {
+static bool open_archive(file_span span, void (*support)(struct archive *), const char *options,
+                         struct archive **archive) {
     archive_input *input = malloc(sizeof *input);
     *archive = input ? archive_read_new() : NULL;
     if (!*archive) {
@@ -65,7 +66,7 @@ static bool open_archive(file_span span, const char *options, struct archive **a
     }
     input->span = span;
     input->position = 0;
-    bpki_support_archive_kinds(*archive);
+    support(*archive);
     archive_read_set_options(*archive, options);
     archive_read_set_seek_callback(*archive, seek);
     return archive_read_open2(*archive, input, NULL, read_piece, skip, free_input) == ARCHIVE_OK;
@@ -73,7 +74,7 @@ static bool open_archive(file_span span, const char *options, struct archive **a
 
 static struct archive *reopen(void *reader, const char *options) {
     struct archive *archive;
-    if (!open_archive(((archive_reader *)reader)->span, options, &archive)) {
+    if (!open_archive(((archive_reader *)reader)->span, bpki_support_archive_kinds, options, &archive)) {
         archive_read_free(archive);
         return NULL;
     }
@@ -82,7 +83,22 @@ static struct archive *reopen(void *reader, const char *options) {
 
 bpk_result bpki_archive_reader_open(archive_reader *reader, const char *label, file_span span, bpk_error *error) {
     *reader = (archive_reader){.label = label, .span = span, .names = bpki_os_entry_names_begin(reopen, reader)};
-    if (reader->names && open_archive(span, bpki_os_archive_options, &reader->archive)) {
+    if (reader->names && open_archive(span, bpki_support_archive_kinds, bpki_os_archive_options, &reader->archive)) {
+        return BPK_OK;
+    }
+    return reader->archive ? bpki_fail_on_archive(reader, error) : FAIL_MEMORY(error);
+}
+
+static void support_bare_gzip(struct archive *reader) {
+    archive_read_support_filter_gzip(reader);
+    archive_read_support_format_raw(reader);
+}
+
+bpk_result bpki_gzip_reader_open(archive_reader *reader, const char *label, file_span span, bpk_error *error) {
+    *reader = (archive_reader){.label = label, .span = span};
+    struct archive_entry *entry;
+    if (open_archive(span, support_bare_gzip, NULL, &reader->archive) &&
+        archive_read_next_header(reader->archive, &entry) == ARCHIVE_OK) {
         return BPK_OK;
     }
     return reader->archive ? bpki_fail_on_archive(reader, error) : FAIL_MEMORY(error);
@@ -102,9 +118,11 @@ static bool needs_password(struct archive *archive, const char *said) {
            contains_in_any_case(said, "encrypt") || contains_in_any_case(said, "passphrase");
 }
 
-static bool proves_damage(const archive_reader *reader, const char *said) {
-    (void)reader;
-    return contains_in_any_case(said, "crc");
+static bool may_be_intact(const archive_reader *reader, const char *said) {
+    /* libarchive fails on many whole RAR archives, in any words. Real damage to their frame is found before. */
+    int format = archive_format(reader->archive);
+    return format == ARCHIVE_FORMAT_RAR || format == ARCHIVE_FORMAT_RAR_V5 || contains_in_any_case(said, "support") ||
+           contains_in_any_case(said, "codec") || contains_in_any_case(said, "convert");
 }
 
 bpk_result bpki_fail_on_archive(const archive_reader *reader, bpk_error *error) {
@@ -119,6 +137,11 @@ bpk_result bpki_fail_on_archive(const archive_reader *reader, bpk_error *error) 
     if (contains_in_any_case(said, "solid") && archive_format(reader->archive) == ARCHIVE_FORMAT_RAR) {
         return FAIL_IN(error, label, BPK_ERROR_SOURCE, "solid RAR4 archives cannot be read: extract it first");
     }
+    int length = (int)strcspn(said, "\n");
+    if (may_be_intact(reader, said)) {
+        return FAIL_IN(error, label, BPK_ERROR_SOURCE, "the archive cannot be read (%.*s): extract it first", length,
+                       said);
+    }
     /* libarchive does not recognise a zip whose end is missing, which is what a broken download leaves. */
     bool is_unknown = contains_in_any_case(said, "unrecognized archive format");
     if (is_unknown && !bpki_starts_like_an_archive(reader->span)) {
@@ -127,9 +150,5 @@ bpk_result bpki_fail_on_archive(const archive_reader *reader, bpk_error *error) 
     if (is_unknown || contains_in_any_case(said, "truncated")) {
         return FAIL_AS_CUT_SHORT(error, label);
     }
-    int length = (int)strcspn(said, "\n");
-    if (proves_damage(reader, said)) {
-        return FAIL_IN(error, label, BPK_ERROR_SOURCE, "the archive is damaged (%.*s)", length, said);
-    }
-    return FAIL_IN(error, label, BPK_ERROR_SOURCE, "the archive cannot be read (%.*s): extract it first", length, said);
+    return FAIL_IN(error, label, BPK_ERROR_SOURCE, "the archive is damaged (%.*s)", length, said);
 }

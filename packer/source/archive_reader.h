@@ -17,6 +17,9 @@ typedef struct archive_reader {
 /* The reader stays in place, on one thread. Close it after a failure too. */
 bpk_result bpki_archive_reader_open(archive_reader *reader, const char *label, file_span span, bpk_error *error);
 
+/* The same for a gzip file, which is then read as one run of bytes. */
+bpk_result bpki_gzip_reader_open(archive_reader *reader, const char *label, file_span span, bpk_error *error);
+
 /* Leaves the reader zeroed, so it may be closed again. */
 void bpki_archive_reader_close(archive_reader *reader);
 

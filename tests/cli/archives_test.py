@@ -99,7 +99,7 @@ class ArchiveTest(CommandTest):
         self.assert_refused("event.zip", zip_archive(entries), "2 songs: use --recursive")
         self.bmspack("event.zip", "--recursive", "-o", "out")
         self.assertEqual(self.unpacked("out/event/all/two.ck"), small_song("Two"))
-        self.assertEqual(len(self.tree("out")), 2)
+        self.assertEqual(len(self.report("info", "out")), 2)
 
     def test_entries_that_point_outside_are_named_and_left_out(self):
         strays = ["../up.wav", "sub/../../up.wav", "..\\back.wav", os.path.abspath("absolute.wav"), "C:/drive.wav"]

@@ -36,7 +36,7 @@ class LibraryTest(CommandTest):
         return report["packed"], report["unchanged"], report["failed"]
 
     def packs(self):
-        return sorted(self.tree("out"))
+        return sorted(set(self.tree("out")) - {".bmspack-sources"})
 
     def test_the_tree_is_mirrored_with_the_packs_of_single_runs(self):
         self.assertRegex(self.bmspack(*LIBRARY).out, r"packed +3 .*\nunchanged +0 .*\nfailed +0\n0 warnings")

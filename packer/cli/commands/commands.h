@@ -7,7 +7,8 @@
 extern const command pack_command, add_command, unpack_command, check_command, diff_command, info_command, list_command,
     chart_command, extract_command, verify_command, render_command, plot_command;
 
-/* Two more ways to run `pack`. */
+/* Other ways to run `pack` and `verify`. */
+int run_verify_against(command_line *line);
 int run_library(command_line *line);
 int run_drop(command_line *line);
 

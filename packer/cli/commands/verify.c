@@ -1,4 +1,5 @@
 /* verify. */
+#include "packer/cli/arguments.h"
 #include "packer/cli/commands/commands.h"
 #include "packer/cli/console.h"
 #include "packer/cli/json.h"
@@ -43,6 +44,12 @@ static int verify_and_tell(void *user, const char *path) {
 }
 
 static int run_verify(command_line *line) {
+    if (line->against) {
+        return run_verify_against(line);
+    }
+    if (line->packer.exclude_count > 0) {
+        return usage_error(line, "--exclude needs --against");
+    }
     verification job = {.line = line};
     if (line->json) {
         json_open(&job.json, NULL, '[');
@@ -59,8 +66,11 @@ const command verify_command = {
     .name = "verify",
     .operands = "PACK...",
     .summary = "Check every byte of packs",
-    .details = "For a folder, checks every pack below it. Before you delete a song's folder, use --restore.",
-    .options = " decode restore jobs json quiet ",
+    .details =
+        "For a folder, checks every pack below it. Before you delete a folder or an archive, give it to --against, "
+        "whose\n"
+        "last line says whether you can. Once it is gone, --restore proves that the packs still give every file back.",
+    .options = " decode restore against exclude jobs json quiet ",
     .min_operands = 1,
     .max_operands = SIZE_MAX,
     .run = run_verify,

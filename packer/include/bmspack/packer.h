@@ -123,11 +123,25 @@ typedef void (*bpk_song_fn)(void *user, const bpk_song_outcome *outcome);
 
 /* Packs every song folder and archive below `root` into the same place below the folder `output`, skipping those whose
  * packs are up to date. Song by song, in the order of their names, it reports the findings and then calls `done` (which
- * may be NULL) with the options' `user`. Progress counts folders and archives, not bytes.
+ * may be NULL) with the options' `user`. Progress counts folders and archives, not bytes. The file .bmspack-sources in
+ * `output` records which source each pack belongs to.
  *
  * A bad song is only an outcome. The call fails if there is no song, `output` cannot be made, or it is cancelled. */
 BPK_API bpk_result bpk_packer_pack_library(const char *root, const char *output, const bpk_packer_options *options,
                                            bpk_song_fn done, bpk_error *error);
+
+/* You set `struct_size`, and the library fills in the rest. The files in an archive count one by one. */
+typedef struct bpk_proof {
+    size_t struct_size;
+    uint64_t held_count, missing_count, excluded_count;
+} bpk_proof;
+
+/* Gives BPK_OK only if `root` can be deleted: each file below it that the options do not exclude, in archives too, has
+ * the bytes of a file that has been restored from one of the packs. Each of `libraries` is a pack or a folder of them.
+ * Every other file goes to the options' `left_out`, and fails the call with BPK_ERROR_NOT_FOUND. It also fails if a
+ * pack is damaged, or lies below `root`. `proof` may be NULL. */
+BPK_API bpk_result bpk_packer_verify_against(const char *const *libraries, size_t library_count, const char *root,
+                                             const bpk_packer_options *options, bpk_proof *proof, bpk_error *error);
 
 /* `failure` is NULL for a pack, and else says why `path` could not be searched. Return false to stop. */
 typedef bool (*bpk_found_fn)(void *user, const char *path, const bpk_error *failure);
