@@ -20,7 +20,7 @@ bmspack_library(packer
   build/loudness.c build/provenance.c build/selection.c build/spares.c build/stream.c
   source/archive.c source/archive_fetch.c source/archive_kinds.c source/archive_reader.c source/archive_songs.c
   source/decode_names.c source/exclusion.c source/file_kind.c source/folder.c source/open.c source/rar.c source/read.c
-  source/gzip_check.c source/songs.c source/source.c source/survey.c source/unique_names.c source/walk.c source/zip_comment.c
+  source/gzip_check.c source/only_song.c source/songs.c source/source.c source/survey.c source/unique_names.c source/walk.c source/zip_comment.c
   source/salvage/landmarks.c source/salvage/lost_index.c source/salvage/mend_byte.c source/salvage/salvage.c
   report/listener.c report/log.c report/reporter.c
   os/output.c os/paths.c os/valid_names.c

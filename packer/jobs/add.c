@@ -4,9 +4,9 @@
 #include "packer/jobs/edit_pack.h"
 #include "packer/jobs/options.h"
 #include "packer/source/archive_kinds.h"
-#include "packer/source/archive_songs.h"
 #include "packer/source/decode_names.h"
 #include "packer/source/folder.h"
+#include "packer/source/only_song.h"
 #include "packer/source/unique_names.h"
 
 typedef struct path_list {

@@ -13,7 +13,4 @@ bpk_result bpki_take_archived_song(song_archive *archive, const char *root, song
 /* Reports an entry that belongs to none of the archive's songs. */
 void bpki_report_outside_songs(const song_archive *archive, const char *name, song_reporter *reporter);
 
-/* Adds to the source the files of the one song in the archive at `path`. For an addition it need hold no chart. */
-bpk_result bpki_list_archived_song(song_source *source, const char *path, song_reporter *reporter, bpk_error *error);
-
 #endif

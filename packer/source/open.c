@@ -1,10 +1,10 @@
 #include "packer/source/open.h"
 
 #include "packer/os/paths.h"
-#include "packer/source/archive_songs.h"
 #include "packer/source/decode_names.h"
 #include "packer/source/file_kind.h"
 #include "packer/source/folder.h"
+#include "packer/source/only_song.h"
 #include "packer/source/survey.h"
 #include "packer/source/unique_names.h"
 

@@ -3,8 +3,10 @@
 A name that is bytes is in a legacy code page, and one that is text is marked as Unicode. `size` makes every entry claim
 that size."""
 
+import io
 import struct
 import subprocess
+import tarfile
 import zlib
 
 
@@ -13,7 +15,7 @@ def entries_of(files):
         yield isinstance(name, str), name.encode() if isinstance(name, str) else name, data
 
 
-def zip_archive(files, size=None):
+def zip_archive(files, size=None, comment=b""):
     body, directory = [], []
     offset = 0
     for is_unicode, name, data in entries_of(files):
@@ -34,8 +36,8 @@ def zip_archive(files, size=None):
         body.append(b"PK\3\4" + common + name + data)
         offset += len(body[-1])
     listing = b"".join(directory)
-    end = b"PK\5\6" + struct.pack("<HHHHIIH", 0, 0, len(body), len(body), len(listing), offset, 0)
-    return b"".join(body) + listing + end
+    end = b"PK\5\6" + struct.pack("<HHHHIIH", 0, 0, len(body), len(body), len(listing), offset, len(comment))
+    return b"".join(body) + listing + end + comment
 
 
 RAR4_PASSWORD, RAR4_SOLID = 0x04, 0x10
@@ -69,7 +71,9 @@ RAR5_TIME_RECORD = b"\x0a\3\2" + bytes(8)
 RAR5_PASSWORD_RECORD = b"\x24\1\0\0\x0f" + bytes(32)
 
 
-def rar5_archive(files, size=None, extra=b""):
+def rar5_archive(files, size=None, extra=b"", copies=()):
+    """Each of `copies` is the name of an entry with no data, and that of the file that it is a copy of."""
+
     def number(value):
         return bytes([value]) if value < 0x80 else bytes([value & 0x7F | 0x80]) + number(value >> 7)
 
@@ -88,7 +92,44 @@ def rar5_archive(files, size=None, extra=b""):
         )
         fields += struct.pack("<I", zlib.crc32(data)) + b"\0\0" + number(len(name)) + name
         blocks += [block(fields + extra), data]
+    for name, original in copies:
+        link = b"\5\5\0" + number(len(original)) + original.encode()
+        fields = b"\2\3" + number(len(link) + 1) + b"\0\0" + number(len(files[original])) + b"\x20\0\0"
+        blocks.append(block(fields + number(len(name)) + name.encode() + number(len(link)) + link))
     return b"".join(blocks) + block(b"\5\4\0")
+
+
+def tar_archive(files, compression="", copies=(), **options):
+    whole = io.BytesIO()
+    with tarfile.open(fileobj=whole, mode=f"w:{compression}", format=tarfile.GNU_FORMAT, **options) as archive:
+        for _, name, data in entries_of(files):
+            entry = tarfile.TarInfo(name.decode(errors="surrogateescape"))
+            entry.size = len(data)
+            archive.addfile(entry, io.BytesIO(data))
+        for name, original in copies:
+            entry = tarfile.TarInfo(name)
+            entry.type, entry.linkname = tarfile.LNKTYPE, original
+            archive.addfile(entry)
+    return whole.getvalue()
+
+
+def crc16(data):
+    value = 0
+    for byte in data:
+        value ^= byte
+        for _ in range(8):
+            value = value >> 1 ^ 0xA001 * (value & 1)
+    return value
+
+
+def lzh_archive(files):
+    """With headers of level 0, whose names have backslashes."""
+    blocks = []
+    for _, name, data in entries_of(files):
+        header = b"-lh0-" + struct.pack("<IIIBBB", len(data), len(data), 0x21210000, 0x20, 0, len(name))
+        header += name + struct.pack("<H", crc16(data))
+        blocks += [bytes([len(header), sum(header) & 0xFF]), header, data]
+    return b"".join(blocks) + b"\0"
 
 
 def run_archiver(*words):

@@ -5,7 +5,7 @@ import unittest
 from pathlib import Path
 
 import archives
-from archives import rar4_archive, rar5_archive, run_archiver, zip_archive
+from archives import lzh_archive, rar4_archive, rar5_archive, run_archiver, tar_archive, zip_archive
 from harness import CommandTest, chart, not_on_windows, small_song
 from sounds import beep
 
@@ -45,6 +45,8 @@ class ArchiveTest(CommandTest):
             ("a.zip", zip_archive, "/"),
             ("a.zip", zip_archive, "\\"),
             ("4.rar", rar4_archive, "\\"),
+            ("a.lzh", lzh_archive, "\\"),
+            ("a.tar", tar_archive, "/"),
         ):
             self.assert_packs_like_the_folder(name, writer(wrapped(song, folder, separator, encoding)))
 
@@ -74,6 +76,49 @@ class ArchiveTest(CommandTest):
         run_archiver("zip", "-r", "made.zip", "song")
         for name in ("made.7z", "made.zip"):
             self.assert_packs_like_the_folder(name, Path(name).read_bytes())
+
+    def test_a_compressed_tar_packs_like_the_folder_and_under_its_whole_stem(self):
+        self.pack(small_song())
+        for compression in ("gz", "bz2", "xz"):
+            self.write(".", {f"my.song.tar.{compression}": tar_archive(wrapped(small_song(), "./song"), compression)})
+            self.bmspack(f"my.song.tar.{compression}", "--strict")
+            self.assert_same_bytes("my.song.ck", "song.ck")
+
+    def test_a_changed_byte_in_a_tar_gz_is_refused(self):
+        stored = tar_archive(small_song(), "gz", compresslevel=0)
+        self.assert_refused("a.tar.gz", stored.replace(b"WAVE", b"WAVX"), "damaged")
+
+    def test_a_zip_with_a_long_comment_is_a_zip(self):
+        self.pack(small_song())
+        for size in (16000, 20000, 65535):
+            self.assert_packs_like_the_folder("a.zip", zip_archive(small_song(), comment=b"x" * size))
+
+    def test_an_entry_that_is_a_copy_of_another_gets_its_bytes(self):
+        self.pack({**small_song(), "snare.wav": beep()})
+        copies = [("snare.wav", "kick.wav")]
+        self.assert_packs_like_the_folder("5.rar", rar5_archive(small_song(), copies=copies))
+        self.assert_packs_like_the_folder("a.tar", tar_archive(small_song(), copies=copies))
+        self.assert_refused("a.tar", tar_archive(small_song(), copies=[("b.wav", "absent.wav")]), "extract it first")
+
+    def test_a_method_that_cannot_be_read_is_not_called_damage(self):
+        self.write("song", {**small_song(), "long.txt": b"text " * 1000})
+        run_archiver("7z", "a", "-m0=Deflate64", "-mf=off", "a.7z", "song")
+        run_archiver("7z", "a", "-m0=Swap4", "-m1=LZMA2", "b.7z", "song")
+        run_archiver("7z", "a", "-mm=Deflate64", "a.zip", "song")
+        for name in ("a.7z", "b.7z", "a.zip"):
+            self.assertNotIn("damaged", self.fails(name, saying="extract it first").err)
+
+    def test_an_archive_of_archives_needs_recursive(self):
+        self.assert_refused("a.zip", zip_archive({"b.zip": zip_archive(small_song())}), "archives: use --recursive")
+
+    def test_an_archive_with_no_chart_can_be_added_and_keeps_a_folder_that_a_chart_names(self):
+        film = b"\0\0\1\xba" + bytes(100)
+        self.pack({"a.bms": chart([], ["film.mpg", "BGA\\other.mpg"])})
+        self.write(
+            ".", {"one.zip": zip_archive({"hq/film.mpg": film}), "two.zip": zip_archive({"hq/bga/other.mpg": film})}
+        )
+        self.bmspack("add", "song.ck", "one.zip", "two.zip")
+        self.assertEqual(sorted(self.unpacked()), ["a.bms", "bga/other.mpg", "film.mpg"])
 
     def test_encoding_names_the_code_page_of_the_entries(self):
         song = {"a.bms": chart(["功能.wav"]), "功能.wav": beep()}

@@ -10,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 import unittest
+import zlib
 from pathlib import Path
 
 import sounds
@@ -45,6 +46,19 @@ def chart(sound_names=(), image_names=(), title="Test", encoding="utf-8"):
 
 def small_song(title="Test"):
     return {"a.bms": chart(["kick.wav"], title=title), "kick.wav": sounds.beep()}
+
+
+def own_song(title, folder="", sound_count=3):
+    """A song that shares no name or sound with one of another title."""
+    pitch = 200 + zlib.crc32(title.encode()) % 2000
+    files = {f"{title}_{number}.wav": sounds.beep(pitch + number / 8) for number in range(sound_count)}
+    files[f"{title}.bms"] = chart(list(files), title=title)
+    return {folder + name: data for name, data in files.items()}
+
+
+def add_on(title, song, sound_count=3):
+    """A chart for the sounds of own_song(song)."""
+    return chart([f"{song}_{number}.wav" for number in range(sound_count)], title=title)
 
 
 def stalling_chart():
@@ -117,6 +131,11 @@ class CommandTest(unittest.TestCase):
 
     def files_in(self, pack="song.ck"):
         return {chunk["name"]: chunk for chunk in self.report("list", pack)["chunks"] if "file_size" in chunk}
+
+    def titles_in(self, library):
+        """The titles of each pack's charts, by its path in the library."""
+        packs = self.report("info", library)
+        return {os.path.relpath(each["path"], library): [c["title"] for c in each["charts"]] for each in packs}
 
     def decoded(self, name, pack="song.ck"):
         return self.bmspack("extract", pack, name, "--raw", "-o", "-").stdout

@@ -53,8 +53,9 @@ int run_verify_against(command_line *line) {
         print_left_out(&missing, UINT64_MAX);
         (void)fflush(stdout);
     }
-    /* The verdict stands last, so an error that it does not repeat comes before. */
-    if (failure && (line->json || strcmp(error.name, line->against) != 0 || result == BPK_ERROR_IO)) {
+    /* The verdict stands last, so an error that kept the proof from its end comes before. */
+    bool has_compared = proof.held_count + proof.missing_count > 0;
+    if (failure && (line->json || !has_compared || strcmp(error.name, line->against) != 0)) {
         print_error(&error);
     }
     if (line->json) {

@@ -1,0 +1,156 @@
+#include "packer/source/only_song.h"
+
+#include "packer/base/path.h"
+#include "packer/source/archive_kinds.h"
+#include "packer/source/archive_songs.h"
+#include "packer/source/chart_spelling.h"
+#include "packer/source/file_kind.h"
+#include "packer/source/songs.h"
+
+#include <stdlib.h>
+
+typedef struct song_census {
+    char *first_root;                   /* malloc's */
+    uint32_t song_count, archive_count; /* the second, of those that lie in no song */
+} song_census;
+
+static bpk_result count_songs(const song_source *entries, song_census *census, bpk_error *error) {
+    song_finder finder = {0};
+    for (uint32_t i = 0; i < source_count(entries); i++) {
+        bpki_songs_note_file(&finder, source_at(entries, i)->name);
+    }
+    /* The files are sorted, so those of one song stand together. */
+    const char *latest = NULL;
+    size_t root_length = 0;
+    for (uint32_t i = 0; i < source_count(entries); i++) {
+        const char *name = source_at(entries, i)->name;
+        if (latest && strncmp(name, latest, root_length) == 0) {
+            continue;
+        }
+        latest = bpki_songs_find(&finder, name, &root_length) ? name : NULL;
+        if (latest && census->song_count++ == 0) {
+            census->first_root = bpki_copy_start(name, root_length);
+        }
+        census->archive_count += !latest && bpki_is_archive_name(name);
+    }
+    return bpki_songs_close(&finder, error);
+}
+
+/* The folders that wrap all of an archive with no chart. Gives malloc's memory, or NULL. */
+static char *find_wrapping(const song_source *entries) {
+    const char *first = NULL;
+    size_t length = 0;
+    for (uint32_t i = 0; i < source_count(entries); i++) {
+        const char *name = source_at(entries, i)->name;
+        if (bpki_is_sidecar(name)) {
+            continue;
+        }
+        if (!first) {
+            first = name;
+            length = folder_length_of(name);
+        }
+        while (length > 0 && (strncmp(name, first, length) != 0 || first[length - 1] != '/')) {
+            length--;
+        }
+    }
+    return bpki_copy_start(first ? first : "", length);
+}
+
+static bool is_named_as_folder(const char *text, const char *folder, size_t length) {
+    char *name = bpki_copy_start(folder, length);
+    bool is_named = false;
+    for (; name && *text && !is_named; text++) {
+        const char *rest = after_word(text + 1, name);
+        is_named = (*text == ' ' || *text == '"') && rest && (*rest == '/' || *rest == '\\');
+    }
+    free(name);
+    return is_named;
+}
+
+/* A folder that the song's charts name, as in "#BMP01 bga/film.mpg", is no mere wrapping. */
+static bpk_result keep_named_folder(const song_source *song, char *wrapping, bpk_error *error) {
+    byte_buffer charts = {0};
+    bpk_result result = BPK_OK;
+    for (uint32_t i = 0; i < source_count(song) && *wrapping && result == BPK_OK; i++) {
+        result = bpki_read_chart_text(song, source_at(song, i), &charts, error);
+    }
+    char *text = bpki_finish_text(&charts);
+    for (char *folder = wrapping; text && *folder; folder = strchr(folder, '/') + 1) {
+        if (is_named_as_folder(text, folder, strcspn(folder, "/"))) {
+            *folder = '\0';
+            break;
+        }
+    }
+    result = text ? result : FAIL_MEMORY(error);
+    free(text);
+    return result;
+}
+
+static bpk_result find_only_song(const song_source *entries, const song_source *target, char **root, bpk_error *error) {
+    bool is_addition = target->is_addition;
+    song_census census = {0};
+    bpk_result result = count_songs(entries, &census, error);
+    *root = census.first_root;
+    if (result != BPK_OK) {
+        return result;
+    }
+    const char *advice = is_addition ? "extract it first" : "use --recursive to pack each";
+    if (census.song_count > 1) {
+        return FAIL_IN(error, entries->label, BPK_ERROR_SOURCE, "the archive holds %u songs: %s", census.song_count,
+                       advice);
+    }
+    if (census.song_count == 0 && census.archive_count > 0) {
+        return FAIL_IN(error, entries->label, BPK_ERROR_SOURCE, "the archive holds no chart, but other archives: %s",
+                       advice);
+    }
+    if (census.song_count == 0 && (!is_addition || source_count(entries) == 0)) {
+        return FAIL_IN(error, entries->label, BPK_ERROR_SOURCE, "the archive holds " NO_CHART);
+    }
+    if (census.song_count == 0) {
+        *root = find_wrapping(entries);
+    }
+    if (!*root) {
+        return FAIL_MEMORY(error);
+    }
+    return census.song_count == 0 ? keep_named_folder(target, *root, error) : BPK_OK;
+}
+
+static bpk_result take_only_song(song_archive *archive, const song_source *target, song_source *song,
+                                 song_reporter *reporter, bpk_error *error) {
+    const song_source *entries = &archive->entries;
+    char *root;
+    bpk_result result = find_only_song(entries, target, &root, error);
+    for (uint32_t i = 0; i < source_count(entries) && result == BPK_OK; i++) {
+        if (!lies_in(source_at(entries, i)->name, root)) {
+            bpki_report_outside_songs(archive, source_at(entries, i)->name, reporter);
+        }
+    }
+    if (result == BPK_OK) {
+        result = bpki_take_archived_song(archive, root, (song_bounds){0}, song, reporter, error);
+    }
+    free(root);
+    return result;
+}
+
+bpk_result bpki_list_archived_song(song_source *source, const char *path, song_reporter *reporter, bpk_error *error) {
+    /* The song is listed apart from the files that the source may have already, but into the same spool. */
+    song_source song = empty_source(path, source->options);
+    song.spool = source->spool;
+    const char *subject = reporter->source;
+    reporter->source = path;
+    song_archive archive;
+    archive_place place = {.label = path, .is_one_song = true};
+    bpk_result result = bpki_archive_open(&archive, place, source->options, reporter, error);
+    if (result == BPK_OK) {
+        result = take_only_song(&archive, source, &song, reporter, error);
+    }
+    bpki_archive_close(&archive);
+    reporter->source = subject;
+    source->spool = song.spool;
+    song.spool = NULL;
+    if (result == BPK_OK) {
+        result = bpki_source_move_files(source, &song, error);
+    }
+    bpki_source_close(&song);
+    return result;
+}
