@@ -1,6 +1,5 @@
 #include "packer/build/plan.h"
 
-#include "chunkspec/format.h"
 #include "packer/base/path.h"
 #include "packer/codecs/store.h"
 #include "packer/source/file_kind.h"
@@ -19,6 +18,7 @@ typedef struct planner {
     size_t cover_rank; /* 0 for a stage image, 1 for a banner, 2 for a background */
     bpk_file_id preview;
     bpk_error first_fault;
+    bool keeps_outlines;
 } planner;
 
 static void note_use(void *user, const file_use *use) {
@@ -38,23 +38,16 @@ static void note_chart(planner *state, const bpk_chart *chart) {
     bpki_chart_visit_uses(chart, note_use, state->plan);
 }
 
-static bpk_result read_and_compile(planner *state, const source_file *file, compiled_chart *compiled,
+static bpk_result compile_and_note(planner *state, const source_file *file, compiled_chart *compiled,
                                    bpk_error *error) {
-    if (file->size > MAX_CHART_TEXT) {
-        return FAIL(error, BPK_ERROR_LIMIT, "it passes the limit of 64 MiB of chart text");
-    }
-    byte_buffer bytes = {0};
-    bpk_chart *chart = NULL;
-    bpk_result result = bpki_source_read(state->plan->source, file, &bytes, error);
-    if (result == BPK_OK) {
-        result = bpki_compile_chart(&state->resolver, file, buffer_cursor(&bytes), compiled, &chart, error);
-    }
+    compiled->wants_outline = state->keeps_outlines;
+    bpk_chart *chart;
+    bpk_result result = bpki_read_and_compile(&state->resolver, file, compiled, &chart, error);
     if (result == BPK_OK) {
         note_chart(state, chart);
         result = state->resolver.failed ? FAIL_MEMORY(error) : BPK_OK;
     }
     bpk_chart_close(chart);
-    bpki_buffer_free(&bytes);
     return result;
 }
 
@@ -69,7 +62,7 @@ static bpk_result plan_chart(planner *state, planned_file *planned, bpk_error *e
     bool was_muted = plan->reporter->muted;
     plan->reporter->muted |= !is_news(plan->source, file);
     bpk_error fault;
-    bpk_result result = read_and_compile(state, file, compiled, &fault);
+    bpk_result result = compile_and_note(state, file, compiled, &fault);
     if (result == BPK_OK) {
         planned->chart = compiled;
         plan->summary.charts[plan->summary.song.chart_count++] = compiled->summary;
@@ -175,7 +168,8 @@ static bpk_result plan_charts(planner *state, bpk_error *error) {
                    state->first_fault.message);
 }
 
-bpk_result bpki_plan_open(song_plan *plan, song_source *source, song_reporter *reporter, bpk_error *error) {
+static bpk_result open_plan(song_plan *plan, song_source *source, song_reporter *reporter, bool keeps_outlines,
+                            bpk_error *error) {
     *plan = (song_plan){.source = source, .reporter = reporter};
     plan->files = bpki_allocate(NULL, source_count(source), sizeof *plan->files, error);
     plan->summary.charts = bpki_allocate(NULL, source_count(source), sizeof *plan->summary.charts, error);
@@ -186,7 +180,11 @@ bpk_result bpki_plan_open(song_plan *plan, song_source *source, song_reporter *r
     for (; plan->file_count < source_count(source); plan->file_count++) {
         plan->files[plan->file_count] = (planned_file){.number = plan->file_count, .first_use_us = INT64_MAX};
     }
-    planner state = {.plan = plan, .cover = BPK_NO_FILE, .cover_rank = SIZE_MAX, .preview = BPK_NO_FILE};
+    planner state = {.plan = plan,
+                     .cover = BPK_NO_FILE,
+                     .cover_rank = SIZE_MAX,
+                     .preview = BPK_NO_FILE,
+                     .keeps_outlines = keeps_outlines};
     bpk_result result = bpki_resolver_open(&state.resolver, source, reporter, error);
     if (result == BPK_OK) {
         result = plan_charts(&state, error);
@@ -196,6 +194,15 @@ bpk_result bpki_plan_open(song_plan *plan, song_source *source, song_reporter *r
     }
     bpki_resolver_close(&state.resolver);
     return result;
+}
+
+bpk_result bpki_plan_open(song_plan *plan, song_source *source, song_reporter *reporter, bpk_error *error) {
+    return open_plan(plan, source, reporter, false, error);
+}
+
+bpk_result bpki_plan_open_with_outlines(song_plan *plan, song_source *source, song_reporter *reporter,
+                                        bpk_error *error) {
+    return open_plan(plan, source, reporter, true, error);
 }
 
 void bpki_plan_close(song_plan *plan) {

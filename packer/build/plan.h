@@ -26,6 +26,8 @@ typedef struct song_plan {
 
 /* Close the plan after a failure too. */
 bpk_result bpki_plan_open(song_plan *plan, song_source *source, song_reporter *reporter, bpk_error *error);
+bpk_result bpki_plan_open_with_outlines(song_plan *plan, song_source *source, song_reporter *reporter,
+                                        bpk_error *error);
 void bpki_plan_close(song_plan *plan);
 
 #endif

@@ -35,7 +35,7 @@ static bpk_result keep_used_files(song_source *source, const song_reporter *repo
     return BPK_OK;
 }
 
-bpk_result bpki_select_files(song_source *source, const song_reporter *reporter, bpk_error *error) {
+void bpki_apply_reading_options(song_source *source) {
     bpk_packer_options options = *source->options;
     bpki_source_filter(source, is_not_excluded, &options);
     for (uint32_t i = 0; i < source_count(source) && options.encoding; i++) {
@@ -44,7 +44,12 @@ bpk_result bpki_select_files(song_source *source, const song_reporter *reporter,
             file->encoding = options.encoding;
         }
     }
-    bpk_result result = options.flags & BPK_PACKER_USED_ONLY ? keep_used_files(source, reporter, error) : BPK_OK;
+}
+
+bpk_result bpki_select_files(song_source *source, const song_reporter *reporter, bpk_error *error) {
+    bpki_apply_reading_options(source);
+    bpk_result result =
+        source->options->flags & BPK_PACKER_USED_ONLY ? keep_used_files(source, reporter, error) : BPK_OK;
     for (uint32_t i = 0; i < source_count(source) && result == BPK_OK; i++) {
         const source_file *file = source_at(source, i);
         if (file->size > MAX_FILE_SIZE) {

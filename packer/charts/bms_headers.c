@@ -94,7 +94,7 @@ static bool read_table_number(chart_draft *draft, const header_line *header) {
 static bool declare_file(chart_draft *draft, slot_record slot, const char *name) {
     if (*name) {
         slot.file = bpki_draft_file(draft, name, slot.kind == SLOT_SOUND ? ROLE_SOUND : ROLE_VISUAL);
-        bpki_draft_slot(draft, slot);
+        bpki_draft_slot(draft, slot, name);
     }
     return *name != '\0';
 }
@@ -160,7 +160,7 @@ static bool read_crop(chart_draft *draft, const header_line *header) {
         slot.values[CROP_HEIGHT] -= slot.values[CROP_Y];
     }
     if (at) {
-        bpki_draft_slot(draft, slot);
+        bpki_draft_slot(draft, slot, "");
     }
     return at != NULL;
 }

@@ -108,9 +108,8 @@ static void read_images(bmson_reader *reader, const json_t *bga) {
         double id = image_id_of(reader, image);
         if (*name) {
             uint32_t slot = bpki_table_add(&slot_of_id, &id, sizeof id, (uint32_t)slot_of_id.count + 1);
-            bpki_draft_slot(reader->draft, (slot_record){.kind = SLOT_IMAGE,
-                                                         .id = slot,
-                                                         .file = bpki_draft_file(reader->draft, name, ROLE_VISUAL)});
+            bpk_file_id file = bpki_draft_file(reader->draft, name, ROLE_VISUAL);
+            bpki_draft_slot(reader->draft, (slot_record){.kind = SLOT_IMAGE, .id = slot, .file = file}, name);
         }
     }
     for (size_t layer = 0; layer < COUNT_OF(layers); layer++) {
@@ -168,7 +167,7 @@ static bpk_result read_events(bmson_reader *reader, const json_t *root, bpk_erro
     bpki_bmson_read_notes(reader, json_object_get(root, "mine_channels"), BPK_OBJECT_MINE);
     bpki_bmson_read_notes(reader, json_object_get(root, "key_channels"), BPK_OBJECT_INVISIBLE);
     read_images(reader, json_object_get(root, "bga"));
-    if (reader->notes.failed || reader->files.failed) {
+    if (reader->notes.failed || reader->sounds.failed) {
         return FAIL_MEMORY(error);
     }
     return read_bar_lines(reader, json_object_get(root, "lines"), error);
@@ -233,7 +232,7 @@ bpk_result bpki_parse_bmson(chart_draft *draft, char *text, bpk_error *error) {
     draft->records.id_base = BMSON_ID_BASE;
     bpk_result result = read_chart(&reader, root, error);
     bpki_buffer_free(&reader.notes);
-    bpki_buffer_free(&reader.files);
+    bpki_buffer_free(&reader.sounds);
     bpki_buffer_free(&reader.placed);
     json_decref(root);
     return result;

@@ -19,6 +19,12 @@ typedef struct bmson_note {
     bool is_release; /* "up" */
 } bmson_note;
 
+/* What a sound, mine or key channel plays. */
+typedef struct bmson_sound {
+    const char *name;
+    bpk_file_id file;
+} bmson_sound;
+
 typedef struct bmson_reader {
     chart_draft *draft;
     double file_resolution; /* pulses to a beat in the file */
@@ -28,7 +34,7 @@ typedef struct bmson_reader {
     uint32_t lane_count;
     bool has_beat_lanes;
     byte_buffer notes;  /* of bmson_note, by sound and then by y */
-    byte_buffer files;  /* of bpk_file_id, by sound */
+    byte_buffer sounds; /* of bmson_sound */
     byte_buffer placed; /* objects that are not yet on lines */
 } bmson_reader;
 

@@ -1,6 +1,7 @@
 /* The "info" of a bmson file, as headers. Those that BMS has too get its names; the rest keep their own. */
 #include "packer/charts/bms.h"
 #include "packer/charts/bmson.h"
+#include "packer/charts/statistics.h"
 
 #include <math.h>
 
@@ -162,9 +163,8 @@ bpk_result bpki_bmson_settle_keyboard_total(chart_draft *draft, bpk_error *error
     if (result != BPK_OK) {
         return result;
     }
-    double notes = chart->info.total_notes;
+    double default_total = bpki_default_total(chart->info.mode, chart->info.total_notes);
     bpk_chart_close(chart);
-    double default_total = fmax(300, 7.605 * (notes + 100) / (0.01 * notes + 6.5));
     for (size_t i = 0; i < ITEM_COUNT(draft->records.headers, header_record); i++) {
         header_record *header = &ITEMS(draft->records.headers, header_record)[i];
         if (header->field == FIELD_TOTAL_PERCENT) {

@@ -60,7 +60,7 @@ static bool read_details(bmson_reader *reader, const json_t *json, bmson_note *n
 
 static void read_note(bmson_reader *reader, const json_t *json, uint8_t kind) {
     double x = bpki_bmson_whole_number(reader, json, "x", 0);
-    bmson_note note = {.sound = (uint32_t)ITEM_COUNT(reader->files, bpk_file_id),
+    bmson_note note = {.sound = (uint32_t)ITEM_COUNT(reader->sounds, bmson_sound),
                        .order = (uint32_t)ITEM_COUNT(reader->notes, bmson_note),
                        .lane = lane_of(reader, x),
                        .kind = kind};
@@ -90,7 +90,7 @@ void bpki_bmson_read_notes(bmson_reader *reader, const json_t *channels, uint8_t
         }
         const char *name = bpki_json_text(json_array_get(channels, channel), "name");
         bpk_file_id file = *name ? bpki_draft_file(reader->draft, name, ROLE_SOUND) : BPK_NO_FILE;
-        put_bytes(&reader->files, &file, sizeof file);
+        put_bytes(&reader->sounds, &(bmson_sound){name, file}, sizeof(bmson_sound));
     }
 }
 
@@ -144,11 +144,13 @@ static uint32_t slot_for(bmson_reader *reader, lookup_table *slots, sound_slice 
     if (id == NOT_IN_TABLE) {
         id = (uint32_t)slots->count + 1;
         bpki_table_add(slots, &slice, sizeof slice, id);
-        bpki_draft_slot(reader->draft, (slot_record){.kind = SLOT_SOUND,
-                                                     .id = id,
-                                                     .file = ITEMS(reader->files, bpk_file_id)[slice.sound],
-                                                     .value_count = slice.start_us || slice.length_us ? 2 : 0,
-                                                     .values = {slice.start_us, slice.length_us}});
+        const bmson_sound *sound = &ITEMS(reader->sounds, bmson_sound)[slice.sound];
+        slot_record slot = {.kind = SLOT_SOUND,
+                            .id = id,
+                            .file = sound->file,
+                            .value_count = slice.start_us || slice.length_us ? 2 : 0,
+                            .values = {slice.start_us, slice.length_us}};
+        bpki_draft_slot(reader->draft, slot, sound->name);
     }
     return id;
 }

@@ -1,5 +1,6 @@
 #include "packer/charts/compile.h"
 
+#include "chunkspec/format.h"
 #include "packer/base/chart_summary.h"
 #include "packer/base/digest.h"
 #include "packer/base/path.h"
@@ -38,14 +39,15 @@ static bpk_result count_found_files(file_resolver *resolver, const char *name, b
                                     uint64_t *count, bpk_error *error) {
     bool was_muted = resolver->reporter->muted;
     resolver->reporter->muted = resolver->only_counts = true;
-    resolver->found_count = 0;
+    uint64_t found_before = resolver->found_count;
     chart_draft draft = {.name = name, .resolver = resolver};
     byte_buffer text = {0};
     bpk_error fault;
     bpk_result result = parse(&draft, bytes, encoding, &text, &fault);
     bpki_draft_free(&draft);
     bpki_buffer_free(&text);
-    *count = resolver->found_count;
+    *count = resolver->found_count - found_before;
+    resolver->found_count = found_before;
     resolver->only_counts = false;
     resolver->reporter->muted = was_muted;
     return result == BPK_ERROR_MEMORY ? FAIL_MEMORY(error) : BPK_OK;
@@ -111,6 +113,7 @@ bpk_result bpki_compile_chart(file_resolver *resolver, const source_file *file, 
                               compiled_chart *compiled, bpk_chart **chart, bpk_error *error) {
     *chart = NULL;
     chart_draft draft = {.name = file->name, .resolver = resolver};
+    draft.outline = compiled->wants_outline ? &compiled->outline : NULL;
     byte_buffer text = {0};
     bpk_result result = decode_and_parse(&draft, file, bytes, &text, error);
     if (result == BPK_OK) {
@@ -121,6 +124,9 @@ bpk_result bpki_compile_chart(file_resolver *resolver, const source_file *file, 
     }
     if (result == BPK_OK) {
         result = bpki_try_other_draws(&draft, compiled->parts, error);
+    }
+    if (result == BPK_OK && draft.outline) {
+        result = bpki_outline_finish(draft.outline, &draft.records, error);
     }
     bpki_report_repeats(resolver->reporter, file->name);
     bpki_draft_free(&draft);
@@ -134,4 +140,28 @@ void bpki_compiled_chart_free(compiled_chart *compiled) {
     }
     bpki_buffer_free(&compiled->texts);
     bpki_buffer_free(&compiled->density);
+    bpki_outline_free(&compiled->outline);
+}
+
+bpk_result bpki_read_and_compile(file_resolver *resolver, const source_file *file, compiled_chart *compiled,
+                                 bpk_chart **chart, bpk_error *error) {
+    *chart = NULL;
+    if (file->size > MAX_CHART_TEXT) {
+        return FAIL(error, BPK_ERROR_LIMIT, "it passes the limit of 64 MiB of chart text");
+    }
+    byte_buffer bytes = {0};
+    bpk_result result = bpki_source_read(resolver->source, file, &bytes, error);
+    if (result == BPK_OK) {
+        result = bpki_compile_chart(resolver, file, buffer_cursor(&bytes), compiled, chart, error);
+    }
+    bpki_buffer_free(&bytes);
+    return result;
+}
+
+chart_input bpki_compiled_input(const compiled_chart *compiled, uint32_t file_count, bpk_chart_options draws) {
+    chart_input input = {.name = compiled->summary.name, .file_count = file_count, .options = draws};
+    for (size_t i = 0; i < PART_COUNT; i++) {
+        input.parts[i] = buffer_cursor(&compiled->parts[i]);
+    }
+    return input;
 }

@@ -42,11 +42,26 @@ void bpki_draft_add(chart_draft *draft, byte_buffer *records, const void *record
 void bpki_draft_header(chart_draft *draft, uint32_t field, const char *key, const char *value, double number) {
     header_record header = {draft->branch, field, key, value, number};
     bpki_draft_add(draft, &draft->records.headers, &header, sizeof header);
+    if (draft->outline) {
+        put_bytes(&draft->outline->headers, &(written_header){draft->line, draft->branch, field},
+                  sizeof(written_header));
+    }
 }
 
-void bpki_draft_slot(chart_draft *draft, slot_record slot) {
+void bpki_draft_slot(chart_draft *draft, slot_record slot, const char *name) {
     slot.branch = draft->branch;
     bpki_draft_add(draft, &draft->records.slots, &slot, sizeof slot);
+    if (draft->outline) {
+        written_slot written = {.line = draft->line,
+                                .branch = slot.branch,
+                                .kind = slot.kind,
+                                .id = slot.id,
+                                .file = slot.file,
+                                .crop_source = (uint32_t)slot.values[CROP_SOURCE],
+                                .name = draft->outline->names.size};
+        put_bytes(&draft->outline->slots, &written, sizeof written);
+        put_text(&draft->outline->names, name);
+    }
 }
 
 void bpki_draft_number(chart_draft *draft, uint32_t table, uint32_t id, double number) {

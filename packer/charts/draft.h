@@ -2,6 +2,7 @@
 #ifndef BPKI_DRAFT_H
 #define BPKI_DRAFT_H
 
+#include "packer/charts/outline.h"
 #include "packer/charts/resolve.h"
 #include "runtime/chart/chart.h"
 
@@ -10,6 +11,7 @@ typedef struct chart_draft {
     const char *guessed_encoding; /* NULL if the encoding is known */
     file_resolver *resolver;
     chart_records records;
+    chart_outline *outline; /* to fill as well, or NULL */
     lookup_table missing;
     byte_buffer owned;     /* of char *: what headers point to, besides the chart's text */
     uint32_t line, branch; /* of the records being added */
@@ -24,8 +26,10 @@ const char *bpki_draft_own(chart_draft *draft, char *text);
 /* Adds a control, header, slot, number or line to one of the draft's arrays. */
 void bpki_draft_add(chart_draft *draft, byte_buffer *records, const void *record, size_t size);
 void bpki_draft_header(chart_draft *draft, uint32_t field, const char *key, const char *value, double number);
-void bpki_draft_slot(chart_draft *draft, slot_record slot);
 void bpki_draft_number(chart_draft *draft, uint32_t table, uint32_t id, double number);
+
+/* `name` is the one that the chart gives the slot's file, or "". */
+void bpki_draft_slot(chart_draft *draft, slot_record slot, const char *name);
 
 /* Objects belong to the latest line of their channel's part. */
 void bpki_draft_line(chart_draft *draft, uint32_t measure, uint32_t channel, uint32_t slot_count);

@@ -111,7 +111,7 @@ static file_choice choose_candidate(file_resolver *resolver, uint8_t role) {
             choice.first = choice.chosen = &candidates[i];
         }
     }
-    for (size_t i = 0; i < count && eligible_count > 1; i++) {
+    for (size_t i = 0; i < count && eligible_count > 1 && !resolver->trusts_names; i++) {
         if (!candidates[i].is_only_spare && suits_role(resolver, candidates[i].file, role)) {
             choice.chosen = &candidates[i];
             break;
@@ -200,6 +200,7 @@ bpk_file_id bpki_resolve(file_resolver *resolver, const file_reference *referenc
     bpk_file_id file = resolver->only_counts ? BPK_NO_FILE : settle(resolver, reference);
     if (file == BPK_NO_FILE) {
         table_add_is_new(missing, name);
+        resolver->misses_a_path |= resolver->candidates.size == 0 && strchr(name, '/');
     }
     free(name);
     return file;

@@ -13,7 +13,9 @@ typedef struct file_resolver {
     uint8_t *roles;            /* by file: all that charts use it as */
     struct file_trial *trials; /* by file: what it proved to be, if it was decoded */
     bool only_counts;          /* nothing is chosen or noted, while a chart's encoding is being decided */
+    bool trusts_names;         /* no file is read to choose among several */
     uint64_t found_count;      /* of the names that had a candidate */
+    bool misses_a_path;        /* a name that had none leads into another folder */
     bool failed;               /* for lack of memory */
 } file_resolver;
 

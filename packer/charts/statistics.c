@@ -3,7 +3,9 @@
 #include <bmspack/playback.h>
 
 #include "chunkspec/records/summary.h"
+#include "packer/export/preview_start.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #define SECOND_US 1000000
@@ -111,47 +113,19 @@ static void draw_graph(const bpk_chart *chart, bpk_chart_summary *summary, byte_
     summary->density_count = (uint32_t)graph->size;
 }
 
-/* Counts the sounds that start before a time, going on from the last call. */
-typedef struct sound_counter {
-    uint32_t next_object, sounds;
-} sound_counter;
-
-static uint32_t sounds_before(const bpk_chart *chart, sound_counter *counter, int64_t time_us) {
-    for (; counter->next_object < chart->info.object_count; counter->next_object++) {
-        const bpk_object *object = &chart->objects[counter->next_object];
-        if (object->time_us >= time_us) {
-            break;
-        }
-        counter->sounds += object->kind <= BPK_OBJECT_LONG || object->kind == BPK_OBJECT_BGM;
-    }
-    return counter->sounds;
-}
-
-/* The bar line that most sounds follow, which in most songs opens a chorus. Notes and background count alike, so all
- * the charts of a song tend to agree. */
-static int64_t find_preview_start(const bpk_chart *chart) {
-    sound_counter to_start = {0}, to_end = {0};
-    int64_t best_us = 0;
-    uint32_t most = 0;
-    for (uint32_t i = 0; i < chart->info.bar_count; i++) {
-        int64_t start_us = chart->bars[i].time_us, end_us = start_us + BPK_PREVIEW_US;
-        if (end_us > chart->info.length_us) {
-            break;
-        }
-        uint32_t sounds = sounds_before(chart, &to_end, end_us) - sounds_before(chart, &to_start, start_us);
-        if (sounds > most) {
-            most = sounds;
-            best_us = start_us;
-        }
-    }
-    return best_us;
-}
-
 bpk_result bpki_count_statistics(const bpk_chart *chart, bpk_chart_summary *summary, byte_buffer *graph,
                                  bpk_error *error) {
     summary->has_statistics = true;
     count_kinds(chart, summary);
     draw_graph(chart, summary, graph);
-    summary->preview_start_us = find_preview_start(chart);
+    summary->preview_start_us = bpki_find_preview_start(chart);
     return graph->failed ? FAIL_MEMORY(error) : find_main_bpm(chart, summary, error);
+}
+
+double bpki_default_total(bpk_mode mode, uint32_t total_notes) {
+    double notes = total_notes;
+    if (mode == BPK_MODE_24K || mode == BPK_MODE_48K) {
+        return fmax(300, 7.605 * (notes + 100) / (0.01 * notes + 6.5));
+    }
+    return fmax(260, 7.605 * notes / (0.01 * notes + 6.5));
 }

@@ -8,4 +8,7 @@
 bpk_result bpki_count_statistics(const bpk_chart *chart, bpk_chart_summary *summary, byte_buffer *graph,
                                  bpk_error *error);
 
+/* The #TOTAL that beatoraja gives a chart without one. */
+double bpki_default_total(bpk_mode mode, uint32_t total_notes);
+
 #endif

@@ -88,6 +88,14 @@ static void put_if_known(json_writer *json, const char *key, bool is_known, doub
     json_put_number(json, key, is_known ? value : NAN);
 }
 
+static void put_size_if_known(json_writer *json, const char *key, bool is_known, uint64_t size) {
+    if (is_known) {
+        json_put_size(json, key, size);
+    } else {
+        json_put_text(json, key, NULL);
+    }
+}
+
 static void describe_statistics(json_writer *json, const bpk_chart_summary *chart) {
     bool known = chart->has_statistics;
     put_if_known(json, "long_notes", known, chart->long_notes);
@@ -111,17 +119,22 @@ static void describe_statistics(json_writer *json, const bpk_chart_summary *char
 
 void describe_song(json_writer *json, const char *path, const bpk_summary *song) {
     json_put_text(json, "path", path);
-    json_put_text(json, "profile", profile_name(song->profile));
-    json_put_text(json, "layout", layout_name(song->layout));
-    json_put_size(json, "pack_size", song->pack_size);
+    bool packed = is_packed(song);
+    json_put_text(json, "profile", packed ? profile_name(song->profile) : NULL);
+    json_put_text(json, "layout", packed ? layout_name(song->layout) : NULL);
+    put_size_if_known(json, "pack_size", packed, song->pack_size);
     json_put_size(json, "source_size", song->source_size);
-    json_put_size(json, "decoded_size", song->decoded_size);
+    put_size_if_known(json, "decoded_size", packed, song->decoded_size);
     json_put_integer(json, "file_count", song->file_count);
     json_put_integer(json, "sound_count", song->sound_count);
     json_put_integer(json, "image_count", song->image_count);
     json_put_text(json, "cover", *song->cover ? song->cover : NULL);
     json_put_text(json, "preview", *song->preview ? song->preview : NULL);
-    json_put_hex(json, "fingerprint", song->fingerprint, sizeof song->fingerprint);
+    if (packed) {
+        json_put_hex(json, "fingerprint", song->fingerprint, sizeof song->fingerprint);
+    } else {
+        json_put_text(json, "fingerprint", NULL);
+    }
     json_open(json, "charts", '[');
     for (uint32_t i = 0; i < song->chart_count; i++) {
         json_open(json, NULL, '{');

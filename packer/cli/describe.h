@@ -7,6 +7,10 @@
 
 short_text format_mode(bpk_mode mode);
 
+static inline bool is_packed(const bpk_summary *song) {
+    return song->pack_size > 0;
+}
+
 /* "song.ck: 2 charts, 150 sounds, 36 images, 1 other file" */
 void print_contents(const char *path, const bpk_summary *song);
 

@@ -31,6 +31,11 @@ static bpk_result write_to_stream(const char *path, const char *pack, output_wri
     return result;
 }
 
+static bool is_the_source(const char *path, const char *source) {
+    os_status written, read;
+    return bpki_os_status(path, &written) == 0 && bpki_os_status(source, &read) == 0 && is_same_file(&written, &read);
+}
+
 static bpk_result write_to_file(const char *path, const char *pack, output_writer write, void *user, bpk_error *error) {
     bpk_result result = kind_at(path) == OS_NOTHING ? BPK_ERROR_NOT_A_PACK : bpk_packer_detect_pack(path, error);
     if (result == BPK_OK) {
@@ -38,6 +43,9 @@ static bpk_result write_to_file(const char *path, const char *pack, output_write
     }
     if (result != BPK_ERROR_NOT_A_PACK) {
         return result;
+    }
+    if (is_the_source(path, pack)) {
+        return FAIL_IN(error, path, BPK_ERROR_IO, "this is the source, so it is not replaced; choose another output");
     }
     output_file file;
     result = bpki_output_open_path(&file, path, error);

@@ -1,7 +1,12 @@
-/* Playing a chart into a WAV file. It is mixed twice: once to find its peak and its end, and once into the file. */
-#include <bmspack/export.h>
+/* Playing a chart into a WAV or Ogg file. It is mixed twice: once to find its level and its end, and once into the
+ * file. */
+#include "packer/export/render.h"
+
 #include <bmspack/mixer.h>
 
+#include "packer/export/level.h"
+#include "packer/export/ogg_writer.h"
+#include "packer/export/preview_start.h"
 #include "packer/export/wav_header.h"
 #include "runtime/codecs/samples.h"
 
@@ -10,9 +15,10 @@
 #define DEFAULT_SAMPLE_RATE 44100u
 #define PIECE_FRAMES 1024u
 #define FADE_SECONDS 0.5
+/* A song list plays a preview in a loop, where a short fade sounds like a skip. */
+#define PREVIEW_FADE_SECONDS 1.5
 #define MAX_WAV_FRAMES ((UINT32_MAX - WAV_HEADER_SIZE) / (2 * sizeof(int16_t)))
-/* Just under full scale, so that no sample even looks clipped. */
-#define HIGHEST_PEAK 0.99f
+#define KNOWN_FLAGS (BPK_RENDER_BACKGROUND_ONLY | BPK_RENDER_OGG | BPK_RENDER_PREVIEW)
 
 typedef struct rendering {
     bpk_render_options options;
@@ -20,65 +26,117 @@ typedef struct rendering {
     bpk_mixer *mixer;
     uint64_t frame_count;
     float gain;
-    bool is_cut_short;
+    double fade_in_frames, fade_out_frames; /* 0 for none */
 } rendering;
 
-static double frames_in(const rendering *job, int64_t time_us) {
-    return (double)time_us / 1e6 * job->options.sample_rate;
+static double frames_in(const bpk_render_options *options, int64_t time_us) {
+    return (double)time_us / 1e6 * options->sample_rate;
 }
 
 static size_t piece_of(uint64_t frames_left) {
     return frames_left < PIECE_FRAMES ? (size_t)frames_left : PIECE_FRAMES;
 }
 
-static void measure(rendering *job) {
-    uint64_t most = MAX_WAV_FRAMES;
-    if (job->options.length_us > 0) {
-        most = (uint64_t)llround(fmin(frames_in(job, job->options.length_us), (double)most));
+static void choose_fades(rendering *job, bool is_cut_short) {
+    bool is_preview = job->options.flags & BPK_RENDER_PREVIEW;
+    double seconds = is_preview ? PREVIEW_FADE_SECONDS : FADE_SECONDS;
+    double fade_out = fmin(seconds * job->options.sample_rate, (double)job->frame_count / 8);
+    if (is_preview) {
+        job->fade_in_frames = fade_out / 3;
+        job->fade_out_frames = fade_out;
+    } else {
+        job->fade_in_frames = job->options.start_us > 0 ? fade_out / 10 : 0;
+        job->fade_out_frames = is_cut_short ? fade_out : 0;
     }
-    float piece[2 * PIECE_FRAMES], peak = 0;
-    bpk_mixer_seek(job->mixer, job->options.start_us);
+}
+
+static bpk_result measure(rendering *job, bpk_error *error) {
+    const bpk_render_options *options = &job->options;
+    uint64_t most = MAX_WAV_FRAMES;
+    if (options->length_us > 0) {
+        most = (uint64_t)llround(fmin(frames_in(options, options->length_us), (double)most));
+    }
+    level_meter meter = {0};
+    if (options->flags & BPK_RENDER_PREVIEW) {
+        bpki_level_measure_loudness(&meter, options->sample_rate);
+    }
+    bpk_mixer_seek(job->mixer, options->start_us);
     while (job->frame_count < most && !bpk_mixer_ended(job->mixer)) {
+        float piece[2 * PIECE_FRAMES];
         size_t count = piece_of(most - job->frame_count);
         bpk_mixer_mix(job->mixer, piece, count);
-        for (size_t i = 0; i < 2 * count; i++) {
-            peak = fabsf(piece[i]) > peak ? fabsf(piece[i]) : peak;
-        }
+        bpki_level_add(&meter, piece, count);
         job->frame_count += count;
     }
-    job->is_cut_short = !bpk_mixer_ended(job->mixer);
-    job->gain = peak > HIGHEST_PEAK ? HIGHEST_PEAK / peak : 1;
+    choose_fades(job, !bpk_mixer_ended(job->mixer));
+    job->gain = options->flags & BPK_RENDER_PREVIEW
+                    ? bpki_gain_for_preview(&meter)
+                    : bpki_gain_against_clipping(&meter, options->flags & BPK_RENDER_OGG);
+    bpki_level_close(&meter);
+    return meter.failed ? FAIL_MEMORY(error) : BPK_OK;
 }
 
 static float gain_at(const rendering *job, uint64_t frame) {
-    double fade_out = fmin(FADE_SECONDS * job->options.sample_rate, (double)job->frame_count / 8);
-    double fade_in = fade_out / 10;
-    double in = job->options.start_us > 0 ? (double)(frame + 1) / fade_in : 1;
-    double out = job->is_cut_short ? (double)(job->frame_count - frame) / fade_out : 1;
+    double in = job->fade_in_frames > 0 ? (double)(frame + 1) / job->fade_in_frames : 1;
+    double out = job->fade_out_frames > 0 ? (double)(job->frame_count - frame) / job->fade_out_frames : 1;
     return job->gain * (float)fmin(1, fmin(in, out));
+}
+
+/* Mixes the frames that follow the first `done`, as they are to be heard. Returns how many. */
+static size_t mix_piece(const rendering *job, uint64_t done, float piece[2 * PIECE_FRAMES]) {
+    size_t count = piece_of(job->frame_count - done);
+    bpk_mixer_mix(job->mixer, piece, count);
+    for (size_t i = 0; i < count; i++) {
+        float gain = gain_at(job, done + i);
+        piece[2 * i] *= gain;
+        piece[2 * i + 1] *= gain;
+    }
+    return count;
 }
 
 static bpk_result send_wav(const rendering *job, byte_sink sink, bpk_error *error) {
     float piece[2 * PIECE_FRAMES];
     int16_t samples[2 * PIECE_FRAMES];
-    bpk_mixer_seek(job->mixer, job->options.start_us);
     bpk_result result = bpki_send_wav_header(job->options.sample_rate, 2, job->frame_count, sink, error);
     for (uint64_t done = 0; done < job->frame_count && result == BPK_OK; done += PIECE_FRAMES) {
-        size_t count = piece_of(job->frame_count - done);
-        bpk_mixer_mix(job->mixer, piece, count);
-        for (size_t i = 0; i < count; i++) {
-            float gain = gain_at(job, done + i);
-            samples[2 * i] = sample_to_s16(piece[2 * i] * gain);
-            samples[2 * i + 1] = sample_to_s16(piece[2 * i + 1] * gain);
+        size_t count = mix_piece(job, done, piece);
+        for (size_t i = 0; i < 2 * count; i++) {
+            samples[i] = sample_to_s16(piece[i]);
         }
         result = sink.take(sink.user, (const uint8_t *)samples, count * 2 * sizeof *samples, error);
     }
     return result;
 }
 
-static bpk_result check_options(const rendering *job, int64_t end_us, bpk_error *error) {
-    const bpk_render_options *options = &job->options;
-    if (options->flags & ~(uint64_t)BPK_RENDER_BACKGROUND_ONLY) {
+static bpk_result send_ogg(const rendering *job, byte_sink sink, bpk_error *error) {
+    float piece[2 * PIECE_FRAMES];
+    ogg_writer writer;
+    bpk_result result = bpki_ogg_writer_open(&writer, job->options.sample_rate, sink, error);
+    for (uint64_t done = 0; done < job->frame_count && result == BPK_OK; done += PIECE_FRAMES) {
+        size_t count = mix_piece(job, done, piece);
+        result = bpki_ogg_write(&writer, piece, count);
+    }
+    return bpki_ogg_writer_close(&writer);
+}
+
+static bpk_result check_format(const bpk_render_options *options, int64_t length_us, bpk_error *error) {
+    bool is_ogg = options->flags & BPK_RENDER_OGG;
+    if (is_ogg && (options->sample_rate < MIN_OGG_RATE || options->sample_rate > MAX_OGG_RATE)) {
+        return FAIL(error, BPK_ERROR_ARGUMENT, "Ogg Vorbis needs a --rate from %u to %u", MIN_OGG_RATE, MAX_OGG_RATE);
+    }
+    double frame_count = frames_in(options, length_us);
+    if (is_ogg && frame_count < 0.5) {
+        return FAIL(error, BPK_ERROR_ARGUMENT, "the excerpt is shorter than one frame");
+    }
+    if (frame_count > (double)(uint64_t)MAX_WAV_FRAMES) {
+        return FAIL(error, BPK_ERROR_LIMIT, "the chart passes the limit of 4 GiB %s: take an excerpt with --length",
+                    is_ogg ? "of samples" : "for a WAV file");
+    }
+    return BPK_OK;
+}
+
+static bpk_result check_options(const bpk_render_options *options, int64_t end_us, bpk_error *error) {
+    if (options->flags & ~(uint64_t)KNOWN_FLAGS) {
         return FAIL_UNKNOWN_FLAGS(error);
     }
     if (options->start_us < 0 || options->length_us < 0) {
@@ -92,15 +150,45 @@ static bpk_result check_options(const rendering *job, int64_t end_us, bpk_error 
     if (options->length_us > 0 && options->length_us < length_us) {
         length_us = options->length_us;
     }
-    if (frames_in(job, length_us) > (double)(uint64_t)MAX_WAV_FRAMES) {
-        return FAIL(error, BPK_ERROR_LIMIT,
-                    "the chart passes the limit of 4 GiB for a WAV file: take an excerpt with --length");
-    }
-    return BPK_OK;
+    return check_format(options, length_us, error);
 }
 
-/* An excerpt needs no sound that starts over a second after its end. */
-static int64_t load_until_us(const bpk_render_options *options) {
+/* The stored point is for draws of 1, and a pack of version 1.0 has none. */
+static int64_t preview_start_of(const bpk_pack *pack, const bpk_chart *chart) {
+    bool is_as_summarised = pack != NULL;
+    for (uint32_t i = 0; i < chart->info.draw_count; i++) {
+        is_as_summarised &= chart->info.draws[i] <= 1;
+    }
+    const bpk_chart_summary *stored;
+    for (uint32_t i = 0; is_as_summarised && (stored = bpk_summary_chart(bpk_pack_summary(pack), i)); i++) {
+        if (stored->has_statistics && strcmp(stored->name, chart->info.name) == 0) {
+            return stored->preview_start_us;
+        }
+    }
+    return bpki_find_preview_start(chart);
+}
+
+bpk_result bpki_take_render_options(bpk_render_options *options, const bpk_render_options *given, const bpk_pack *pack,
+                                    const bpk_chart *chart, bpk_error *error) {
+    bpk_result result =
+        bpki_options_copy(options, sizeof *options, SIZE_THROUGH(bpk_render_options, flags), given, error);
+    if (result != BPK_OK) {
+        return result;
+    }
+    if (!options->sample_rate) {
+        options->sample_rate = DEFAULT_SAMPLE_RATE;
+    }
+    bool is_preview = options->flags & BPK_RENDER_PREVIEW;
+    if (is_preview && !options->start_us) {
+        options->start_us = preview_start_of(pack, chart);
+    }
+    if (is_preview && !options->length_us) {
+        options->length_us = BPK_PREVIEW_US;
+    }
+    return check_options(options, chart->info.end_us, error);
+}
+
+int64_t bpki_render_needs_until_us(const bpk_render_options *options) {
     const int64_t margin_us = 1000000;
     if (options->length_us == 0 || options->length_us > BPK_TIME_ALL - margin_us - options->start_us) {
         return BPK_TIME_ALL;
@@ -114,7 +202,7 @@ static bpk_result open_mixer(rendering *job, const bpk_pack *pack, const bpk_cha
         .struct_size = sizeof loading, .threads = options->threads, .flags = BPK_LOADER_NO_IMAGES};
     bpk_result result = bpk_loader_start(pack, chart, &loading, &job->loader, error);
     if (result == BPK_OK) {
-        result = bpk_loader_wait(job->loader, load_until_us(options), error);
+        result = bpk_loader_wait(job->loader, bpki_render_needs_until_us(options), error);
         bpk_loader_cancel(job->loader);
     }
     bpk_mixer_options mixing = {.struct_size = sizeof mixing,
@@ -124,27 +212,31 @@ static bpk_result open_mixer(rendering *job, const bpk_pack *pack, const bpk_cha
     return result == BPK_OK ? bpk_mixer_open(chart, job->loader, &mixing, &job->mixer, error) : result;
 }
 
+static void fill_report(const rendering *job, bpk_render_report *report) {
+    report->length_us = (int64_t)(job->frame_count * 1000000 / job->options.sample_rate);
+    report->gain = job->gain;
+    /* The struct of version 1.1 ends before it. */
+    if (report->struct_size >= SIZE_THROUGH(bpk_render_report, start_us)) {
+        report->start_us = job->options.start_us;
+    }
+}
+
 bpk_result bpk_export_render(const bpk_pack *pack, const bpk_chart *chart, const bpk_render_options *options,
                              bpk_send_fn send, void *user, bpk_render_report *report, bpk_error *error) {
     rendering job = {0};
-    bpk_result result =
-        bpki_options_copy(&job.options, sizeof job.options, SIZE_THROUGH(bpk_render_options, flags), options, error);
-    if (!job.options.sample_rate) {
-        job.options.sample_rate = DEFAULT_SAMPLE_RATE;
-    }
-    if (result == BPK_OK) {
-        result = check_options(&job, bpk_chart_get_info(chart)->end_us, error);
-    }
+    bpk_result result = bpki_take_render_options(&job.options, options, pack, chart, error);
     if (result == BPK_OK) {
         result = open_mixer(&job, pack, chart, error);
     }
     if (result == BPK_OK) {
-        measure(&job);
-        result = send_wav(&job, (byte_sink){send, user}, error);
+        result = measure(&job, error);
+    }
+    if (result == BPK_OK) {
+        bpk_mixer_seek(job.mixer, job.options.start_us);
+        result = (job.options.flags & BPK_RENDER_OGG ? send_ogg : send_wav)(&job, (byte_sink){send, user}, error);
     }
     if (result == BPK_OK && report) {
-        report->length_us = (int64_t)(job.frame_count * 1000000 / job.options.sample_rate);
-        report->gain = job.gain;
+        fill_report(&job, report);
     }
     bpk_mixer_close(job.mixer);
     bpk_loader_close(job.loader);

@@ -1,10 +1,9 @@
 /* chart. */
 #include <bmspack/playback.h>
 
-#include "packer/base/chart_summary.h"
 #include "packer/cli/commands/commands.h"
 #include "packer/cli/describe.h"
-#include "packer/cli/operands.h"
+#include "packer/cli/reviewing.h"
 
 #include <inttypes.h>
 
@@ -103,18 +102,13 @@ static void describe_tables(json_writer *json, const bpk_chart *chart) {
     json_close(json, ']');
 }
 
-static void put_file_name(json_writer *json, const char *key, const bpk_pack *pack, bpk_file_id file) {
-    const bpk_file_info *info = bpk_file_get_info(pack, file);
-    json_put_text(json, key, info ? info->name : NULL);
-}
-
-static void describe_sounds(json_writer *json, const bpk_pack *pack, const bpk_chart *chart) {
+static void describe_sounds(json_writer *json, const bpk_review *review, const bpk_chart *chart) {
     const bpk_chart_info *info = bpk_chart_get_info(chart);
     json_open(json, "sounds", '{');
     for (uint32_t id = 0; id < info->sound_slot_count; id++) {
         const bpk_sound_slot *slot = bpk_chart_sound_slot(chart, id);
         if (slot) {
-            put_file_name(json, format_id(id, info->id_base).text, pack, slot->file);
+            json_put_text(json, format_id(id, info->id_base).text, bpk_review_file_name(review, slot->file));
         }
     }
     json_close(json, '}');
@@ -131,13 +125,13 @@ static void describe_sounds(json_writer *json, const bpk_pack *pack, const bpk_c
     json_close(json, '}');
 }
 
-static void describe_images(json_writer *json, const bpk_pack *pack, const bpk_chart *chart) {
+static void describe_images(json_writer *json, const bpk_review *review, const bpk_chart *chart) {
     const bpk_chart_info *info = bpk_chart_get_info(chart);
     json_open(json, "images", '{');
     for (uint32_t id = 0; id < info->image_slot_count; id++) {
         const bpk_image_slot *slot = bpk_chart_image_slot(chart, id);
         if (slot) {
-            put_file_name(json, format_id(id, info->id_base).text, pack, slot->file);
+            json_put_text(json, format_id(id, info->id_base).text, bpk_review_file_name(review, slot->file));
         }
     }
     json_close(json, '}');
@@ -158,15 +152,9 @@ static void describe_images(json_writer *json, const bpk_pack *pack, const bpk_c
     json_close(json, '}');
 }
 
-static void describe_info(json_writer *json, const bpk_summary *song, const bpk_chart *chart) {
+static void describe_info(json_writer *json, const bpk_chart_summary *summary, const bpk_chart *chart) {
     const bpk_chart_info *info = bpk_chart_get_info(chart);
-    const bpk_chart_summary *listed;
-    for (uint32_t i = 0; (listed = bpk_summary_chart(song, i)) && strcmp(listed->name, info->name) != 0; i++) {
-    }
-    /* The hashes and the count of missing files hold for every draw. */
-    bpk_chart_summary drawn = listed ? *listed : (bpk_chart_summary){0};
-    summarise_chart(info, &drawn);
-    describe_chart(json, &drawn);
+    describe_chart(json, summary);
     json_put_integer(json, "end_us", info->end_us);
     json_put_number(json, "total", info->total);
     json_put_integer(json, "rank", info->rank);
@@ -189,11 +177,9 @@ static void describe_info(json_writer *json, const bpk_summary *song, const bpk_
     json_close(json, ']');
 }
 
-static void print_text(const bpk_chart *chart) {
+static void print_text(const bpk_chart *chart, const bpk_chart_summary *summary) {
     const bpk_chart_info *info = bpk_chart_get_info(chart);
-    bpk_chart_summary drawn = {0};
-    summarise_chart(info, &drawn);
-    print_chart_summary(&drawn);
+    print_chart_summary(summary);
     for (uint32_t i = 0; i < info->draw_count; i++) {
         printf("%s%" PRIu32 "%s", i ? "," : "    draws: ", info->draws[i], i + 1 == info->draw_count ? "\n" : "");
     }
@@ -211,35 +197,34 @@ static void print_text(const bpk_chart *chart) {
     printf("%7s %10.3f\n", "end", (double)info->length_us / 1e6);
 }
 
-static int show_chart(const command_line *line, const bpk_pack *pack, const bpk_chart *chart) {
+static int show_chart(const command_line *line, const chosen_chart *chosen) {
+    const bpk_chart *chart = chosen->chart;
     if (!line->json) {
-        print_text(chart);
+        print_text(chart, chosen->summary);
         return STATUS_OK;
     }
     json_writer json = {0};
     json_open(&json, NULL, '{');
-    describe_info(&json, bpk_pack_summary(pack), chart);
+    describe_info(&json, chosen->summary, chart);
     describe_tables(&json, chart);
     describe_objects(&json, "notes", chart, BPK_OBJECT_NOTE, BPK_OBJECT_BGM);
     describe_objects(&json, "events", chart, BPK_OBJECT_IMAGE, BPK_OBJECT_OTHER);
-    describe_sounds(&json, pack, chart);
-    describe_images(&json, pack, chart);
+    describe_sounds(&json, chosen->review, chart);
+    describe_images(&json, chosen->review, chart);
     json_close(&json, '}');
     return STATUS_OK;
 }
 
 static int run_chart(command_line *line) {
-    return with_chart(line, show_chart);
+    return with_chosen_chart(line, line->json ? NEEDS_FILE_NAMES : NEEDS_NOTES, show_chart);
 }
 
 const command chart_command = {
     .name = "chart",
-    .operands = "PACK [NAME]",
+    .operands = "SOURCE [NAME]",
     .summary = "Show a chart as a game gets it",
-    .details =
-        "NAME is the chart's path in the song; the default is the first. --json gives every bar, timing change, note\n"
-        "and slot.",
-    .options = " random seed json ",
+    .details = CHART_OPERANDS_HELP "--json gives every bar, timing change, note and slot.",
+    .options = " encoding random seed json ",
     .min_operands = 1,
     .max_operands = 2,
     .takes_names = true,

@@ -5,7 +5,8 @@
 #include "packer/cli/commands/commands.h"
 #include "packer/cli/console.h"
 #include "packer/cli/destination.h"
-#include "packer/cli/operands.h"
+#include "packer/cli/plot/lettering.h"
+#include "packer/cli/reviewing.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -15,18 +16,36 @@ static bpk_result send_png(void *user, byte_sink sink, bpk_error *error) {
     return bpki_send_png(picture->rgba, picture->width, picture->height, sink, error);
 }
 
-static int plot(const command_line *line, const bpk_pack *pack, const bpk_chart *chart) {
-    (void)pack;
-    plot_picture picture = {0};
+static bool is_korean(const bpk_chart_summary *chart) {
+    return has_hangul(chart->title) || has_hangul(chart->subtitle) || has_hangul(chart->artist);
+}
+
+static void warn_of_undrawn(const char *output, int32_t character) {
+    char message[200];
+    (void)snprintf(message, sizeof message,
+                   "found no font for some of the text (such as U+%04X), so that is drawn as '?': install one, such as "
+                   "Noto Sans CJK",
+                   (unsigned)character);
+    print_diagnostic(is_standard_output(output) ? "standard output" : output, 0, "warning", message);
+}
+
+static int plot(const command_line *line, const chosen_chart *chosen) {
+    os_fonts *fonts = os_fonts_open(is_korean(chosen->summary));
+    plot_picture picture;
     bpk_error error;
-    if (plot_chart(chart, &picture, &error) != BPK_OK) {
+    bpk_result result = plot_chart(chosen->chart, chosen->summary, fonts, &picture, &error);
+    os_fonts_close(fonts);
+    if (result != BPK_OK) {
         return print_pack_error(line->operands[0], &error);
+    }
+    if (picture.undrawn) {
+        warn_of_undrawn(line->output, picture.undrawn);
     }
     int status = write_output(line, line->output, send_png, &picture);
     if (status == STATUS_OK && !line->quiet && !is_standard_output(line->output)) {
         print_escaped(stdout, line->output);
         printf(": %" PRIu32 " x %" PRIu32 " picture of ", picture.width, picture.height);
-        print_escaped(stdout, bpk_chart_get_info(chart)->name);
+        print_escaped(stdout, chosen->summary->name);
         printf("\n");
     }
     free(picture.rgba);
@@ -34,15 +53,17 @@ static int plot(const command_line *line, const bpk_pack *pack, const bpk_chart 
 }
 
 static int run_plot(command_line *line) {
-    return line->output ? with_chart(line, plot) : usage_error(line, "plot needs -o FILE.png");
+    return line->output ? with_chosen_chart(line, NEEDS_NOTES, plot) : usage_error(line, "plot needs -o FILE.png");
 }
 
 const command plot_command = {
     .name = "plot",
-    .operands = "PACK [NAME]",
+    .operands = "SOURCE [NAME]",
     .summary = "Draw a chart as a PNG picture",
-    .details = "Measures run from bottom to top, in columns from left to right.",
-    .options = " output random seed quiet ",
+    .details = CHART_OPERANDS_HELP
+    "Measures run from bottom to top, in columns from left to right, below the counts and a graph of the notes in\n"
+    "each second.",
+    .options = " output encoding random seed quiet ",
     .output = "the PNG file to write, or - for standard output (required)",
     .min_operands = 1,
     .max_operands = 2,

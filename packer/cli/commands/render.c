@@ -1,51 +1,67 @@
 /* render. */
+#include "packer/base/path.h"
 #include "packer/cli/arguments.h"
 #include "packer/cli/commands/commands.h"
 #include "packer/cli/console.h"
 #include "packer/cli/destination.h"
-#include "packer/cli/operands.h"
+#include "packer/cli/reviewing.h"
 
 #include <math.h>
 
 typedef struct rendering {
-    const bpk_pack *pack;
-    const bpk_chart *chart;
+    const chosen_chart *chosen;
     const bpk_render_options *options;
     bpk_render_report report;
 } rendering;
 
-static bpk_result send_wav(void *user, byte_sink sink, bpk_error *error) {
+static bpk_result send_sound(void *user, byte_sink sink, bpk_error *error) {
     rendering *job = user;
-    return bpk_export_render(job->pack, job->chart, job->options, sink.take, sink.user, &job->report, error);
+    return bpk_review_render(job->chosen->review, job->chosen->chart, job->options, sink.take, sink.user, &job->report,
+                             error);
 }
 
-static int render(const command_line *line, const bpk_pack *pack, const bpk_chart *chart) {
-    rendering job = {pack, chart, &line->render, {.struct_size = sizeof job.report}};
-    int status = write_output(line, line->output, send_wav, &job);
+static void print_outcome(const command_line *line, const rendering *job) {
+    print_escaped(stdout, line->output);
+    printf(": %s of ", format_duration((double)job->report.length_us / 1e6).text);
+    print_escaped(stdout, job->chosen->summary->name);
+    if (line->preview) {
+        printf(" from %s", format_duration((double)job->report.start_us / 1e6).text);
+    }
+    if (job->report.gain != 1) {
+        printf(", turned %s by %.1f dB", job->report.gain < 1 ? "down" : "up", fabs(20 * log10(job->report.gain)));
+    }
+    printf("\n");
+}
+
+static int render(const command_line *line, const chosen_chart *chosen) {
+    rendering job = {chosen, &line->render, {.struct_size = sizeof job.report}};
+    int status = write_output(line, line->output, send_sound, &job);
     if (status == STATUS_OK && !line->quiet && !is_standard_output(line->output)) {
-        print_escaped(stdout, line->output);
-        printf(": %s of ", format_duration((double)job.report.length_us / 1e6).text);
-        print_escaped(stdout, bpk_chart_get_info(chart)->name);
-        if (job.report.gain < 1) {
-            printf(", turned down by %.1f dB", -20 * log10(job.report.gain));
-        }
-        printf("\n");
+        print_outcome(line, &job);
     }
     return status;
 }
 
 static int run_render(command_line *line) {
+    if (!line->output) {
+        return usage_error(line, "render needs -o FILE.wav or -o FILE.ogg");
+    }
+    static const char *const ogg_extensions[] = {".ogg", ".oga", NULL};
     line->render.threads = line->packer.threads;
-    return line->output ? with_chart(line, render) : usage_error(line, "render needs -o FILE.wav");
+    line->render.flags |= bpki_has_extension(line->output, ogg_extensions) ? BPK_RENDER_OGG : 0;
+    line->render.flags |= line->preview ? BPK_RENDER_PREVIEW : 0;
+    return with_chosen_chart(line, NEEDS_SOUNDS, render);
 }
 
 const command render_command = {
     .name = "render",
-    .operands = "PACK [NAME]",
-    .summary = "Play a chart into a WAV file",
-    .details = "Writes 16-bit stereo, turned down just enough not to clip. An excerpt fades at the ends that are cut.",
-    .options = " output start length rate background-only random seed jobs quiet ",
-    .output = "the WAV file to write, or - for standard output (required)",
+    .operands = "SOURCE [NAME]",
+    .summary = "Play a chart into a WAV or Ogg file",
+    .details = CHART_OPERANDS_HELP
+    "Writes stereo, turned down just enough not to clip. An excerpt fades at the ends that are cut. --preview takes\n"
+    "the busiest 15 seconds, unless --start or --length say otherwise.",
+    .options = " output encoding preview start length rate background-only random seed jobs quiet ",
+    .output = "the .wav or .ogg file to write, or - for WAV on standard output (required)",
     .min_operands = 1,
     .max_operands = 2,
     .takes_names = true,

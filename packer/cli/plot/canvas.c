@@ -37,24 +37,23 @@ void canvas_fill(canvas *target, int left, int top, int width, int height, uint3
     }
 }
 
-static bool is_in_font(char character) {
-    return character >= ' ' && character <= '~';
-}
-
-/* Takes the next glyph from `*text`, which must not be at its end. */
-static char take_glyph(const char **text) {
-    if (is_in_font(**text)) {
-        return *(*text)++;
+void canvas_blend_row(canvas *target, int left, int y, const uint8_t *shares, int width, uint32_t color) {
+    if (y < 0 || y >= target->height) {
+        return;
     }
-    while (**text && !is_in_font(**text)) {
-        (*text)++;
+    for (int x = clamp(left, target->width); x < clamp(left + width, target->width); x++) {
+        uint8_t *pixel = target->rgba + ((size_t)y * (size_t)target->width + (size_t)x) * 4;
+        uint32_t share = shares[x - left];
+        for (int channel = 0; channel < 3; channel++) {
+            uint32_t ink = color >> (16 - 8 * channel) & 0xFF;
+            pixel[channel] = (uint8_t)((ink * share + pixel[channel] * (255 - share) + 127) / 255);
+        }
     }
-    return '?';
 }
 
 int canvas_text(canvas *target, int left, int top, int scale, uint32_t color, const char *text) {
     while (*text && left < target->width) {
-        char glyph[2] = {take_glyph(&text), '\0'};
+        char glyph[2] = {*text++, '\0'};
         font_vertex strokes[MAX_GLYPH_STROKES][4];
         int stroke_count = stb_easy_font_print(0, 0, glyph, NULL, strokes, (int)sizeof strokes);
         for (int i = 0; i < stroke_count; i++) {
@@ -70,7 +69,7 @@ int canvas_text(canvas *target, int left, int top, int scale, uint32_t color, co
 int canvas_text_width(const char *text) {
     int width = 0;
     while (*text) {
-        char glyph[2] = {take_glyph(&text), '\0'};
+        char glyph[2] = {*text++, '\0'};
         width += stb_easy_font_width(glyph);
     }
     return width;

@@ -19,8 +19,10 @@ bool canvas_create(canvas *target, int width, int height, uint32_t color);
 
 void canvas_fill(canvas *target, int left, int top, int width, int height, uint32_t color);
 
-/* Draws one line of UTF-8 and returns the x at which it ends. The font has only ASCII: a run of anything else shows as
- * one '?'. */
+/* Mixes the colour into a row of pixels, each by its share out of 255. */
+void canvas_blend_row(canvas *target, int left, int y, const uint8_t *shares, int width, uint32_t color);
+
+/* Draws one line of printable ASCII in a small built-in font, and returns the x at which it ends. */
 int canvas_text(canvas *target, int left, int top, int scale, uint32_t color, const char *text);
 
 /* At scale 1. */

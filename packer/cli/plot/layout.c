@@ -6,11 +6,10 @@
 #include <stdlib.h>
 
 enum {
-    MIN_WIDTH = 720, /* room for the title */
-    TITLE_HEIGHT = 48,
+    MIN_WIDTH = 720,                       /* room for the title */
     HEADROOM = 3 * CANVAS_LINE_HEIGHT + 2, /* for the labels of a change at the very top of a column */
     ROW_HEIGHT = HEADROOM + PLOT_COLUMN_HEIGHT,
-    MAX_ROWS = (PLOT_MAX_HEIGHT - TITLE_HEIGHT - PLOT_MARGIN) / ROW_HEIGHT,
+    MAX_ROWS = (PLOT_MAX_HEIGHT - PLOT_HEADING_HEIGHT - PLOT_MARGIN) / ROW_HEIGHT,
     MIN_MEASURE_HEIGHT = CANVAS_LINE_HEIGHT + 2, /* room for its number */
     MIN_NOTE_SPACING = 6,
     MAX_NOTE_SPACING = 24,
@@ -107,7 +106,7 @@ static void fit_to_picture(plot_layout *layout) {
     layout->columns_per_row = (layout->column_count + rows - 1) / rows;
     int width = layout->columns_per_row * column_width(layout) + PLOT_MARGIN;
     layout->width = width > MIN_WIDTH ? width : MIN_WIDTH;
-    layout->height = TITLE_HEIGHT + rows * ROW_HEIGHT + PLOT_MARGIN;
+    layout->height = PLOT_HEADING_HEIGHT + rows * ROW_HEIGHT + PLOT_MARGIN;
 }
 
 static void measure_columns(plot_layout *layout) {
@@ -149,7 +148,7 @@ plot_point plot_column_point(const plot_layout *layout, int column, int rise) {
         .column = column,
         .rise = rise,
         .x = column % layout->columns_per_row * column_width(layout) + PLOT_NUMBER_WIDTH,
-        .y = TITLE_HEIGHT + (column / layout->columns_per_row + 1) * ROW_HEIGHT - rise,
+        .y = PLOT_HEADING_HEIGHT + (column / layout->columns_per_row + 1) * ROW_HEIGHT - rise,
     };
 }
 

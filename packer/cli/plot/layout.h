@@ -19,6 +19,14 @@ enum {
     PLOT_LABEL_WIDTH = 52   /* right of the lanes, for tempos and stops */
 };
 
+/* From the top: four lines of text, the density graph with its times, and the legend. */
+enum {
+    PLOT_GRAPH_TOP = 108,
+    PLOT_GRAPH_HEIGHT = 60,
+    PLOT_LEGEND_TOP = PLOT_GRAPH_TOP + PLOT_GRAPH_HEIGHT + 26,
+    PLOT_HEADING_HEIGHT = PLOT_LEGEND_TOP + 1
+};
+
 #define PLOT_NO_BAR UINT32_MAX
 
 /* A measure that has a length, or the part of a bmson chart before its first bar line. */

@@ -3,6 +3,8 @@
 #include "chunkspec/base/error.h"
 #include "packer/cli/plot/canvas.h"
 #include "packer/cli/plot/colors.h"
+#include "packer/cli/plot/density.h"
+#include "packer/cli/plot/heading.h"
 #include "packer/cli/plot/layout.h"
 #include "packer/cli/plot/timing.h"
 
@@ -10,35 +12,6 @@
 #include <stdio.h>
 
 enum { NOTE_HEIGHT = 4, MINE_SIZE = 5, MIN_BEAT_SPACING = 16, COUNTS_PER_BEAT = BPK_COUNTS_PER_MEASURE / 4 };
-
-static void draw_title(canvas *target, const bpk_chart_info *info) {
-    int x = canvas_text(target, PLOT_MARGIN, PLOT_MARGIN, 2, PLOT_TITLE, info->title);
-    x = canvas_text(target, x + 10, PLOT_MARGIN, 2, PLOT_TITLE, info->subtitle);
-    canvas_text(target, x + 20, PLOT_MARGIN, 2, PLOT_CAPTION, info->artist);
-
-    char tempo[64], facts[384];
-    snprintf(tempo, sizeof tempo, info->min_bpm == info->max_bpm ? "%.7g" : "%.7g to %.7g", info->min_bpm,
-             info->max_bpm);
-    long long seconds = info->length_us / 1000000;
-    snprintf(facts, sizeof facts, "%.160s    %dK    level %.16s    %u notes    %s BPM    %lld:%02lld", info->name,
-             (int)info->mode, *info->level ? info->level : "-", (unsigned)info->total_notes, tempo, seconds / 60,
-             seconds % 60);
-    canvas_text(target, PLOT_MARGIN, PLOT_MARGIN + 22, 1, PLOT_CAPTION, facts);
-}
-
-static void draw_legend(canvas *target) {
-    static const struct {
-        uint32_t color;
-        const char *text;
-    } entries[] = {
-        {PLOT_METER, "meter"},   {PLOT_TEMPO, "tempo"}, {PLOT_STOP, "stop"},
-        {PLOT_SCROLL, "scroll"}, {PLOT_MINE, "mine"},   {PLOT_CAPTION, "* several: the last value, or the stops' sum"},
-    };
-    int x = PLOT_MARGIN;
-    for (size_t i = 0; i < COUNT_OF(entries); i++) {
-        x = canvas_text(target, x, PLOT_MARGIN + 35, 1, entries[i].color, entries[i].text) + 16;
-    }
-}
 
 static void draw_line(canvas *target, const plot_layout *layout, plot_point point, uint32_t color) {
     canvas_fill(target, point.x, point.y, layout->lanes.width, 1, color);
@@ -154,20 +127,21 @@ static void draw_objects(canvas *target, const plot_layout *layout, const bpk_ch
     }
 }
 
-bpk_result plot_chart(const bpk_chart *chart, plot_picture *picture, bpk_error *error) {
+bpk_result plot_chart(const bpk_chart *chart, const bpk_chart_summary *summary, os_fonts *fonts, plot_picture *picture,
+                      bpk_error *error) {
     *picture = (plot_picture){0};
     plot_layout layout;
     canvas target;
     bool has_memory =
         plot_layout_create(chart, &layout) && canvas_create(&target, layout.width, layout.height, PLOT_PAGE);
     if (has_memory) {
-        draw_title(&target, bpk_chart_get_info(chart));
-        draw_legend(&target);
+        int32_t undrawn = plot_heading(&target, fonts, bpk_chart_get_info(chart), summary);
+        plot_density(&target, summary);
         draw_columns(&target, &layout);
         draw_measures(&target, &layout, chart);
         plot_timing(&target, &layout, chart);
         draw_objects(&target, &layout, chart);
-        *picture = (plot_picture){target.rgba, (uint32_t)target.width, (uint32_t)target.height};
+        *picture = (plot_picture){target.rgba, (uint32_t)target.width, (uint32_t)target.height, undrawn};
     }
     plot_layout_destroy(&layout);
     return has_memory ? BPK_OK : FAIL_MEMORY(error);

@@ -54,12 +54,18 @@ typedef struct bpk_render_options {
 
 /* Plays only the background track, without the notes. */
 #define BPK_RENDER_BACKGROUND_ONLY 1u
+/* Writes Ogg Vorbis in place of WAV. The sample rate has to be from 8000 to 192000. */
+#define BPK_RENDER_OGG 2u
+/* The excerpt for a song list, faded at both ends and brought to -16 LUFS as far as its peak allows. It starts at the
+ * chart's preview_start_us and lasts BPK_PREVIEW_US, unless start_us or length_us say otherwise. */
+#define BPK_RENDER_PREVIEW 4u
 
 /* You set `struct_size`, and the library fills in the rest. */
 typedef struct bpk_render_report {
     size_t struct_size;
     int64_t length_us;
-    double gain; /* 1, or less if the sound had to be turned down */
+    double gain;      /* 1, or less if the sound had to be turned down; a preview's may be more */
+    int64_t start_us; /* in the chart */
 } bpk_render_report;
 
 /* Plays a chart of the pack into a 16-bit stereo WAV file, turned down just enough not to clip. An excerpt fades at the

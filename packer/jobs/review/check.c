@@ -2,6 +2,7 @@
 #include "packer/build/assemble.h"
 #include "packer/build/selection.h"
 #include "packer/jobs/options.h"
+#include "packer/jobs/review/checklist/checklist.h"
 #include "packer/source/open.h"
 
 static bool write_nowhere(void *user, uint64_t offset, const void *data, size_t size) {
@@ -12,24 +13,28 @@ static bool write_nowhere(void *user, uint64_t offset, const void *data, size_t 
     return true;
 }
 
-static bpk_result check_selected(song_source *song, song_reporter *reporter, bpk_summary **summary, bpk_error *error) {
+static bpk_result check_selected(song_source *song, song_reporter *reporter, bpk_advice_fn advise,
+                                 bpk_summary **summary, bpk_error *error) {
     song_plan plan;
-    bpk_result result = bpki_plan_open(&plan, song, reporter, error);
+    bpk_result result = (advise ? bpki_plan_open_with_outlines : bpki_plan_open)(&plan, song, reporter, error);
     plan.decodes_all = true;
     if (result == BPK_OK) {
         result = bpki_assemble(&plan, write_nowhere, NULL, error);
+    }
+    bpki_report_repeats(reporter, "");
+    if (result == BPK_OK && advise) {
+        result = bpki_run_checklist(&plan, advise, reporter->listener->user, error);
     }
     if (result == BPK_OK && summary) {
         memset(plan.summary.song.fingerprint, 0, FINGERPRINT_SIZE);
         result = bpki_summary_copy(&plan.summary, summary, error);
     }
     bpki_plan_close(&plan);
-    bpki_report_repeats(reporter, "");
     return result;
 }
 
-bpk_result bpk_packer_check(const char *source, const bpk_packer_options *options, bpk_summary **summary,
-                            bpk_error *error) {
+bpk_result bpk_review_check(const char *source, const bpk_packer_options *options, bpk_advice_fn advise,
+                            bpk_summary **summary, bpk_error *error) {
     if (summary) {
         *summary = NULL;
     }
@@ -46,11 +51,16 @@ bpk_result bpk_packer_check(const char *source, const bpk_packer_options *option
         result = bpki_select_files(&song, &reporter, error);
     }
     if (result == BPK_OK) {
-        result = check_selected(&song, &reporter, summary, error);
+        result = check_selected(&song, &reporter, advise, summary, error);
     }
     if (summary && *summary) {
         (*summary)->profile = chosen.profile;
     }
     bpki_source_close(&song);
     return result;
+}
+
+bpk_result bpk_packer_check(const char *source, const bpk_packer_options *options, bpk_summary **summary,
+                            bpk_error *error) {
+    return bpk_review_check(source, options, NULL, summary, error);
 }

@@ -1,0 +1,186 @@
+#include "packer/cli/check_report.h"
+
+#include "packer/cli/console.h"
+
+#include <inttypes.h>
+
+static const struct {
+    const char *key, *heading;
+    bool is_normal_practice;
+} sections[CHECKED_KIND_COUNT] = {
+    [BPK_FINDING_REPAIR] = {"repairs", "Chart repairs", false},
+    [BPK_FINDING_MISSING] = {"missing", "Missing files", false},
+    [BPK_FINDING_UNDECODABLE] = {"undecodable", "Undecodable files", false},
+    [BPK_FINDING_ODD_FILE] = {"odd_files", "Odd files", false},
+    [BPK_FINDING_OTHER_CASE] = {"other_case", "Names found only in another case", false},
+    [BPK_FINDING_OTHER_EXTENSION] = {"other_extension", "Names found only with another extension (normal practice)",
+                                     true},
+    [BPK_FINDING_UNUSED] = {"unused", "Unused files (no fault)", true},
+};
+
+/* A song that ships .ogg for .wav would otherwise bury its real faults under a thousand lines. */
+#define EXTENSIONS_SHOWN 10u
+
+/* A finding or a piece of advice. */
+typedef struct report_item {
+    const char *file, *label, *message; /* the label is "warning", "" or a rule's name */
+    uint64_t count;
+    uint32_t line;
+} report_item;
+
+static void put_item(byte_buffer *list, report_item item) {
+    put_u32(list, item.line);
+    put_u64(list, item.count);
+    put_text(list, item.file);
+    put_text(list, item.label);
+    put_text(list, item.message);
+}
+
+static report_item take_item(byte_cursor *list) {
+    report_item item = {.line = take_u32(list)};
+    item.count = take_u64(list);
+    item.file = take_text(list);
+    item.label = take_text(list);
+    item.message = take_text(list);
+    return item;
+}
+
+void keep_finding(void *report, const bpk_finding *finding) {
+    check_report *kept = report;
+    const char *label = finding->is_warning ? "warning" : "";
+    /* A library run may report on the song in ways that a check does not. */
+    bpk_finding_kind kind = finding->kind < CHECKED_KIND_COUNT ? finding->kind : BPK_FINDING_ODD_FILE;
+    put_item(&kept->findings[kind],
+             (report_item){finding->file, label, finding->message, finding->count, finding->line});
+    if (finding->is_warning) {
+        kept->warning_count += finding->count;
+    }
+}
+
+void keep_advice(void *report, const bpk_advice *advice) {
+    check_report *kept = report;
+    put_item(&kept->advice,
+             (report_item){advice->file, advice->rule->name, advice->message, advice->count, advice->line});
+    kept->advice_count++;
+}
+
+bpk_result clear_report(check_report *report, bpk_error *error) {
+    bool failed = report->advice.failed;
+    bpki_buffer_free(&report->advice);
+    for (size_t kind = 0; kind < CHECKED_KIND_COUNT; kind++) {
+        failed |= report->findings[kind].failed;
+        bpki_buffer_free(&report->findings[kind]);
+    }
+    *report = (check_report){0};
+    return failed ? FAIL_MEMORY(error) : BPK_OK;
+}
+
+bpk_result judge_report(const command_line *line, const check_report *report, const char *source, bpk_error *error) {
+    uint64_t warnings = report->warning_count, advice = report->advice_count;
+    if (line->pedantic && warnings + advice > 0) {
+        return FAIL_IN(error, source, BPK_ERROR_SOURCE,
+                       "%" PRIu64 " warning%s and %" PRIu64 " piece%s of advice under --pedantic", warnings,
+                       plural(warnings), advice, plural(advice));
+    }
+    if ((line->packer.flags & BPK_PACKER_STRICT) && warnings > 0) {
+        return FAIL_IN(error, source, BPK_ERROR_SOURCE, "%" PRIu64 " warning%s under --strict", warnings,
+                       plural(warnings));
+    }
+    return BPK_OK;
+}
+
+static void print_section(const char *source, const char *heading, byte_cursor list, uint64_t most_shown) {
+    if (list.left == 0) {
+        return;
+    }
+    printf("%s:\n", heading);
+    uint64_t count = 0;
+    while (list.left > 0) {
+        report_item item = take_item(&list);
+        if (++count <= most_shown) {
+            printf("  ");
+            print_finding(stdout, *item.file ? item.file : source, item.line, item.label, item.message);
+        }
+    }
+    if (count > most_shown) {
+        printf("  and %" PRIu64 " more, which --json lists\n", count - most_shown);
+    }
+    printf("\n");
+}
+
+static bool says_the_same(const report_item *a, const report_item *b) {
+    return strcmp(a->label, b->label) == 0 && strcmp(a->message, b->message) == 0;
+}
+
+/* The charts of a song tend to share a slip, and then share its line. */
+static void print_advice(byte_cursor list) {
+    if (list.left == 0) {
+        return;
+    }
+    printf("Advice:\n");
+    report_item before = {.label = "", .message = ""};
+    bool has_open_line = false;
+    while (list.left > 0) {
+        report_item item = take_item(&list);
+        if (says_the_same(&item, &before)) {
+            printf("%s", has_open_line ? ", " : "      the same for ");
+            print_escaped(stdout, item.file);
+            if (item.line) {
+                printf(":%" PRIu32, item.line);
+            }
+            has_open_line = true;
+        } else {
+            printf("%s  ", has_open_line ? "\n" : "");
+            print_finding(stdout, item.file, item.line, item.label, item.message);
+            has_open_line = false;
+        }
+        before = item;
+    }
+    printf("%s\n", has_open_line ? "\n" : "");
+}
+
+void print_report(const check_report *report, const char *source, bool with_normal_practice) {
+    for (size_t kind = 0; kind < CHECKED_KIND_COUNT; kind++) {
+        if (with_normal_practice || !sections[kind].is_normal_practice) {
+            print_section(source, sections[kind].heading, buffer_cursor(&report->findings[kind]),
+                          kind == BPK_FINDING_OTHER_EXTENSION ? EXTENSIONS_SHOWN : UINT64_MAX);
+        }
+    }
+    print_advice(buffer_cursor(&report->advice));
+}
+
+void print_verdict(uint64_t warning_count, uint64_t advice_count) {
+    printf("%" PRIu64 " warning%s", warning_count, plural(warning_count));
+    if (advice_count > 0) {
+        printf(", %" PRIu64 " piece%s of advice", advice_count, plural(advice_count));
+    }
+}
+
+static void describe_items(json_writer *json, const char *key, byte_cursor list, bool is_advice) {
+    json_open(json, key, '[');
+    while (list.left > 0) {
+        report_item item = take_item(&list);
+        json_open(json, NULL, '{');
+        if (is_advice) {
+            json_put_text(json, "rule", item.label);
+        }
+        json_put_text(json, "file", item.file);
+        json_put_integer(json, "line", item.line);
+        json_put_text(json, "message", item.message);
+        if (is_advice) {
+            json_put_size(json, "count", item.count);
+        }
+        json_close(json, '}');
+    }
+    json_close(json, ']');
+}
+
+void describe_report(json_writer *json, const check_report *report, const char *source, const bpk_summary *song) {
+    json_put_text(json, "source", source);
+    json_put_size(json, "warning_count", report->warning_count);
+    json_put_size(json, "decoded_size", song ? song->decoded_size : 0);
+    for (size_t kind = 0; kind < CHECKED_KIND_COUNT; kind++) {
+        describe_items(json, sections[kind].key, buffer_cursor(&report->findings[kind]), false);
+    }
+    describe_items(json, "advice", buffer_cursor(&report->advice), true);
+}

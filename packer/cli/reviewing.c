@@ -1,0 +1,55 @@
+#include "packer/cli/reviewing.h"
+
+#include "packer/base/path.h"
+#include "packer/cli/console.h"
+#include "packer/cli/watch.h"
+#include "packer/os/files.h"
+
+#include <stdlib.h>
+
+static void print_unless_about_files(void *user, const bpk_finding *finding) {
+    if (finding->kind == BPK_FINDING_REPAIR || finding->kind == BPK_FINDING_UNDECODABLE) {
+        print_heard(user, finding);
+    }
+}
+
+bpk_packer_options review_options(const command_line *line, chart_need need) {
+    bpk_packer_options options = line->packer;
+    options.hear = need == NEEDS_SOUNDS ? print_heard : print_unless_about_files;
+    return options;
+}
+
+static void note_the_default(const command_line *line, const char *name) {
+    const char *source = line->operands[0];
+    bool is_the_source = equals_in_any_case(bpki_extension(source), bpki_extension(name)) && kind_at(source) == OS_FILE;
+    if (line->operand_count > 1 || line->quiet || is_the_source) {
+        return;
+    }
+    char *note = bpki_format("no chart was named, so this is the first: %s", name);
+    print_diagnostic(source, 0, "note", note ? note : "");
+    free(note);
+}
+
+int with_chosen_chart(const command_line *line, chart_need need,
+                      int (*act)(const command_line *line, const chosen_chart *chosen)) {
+    bpk_packer_options options = review_options(line, need);
+    chosen_chart chosen = {0};
+    bpk_error error;
+    if (bpk_review_open(line->operands[0], &options, &chosen.review, &error) != BPK_OK) {
+        return print_error(&error);
+    }
+    const char *name = line->operand_count > 1 ? line->operands[1] : NULL;
+    uint32_t flags = need == NEEDS_NOTES ? BPK_REVIEW_TRUST_NAMES : 0;
+    bpk_chart *chart;
+    int status;
+    if (bpk_review_load_chart(chosen.review, name, &line->chart, flags, &chart, &chosen.summary, &error) == BPK_OK) {
+        chosen.chart = chart;
+        note_the_default(line, chosen.summary->name);
+        status = act(line, &chosen);
+    } else {
+        status = print_error(&error);
+    }
+    bpk_chart_close(chart);
+    bpk_review_close(chosen.review);
+    return status;
+}

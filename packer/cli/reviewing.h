@@ -1,0 +1,29 @@
+/* Getting at the song and the chart that a command line names, whether they are packed or not. */
+#ifndef BPKI_REVIEWING_H
+#define BPKI_REVIEWING_H
+
+#include <bmspack/review.h>
+
+#include "packer/cli/command.h"
+
+#define CHART_OPERANDS_HELP                                                                                            \
+    "SOURCE is a song's folder, archive or pack, or a chart file. NAME is any part of a chart's name that no other\n"  \
+    "has; the default is the first chart.\n"
+
+/* What a command needs of a chart. It hears only the warnings that bear on that. */
+typedef enum chart_need { NEEDS_NOTES, NEEDS_FILE_NAMES, NEEDS_SOUNDS } chart_need;
+
+bpk_packer_options review_options(const command_line *line, chart_need need);
+
+typedef struct chosen_chart {
+    bpk_review *review;
+    const bpk_chart *chart;
+    const bpk_chart_summary *summary;
+} chosen_chart;
+
+/* Opens the first operand and loads the second, or else the first chart, saying which. Prints any error, and returns
+ * the exit status. */
+int with_chosen_chart(const command_line *line, chart_need need,
+                      int (*act)(const command_line *line, const chosen_chart *chosen));
+
+#endif
