@@ -3,7 +3,6 @@
 #include <bmspack/playback.h>
 
 #include "packer/base/path.h"
-#include "packer/base/table.h"
 #include "packer/text/name_key.h"
 
 #include <stdlib.h>

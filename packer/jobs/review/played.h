@@ -2,6 +2,7 @@
 #ifndef BPKI_PLAYED_H
 #define BPKI_PLAYED_H
 
+#include "packer/base/table.h"
 #include "packer/charts/outline.h"
 #include "packer/source/source.h"
 
