@@ -137,7 +137,7 @@ bpk_result bpki_archive_fetch(song_archive *archive, song_source *source, bool (
     const source_file *latest = NULL;
     for (uint32_t i = 0; i < source_count(source) && result == BPK_OK; i++) {
         source_file *file = source_at(source, order[i]);
-        if (file->spool || (wants && !wants(file->name))) {
+        if (file->spool || (wants && !wants(file->name ? file->name : file->disk_name))) {
             continue;
         }
         if (latest && latest->entry == file->entry) {

@@ -13,7 +13,7 @@ bpk_result bpki_archive_send(song_archive *archive, const source_file *file, byt
                              const song_reporter *reporter, bpk_error *error);
 
 /* Expands into the spool of `source` its files that have none yet, which are all entries of this archive. Unless
- * `wants` is NULL, it is asked of each one's name. */
+ * `wants` is NULL, it is asked of each one's name, or if it has none yet, its disk name. */
 bpk_result bpki_archive_fetch(song_archive *archive, song_source *source, bool (*wants)(const char *name),
                               const song_reporter *reporter, bpk_error *error);
 

@@ -74,7 +74,7 @@ bpk_result bpki_take_archived_song(song_archive *archive, const char *root, song
                                    song_reporter *reporter, bpk_error *error) {
     bpk_result result = select_entries(&archive->entries, root, bounds, song, reporter, error);
     if (result == BPK_OK) {
-        result = bpki_archive_fetch(archive, song, NULL, reporter, error);
+        result = bpki_archive_fetch(archive, song, song->lasting_archive ? bpki_is_chart_name : NULL, reporter, error);
     }
     return result == BPK_OK ? name_entries(song, root, reporter, error) : result;
 }

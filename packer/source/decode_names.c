@@ -86,7 +86,7 @@ static void set_entry_disk_name(source_file *entry, char *decoded) {
 }
 
 /* Each component is decoded on its own, since a folder may have been renamed and its files not. */
-static bpk_result decode_name(source_file *file, const char *encoding, bpk_error *error) {
+static bpk_result decode_name(source_file *file, bool is_entry, const char *encoding, bpk_error *error) {
     byte_buffer text = {0};
     bpk_result result = BPK_OK;
     for (const char *at = file->disk_name; *at && result == BPK_OK;) {
@@ -105,7 +105,7 @@ static bpk_result decode_name(source_file *file, const char *encoding, bpk_error
         file->name = decoded ? bpki_name_nfc(decoded) : NULL;
         result = file->name ? BPK_OK : FAIL_MEMORY(error);
     }
-    if (result == BPK_OK && file->spool) {
+    if (result == BPK_OK && is_entry) {
         set_entry_disk_name(file, decoded);
     } else {
         free(decoded);
@@ -128,7 +128,8 @@ bpk_result bpki_decode_names(song_source *source, bpk_error *error) {
         source_file *file = source_at(source, i);
         if (!file->name) {
             has_entries_to_spell |= file->spool && !is_ascii(file->disk_name);
-            result = decode_name(file, encoding, error);
+            bool is_entry = file->spool || (source->lasting_archive && !file->path);
+            result = decode_name(file, is_entry, encoding, error);
         }
     }
     if (result == BPK_OK && has_entries_to_spell) {

@@ -136,15 +136,18 @@ bpk_result bpki_list_archived_song(song_source *source, const char *path, song_r
     /* The song is listed apart from the files that the source may have already, but into the same spool. */
     song_source song = empty_source(path, source->options);
     song.spool = source->spool;
+    song.lasting_archive = source->lasting_archive;
     const char *subject = reporter->source;
     reporter->source = path;
-    song_archive archive;
+    song_archive passing, *archive = source->lasting_archive ? source->lasting_archive : &passing;
     archive_place place = {.label = path, .is_one_song = true};
-    bpk_result result = bpki_archive_open(&archive, place, source->options, reporter, error);
+    bpk_result result = bpki_archive_open(archive, place, source->options, reporter, error);
     if (result == BPK_OK) {
-        result = take_only_song(&archive, source, &song, reporter, error);
+        result = take_only_song(archive, source, &song, reporter, error);
     }
-    bpki_archive_close(&archive);
+    if (!source->lasting_archive) {
+        bpki_archive_close(archive);
+    }
     reporter->source = subject;
     source->spool = song.spool;
     song.spool = NULL;

@@ -27,6 +27,8 @@ typedef struct song_source {
     const bpk_packer_options *options; /* how it is to be read and packed */
     byte_buffer files;                 /* of source_file */
     os_file *spool;                    /* owned, if it has expanded an archive itself */
+    /* If set before the source is opened, an archive stays open in it and only its charts are expanded. Not owned. */
+    struct song_archive *lasting_archive;
     bpk_pack *pack;
     bool is_tree;     /* it may hold many songs, so no one song's limit holds for it */
     bool is_addition; /* files are being added to `pack`, whose own faults are old news */
