@@ -10,7 +10,8 @@ enum file_role {
     ROLE_SOUND = 1,
     ROLE_VISUAL = 2,
     ROLE_ANY = 4,
-    ROLE_SPARE = 8 /* another player may pick it in place of the file that we do */
+    ROLE_SPARE = 8, /* another player may pick it in place of the file that we do */
+    ROLE_RIVAL = 16 /* it is one of several that fit a name, so it may have to be read */
 };
 
 typedef struct file_reference {

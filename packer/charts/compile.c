@@ -158,6 +158,23 @@ bpk_result bpki_read_and_compile(file_resolver *resolver, const source_file *fil
     return result;
 }
 
+bpk_result bpki_rehearse_chart(file_resolver *resolver, const song_source *source, const source_file *file,
+                               uint32_t *missing_count, bpk_error *error) {
+    song_reporter silent = {.listener = source->options, .source = source->label, .muted = true};
+    compiled_chart compiled = {0};
+    bpk_chart *chart = NULL;
+    bpk_result result = bpki_resolver_open(resolver, source, &silent, error);
+    resolver->trusts_names = true;
+    if (result == BPK_OK) {
+        result = bpki_read_and_compile(resolver, file, &compiled, &chart, error);
+    }
+    resolver->reporter = NULL;
+    *missing_count = compiled.summary.missing_files;
+    bpk_chart_close(chart);
+    bpki_compiled_chart_free(&compiled);
+    return result;
+}
+
 chart_input bpki_compiled_input(const compiled_chart *compiled, uint32_t file_count, bpk_chart_options draws) {
     chart_input input = {.name = compiled->summary.name, .file_count = file_count, .options = draws};
     for (size_t i = 0; i < PART_COUNT; i++) {

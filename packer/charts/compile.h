@@ -23,6 +23,11 @@ void bpki_compiled_chart_free(compiled_chart *compiled);
 bpk_result bpki_read_and_compile(file_resolver *resolver, const source_file *file, compiled_chart *compiled,
                                  bpk_chart **chart, bpk_error *error);
 
+/* Compiles the chart in silence and reads no other file, only to see what its names find. It opens the resolver, which
+ * is to be closed after a failure too. */
+bpk_result bpki_rehearse_chart(file_resolver *resolver, const song_source *source, const source_file *file,
+                               uint32_t *missing_count, bpk_error *error);
+
 /* What the builder needs to build the chart again. `file_count` is its source's. */
 chart_input bpki_compiled_input(const compiled_chart *compiled, uint32_t file_count, bpk_chart_options draws);
 

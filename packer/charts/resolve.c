@@ -111,6 +111,9 @@ static file_choice choose_candidate(file_resolver *resolver, uint8_t role) {
             choice.first = choice.chosen = &candidates[i];
         }
     }
+    for (size_t i = 0; i < count && eligible_count > 1; i++) {
+        resolver->roles[candidates[i].file] |= ROLE_RIVAL;
+    }
     for (size_t i = 0; i < count && eligible_count > 1 && !resolver->trusts_names; i++) {
         if (!candidates[i].is_only_spare && suits_role(resolver, candidates[i].file, role)) {
             choice.chosen = &candidates[i];

@@ -108,37 +108,6 @@ static void print_section(const char *source, const char *heading, byte_cursor l
     printf("\n");
 }
 
-static bool says_the_same(const report_item *a, const report_item *b) {
-    return strcmp(a->label, b->label) == 0 && strcmp(a->message, b->message) == 0;
-}
-
-/* The charts of a song tend to share a slip, and then share its line. */
-static void print_advice(byte_cursor list) {
-    if (list.left == 0) {
-        return;
-    }
-    printf("Advice:\n");
-    report_item before = {.label = "", .message = ""};
-    bool has_open_line = false;
-    while (list.left > 0) {
-        report_item item = take_item(&list);
-        if (says_the_same(&item, &before)) {
-            printf("%s", has_open_line ? ", " : "      the same for ");
-            print_escaped(stdout, item.file);
-            if (item.line) {
-                printf(":%" PRIu32, item.line);
-            }
-            has_open_line = true;
-        } else {
-            printf("%s  ", has_open_line ? "\n" : "");
-            print_finding(stdout, item.file, item.line, item.label, item.message);
-            has_open_line = false;
-        }
-        before = item;
-    }
-    printf("%s\n", has_open_line ? "\n" : "");
-}
-
 void print_report(const check_report *report, const char *source, bool with_normal_practice) {
     for (size_t kind = 0; kind < CHECKED_KIND_COUNT; kind++) {
         if (with_normal_practice || !sections[kind].is_normal_practice) {
@@ -146,7 +115,7 @@ void print_report(const check_report *report, const char *source, bool with_norm
                           kind == BPK_FINDING_OTHER_EXTENSION ? EXTENSIONS_SHOWN : UINT64_MAX);
         }
     }
-    print_advice(buffer_cursor(&report->advice));
+    print_section(source, "Advice", buffer_cursor(&report->advice), UINT64_MAX);
 }
 
 void print_verdict(uint64_t warning_count, uint64_t advice_count) {
@@ -175,10 +144,10 @@ static void describe_items(json_writer *json, const char *key, byte_cursor list,
     json_close(json, ']');
 }
 
-void describe_report(json_writer *json, const check_report *report, const char *source, const bpk_summary *song) {
+void describe_report(json_writer *json, const check_report *report, const char *source, uint64_t decoded_size) {
     json_put_text(json, "source", source);
     json_put_size(json, "warning_count", report->warning_count);
-    json_put_size(json, "decoded_size", song ? song->decoded_size : 0);
+    json_put_size(json, "decoded_size", decoded_size);
     for (size_t kind = 0; kind < CHECKED_KIND_COUNT; kind++) {
         describe_items(json, sections[kind].key, buffer_cursor(&report->findings[kind]), false);
     }

@@ -32,7 +32,7 @@ void print_report(const check_report *report, const char *source, bool with_norm
 /* "2 warnings, 1 piece of advice" */
 void print_verdict(uint64_t warning_count, uint64_t advice_count);
 
-/* The keys of an object, which the caller opens and closes. `song` may be NULL. */
-void describe_report(json_writer *json, const check_report *report, const char *source, const bpk_summary *song);
+/* The keys of an object, which the caller opens and closes. */
+void describe_report(json_writer *json, const check_report *report, const char *source, uint64_t decoded_size);
 
 #endif

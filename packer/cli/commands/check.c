@@ -1,4 +1,5 @@
 /* check. */
+#include "packer/cli/check_library.h"
 #include "packer/cli/check_report.h"
 #include "packer/cli/commands/commands.h"
 #include "packer/cli/describe.h"
@@ -9,7 +10,7 @@ static void print_song(const command_line *line, const check_report *report, con
     if (line->json) {
         json_writer json = {0};
         json_open(&json, NULL, '{');
-        describe_report(&json, report, source, song);
+        describe_report(&json, report, source, song ? song->decoded_size : 0);
         json_close(&json, '}');
         return;
     }
@@ -22,7 +23,7 @@ static void print_song(const command_line *line, const check_report *report, con
     }
 }
 
-static int run_check(command_line *line) {
+static int check_song(command_line *line) {
     const char *source = line->operands[0];
     check_report report = {0};
     watch_work(line, NULL);
@@ -45,6 +46,10 @@ static int run_check(command_line *line) {
     return result == BPK_OK ? STATUS_OK : print_error(&error);
 }
 
+static int run_check(command_line *line) {
+    return line->recursive ? check_library(line) : check_song(line);
+}
+
 const command check_command = {
     .name = "check",
     .operands = "SOURCE",
@@ -53,8 +58,8 @@ const command check_command = {
         "Lists missing, undecodable and unused files, names that are only found in another case or with another\n"
         "extension, chart repairs, and the memory that the song needs. Unused files and other extensions are normal\n"
         "practice, so --strict does not count them. Nor does it count advice, which is about slips that a release is\n"
-        "better without, such as a missing #TOTAL.",
-    .options = " exclude encoding strict pedantic jobs json ",
+        "better without, such as a missing #TOTAL. With --recursive, it ends with one line for each song.",
+    .options = " recursive exclude encoding strict pedantic jobs json ",
     .min_operands = 1,
     .max_operands = 1,
     .run = run_check,

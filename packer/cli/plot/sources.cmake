@@ -1,5 +1,5 @@
 target_sources(bmspack PRIVATE
-  cli/check_report.c cli/reviewing.c
+  cli/check_library.c cli/check_report.c cli/reviewing.c
   cli/plot/canvas.c cli/plot/density.c cli/plot/heading.c cli/plot/lanes.c cli/plot/layout.c cli/plot/lettering.c
   cli/plot/plot.c cli/plot/timing.c ${os}/fonts.c)
 

@@ -40,6 +40,25 @@ typedef void (*bpk_advice_fn)(void *user, const bpk_advice *advice);
 BPK_API bpk_result bpk_review_check(const char *source, const bpk_packer_options *options, bpk_advice_fn advise,
                                     bpk_summary **summary, bpk_error *error);
 
+/* It and what it points to last until the callback returns. */
+typedef struct bpk_checked_song {
+    const char *source;
+    const char *title;      /* of its first chart, or "" */
+    const bpk_error *error; /* NULL unless it could not be checked */
+    uint64_t decoded_size;
+    uint32_t chart_count;
+} bpk_checked_song;
+
+typedef void (*bpk_checked_fn)(void *user, const bpk_checked_song *song);
+
+/* Checks on all cores each song that bpk_packer_pack_library() would pack. Song by song, in the order of their names,
+ * it reports the findings, then the advice, and then calls `done`. Either callback may be NULL. A finding about what
+ * lies in no song has the root or its archive for a source. Progress counts folders and archives.
+ *
+ * A bad song is only an outcome. The call fails if there is no song, or it is cancelled. */
+BPK_API bpk_result bpk_review_check_library(const char *root, const bpk_packer_options *options, bpk_advice_fn advise,
+                                            bpk_checked_fn done, bpk_error *error);
+
 /* ---- An open song. One thread at a time may use it. */
 
 typedef struct bpk_review bpk_review;

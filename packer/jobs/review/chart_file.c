@@ -18,7 +18,8 @@ typedef struct listing {
     char *folder;
     song_source source;
     bpk_file_id chart;
-    uint64_t found_count, missing_count;
+    uint64_t found_count;
+    uint32_t missing_count;
     bool misses_a_path;
 } listing;
 
@@ -28,33 +29,23 @@ static void close_listing(listing *guess) {
 }
 
 /* A chart that cannot be read misses nothing. Loading it says why. */
-static void try_chart(listing *guess, song_reporter *silent) {
+static void try_chart(listing *guess) {
     file_resolver resolver;
-    compiled_chart compiled = {0};
-    bpk_chart *chart = NULL;
-    bpk_error ignored;
-    if (bpki_resolver_open(&resolver, &guess->source, silent, &ignored) == BPK_OK) {
-        resolver.trusts_names = true;
-        bpki_read_and_compile(&resolver, source_at(&guess->source, guess->chart), &compiled, &chart, &ignored);
-    }
+    (void)bpki_rehearse_chart(&resolver, &guess->source, source_at(&guess->source, guess->chart), &guess->missing_count,
+                              &(bpk_error){0});
     guess->found_count = resolver.found_count;
-    guess->missing_count = compiled.summary.missing_files;
     guess->misses_a_path = resolver.misses_a_path;
-    bpk_chart_close(chart);
-    bpki_compiled_chart_free(&compiled);
     bpki_resolver_close(&resolver);
 }
 
+static bool lies_below(const void *user, const char *name) {
+    (void)user;
+    return strchr(name, '/') != NULL;
+}
+
 static bpk_result list_files(bpk_review *review, bool goes_below, song_source *source, bpk_error *error) {
-    bpk_packer_options listed = review->options;
-    if (!goes_below) {
-        static const char *const all_below[] = {"*/*"};
-        listed.exclude = all_below;
-        listed.exclude_count = COUNT_OF(all_below);
-    }
-    source->options = &listed;
-    bpk_result result = bpki_list_path(source, source->label, NULL, &review->reporter, error);
-    source->options = &review->options;
+    song_bounds bounds = {.is_foreign = goes_below ? NULL : lies_below};
+    bpk_result result = bpki_list_folder_within(source, bounds, &review->reporter, error);
     if (result == BPK_OK) {
         result = bpki_decode_names(source, error);
     }
@@ -85,7 +76,7 @@ static bpk_result open_listing(bpk_review *review, const char *folder, bool goes
         return failure ? FAIL_TO_OPEN(error, review->path, failure)
                        : FAIL_IN(error, review->path, BPK_ERROR_SOURCE, "the chart is left out of its song");
     }
-    try_chart(guess, &review->reporter);
+    try_chart(guess);
     return BPK_OK;
 }
 

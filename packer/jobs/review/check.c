@@ -1,4 +1,6 @@
 /* Checking a song, by making an instant pack of it and throwing that away: that decodes every sound and image. */
+#include "packer/jobs/review/check.h"
+
 #include "packer/build/assemble.h"
 #include "packer/build/selection.h"
 #include "packer/jobs/options.h"
@@ -13,17 +15,28 @@ static bool write_nowhere(void *user, uint64_t offset, const void *data, size_t 
     return true;
 }
 
-static bpk_result check_selected(song_source *song, song_reporter *reporter, bpk_advice_fn advise,
-                                 bpk_summary **summary, bpk_error *error) {
+bpk_result bpki_take_check_options(bpk_packer_options *options, const bpk_packer_options *given, bpk_error *error) {
+    bpk_result result = bpki_take_options(options, given, error);
+    options->profile = BPK_PROFILE_INSTANT;
+    options->flags &= ~BPK_PACKER_STRICT;
+    return result;
+}
+
+bpk_result bpki_check_song(song_source *song, song_reporter *reporter, bpk_advice_fn advise, void *user,
+                           bpk_summary **summary, bpk_error *error) {
+    bpk_result result = bpki_select_files(song, reporter, error);
+    if (result != BPK_OK) {
+        return result;
+    }
     song_plan plan;
-    bpk_result result = (advise ? bpki_plan_open_with_outlines : bpki_plan_open)(&plan, song, reporter, error);
+    result = (advise ? bpki_plan_open_with_outlines : bpki_plan_open)(&plan, song, reporter, error);
     plan.decodes_all = true;
     if (result == BPK_OK) {
         result = bpki_assemble(&plan, write_nowhere, NULL, error);
     }
     bpki_report_repeats(reporter, "");
     if (result == BPK_OK && advise) {
-        result = bpki_run_checklist(&plan, advise, reporter->listener->user, error);
+        result = bpki_run_checklist(&plan, advise, user, error);
     }
     if (result == BPK_OK && summary) {
         memset(plan.summary.song.fingerprint, 0, FINGERPRINT_SIZE);
@@ -39,22 +52,17 @@ bpk_result bpk_review_check(const char *source, const bpk_packer_options *option
         *summary = NULL;
     }
     bpk_packer_options chosen;
-    bpk_result result = bpki_take_options(&chosen, options, error);
-    bpk_packer_options decoding = chosen;
-    decoding.profile = BPK_PROFILE_INSTANT;
-    song_source song = empty_source(source, &decoding);
+    bpk_result result = bpki_take_check_options(&chosen, options, error);
+    song_source song = empty_source(source, &chosen);
     song_reporter reporter = {.listener = &chosen, .source = source, .tells_all = true};
     if (result == BPK_OK) {
         result = bpki_source_open(&song, NULL, &reporter, error);
     }
     if (result == BPK_OK) {
-        result = bpki_select_files(&song, &reporter, error);
-    }
-    if (result == BPK_OK) {
-        result = check_selected(&song, &reporter, advise, summary, error);
+        result = bpki_check_song(&song, &reporter, advise, chosen.user, summary, error);
     }
     if (summary && *summary) {
-        (*summary)->profile = chosen.profile;
+        (*summary)->profile = options ? options->profile : BPK_PROFILE_COMPACT;
     }
     bpki_source_close(&song);
     return result;

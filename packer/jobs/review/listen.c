@@ -54,7 +54,10 @@ static bpk_result pack_played_sounds(bpk_review *review, const bpk_chart *chart,
     }
     choice.is_wanted[chart_file] = true;
     bpki_chart_visit_uses(chart, want_if_heard, &choice);
-    result = pack_part(review, choice.is_wanted, options->threads, bytes, error);
+    result = bpki_review_fetch(review, choice.is_wanted, error);
+    if (result == BPK_OK) {
+        result = pack_part(review, choice.is_wanted, options->threads, bytes, error);
+    }
     free(choice.is_wanted);
     return result;
 }

@@ -9,6 +9,7 @@
 #include "packer/jobs/review/chart_file.h"
 #include "packer/jobs/review/chart_names.h"
 #include "packer/os/paths.h"
+#include "packer/source/archive_fetch.h"
 #include "packer/source/file_kind.h"
 #include "packer/source/open.h"
 
@@ -23,6 +24,7 @@ static bpk_result list_song(bpk_review *review, bpk_error *error) {
     if (is_chart) {
         result = bpki_list_around_chart(review, error);
     } else {
+        review->source.lasting_archive = &review->archive;
         result = bpki_source_open(&review->source, NULL, &review->reporter, error);
     }
     if (result == BPK_OK && !is_chart) {
@@ -59,6 +61,7 @@ void bpk_review_close(bpk_review *review) {
         return;
     }
     bpki_source_close(&review->source);
+    bpki_archive_close(&review->archive);
     bpki_buffer_free(&review->density);
     free(review->compared[0]);
     free(review->compared[1]);
@@ -78,6 +81,49 @@ song_source bpki_review_part(const bpk_review *review, const bool *is_wanted) {
     return part;
 }
 
+static bool is_archived(const bpk_review *review) {
+    return review->source.spool != NULL;
+}
+
+bpk_result bpki_review_fetch(bpk_review *review, const bool *is_wanted, bpk_error *error) {
+    if (!is_archived(review)) {
+        return BPK_OK;
+    }
+    song_source part = bpki_review_part(review, is_wanted);
+    if (part.files.failed) {
+        bpki_buffer_free(&part.files);
+        return FAIL_MEMORY(error);
+    }
+    bpk_result result = bpki_archive_fetch(&review->archive, &part, NULL, &review->reporter, error);
+    for (uint32_t i = 0, fetched = 0; i < source_count(&review->source); i++) {
+        if (is_wanted[i]) {
+            *source_at(&review->source, i) = *source_at(&part, fetched++);
+        }
+    }
+    bpki_buffer_free(&part.files);
+    return result;
+}
+
+/* An archive is read in its own order, so the files that a chart has to choose among are found and expanded first. */
+static bpk_result fetch_rivals(bpk_review *review, const source_file *file, bpk_error *error) {
+    uint32_t count = source_count(&review->source);
+    bool *is_rival = bpki_allocate(NULL, count, sizeof *is_rival, error);
+    if (!is_rival) {
+        return BPK_ERROR_MEMORY;
+    }
+    file_resolver resolver;
+    bpk_result result = bpki_rehearse_chart(&resolver, &review->source, file, &(uint32_t){0}, error);
+    for (uint32_t i = 0; i < count && result == BPK_OK; i++) {
+        is_rival[i] = resolver.roles[i] & ROLE_RIVAL;
+    }
+    bpki_resolver_close(&resolver);
+    if (result == BPK_OK) {
+        result = bpki_review_fetch(review, is_rival, error);
+    }
+    free(is_rival);
+    return result;
+}
+
 static bpk_result compile_in_song(bpk_review *review, const source_file *file, uint32_t flags, compiled_chart *compiled,
                                   bpk_chart **chart, bpk_error *error) {
     file_resolver resolver;
@@ -85,6 +131,9 @@ static bpk_result compile_in_song(bpk_review *review, const source_file *file, u
     bpk_result result = bpki_resolver_open(&resolver, &review->source, &review->reporter, error);
     review->reporter.muted = false;
     resolver.trusts_names = flags & BPK_REVIEW_TRUST_NAMES;
+    if (result == BPK_OK && is_archived(review) && !resolver.trusts_names) {
+        result = fetch_rivals(review, file, error);
+    }
     if (result == BPK_OK) {
         result = bpki_read_and_compile(&resolver, file, compiled, chart, error);
     }

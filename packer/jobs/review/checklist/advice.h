@@ -6,22 +6,25 @@
 
 #include "chunkspec/base/buffer.h"
 
-/* Only its rule is set at first. */
+/* Only its first two fields are set at first. */
 typedef struct advice_list {
     const bpk_rule *rule;
+    uint64_t most_items; /* the last of them also stands for any that follow */
     byte_buffer items;
     uint64_t item_count; /* with those that were held back */
-    uint64_t held_back_slips;
-    const char *first_held_back; /* its file */
-    bool failed;                 /* a rule ran out of memory */
+    uint64_t held_back_count, held_back_slips;
+    byte_buffer held_back_names; /* the files of the first `named_count` of those */
+    uint64_t named_count;
+    bool failed; /* a rule ran out of memory */
 } advice_list;
 
-/* `file` must outlive the list. `count` is how many slips the item stands for. The rule's remedy is added. */
+/* `count` is how many slips the item stands for. The rule's remedy is added to the message. */
 void bpki_advise(advice_list *list, const char *file, uint32_t line, uint64_t count, const char *format, ...)
     BPKI_PRINTF(5, 6);
 
-/* Passes the items on, and then one for those that were held back. */
-void bpki_deliver_advice(const advice_list *list, const char *source, bpk_advice_fn advise, void *user);
+bpk_result bpki_deliver_advice(const advice_list *list, const char *source, bpk_advice_fn advise, void *user,
+                               bpk_error *error);
+void bpki_advice_free(advice_list *list);
 
 /* ", and 3 more like it" for a count of 4, and "" for 1. */
 typedef struct more_text {

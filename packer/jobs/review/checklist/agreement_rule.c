@@ -22,10 +22,6 @@ static size_t blank_size(const char *text) {
     return after_word(text, wide_space) ? strlen(wide_space) : *text == ' ' || *text == '\t';
 }
 
-static bool is_letter(char character) {
-    return character >= 'a' && character <= 'z';
-}
-
 /* "hyper", "7keys", "sp7". A number alone may be part of a title. */
 static bool is_label_word(const char *text) {
     while (is_digit(*text)) {

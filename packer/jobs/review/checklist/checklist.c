@@ -5,6 +5,10 @@
 /* Every #RANDOM draws 1, then 2, and so on up to this. Mixes are not tried, since there may be no end to them. */
 #define MAX_DRAW_TRIED 16u
 
+/* The charts of a song tend to share a slip, so fewer of them tell as much. */
+#define CHARTS_SHOWN 3u
+#define OTHERS_SHOWN 10u
+
 /* A rule has one of the two functions. */
 typedef struct checklist_rule {
     bpk_rule shown;
@@ -22,20 +26,22 @@ static const checklist_rule rules[] = {
     {{"no-rank", "a BMS chart without #RANK or #DEFEXRANK", "set #RANK from 0 (very hard) to 3 (easy)"},
      .check_chart = bpki_check_rank},
     {{"no-level", "a chart without a level", "set it, since song lists sort by it"}, .check_chart = bpki_check_level},
-    {{"no-difficulty", "a BMS chart without #DIFFICULTY", "set it from 1 (beginner) to 5 (insane)"},
+    {{"no-difficulty", "a BMS chart without #DIFFICULTY, or a word such as HYPER in its title to tell it by",
+      "set it from 1 (beginner) to 5 (insane)"},
      .check_chart = bpki_check_difficulty},
     {{"odd-total", "a total under half the default for its note count, or over three times it",
       "check that the gauge is meant to be so"},
      .check_chart = bpki_check_total_size},
-    {{"silent-note", "a playable note whose sound is not defined", "define the sound, or use one that is"},
+    {{"silent-note", "a playable note whose sound is not defined, unless the chart has no keysounds at all",
+      "define the sound, or use one that is"},
      .check_chart = bpki_check_silent_notes},
-    {{"unused-definition", "a #WAV or #BMP whose file no chart of the song ever plays or shows",
-      "use it, or remove the line and the file"},
+    {{"unused-definition", "#WAV and #BMP lines that no chart of the song uses, if they are over one in twenty",
+      "remove such lines, and the files that only they name"},
      .check_song = bpki_check_definitions},
     {{"long-sound", "a sound of over 60 seconds in a BMS chart",
       "cut it into parts, since older players mishandle such a long one"},
      .check_song = bpki_check_sound_lengths},
-    {{"note-at-start", "a note in the first measure and the first second",
+    {{"note-at-start", "a note in the first half second",
       "start with an empty measure, so that the player sees it coming"},
      .check_chart = bpki_check_first_note},
     {{"overlapping-notes", "a note on another of its lane, under 10 ms after it, or inside a long note",
@@ -102,14 +108,15 @@ static bpk_result run_rules(const song_plan *plan, advice_list *lists, bpk_error
 bpk_result bpki_run_checklist(const song_plan *plan, bpk_advice_fn advise, void *user, bpk_error *error) {
     advice_list lists[COUNT_OF(rules)];
     for (size_t i = 0; i < COUNT_OF(rules); i++) {
-        lists[i] = (advice_list){.rule = &rules[i].shown};
+        lists[i] =
+            (advice_list){.rule = &rules[i].shown, .most_items = rules[i].check_chart ? CHARTS_SHOWN : OTHERS_SHOWN};
     }
     bpk_result result = run_rules(plan, lists, error);
     for (size_t i = 0; i < COUNT_OF(rules); i++) {
         if (result == BPK_OK) {
-            bpki_deliver_advice(&lists[i], plan->reporter->source, advise, user);
+            result = bpki_deliver_advice(&lists[i], plan->reporter->source, advise, user, error);
         }
-        bpki_buffer_free(&lists[i].items);
+        bpki_advice_free(&lists[i]);
     }
     return result;
 }

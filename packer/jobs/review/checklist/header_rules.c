@@ -61,8 +61,24 @@ void bpki_check_rank(const drawn_chart *chart, advice_list *list) {
     }
 }
 
+/* Players take the difficulty from such a word where the header is missing. */
+static bool names_a_difficulty(const char *text) {
+    static const char *const words[] = {"beginner", "normal", "hyper", "another", "insane", "leggendaria"};
+    for (const char *at = text; *at; at++) {
+        for (size_t i = 0; i < COUNT_OF(words) && (at == text || !is_letter(at[-1])); i++) {
+            const char *rest = after_word(at, words[i]);
+            if (rest && !is_letter(*rest)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 void bpki_check_difficulty(const drawn_chart *chart, advice_list *list) {
-    if (chart->is_bmson || chart->built->info.difficulty != 0) {
+    const bpk_chart_info *info = &chart->built->info;
+    if (chart->is_bmson || info->difficulty != 0 || names_a_difficulty(info->title) ||
+        names_a_difficulty(info->subtitle)) {
         return;
     }
     const written_header *unset = find_live(chart, FIELD_DIFFICULTY);

@@ -3,7 +3,9 @@
 
 #include <bmspack/playback.h>
 
-#define LEAD_IN_US 1000000
+#define LEAD_IN_US 500000
+/* So many notes without one sound among them are no oversight. */
+#define KEYSOUNDLESS_NOTES 100u
 /* No hand presses a key again so soon. */
 #define LEAST_GAP_US 10000
 
@@ -41,11 +43,22 @@ void bpki_check_silent_notes(const drawn_chart *chart, advice_list *list) {
     const written_slot *first_sound = first_sound_slot(chart->outline);
     const bpk_object *first = NULL;
     uint64_t count = 0;
+    bool has_keysound = false, has_background = false;
     for (uint32_t i = 0; i < chart->built->info.object_count; i++) {
         const bpk_object *note = &chart->built->objects[i];
-        if (is_playable(note) && !(first_sound && has_sound(chart, note, first_sound)) && count++ == 0) {
+        has_background |= note->kind == BPK_OBJECT_BGM;
+        if (!is_playable(note)) {
+            continue;
+        }
+        if (first_sound && has_sound(chart, note, first_sound)) {
+            has_keysound = true;
+        } else if (count++ == 0) {
             first = note;
         }
+    }
+    /* Some charts are played along to one recording. */
+    if (has_background && !has_keysound && count >= KEYSOUNDLESS_NOTES) {
+        return;
     }
     if (first && chart->is_bmson) {
         bpki_advise(list, chart->name, 0, count, "a note in measure %u is in a sound channel without a name%s",
@@ -63,7 +76,7 @@ void bpki_check_first_note(const drawn_chart *chart, advice_list *list) {
         if (!is_playable(note)) {
             continue;
         }
-        if (note->time_us == 0 || (note->time_us < LEAD_IN_US && measure_of(chart, note) == 0)) {
+        if (note->time_us < LEAD_IN_US) {
             bpki_advise(list, chart->name, bpki_line_of_note(chart, note), 1,
                         "the first note comes %.2f seconds after the start%s", (double)note->time_us / 1e6,
                         chart->when);

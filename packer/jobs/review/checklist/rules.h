@@ -2,9 +2,14 @@
 #ifndef BPKI_RULES_H
 #define BPKI_RULES_H
 
+#include "packer/base/ascii.h"
 #include "packer/build/plan.h"
 #include "packer/jobs/review/checklist/advice.h"
 #include "packer/jobs/review/checklist/drawn_chart.h"
+
+static inline bool is_letter(char character) {
+    return ascii_lower(character) >= 'a' && ascii_lower(character) <= 'z';
+}
 
 /* header_rules.c */
 void bpki_check_title(const drawn_chart *chart, advice_list *list);

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 
 #define LONGEST_SOUND_US 60000000
+/* Cutting a song into keysounds nearly always leaves a few over. */
+#define DEFINITIONS_PER_LEFTOVER 20u
 
 /* The ids that a chart's lines use, as sounds and as images. */
 typedef struct id_uses {
@@ -65,7 +67,7 @@ static bool find_uses(const chart_outline *outline, id_uses *uses) {
 
 typedef void (*slot_visitor)(void *user, const compiled_chart *chart, const written_slot *slot, bool is_used);
 
-/* Visits each definition of a file that the song has. Returns false for lack of memory. */
+/* Visits each definition that names a file. Returns false for lack of memory. */
 static bool visit_slots(const compiled_chart *chart, slot_visitor visit, void *user) {
     id_uses uses;
     if (!find_uses(&chart->outline, &uses)) {
@@ -73,7 +75,7 @@ static bool visit_slots(const compiled_chart *chart, slot_visitor visit, void *u
     }
     const written_slot *end = slots_end(&chart->outline);
     for (const written_slot *slot = ITEMS(chart->outline.slots, written_slot); slot != end; slot++) {
-        if (slot->file != BPK_NO_FILE) {
+        if (*written_name(&chart->outline, slot)) {
             visit(user, chart, slot, uses.is_used[slot->kind][slot->id]);
         }
     }
@@ -81,67 +83,86 @@ static bool visit_slots(const compiled_chart *chart, slot_visitor visit, void *u
     return true;
 }
 
-typedef struct slot_check {
-    const song_plan *plan;
-    advice_list *list;
-    bool *is_settled; /* by file: it needs no advice, or has had it */
-    /* Of the chart at hand. */
+/* The charts of a song usually share one list of definitions, of which each uses a part. */
+typedef struct definition_check {
+    lookup_table all;
+    lookup_table settled; /* those that are used, or have been counted */
+    /* Of the chart at hand: the unused ones that no earlier chart has. */
     const written_slot *first;
     uint64_t count;
-} slot_check;
+} definition_check;
 
-static void settle_if_used(void *user, const compiled_chart *chart, const written_slot *slot, bool is_used) {
-    (void)chart;
-    ((slot_check *)user)->is_settled[slot->file] |= is_used;
+static bool add_is_new(lookup_table *definitions, const written_slot *slot) {
+    const uint32_t key[] = {slot->kind, slot->id, slot->file};
+    size_t count = definitions->count;
+    bpki_table_add(definitions, key, sizeof key, 0);
+    return definitions->count > count;
 }
 
-static void count_if_unsettled(void *user, const compiled_chart *chart, const written_slot *slot, bool is_used) {
+static void note_definition(void *user, const compiled_chart *chart, const written_slot *slot, bool is_used) {
+    (void)chart;
+    definition_check *check = user;
+    add_is_new(&check->all, slot);
+    if (is_used) {
+        add_is_new(&check->settled, slot);
+    }
+}
+
+static void count_if_unused(void *user, const compiled_chart *chart, const written_slot *slot, bool is_used) {
     (void)chart;
     (void)is_used;
-    slot_check *check = user;
-    if (!check->is_settled[slot->file] && check->count++ == 0) {
+    definition_check *check = user;
+    if (add_is_new(&check->settled, slot) && check->count++ == 0) {
         check->first = slot;
     }
-    check->is_settled[slot->file] = true;
 }
 
-/* The charts of a song usually share one list of definitions, of which each uses a part. */
 void bpki_check_definitions(const song_plan *plan, advice_list *list) {
-    slot_check check = {.plan = plan, .list = list, .is_settled = calloc((size_t)plan->file_count + 1, sizeof(bool))};
-    list->failed |= !check.is_settled;
-    for (uint32_t i = 0; i < plan->summary.song.chart_count && !list->failed; i++) {
-        list->failed |= !visit_slots(plan->files[i].chart, settle_if_used, &check);
+    definition_check check = {0};
+    for (uint32_t i = 0; i < plan->summary.song.chart_count; i++) {
+        list->failed |= !visit_slots(plan->files[i].chart, note_definition, &check);
     }
-    for (uint32_t i = 0; i < plan->summary.song.chart_count && !list->failed; i++) {
+    bool are_many = (check.all.count - check.settled.count) * DEFINITIONS_PER_LEFTOVER > check.all.count;
+    for (uint32_t i = 0; i < plan->summary.song.chart_count && are_many; i++) {
         const compiled_chart *chart = plan->files[i].chart;
         check.count = 0;
-        list->failed |= !visit_slots(chart, count_if_unsettled, &check);
+        list->failed |= !visit_slots(chart, count_if_unused, &check);
         if (check.count > 0) {
             bpki_advise(list, chart->summary.name, check.first->line, check.count,
-                        "%s is defined, and no chart uses it%s", written_name(&chart->outline, check.first),
+                        "no chart uses this definition of %s%s", written_name(&chart->outline, check.first),
                         bpki_and_more(check.count).text);
         }
     }
-    free(check.is_settled);
+    list->failed |= check.all.failed || check.settled.failed;
+    bpki_table_free(&check.all);
+    bpki_table_free(&check.settled);
 }
+
+typedef struct length_check {
+    const song_plan *plan;
+    advice_list *list;
+    bool *is_advised; /* by file */
+} length_check;
 
 /* A bmson chart is meant to cut up long sounds, and the players that mishandle them do not read it. */
 static void advise_if_long(void *user, const compiled_chart *chart, const written_slot *slot, bool is_used) {
-    slot_check *check = user;
+    length_check *check = user;
+    if (!is_used || slot->kind != SLOT_SOUND || slot->file == BPK_NO_FILE || is_bmson_slot(slot)) {
+        return;
+    }
     int64_t length_us = check->plan->sound_lengths_us[slot->file];
-    bool is_played = is_used && slot->kind == SLOT_SOUND && !is_bmson_slot(slot);
-    if (is_played && length_us > LONGEST_SOUND_US && !check->is_settled[slot->file]) {
-        check->is_settled[slot->file] = true;
+    if (length_us > LONGEST_SOUND_US && !check->is_advised[slot->file]) {
+        check->is_advised[slot->file] = true;
         bpki_advise(check->list, chart->summary.name, slot->line, 1, "%s lasts %.1f seconds",
                     source_at(check->plan->source, slot->file)->name, (double)length_us / 1e6);
     }
 }
 
 void bpki_check_sound_lengths(const song_plan *plan, advice_list *list) {
-    slot_check check = {.plan = plan, .list = list, .is_settled = calloc((size_t)plan->file_count + 1, sizeof(bool))};
-    list->failed |= !check.is_settled;
+    length_check check = {.plan = plan, .list = list, .is_advised = calloc((size_t)plan->file_count + 1, sizeof(bool))};
+    list->failed |= !check.is_advised;
     for (uint32_t i = 0; i < plan->summary.song.chart_count && !list->failed; i++) {
         list->failed |= !visit_slots(plan->files[i].chart, advise_if_long, &check);
     }
-    free(check.is_settled);
+    free(check.is_advised);
 }
