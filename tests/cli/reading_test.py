@@ -43,7 +43,8 @@ class ReportTest(CommandTest):
 
     def test_info_goes_on_past_a_bad_pack(self):
         self.assertEqual([each["path"] for each in self.report("info", "absent.ck", "song.ck", status=1)], ["song.ck"])
-        self.fails("info", "song", saying="no pack")
+        os.mkdir("empty")
+        self.fails("info", "empty", saying="empty: error: .*no chart")
 
     def test_list_accounts_for_every_byte(self):
         offset = 0

@@ -5,7 +5,7 @@
 #include "packer/cli/plot/layout.h"
 #include "packer/cli/plot/plot.h"
 
-#include <bmspack/packer.h>
+#include <bmspack/review.h>
 #include <limits.h>
 #include <setjmp.h>
 #include <stdarg.h>
@@ -16,8 +16,8 @@
 
 #include <cmocka.h>
 
-/* The title, the facts and the legend lie above this row. */
-enum { CHART_TOP = 56 };
+/* The title, the facts, the graph and the legend lie above this row. */
+enum { CHART_TOP = PLOT_LEGEND_TOP + CANVAS_LINE_HEIGHT };
 
 typedef struct area {
     int left, top, right, bottom; /* inclusive */
@@ -34,27 +34,26 @@ static int free_picture(void **state) {
 }
 
 static void plot_file(const char *name, const char *text) {
-    char folder[] = "plot-test-XXXXXX", chart_path[64], pack_path[64];
+    char folder[] = "plot-test-XXXXXX", chart_path[64];
     assert_non_null(mkdtemp(folder));
     snprintf(chart_path, sizeof chart_path, "%s/%s", folder, name);
-    snprintf(pack_path, sizeof pack_path, "%s.ck", folder);
     FILE *file = fopen(chart_path, "w");
     assert_non_null(file);
     fputs(text, file);
     assert_int_equal(fclose(file), 0);
 
-    bpk_pack *pack = NULL;
+    bpk_review *review = NULL;
     bpk_chart *chart = NULL;
+    const bpk_chart_summary *summary;
     bpk_error error;
     free(picture.rgba);
     picture.rgba = NULL;
-    bool plotted = bpk_packer_pack(folder, pack_path, NULL, &error) == BPK_OK &&
-                   bpk_pack_open_file(pack_path, NULL, &pack, &error) == BPK_OK &&
-                   bpk_chart_load(pack, NULL, NULL, &chart, &error) == BPK_OK &&
-                   plot_chart(chart, &picture, &error) == BPK_OK;
+    /* Without fonts all text is in the built-in letters, which count_text() can find. */
+    bool plotted = bpk_review_open(folder, NULL, &review, &error) == BPK_OK &&
+                   bpk_review_load_chart(review, NULL, NULL, 0, &chart, &summary, &error) == BPK_OK &&
+                   plot_chart(chart, summary, NULL, &picture, &error) == BPK_OK;
     bpk_chart_close(chart);
-    bpk_pack_close(pack);
-    unlink(pack_path);
+    bpk_review_close(review);
     unlink(chart_path);
     rmdir(folder);
     if (!plotted) {
@@ -276,7 +275,33 @@ static void bmson_notes_need_no_bar_line_before_them(void **state) {
 static void a_chart_with_no_objects_shows_its_title(void **state) {
     (void)state;
     plot_bms("#TITLE \xE6\x9B\xB2\xE5\x90\x8D Mix\n");
-    assert_int_equal(count_text("? Mix", 2, PLOT_TITLE), 1);
+    assert_int_equal(count_text("?? Mix", 2, PLOT_TITLE), 1);
+    assert_int_equal(picture.undrawn, 0x66F2);
+}
+
+static void the_heading_has_the_counts(void **state) {
+    (void)state;
+    plot_bms("#BPM 120\n#TOTAL 321\n#00111:010101\n#00116:0101\n#00252:0101\n#002D3:01010101\n");
+    const char *const counts[] = {"6 notes", "1 long note", "2 scratch notes", "4 mines", "total 321"};
+    for (size_t i = 0; i < COUNT_OF(counts); i++) {
+        assert_int_equal(count_text(counts[i], 1, PLOT_NUMBER), 1);
+    }
+    assert_int_equal(picture.undrawn, 0);
+}
+
+static void the_graph_has_a_bar_for_the_notes_of_each_second(void **state) {
+    (void)state;
+    /* A measure lasts a second: five notes in the second one, and ten in the fourth. */
+    plot_bms("#BPM 240\n#00111:0101010101\n#00311:01010101010101010101\n");
+    int right = (int)picture.width - 1, foot = PLOT_GRAPH_TOP + PLOT_GRAPH_HEIGHT;
+    area five = find_in(PLOT_DENSITY, 0, PLOT_GRAPH_TOP, right, foot);
+    int width = five.right - five.left + 1, pitch = width + 1;
+    assert_int_equal(five.left, PLOT_NUMBER_WIDTH + pitch);
+    assert_int_equal(five.pixel_count, width * PLOT_GRAPH_HEIGHT / 2);
+    area ten = find_in(PLOT_PEAK, 0, PLOT_GRAPH_TOP, PLOT_NUMBER_WIDTH + 4 * pitch, foot);
+    assert_int_equal(ten.left, PLOT_NUMBER_WIDTH + 3 * pitch);
+    assert_int_equal(ten.pixel_count, width * PLOT_GRAPH_HEIGHT);
+    assert_int_equal(count_text("peak 10", 1, PLOT_PEAK), 1);
 }
 
 int main(void) {
@@ -295,6 +320,8 @@ int main(void) {
         cmocka_unit_test(a_thousand_long_measures_fit_with_every_note),
         cmocka_unit_test(bmson_notes_need_no_bar_line_before_them),
         cmocka_unit_test(a_chart_with_no_objects_shows_its_title),
+        cmocka_unit_test(the_heading_has_the_counts),
+        cmocka_unit_test(the_graph_has_a_bar_for_the_notes_of_each_second),
     };
     return cmocka_run_group_tests(tests, NULL, free_picture);
 }

@@ -1,6 +1,7 @@
 #include "packer/jobs/review/chart_file.h"
 
 #include "packer/build/selection.h"
+#include "packer/charts/compile.h"
 #include "packer/jobs/review/chart_names.h"
 #include "packer/os/paths.h"
 #include "packer/source/decode_names.h"

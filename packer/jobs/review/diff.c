@@ -1,6 +1,7 @@
 /* Comparing what two charts play. Both are read from their text, since a pack does not keep the names of missing
  * files. */
 #include "packer/jobs/review/chart_names.h"
+#include "packer/jobs/review/load_chart.h"
 #include "packer/jobs/review/match.h"
 #include "packer/os/paths.h"
 #include "packer/source/decode_names.h"

@@ -4,7 +4,6 @@
 
 #include <bmspack/review.h>
 
-#include "packer/charts/compile.h"
 #include "packer/source/archive.h"
 
 struct bpk_review {
@@ -21,10 +20,9 @@ struct bpk_review {
     char *compared[2];
 };
 
-/* Compiles a chart of the review's song, or one outside it, and builds it with the caller's draws. `flags` are those of
- * bpk_review_load_chart(). Free `compiled` after a failure too. */
-bpk_result bpki_review_compile(bpk_review *review, const source_file *file, const bpk_chart_options *options,
-                               uint32_t flags, compiled_chart *compiled, bpk_chart **chart, bpk_error *error);
+static inline bool is_archived(const bpk_review *review) {
+    return review->source.spool != NULL;
+}
 
 /* A source of those files that `is_wanted` marks by their index. It borrows them, so free only its `files`. */
 song_source bpki_review_part(const bpk_review *review, const bool *is_wanted);
