@@ -9,12 +9,13 @@ endif()
 
 bmspack_library(packer
   jobs/add.c jobs/additions.c jobs/compare_pack.c jobs/edit_pack.c jobs/find_packs.c jobs/library_run.c jobs/losses.c
-  jobs/old_pack.c jobs/options.c jobs/pack.c jobs/pack_library.c jobs/pack_lock.c jobs/unpack.c jobs/unpack_names.c
-  jobs/up_to_date.c jobs/verify.c jobs/write_pack.c
+  jobs/old_pack.c jobs/options.c jobs/pack.c jobs/pack_library.c jobs/pack_list.c jobs/pack_lock.c jobs/remove.c
+  jobs/up_to_date.c jobs/verify.c jobs/verify_against.c jobs/write_pack.c
   jobs/library/archive_map.c jobs/library/archive_run.c jobs/library/disk_map.c jobs/library/folder_verdict.c
   jobs/library/item_stems.c jobs/library/new_record.c jobs/library/pack_names.c jobs/library/record.c
   jobs/library/song_map.c jobs/library/song_run.c jobs/library/stamps.c
-  jobs/pack_list.c jobs/verify_against.c jobs/proof/compare_file.c jobs/proof/holdings.c
+  jobs/proof/compare_file.c jobs/proof/holdings.c
+  jobs/unpack/library.c jobs/unpack/names.c jobs/unpack/to_folder.c jobs/unpack/to_zip.c jobs/unpack/unpack.c
   charts/named_files.c
   build/assemble.c build/deduplicate.c build/fingerprint.c build/pipeline.c build/plan.c build/prepare.c
   build/loudness.c build/provenance.c build/selection.c build/spares.c build/stream.c
@@ -55,7 +56,7 @@ add_executable(bmspack
   cli/commands/add.c cli/commands/chart.c cli/commands/check.c cli/commands/diff.c cli/commands/drop.c
   cli/commands/extract.c
   cli/commands/info.c cli/commands/library.c cli/commands/list.c cli/commands/pack.c cli/commands/plot.c
-  cli/commands/render.c cli/commands/unpack.c cli/commands/verify.c cli/commands/verify_against.c
+  cli/commands/remove.c cli/commands/render.c cli/commands/unpack.c cli/commands/verify.c cli/commands/verify_against.c
   cli/arguments.c cli/console.c cli/describe.c cli/destination.c cli/help.c cli/json.c cli/left_out.c cli/options.c
   cli/operands.c cli/outcome.c cli/watch.c
   ${os}/console.c)

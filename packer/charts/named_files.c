@@ -84,3 +84,13 @@ void bpki_named_files_free(named_files *named) {
 bool bpki_names_a_sound(const char *name) {
     return !bpki_has_extension(name, bpki_image_extensions) && !bpki_has_extension(name, bpki_video_extensions);
 }
+
+bpk_file_id bpki_find_named_file(name_index *index, const char *chart, const char *name) {
+    file_reference reference = {
+        .chart = chart, .name = name, .role = bpki_names_a_sound(name) ? ROLE_SOUND : ROLE_VISUAL};
+    byte_buffer candidates = {0};
+    bpki_list_candidates(index, &reference, name, &candidates);
+    bpk_file_id file = candidates.size > 0 ? ITEMS(candidates, file_candidate)[0].file : BPK_NO_FILE;
+    bpki_buffer_free(&candidates);
+    return file;
+}

@@ -2,7 +2,7 @@
 #ifndef BPKI_NAMED_FILES_H
 #define BPKI_NAMED_FILES_H
 
-#include "packer/source/source.h"
+#include "packer/charts/candidates.h"
 
 /* Much text is valid as both Japanese and Korean, and only the files can tell which it is. */
 #define READING_COUNT 2u
@@ -19,5 +19,9 @@ void bpki_named_files_free(named_files *named);
 
 /* Whether it is a sound that a chart means by this name, going by the name alone. */
 bool bpki_names_a_sound(const char *name);
+
+/* The file that `chart` would first look to for a name that it gives, or BPK_NO_FILE. Lack of memory sticks in the
+ * index. */
+bpk_file_id bpki_find_named_file(name_index *index, const char *chart, const char *name);
 
 #endif

@@ -19,7 +19,7 @@ typedef struct command_line {
     bpk_render_options render;
     byte_buffer operand_list, excludes, draws; /* what the fields above point into */
     uint64_t seed;
-    bool json, quiet, recursive, raw, pedantic, preview, zip, foreground, missing, duplicates;
+    bool json, quiet, recursive, raw, pedantic, preview, foreground, missing, duplicates;
 } command_line;
 
 static inline command_line empty_command_line(void) {

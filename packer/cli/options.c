@@ -37,6 +37,12 @@ const option_rule option_rules[] = {
     {OPTION_DECODE, "decode", NULL, "also decode every sound and image, and build every chart", NULL},
     {OPTION_RESTORE, "restore", NULL, "also rebuild every original file", NULL},
     {OPTION_AGAINST, "against", "ROOT", "prove that the packs hold every file below ROOT, byte for byte", "a path"},
+    {OPTION_ZIP, "zip", NULL, "write a zip with UTF-8 names, in place of a folder", NULL},
+    {OPTION_DRY_RUN, "dry-run", NULL, "say what would be done, and write nothing", NULL},
+    {OPTION_TABLE, "table", "FILE", "show which entries of a difficulty table's data file the library has", "a path"},
+    {OPTION_MISSING, "missing", NULL, "with --table, list only the entries that it lacks, with their addresses", NULL},
+    {OPTION_DUPLICATES, "duplicates", NULL, "group the packs that hold the same charts", NULL},
+    {OPTION_FOREGROUND, "foreground", NULL, "keep running and print what goes wrong; Ctrl-C unmounts", NULL},
     {'j', "jobs", "N", "use N threads (default: one for each core)", "a whole number, 1 or more"},
     {'f', "force", NULL, NULL, NULL},
     {OPTION_JSON, "json", NULL, "print the report as JSON", NULL},
@@ -110,6 +116,9 @@ bool apply_value(command_line *line, int code, const char *value) {
     case OPTION_AGAINST:
         line->against = value;
         return *value != '\0';
+    case OPTION_TABLE:
+        line->table = value;
+        return *value != '\0';
     case 'j':
         return parse_count(value, 1, UINT32_MAX, &line->packer.threads);
     case OPTION_PROFILE:
@@ -154,6 +163,8 @@ static uint32_t packer_flag_of(int code) {
         {OPTION_QUICK, BPK_PACKER_QUICK},
         {OPTION_RESTORE, BPK_PACKER_RESTORE},
         {OPTION_NO_BACKUP, BPK_PACKER_NO_BACKUP},
+        {OPTION_DRY_RUN, BPK_PACKER_DRY_RUN},
+        {OPTION_ZIP, BPK_PACKER_ZIP},
     };
     for (size_t i = 0; i < COUNT_OF(flags); i++) {
         if (flags[i].code == code) {
@@ -172,4 +183,7 @@ void apply_switch(command_line *line, int code) {
     line->pedantic |= code == OPTION_PEDANTIC;
     line->preview |= code == OPTION_PREVIEW;
     line->raw |= code == OPTION_RAW;
+    line->missing |= code == OPTION_MISSING;
+    line->duplicates |= code == OPTION_DUPLICATES;
+    line->foreground |= code == OPTION_FOREGROUND;
 }

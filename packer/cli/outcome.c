@@ -29,6 +29,8 @@ int conclude_packing(const command_line *line, bpk_result result, const bpk_erro
         describe_song(&json, pack, song);
         json_put_size(&json, "warning_count", warning_count);
         json_close(&json, '}');
+    } else if (!line->quiet && (line->packer.flags & BPK_PACKER_DRY_RUN)) {
+        print_finding(stdout, pack, 0, "", "nothing stands in the way; this was a dry run, so it is as it was");
     } else if (!line->quiet) {
         print_contents(pack, song);
         printf("; ");

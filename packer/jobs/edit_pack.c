@@ -3,6 +3,7 @@
 #include "packer/build/loudness.h"
 #include "packer/build/provenance.h"
 #include "packer/build/selection.h"
+#include "packer/jobs/options.h"
 #include "packer/jobs/write_pack.h"
 
 #include <stdlib.h>
@@ -42,8 +43,9 @@ bpk_result bpki_edit_pack(const char *pack, bpk_packer_options options, pack_edi
     song_source source = empty_source(pack, &options);
     source.is_addition = true;
     song_reporter reporter = {.listener = &options, .source = pack};
-    pack_lock lock;
-    bpk_result result = bpki_lock_pack(&lock, pack, &reporter, error);
+    bool writes = !(options.flags & BPK_PACKER_DRY_RUN);
+    pack_lock lock = no_pack_lock();
+    bpk_result result = writes ? bpki_lock_pack(&lock, pack, &reporter, error) : BPK_OK;
     if (result == BPK_OK) {
         result = list_with_provenance(&source, error);
     }
@@ -60,7 +62,8 @@ bpk_result bpki_edit_pack(const char *pack, bpk_packer_options options, pack_edi
         result = bpki_select_files(&source, &reporter, error);
     }
     if (result == BPK_OK) {
-        result = bpki_rewrite_pack(&source, &lock, &reporter, error);
+        result = writes ? bpki_rewrite_pack(&source, &lock, &reporter, error)
+                        : bpki_require_no_warnings(&options, &reporter, error);
     }
     bpki_source_close(&source);
     bpki_unlock_pack(&lock);

@@ -15,7 +15,8 @@ typedef struct archive *(*archive_reopener)(void *user, const char *options);
 /* The options to open the archive with, or NULL. */
 extern const char *const bpki_os_archive_options;
 
-/* Goes around all the reading of one open archive, on one thread. Returns NULL for lack of memory. */
+/* Goes around all the reading of one open archive, on one thread; or around the writing of one, which needs no
+ * `reopen`. Returns NULL for lack of memory. */
 os_entry_names *bpki_os_entry_names_begin(archive_reopener reopen, void *user);
 void bpki_os_entry_names_end(os_entry_names *names);
 

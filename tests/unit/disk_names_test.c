@@ -2,7 +2,7 @@
 #include "tests/support/support.h"
 
 #include "packer/base/text.h"
-#include "packer/jobs/unpack_names.h"
+#include "packer/jobs/unpack/names.h"
 
 static const name_rules windows = {.is_like_windows = true, .ignores_case = true, .needs_unicode = true};
 

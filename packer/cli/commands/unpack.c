@@ -1,31 +1,95 @@
 /* unpack. */
+#include <bmspack/library.h>
+
+#include "packer/cli/arguments.h"
 #include "packer/cli/commands/commands.h"
+#include "packer/cli/console.h"
 #include "packer/cli/outcome.h"
 #include "packer/cli/watch.h"
+#include "packer/os/files.h"
 #include "packer/os/paths.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
-static int run_unpack(command_line *line) {
-    watch_work(line, NULL);
-    const char *pack = line->operands[0];
-    char *folder = line->output ? bpki_copy_text(line->output) : bpki_disk_stem(pack);
+typedef struct unpacked_counts {
+    uint64_t whole, failed;
+} unpacked_counts;
+
+static void count_song(void *user, const char *pack, const char *output, const bpk_error *failure) {
+    (void)pack;
+    (void)output;
+    unpacked_counts *counts = user;
+    if (failure) {
+        print_error(failure);
+        counts->failed++;
+    } else {
+        counts->whole++;
+    }
+}
+
+static int unpack_library(command_line *line) {
+    if (!line->output) {
+        return usage_error(line, "--recursive needs -o FOLDER, for the songs");
+    }
+    watch_work(line, "songs");
+    unpacked_counts counts = {0};
+    line->packer.user = &counts;
     bpk_error error;
-    bpk_result result = folder ? bpk_packer_unpack(pack, folder, &line->packer, &error) : FAIL_MEMORY(&error);
-    int status = conclude_unpacking(line, result, &error, folder);
-    free(folder);
+    bpk_result result = bpk_library_unpack(line->operands[0], line->output, &line->packer, count_song, &error);
+    stop_watching();
+    if (!line->quiet && counts.whole + counts.failed > 0) {
+        print_escaped(stdout, line->output);
+        printf(": %" PRIu64 " song%s unpacked, %" PRIu64 " failed\n", counts.whole, plural(counts.whole),
+               counts.failed);
+    }
+    if (result != BPK_OK) {
+        return print_error(&error);
+    }
+    return counts.failed > 0 ? STATUS_FAILED : STATUS_OK;
+}
+
+/* Returns malloc's memory, or NULL. A zip that is to go into a folder is named after its pack. */
+static char *choose_output(const command_line *line) {
+    bool is_zip = line->packer.flags & BPK_PACKER_ZIP;
+    if (line->output && !(is_zip && kind_at(line->output) == OS_FOLDER)) {
+        return bpki_copy_text(line->output);
+    }
+    char *stem = bpki_disk_stem(line->operands[0]);
+    char *name = stem ? bpki_format("%s%s", stem, is_zip ? ".zip" : "") : NULL;
+    char *output = name ? bpki_disk_join(line->output ? line->output : "", name) : NULL;
+    free(name);
+    free(stem);
+    return output;
+}
+
+static int run_unpack(command_line *line) {
+    const char *pack = line->operands[0];
+    if (line->recursive) {
+        return unpack_library(line);
+    }
+    if (kind_at(pack) == OS_FOLDER) {
+        print_diagnostic(pack, 0, "error", "this is a folder: use --recursive to unpack every pack below it");
+        return STATUS_FAILED;
+    }
+    watch_work(line, NULL);
+    char *output = choose_output(line);
+    bpk_error error;
+    bpk_result result = output ? bpk_packer_unpack(pack, output, &line->packer, &error) : FAIL_MEMORY(&error);
+    int status = conclude_unpacking(line, result, &error, output);
+    free(output);
     return status;
 }
 
 const command unpack_command = {
     .name = "unpack",
-    .operands = "PACK",
-    .summary = "Write a pack's files into a folder",
+    .operands = "PACK|LIBRARY",
+    .summary = "Write a pack's files into a folder or a zip",
     .details =
         "A compact pack gives back every file byte for byte. An instant pack gives its sounds and images as WAV and\n"
-        "PNG. If a file is in the way, nothing is written.",
-    .options = " output force quiet ",
-    .output = "the folder to write into (default: PACK's name without .ck)",
+        "PNG. If a file is in the way, nothing of that song is written. A damaged pack gives what it can prove.",
+    .options = " output recursive zip jobs force quiet ",
+    .output = "the folder or zip to write (default: named after PACK)",
     .force = "replace files that are in the way",
     .min_operands = 1,
     .max_operands = 1,

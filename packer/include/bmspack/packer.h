@@ -1,4 +1,5 @@
-/* Makes, checks and unpacks packs from a program, as the bmspack command does. export.h gets single things out of one.
+/* Makes, checks and unpacks packs from a program, as the bmspack command does. export.h gets single things out of one,
+ * and library.h works on many.
  *
  * Calls on different outputs may run at once. Every callback is called on the calling thread only. A pack is written
  * out of sight, opened as a game would open it, and only then given its name, so after a failure the output is as it
@@ -66,6 +67,8 @@ typedef struct bpk_packer_options {
 #define BPK_PACKER_NO_BACKUP 32u /* replaces a pack even if it holds what the new one lacks */
 #define BPK_PACKER_RESTORE 64u   /* verify also rebuilds every original file, which an instant pack fails */
 #define BPK_PACKER_QUICK 128u    /* a library run skips, unread, a song whose names, sizes and dates are as last time */
+#define BPK_PACKER_DRY_RUN 256u  /* add and remove look for what would stop them, and write nothing */
+#define BPK_PACKER_ZIP 512u      /* unpack writes a zip file with UTF-8 names, in place of a folder */
 
 /* The BPK_PACKER_ flags that the library in use knows. bpk_packer_pack(), _add() and _unpack() ignore any others; the
  * other calls fail on them with BPK_ERROR_ARGUMENT. */
@@ -88,6 +91,12 @@ BPK_API bpk_result bpk_packer_pack(const char *source, const char *output, const
  * The pack keeps its profile and layout. */
 BPK_API bpk_result bpk_packer_add(const char *pack, const char *const *paths, size_t path_count,
                                   const bpk_packer_options *options, bpk_error *error);
+
+/* Takes files out of a pack, and warns of each chart that loses a sound or an image by it. A name is as
+ * bpk_export_find() takes it, or that of a folder in the song. Fails with BPK_ERROR_NOT_FOUND if one is neither, and
+ * with _SOURCE if no chart would be left. */
+BPK_API bpk_result bpk_packer_remove(const char *pack, const char *const *names, size_t name_count,
+                                     const bpk_packer_options *options, bpk_error *error);
 
 /* Writes a pack's files into `folder`, and never outside it. If a file is in the way, it writes nothing. A name that
  * the disk cannot hold is changed, with a warning. An instant pack's sounds and images come out as WAV and PNG.

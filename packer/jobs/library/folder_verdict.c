@@ -1,7 +1,6 @@
 #include "packer/jobs/library/folder_verdict.h"
 
 #include "packer/base/path.h"
-#include "packer/charts/candidates.h"
 #include "packer/charts/named_files.h"
 #include "packer/source/file_kind.h"
 #include "packer/text/encoding.h"
@@ -24,19 +23,14 @@ static void note_folders(folder_verdict *verdict, const char *name) {
 
 static void judge_names(name_index *index, const char *chart, byte_cursor names, folder_verdict *verdict) {
     uint64_t sound_count = 0, found_count = 0;
-    byte_buffer candidates = {0};
     while (names.left > 0) {
         const char *name = take_text(&names);
         note_folders(verdict, name);
         if (bpki_names_a_sound(name)) {
-            candidates.size = 0;
-            bpki_list_candidates(index, &(file_reference){.chart = chart, .name = name, .role = ROLE_SOUND}, name,
-                                 &candidates);
             sound_count++;
-            found_count += candidates.size > 0;
+            found_count += bpki_find_named_file(index, chart, name) != BPK_NO_FILE;
         }
     }
-    bpki_buffer_free(&candidates);
     verdict->finds_any |= found_count > 0;
     verdict->finds_most |= 2 * found_count > sound_count;
 }

@@ -1,30 +1,17 @@
 /* Writing a pack's files into a folder. Names come from a stranger, so each is vetted, and each folder on its way is
  * opened without following links. */
 #include "chunkspec/base/deflate.h"
-#include "packer/base/blame.h"
 #include "packer/export/file.h"
-#include "packer/jobs/losses.h"
-#include "packer/jobs/options.h"
-#include "packer/jobs/unpack_names.h"
+#include "packer/jobs/unpack/names.h"
+#include "packer/jobs/unpack/unpacking.h"
 #include "packer/os/output.h"
 #include "packer/os/paths.h"
-#include "packer/source/salvage/salvage.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
 #define SAFE_CHARACTERS ".0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
 #define MAX_SAFE_EXTENSION 8u
-
-typedef struct unpacking {
-    song_source source;
-    song_reporter reporter;
-    const char *folder;
-    os_folder *root;
-    uint64_t bytes_done, bytes_total;
-    file_losses losses;
-    bpk_error *error;
-} unpacking;
 
 /* Where one file goes. */
 typedef struct destination {
@@ -42,9 +29,10 @@ static bpk_result fail_on_folder(const unpacking *job, const char *path, os_erro
 }
 
 /* Close the destination after a failure too. */
-static os_error open_destination(const unpacking *job, uint32_t number, bool create, destination *to) {
+static os_error open_destination(const unpacking *job, const os_folder *root, uint32_t number, bool create,
+                                 destination *to) {
     const char *name = source_at(&job->source, number)->disk_name;
-    *to = (destination){.number = number, .name = name, .path = bpki_disk_join(job->folder, name), .folder = job->root};
+    *to = (destination){.number = number, .name = name, .path = bpki_disk_join(job->output, name), .folder = root};
     os_error failure = to->path ? 0 : ENOMEM;
     for (const char *slash; !failure && (slash = strchr(to->name, '/')); to->name = slash + 1) {
         char *component = bpki_copy_start(to->name, (size_t)(slash - to->name));
@@ -83,9 +71,7 @@ static bpk_result take_and_tell(void *user, const uint8_t *data, size_t size, bp
     const progress_sink *sink = user;
     unpacking *job = sink->job;
     bpk_result result = bpki_output_sink(sink->file).take(sink->file, data, size, error);
-    job->bytes_done += size;
-    job->bytes_done = job->bytes_done < job->bytes_total ? job->bytes_done : job->bytes_total;
-    return result == BPK_OK ? report_progress(&job->reporter, job->bytes_done, job->bytes_total, error) : result;
+    return result == BPK_OK ? advance_unpacking(job, size, error) : result;
 }
 
 static bool refuses_name(os_error failure) {
@@ -111,9 +97,10 @@ static bpk_result write_file(unpacking *job, const destination *to, os_error *fa
 
 typedef enum unpack_step { LOOK_FOR_ROOM, WRITE } unpack_step;
 
-static bpk_result try_step(unpacking *job, uint32_t number, unpack_step step, os_error *failure) {
+static bpk_result try_step(unpacking *job, const os_folder *root, uint32_t number, unpack_step step,
+                           os_error *failure) {
     destination to;
-    *failure = open_destination(job, number, step == WRITE, &to);
+    *failure = open_destination(job, root, number, step == WRITE, &to);
     bpk_result result = BPK_OK;
     if (!*failure) {
         result = step == WRITE ? write_file(job, &to, failure) : require_room(job, &to);
@@ -127,7 +114,7 @@ static bpk_result try_step(unpacking *job, uint32_t number, unpack_step step, os
 }
 
 /* For a disk whose rules are stricter than it lets on. The new name lies at the top, and is one that any disk takes. */
-static bpk_result write_under_safe_name(unpacking *job, uint32_t number, os_error refusal) {
+static bpk_result write_under_safe_name(unpacking *job, const os_folder *root, uint32_t number, os_error refusal) {
     source_file *file = source_at(&job->source, number);
     const char *extension = bpki_extension(file->disk_name);
     bool is_plain = strlen(extension) <= MAX_SAFE_EXTENSION && !extension[strspn(extension, SAFE_CHARACTERS)];
@@ -140,25 +127,17 @@ static bpk_result write_under_safe_name(unpacking *job, uint32_t number, os_erro
                 "this disk refuses the name (%s), so it is unpacked as %s", bpki_os_message(refusal), name);
     free(file->disk_name);
     file->disk_name = name;
-    bpk_result result = try_step(job, number, LOOK_FOR_ROOM, &refusal);
-    return result == BPK_OK ? try_step(job, number, WRITE, &refusal) : result;
+    bpk_result result = try_step(job, root, number, LOOK_FOR_ROOM, &refusal);
+    return result == BPK_OK ? try_step(job, root, number, WRITE, &refusal) : result;
 }
 
-static bpk_result take_step(unpacking *job, uint32_t number, unpack_step step) {
+static bpk_result take_step(unpacking *job, const os_folder *root, uint32_t number, unpack_step step) {
     os_error failure;
-    bpk_result result = try_step(job, number, step, &failure);
+    bpk_result result = try_step(job, root, number, step, &failure);
     if (result != BPK_OK && refuses_name(failure)) {
-        result = write_under_safe_name(job, number, failure);
+        result = write_under_safe_name(job, root, number, failure);
     }
-    return result == BPK_OK ? report_progress(&job->reporter, job->bytes_done, job->bytes_total, job->error) : result;
-}
-
-static bpk_result choose_names(unpacking *job, name_rules rules) {
-    bpk_result result = rules.needs_unicode ? bpki_use_decoded_names(&job->source, job->error) : BPK_OK;
-    if (result == BPK_OK) {
-        result = bpki_rename_exported(&job->source, &job->reporter, job->error);
-    }
-    return result == BPK_OK ? bpki_fit_names_to_disk(&job->source, rules, &job->reporter, job->error) : result;
+    return result == BPK_OK ? advance_unpacking(job, 0, job->error) : result;
 }
 
 /* Windows gives a long name a short one too, such as "LONGNA~1.WAV", choosing one that is still free. */
@@ -176,77 +155,36 @@ static bool could_be_short_name(const char *path) {
     }
 }
 
-static bpk_result write_files(unpacking *job, bool short_names) {
+static bpk_result write_files(unpacking *job, const os_folder *root, bool short_names) {
     bpk_result result = BPK_OK;
     for (uint32_t i = 0; i < source_count(&job->source) && result == BPK_OK; i++) {
         if (could_be_short_name(source_at(&job->source, i)->disk_name) == short_names) {
-            result = take_step(job, i, WRITE);
+            result = take_step(job, root, i, WRITE);
         }
     }
     return result;
 }
 
-static bpk_result unpack_into_root(unpacking *job) {
-    bpk_result result = choose_names(job, bpki_os_folder_name_rules(job->root));
+static bpk_result unpack_into_root(unpacking *job, const os_folder *root) {
+    bpk_result result = bpki_choose_names(&job->source, bpki_os_folder_name_rules(root), &job->reporter, job->error);
     for (uint32_t i = 0; i < source_count(&job->source) && result == BPK_OK; i++) {
-        result = take_step(job, i, LOOK_FOR_ROOM);
+        result = take_step(job, root, i, LOOK_FOR_ROOM);
     }
     /* Written later, such a file would replace the one that had been given its name. */
     if (result == BPK_OK) {
-        result = write_files(job, true);
+        result = write_files(job, root, true);
     }
-    return result == BPK_OK ? write_files(job, false) : result;
+    return result == BPK_OK ? write_files(job, root, false) : result;
 }
 
-static bpk_result unpack_files(unpacking *job) {
-    bpk_result result = bpki_vet_names(&job->source, job->error);
-    if (result == BPK_OK) {
-        result = bpki_make_folders(job->folder, job->error);
-    }
+bpk_result bpki_unpack_to_folder(unpacking *job) {
+    bpk_result result = bpki_make_folders(job->output, job->error);
     if (result != BPK_OK) {
         return result;
     }
-    os_error failure = bpki_os_folder_open(job->folder, &job->root);
-    result = failure ? fail_on_folder(job, job->folder, failure) : unpack_into_root(job);
-    bpki_os_folder_close(job->root);
-    return result;
-}
-
-static bpk_result open_whatever_is_left(unpacking *job) {
-    song_source *source = &job->source;
-    bpk_error damage;
-    bpk_result result = bpki_pack_salvage(source->label, &source->pack, &damage, job->error);
-    if (result != BPK_OK) {
-        return blame_pack(result, source->label, job->error);
-    }
-    if (damage.result != BPK_OK) {
-        bpki_report(&job->reporter, BPK_FINDING_ODD_FILE, "", 0, "the pack is damaged, and what can be is saved: %s",
-                    damage.message);
-    }
-    result = bpki_list_pack(source, job->error);
-    for (uint32_t i = 0; i < source_count(source); i++) {
-        job->bytes_total += source_at(source, i)->size;
-    }
-    return result;
-}
-
-bpk_result bpk_packer_unpack(const char *pack, const char *folder, const bpk_packer_options *options,
-                             bpk_error *error) {
-    bpk_packer_options chosen = {0};
-    unpacking job = {.source = empty_source(pack, &chosen),
-                     .reporter = {.listener = &chosen, .source = pack, .tells_all = true},
-                     .folder = folder,
-                     .error = error};
-    bpk_result result = bpki_take_options_of_any_flags(&chosen, options, error);
-    if (result == BPK_OK) {
-        result = open_whatever_is_left(&job);
-    }
-    if (result == BPK_OK) {
-        result = unpack_files(&job);
-    }
-    if (result == BPK_OK) {
-        result = bpki_fail_on_losses(&job.losses, pack, source_count(&job.source), "unpacked", error);
-    }
-    bpki_source_close(&job.source);
+    os_folder *root;
+    os_error failure = bpki_os_folder_open(job->output, &root);
+    result = failure ? fail_on_folder(job, job->output, failure) : unpack_into_root(job, root);
+    bpki_os_folder_close(root);
     return result;
 }

@@ -17,4 +17,7 @@ bpk_result bpki_rename_exported(song_source *source, song_reporter *reporter, bp
 /* Changes each name that the disk would refuse, or take for another file's or a folder's, with a warning. */
 bpk_result bpki_fit_names_to_disk(song_source *source, name_rules rules, song_reporter *reporter, bpk_error *error);
 
+/* Takes the three steps above, as far as the rules call for them. */
+bpk_result bpki_choose_names(song_source *source, name_rules rules, song_reporter *reporter, bpk_error *error);
+
 #endif

@@ -1,4 +1,4 @@
-#include "packer/jobs/unpack_names.h"
+#include "packer/jobs/unpack/names.h"
 
 #include <bmspack/export.h>
 
@@ -179,4 +179,12 @@ bpk_result bpki_fit_names_to_disk(song_source *source, name_rules rules, song_re
     bpki_table_free(&claims.folders);
     free(wanted);
     return failed ? FAIL_MEMORY(error) : BPK_OK;
+}
+
+bpk_result bpki_choose_names(song_source *source, name_rules rules, song_reporter *reporter, bpk_error *error) {
+    bpk_result result = rules.needs_unicode ? bpki_use_decoded_names(source, error) : BPK_OK;
+    if (result == BPK_OK) {
+        result = bpki_rename_exported(source, reporter, error);
+    }
+    return result == BPK_OK ? bpki_fit_names_to_disk(source, rules, reporter, error) : result;
 }

@@ -1,0 +1,27 @@
+/* remove. */
+#include "packer/cli/commands/commands.h"
+#include "packer/cli/outcome.h"
+#include "packer/cli/watch.h"
+
+static int run_remove(command_line *line) {
+    watch_work(line, NULL);
+    const char *pack = line->operands[0], *const *names = (const char *const *)line->operands + 1;
+    bpk_error error;
+    bpk_result result = bpk_packer_remove(pack, names, line->operand_count - 1, &line->packer, &error);
+    return conclude_packing(line, result, &error, pack);
+}
+
+const command remove_command = {
+    .name = "remove",
+    .operands = "PACK NAME...",
+    .summary = "Take files out of a pack",
+    .details = "Each NAME is a file or a folder of the song. A warning names each chart that loses a sound or a "
+               "picture by it.\n"
+               "No copy is kept, so try --dry-run first, or `bmspack extract` what you may want back.",
+    .options = " dry-run strict jobs json quiet ",
+    .strict = "remove nothing if a chart would lose by it",
+    .min_operands = 2,
+    .max_operands = SIZE_MAX,
+    .takes_names = true,
+    .run = run_remove,
+};
