@@ -12,6 +12,8 @@ target_link_libraries(bmspack_runtime PUBLIC bmspack::chunkspec)
 
 if(WIN32)
   target_sources(bmspack_runtime PRIVATE os/windows.c)
+elseif(CMAKE_SYSTEM_PROCESSOR STREQUAL "wasm32")
+  target_sources(bmspack_runtime PRIVATE os/none.c)
 else()
   find_package(Threads REQUIRED)
   target_sources(bmspack_runtime PRIVATE os/posix.c)

@@ -5,10 +5,20 @@
 #include <math.h>
 #ifdef __SSE2__
 #include <emmintrin.h>
+#elif defined(__wasm_simd128__)
+#include <wasm_simd128.h>
 #endif
 
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
 #error "16-bit frames are handed out as they are stored, which takes a little-endian processor"
+#endif
+
+#if !defined(__SSE2__) && defined(__wasm_simd128__)
+/* As sample_to_s16(), but for the top, which saturates when the values are narrowed. */
+static inline v128_t round_four(const float *samples) {
+    v128_t shifted = wasm_f32x4_add(wasm_v128_load(samples), wasm_f32x4_splat(384.0f));
+    return wasm_i32x4_sub(wasm_i32x4_max(shifted, wasm_i32x4_splat(0)), wasm_i32x4_splat(0x43C00000));
+}
 #endif
 
 static void planes_to_s16(float *const *planes, size_t first, size_t count, uint32_t channels, int16_t *restrict out) {
@@ -22,6 +32,11 @@ static void planes_to_s16(float *const *planes, size_t first, size_t count, uint
             __m128i rights = _mm_cvtps_epi32(_mm_min_ps(_mm_mul_ps(_mm_loadu_ps(right + i), scale), top));
             __m128i frames = _mm_packs_epi32(_mm_unpacklo_epi32(lefts, rights), _mm_unpackhi_epi32(lefts, rights));
             memcpy(out + 2 * i, &frames, sizeof frames);
+        }
+#elif defined(__wasm_simd128__)
+        for (; i + 4 <= count; i += 4) {
+            v128_t both = wasm_i16x8_narrow_i32x4(round_four(left + i), round_four(right + i));
+            wasm_v128_store(out + 2 * i, wasm_i16x8_shuffle(both, both, 0, 4, 1, 5, 2, 6, 3, 7));
         }
 #endif
         for (; i < count; i++) {

@@ -114,6 +114,25 @@ static bpk_result give_memory(asset_list *assets, asset **lacking, size_t count,
     return BPK_OK;
 }
 
+/* A piece is taken away before the next is decoded, so one room, as large as the largest, serves them all. */
+static bpk_result give_shared_memory(asset_list *assets, asset **lacking, size_t count, bpk_error *error) {
+    uint64_t size = ALIGNMENT;
+    for (size_t i = 0; i < count; i++) {
+        if (bpki_asset_room(lacking[i]) > size) {
+            size = bpki_asset_room(lacking[i]);
+        }
+    }
+    uint8_t *room = add_slab(assets, size, error);
+    if (!room) {
+        return BPK_ERROR_MEMORY;
+    }
+    for (size_t i = 0; i < count; i++) {
+        assets->memory += lacking[i]->file->info.decoded_size * copies_lacking(lacking[i]);
+        bpki_asset_place(lacking[i], room);
+    }
+    return BPK_OK;
+}
+
 static bpk_result make_room(asset_list *assets, const bpk_chart *chart, asset **lacking, bpk_error *error) {
     size_t count = 0;
     uint64_t memory = assets->memory, limit = assets->options.memory_limit;
@@ -135,6 +154,9 @@ static bpk_result make_room(asset_list *assets, const bpk_chart *chart, asset **
         return FAIL_IN(error, bpk_chart_get_info(chart)->name, BPK_ERROR_LIMIT,
                        "the chart's sounds and images need %" PRIu64 " bytes, and memory_limit is %" PRIu64, memory,
                        limit);
+    }
+    if (assets->listener.take) {
+        return give_shared_memory(assets, lacking, count, error);
     }
     return give_memory(assets, lacking, count, error);
 }

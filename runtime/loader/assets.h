@@ -3,6 +3,7 @@
 #define BPKI_ASSETS_H
 
 #include "runtime/loader/needs.h"
+#include "runtime/loader/piece_listener.h"
 
 #include <stdatomic.h>
 
@@ -45,6 +46,8 @@ typedef struct asset_list {
     uint32_t count;
     struct slab *slabs;
     uint64_t memory; /* the decoded bytes that it has room for */
+    /* If there is one, it takes each piece away, and the assets outside an image window share one room. */
+    piece_listener listener;
 } asset_list;
 
 /* Close the list after a failure too. */
@@ -77,6 +80,9 @@ uint64_t bpki_asset_missing(const asset_list *assets, const asset *item);
 int64_t bpki_asset_next_needed_us(const asset *item);
 
 bpk_result bpki_asset_load_piece(const asset_list *assets, asset *item, bpk_error *error);
+
+/* In place of that, counts in the piece of a sound that another loader decoded next. Returns where it belongs. */
+void *bpki_asset_receive_piece(asset *item, const loaded_piece *piece);
 
 /* ---- image_window.c */
 

@@ -212,8 +212,9 @@ bpk_result bpk_loader_restart(bpk_loader *loader, const bpk_chart *chart, const 
     return result;
 }
 
-bpk_result bpk_loader_start(const bpk_pack *pack, const bpk_chart *chart, const bpk_loader_options *options,
-                            bpk_loader **loader, bpk_error *error) {
+bpk_result bpki_loader_start_handing_over(const bpk_pack *pack, const bpk_chart *chart,
+                                          const bpk_loader_options *options, piece_listener listener,
+                                          bpk_loader **loader, bpk_error *error) {
     *loader = NULL;
     bpk_loader *started = bpki_allocate_zeroed(&pack->heap, 1, sizeof *started, error);
     if (!started) {
@@ -223,6 +224,7 @@ bpk_result bpk_loader_start(const bpk_pack *pack, const bpk_chart *chart, const 
     bpki_os_condition_init(&started->advanced);
     bpki_os_condition_init(&started->has_work);
     bpk_result result = bpki_assets_open(&started->assets, pack, error);
+    started->assets.listener = listener;
     if (result == BPK_OK) {
         started->queue.items = bpki_allocate(&pack->heap, started->assets.count, sizeof(asset *), error);
         result = started->queue.items ? bpk_loader_restart(started, chart, options, error) : BPK_ERROR_MEMORY;
@@ -233,6 +235,15 @@ bpk_result bpk_loader_start(const bpk_pack *pack, const bpk_chart *chart, const 
     }
     *loader = started;
     return BPK_OK;
+}
+
+bpk_result bpk_loader_start(const bpk_pack *pack, const bpk_chart *chart, const bpk_loader_options *options,
+                            bpk_loader **loader, bpk_error *error) {
+    return bpki_loader_start_handing_over(pack, chart, options, (piece_listener){0}, loader, error);
+}
+
+void *bpki_loader_receive(bpk_loader *loader, const loaded_piece *piece) {
+    return bpki_asset_receive_piece(&loader->assets.items[piece->file], piece);
 }
 
 bpk_result bpk_loader_wait(bpk_loader *loader, int64_t time_us, bpk_error *error) {

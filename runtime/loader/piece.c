@@ -48,7 +48,14 @@ static bpk_result view_in_place(const bpk_pack *pack, asset *item, bpk_error *er
     return result;
 }
 
-static bpk_result load_image(const bpk_pack *pack, asset *item, bpk_error *error) {
+static void hand_over(const asset_list *assets, loaded_piece piece) {
+    if (assets->listener.take) {
+        assets->listener.take(assets->listener.user, &piece);
+    }
+}
+
+static bpk_result load_image(const asset_list *assets, asset *item, bpk_error *error) {
+    const bpk_pack *pack = assets->pack;
     size_t size = (size_t)item->file->info.decoded_size;
     bpk_result result = BPK_OK;
     if (!(item->ready & PIXELS_READY)) {
@@ -62,6 +69,7 @@ static bpk_result load_image(const bpk_pack *pack, asset *item, bpk_error *error
         bpki_make_black_transparent(memcpy(item->transparent, item->data, size), size);
     }
     item->ready |= wanted_readiness(item);
+    hand_over(assets, (loaded_piece){item->file->info.content, 0, size, item->data, item->transparent});
     return BPK_OK;
 }
 
@@ -90,6 +98,9 @@ static bpk_result decode_frames(const asset_list *assets, asset *item, uint64_t 
     bpk_stream_seek(item->stream, *frame);
     uint8_t *out = item->decoded + *frame * info->channels * sizeof(int16_t);
     bpk_result result = bpk_stream_read(item->stream, out, count, &count, error);
+    if (count > 0) {
+        hand_over(assets, (loaded_piece){info->content, *frame, count * info->channels * sizeof(int16_t), out, NULL});
+    }
     *frame += count;
     return result;
 }
@@ -112,9 +123,20 @@ static bpk_result load_sound_piece(const asset_list *assets, asset *item, bpk_er
     return result;
 }
 
+void *bpki_asset_receive_piece(asset *item, const loaded_piece *piece) {
+    size_t frame_size = item->file->info.channels * sizeof(int16_t);
+    uint64_t end = piece->first_frame + piece->size / frame_size;
+    if (piece->first_frame == item->ready) {
+        item->ready = end;
+    } else if (end == item->first) {
+        item->first = 0;
+    }
+    return item->decoded + piece->first_frame * frame_size;
+}
+
 bpk_result bpki_asset_load_piece(const asset_list *assets, asset *item, bpk_error *error) {
     if (item->file->info.kind == BPK_FILE_IMAGE) {
-        return load_image(assets->pack, item, error);
+        return load_image(assets, item, error);
     }
     bpk_result result = load_sound_piece(assets, item, error);
     if (result != BPK_OK || frames_missing_ahead(item) == 0) {

@@ -9,6 +9,11 @@
 typedef void *os_mutex;
 typedef void *os_condition;
 typedef void *os_thread_handle;
+#elif defined(__wasm__)
+/* There is one thread, so these hold nothing. */
+typedef char os_mutex;
+typedef char os_condition;
+typedef char os_thread_handle;
 #else
 #include <pthread.h>
 typedef pthread_mutex_t os_mutex;

@@ -1,0 +1,119 @@
+import { type Failure, toFailure } from "../error.js";
+import type { Pointer } from "../wasm/exports.js";
+import type { ChartKey, LoaderOptions, NativePack } from "../wasm/native-pack.js";
+import type { Runtime } from "../wasm/runtime.js";
+import { fromTime, toInt64 } from "../wasm/values.js";
+
+/** Some 16-bit frames of a sound, or a whole image. */
+export interface Piece {
+  /** A content id. */
+  readonly file: number;
+  readonly firstFrame: number;
+  readonly bytes: Uint8Array<ArrayBuffer>;
+  /** An image's copy with its black keyed out. */
+  readonly transparent: Uint8Array<ArrayBuffer> | null;
+}
+
+/** What one spell of work has brought. */
+export interface Batch {
+  readonly pieces: readonly Piece[];
+  /** Those that have left the image window. */
+  readonly droppedImages: readonly number[];
+  readonly readyUs: number;
+  readonly progress: number;
+  readonly failure: Failure | null;
+  readonly hasMoreWork: boolean;
+}
+
+/** The audio thread copies a batch in between two buffers, so it has to be small. */
+const BATCH_BYTES = 1 << 20;
+
+/** A `bpk_loader` in the worker. It hands over what it decodes, and keeps nothing. */
+export class WorkingLoader {
+  readonly #runtime: Runtime;
+  readonly #chart: Pointer;
+  readonly #pointer: Pointer;
+  readonly #heldImages = new Set<number>();
+  #shouldRetry = false;
+
+  constructor(pack: NativePack, chart: ChartKey, options: LoaderOptions) {
+    const { runtime } = pack;
+    this.#runtime = runtime;
+    this.#chart = pack.loadChart(chart);
+    try {
+      this.#pointer = runtime.open((loader, error) => {
+        const chosen = pack.temporaryLoaderOptions(options);
+        return runtime.c.bpkw_loader_start_handing_over(pack.pointer, this.#chart, chosen, loader, error);
+      });
+    } catch (error) {
+      runtime.c.bpk_chart_close(this.#chart);
+      throw error;
+    }
+  }
+
+  /** Takes effect with the next work, since bytes arrive far more often than that. */
+  retry(): void {
+    this.#shouldRetry = true;
+  }
+
+  /** `timeUs` is where the image window starts. */
+  work(timeUs: number): Batch {
+    const { c } = this.#runtime;
+    if (this.#shouldRetry) {
+      this.#shouldRetry = false;
+      c.bpk_loader_retry(this.#pointer);
+    }
+    const windowFailure = this.#failureOf((error) => c.bpk_loader_set_time(this.#pointer, toInt64(timeUs), error));
+    const droppedImages = [...this.#heldImages].filter((file) => !c.bpk_loader_image(this.#pointer, file, 0));
+    for (const file of droppedImages) {
+      this.#heldImages.delete(file);
+    }
+    return {
+      ...this.#decode(),
+      droppedImages,
+      readyUs: fromTime(c.bpk_loader_ready_us(this.#pointer)),
+      progress: c.bpk_loader_progress(this.#pointer),
+      // A negative time only asks whether anything has failed.
+      failure: windowFailure ?? this.#failureOf((error) => c.bpk_loader_wait(this.#pointer, -1n, error)),
+    };
+  }
+
+  close(): void {
+    this.#runtime.c.bpk_loader_close(this.#pointer);
+    this.#runtime.c.bpk_chart_close(this.#chart);
+  }
+
+  #decode(): Pick<Batch, "pieces" | "hasMoreWork"> {
+    const runtime = this.#runtime;
+    const pieces: Piece[] = [];
+    let byteCount = 0;
+    runtime.takePiece = (file, firstFrame, size, data, transparent) => {
+      pieces.push({
+        file,
+        firstFrame: Number(firstFrame),
+        bytes: runtime.bytesAt(data, size).slice(),
+        transparent: transparent ? runtime.bytesAt(transparent, size).slice() : null,
+      });
+      byteCount += size;
+    };
+    let hasMoreWork = true;
+    while (hasMoreWork && byteCount < BATCH_BYTES) {
+      hasMoreWork = runtime.c.bpk_loader_work(this.#pointer) !== 0;
+    }
+    for (const { file } of pieces) {
+      if (runtime.c.bpk_loader_image(this.#pointer, file, 0)) {
+        this.#heldImages.add(file);
+      }
+    }
+    return { pieces, hasMoreWork };
+  }
+
+  #failureOf(call: (error: Pointer) => number): Failure | null {
+    try {
+      this.#runtime.check(call);
+      return null;
+    } catch (error) {
+      return toFailure(error);
+    }
+  }
+}

@@ -1,0 +1,259 @@
+import { joinRanges } from "./bytes/ranges.js";
+import type { Chart } from "./chart.js";
+import type { Batch, Piece } from "./decoder/working-loader.js";
+import { stretchesOf } from "./download-plan.js";
+import { closedError, fromFailure, PackError } from "./error.js";
+import { Lifetime } from "./lifetime.js";
+import type { SongSetup } from "./mixer/messages.js";
+import { chartKey, type Pack, type Picture } from "./pack.js";
+import type { ChartKey, LoaderOptions } from "./wasm/native-pack.js";
+
+interface Waiter {
+  readonly timeUs: number;
+  resolve(): void;
+  reject(error: unknown): void;
+}
+
+type SoundSink = (pieces: Piece[]) => void;
+
+/** The image window moves in this many steps over its length, and not with every frame. */
+const WINDOW_STEPS = 16;
+
+let loaderCount = 0;
+
+/**
+ * Fetches and decodes a chart's sounds and images in the order in which play needs them, so that a song can start
+ * while the rest loads. A worker decodes. The images come to this thread, and the sounds go to the loader's mixer.
+ */
+export class Loader {
+  /** @internal */
+  readonly lifetime: Lifetime;
+  readonly #id = loaderCount++;
+  readonly #chart: Chart;
+  readonly #pack: Pack;
+  readonly #chartKey: ChartKey;
+  readonly #options: LoaderOptions;
+  readonly #images = new Map<number, { plain: Picture; transparent: Picture | null }>();
+  readonly #waiters = new Set<Waiter>();
+  #readyUs = 0;
+  #progress = 0;
+  #windowStartUs: number;
+  /** That of the first file that could not be decoded. The others still load. */
+  #fileFailure: PackError | undefined;
+  /** That of the download or the worker. Nothing more will come. */
+  #stoppage: unknown;
+  #decoding: Promise<void> | undefined;
+  #mayHaveWork = false;
+  /** Sounds wait here for the first mixer. They are moved there, so that they take their memory only once. */
+  #heldSounds: Piece[] | undefined = [];
+  #soundSink: SoundSink | undefined;
+
+  /** Fails, before it decodes anything, if the chart needs more than `memoryLimit`. */
+  static async start(chart: Chart, options: LoaderOptions = {}): Promise<Loader> {
+    const loader = new Loader(chart, { ...options });
+    try {
+      await loader.#startInWorker();
+    } catch (error) {
+      loader.close();
+      throw error;
+    }
+    void loader.#download();
+    return loader;
+  }
+
+  private constructor(chart: Chart, options: LoaderOptions) {
+    this.#chart = chart;
+    this.#pack = chart.pack;
+    this.#chartKey = chartKey(chart.info.name, { draws: chart.info.draws });
+    this.#options = options;
+    this.#windowStartUs = options.startUs ?? 0;
+    this.lifetime = new Lifetime("loader", chart.lifetime, () => {
+      this.#pack.decoder.tell("closeLoader", this.#id);
+      this.#images.clear();
+      this.#heldSounds = undefined;
+      this.#stop(closedError("loader"));
+    });
+  }
+
+  /** From 0 to 1, by decoded bytes. Images in a window do not count. */
+  get progress(): number {
+    return this.#progress;
+  }
+
+  /** Everything that play needs from `startUs` to this time is ready. `Infinity` once loading is over. */
+  get readyUs(): number {
+    return this.#readyUs;
+  }
+
+  /**
+   * Resolves once `readyUs` has passed this time; by default, once all is loaded. It rejects if the download fails
+   * before that. It also rejects, when the time is reached, if a file could not be decoded: that one stays silent or
+   * blank, and the others still load.
+   */
+  wait(timeUs = Infinity): Promise<void> {
+    return new Promise((resolve, reject) => {
+      this.lifetime.check();
+      this.#waiters.add({ timeUs, resolve, reject });
+      this.#settleWaiters();
+    });
+  }
+
+  /** Goes on after a failure, from where the download or each file stopped. */
+  retry(): void {
+    this.lifetime.check();
+    this.#fileFailure = undefined;
+    this.#pack.decoder.tell("retry", this.#id);
+    this.#decodeSoon();
+    if (this.#stoppage !== undefined) {
+      this.#stoppage = undefined;
+      void this.#download();
+    }
+  }
+
+  /** An image, or null while it is not ready. `blackTransparent` asks for the copy that `transparentLayers` makes. */
+  image(file: number | null, blackTransparent = false): Picture | null {
+    const info = file === null ? undefined : this.#pack.files[file];
+    const image = info && this.#images.get(info.content);
+    return (blackTransparent ? image?.transparent : image?.plain) ?? null;
+  }
+
+  /** With an image window, call this each frame with the chart's time. Without one it does nothing. */
+  setTime(timeUs: number): void {
+    const windowUs = this.#options.imageWindowUs ?? 0;
+    const movedUs = timeUs - this.#windowStartUs;
+    if (windowUs > 0 && (movedUs < 0 || movedUs >= windowUs / WINDOW_STEPS)) {
+      this.#windowStartUs = timeUs;
+      this.#decodeSoon();
+    }
+  }
+
+  /** Stops loading, closes its mixer, and lets go of what it decoded. */
+  close(): void {
+    this.lifetime.end();
+  }
+
+  /** @internal */
+  get songSetup(): SongSetup {
+    return { tables: this.#pack.native.tables, chart: this.#chartKey, options: this.#options };
+  }
+
+  /**
+   * Sends a mixer the sounds that are ready, and from then on the others, until its lifetime ends.
+   * @internal
+   */
+  async feed(sink: SoundSink, mixer: Lifetime): Promise<void> {
+    if (this.#soundSink) {
+      throw new PackError("argument", "the loader has a mixer already: close that one first");
+    }
+    this.#soundSink = () => undefined;
+    mixer.signal.addEventListener("abort", () => (this.#soundSink = undefined));
+    const heldSounds = this.#heldSounds;
+    this.#heldSounds = undefined;
+    if (heldSounds) {
+      this.#soundSink = sink;
+      sink(heldSounds);
+      return;
+    }
+    // They went with an earlier mixer, so they are decoded again.
+    await this.#startInWorker();
+    mixer.check();
+    this.#soundSink = sink;
+    this.#decodeSoon();
+    await this.#decoding;
+  }
+
+  async #startInWorker(): Promise<void> {
+    const { decoder } = this.#pack;
+    decoder.shareTables();
+    await decoder.call("startLoader", this.#id, this.#chartKey, this.#options);
+    this.#images.clear();
+  }
+
+  async #download(): Promise<void> {
+    const { decoder, native, summary } = this.#pack;
+    try {
+      for (const { options, requests, spareShare } of stretchesOf(this.#options, this.#chart.info.endUs)) {
+        this.lifetime.check();
+        const lacking = decoder.lacking(native.loaderRanges(this.#chart.pointer, options));
+        const joined = joinRanges(lacking, requests, spareShare * summary.packSize);
+        await decoder.supply(joined, this.lifetime.signal, this.#decodeSoon);
+        // So that whoever waits for this stretch hears of it before the next one takes the line.
+        const reached = this.wait(options.endUs).catch(() => undefined);
+        this.#decodeSoon();
+        await Promise.race([reached, this.#decoding]);
+      }
+    } catch (error) {
+      await this.#decoding;
+      this.#stop(error);
+    }
+  }
+
+  readonly #decodeSoon = (): void => {
+    this.#mayHaveWork = true;
+    if (!this.lifetime.isOver) {
+      this.#decoding ??= this.#decode();
+    }
+  };
+
+  async #decode(): Promise<void> {
+    try {
+      while (this.#mayHaveWork) {
+        this.#mayHaveWork = false;
+        const batch = await this.#pack.decoder.call("work", this.#id, this.#windowStartUs);
+        this.lifetime.check();
+        this.#mayHaveWork ||= batch.hasMoreWork;
+        this.#take(batch);
+      }
+    } catch (error) {
+      this.#stop(error);
+    }
+    this.#decoding = undefined;
+  }
+
+  #take(batch: Batch): void {
+    for (const file of batch.droppedImages) {
+      this.#images.delete(file);
+    }
+    const sounds: Piece[] = [];
+    for (const piece of batch.pieces) {
+      const info = this.#pack.files[piece.file];
+      if (info?.kind === "image") {
+        const { width, height } = info;
+        const picture = ({ buffer }: Piece["bytes"]): Picture => ({ pixels: new Uint8ClampedArray(buffer), width, height });
+        this.#images.set(piece.file, { plain: picture(piece.bytes), transparent: piece.transparent && picture(piece.transparent) });
+      } else {
+        sounds.push(piece);
+        this.#heldSounds?.push(piece);
+      }
+    }
+    if (sounds.length > 0) {
+      this.#soundSink?.(sounds);
+    }
+    this.#readyUs = batch.readyUs;
+    this.#progress = batch.progress;
+    if (batch.failure) {
+      this.#fileFailure ??= fromFailure(batch.failure);
+    }
+    this.#settleWaiters();
+  }
+
+  #stop(error: unknown): void {
+    this.#stoppage = error;
+    this.#settleWaiters();
+  }
+
+  #settleWaiters(): void {
+    for (const waiter of this.#waiters) {
+      const isReached = this.#readyUs > waiter.timeUs || this.#readyUs === Infinity;
+      const failure = isReached ? this.#fileFailure : this.#stoppage;
+      if (failure !== undefined) {
+        waiter.reject(failure);
+      } else if (isReached) {
+        waiter.resolve();
+      } else {
+        continue;
+      }
+      this.#waiters.delete(waiter);
+    }
+  }
+}

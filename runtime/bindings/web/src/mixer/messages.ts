@@ -1,0 +1,87 @@
+/** What passes between a mixer's controls and its core, which may be on the audio thread. */
+import type { Piece } from "../decoder/working-loader.js";
+import type { Failure } from "../error.js";
+import type { ChartKey, LoaderOptions, PackTables } from "../wasm/native-pack.js";
+
+export interface MixerOptions {
+  /** Plays the notes too. Without it the mixer plays the background track, and the notes that you trigger. */
+  readonly autoplay?: boolean;
+  /** Turns the mix down for as long as it would pass full scale, as most songs do. It delays the output by 1.5 ms. */
+  readonly limit?: boolean;
+  /** Fades over 5 ms where a slot is started again. */
+  readonly declick?: boolean;
+  /** On top of the chart's own volume. The default is 1. */
+  readonly gain?: number;
+  /** Where to start. A negative time gives a lead-in. */
+  readonly startUs?: number;
+  /** Starts held, until `setPaused(false)`. */
+  readonly paused?: boolean;
+}
+
+export interface TriggerOptions {
+  /** From 0 to 100. The default is 1. */
+  readonly gain?: number;
+  /** From -1, only the left side, to 1. */
+  readonly pan?: number;
+  /** The chart time to start at, if that is still to come. Up to 256 triggers may wait so, and a seek drops them. */
+  readonly timeUs?: number;
+}
+
+export interface PlayOptions extends Omit<TriggerOptions, "timeUs"> {
+  readonly loop?: boolean;
+  /** At its start, each time round. */
+  readonly fadeInUs?: number;
+  readonly fadeOutUs?: number;
+}
+
+export interface OwnSound extends PlayOptions {
+  readonly samples: Int16Array;
+  readonly sampleRate: number;
+  readonly channels: number;
+}
+
+/** What the core needs to load the same chart as a loader has. */
+export interface SongSetup {
+  readonly tables: PackTables;
+  readonly chart: ChartKey;
+  readonly options: LoaderOptions;
+}
+
+export interface MixerSetup {
+  readonly module: WebAssembly.Module;
+  readonly song: SongSetup | undefined;
+  readonly options: MixerOptions;
+  readonly sampleRate: number;
+  readonly format: "s16" | "f32";
+}
+
+/** Times are as `toInt64()` gives them, so that a bad one fails where the call is made. */
+export type Request =
+  | { kind: "pieces"; pieces: readonly Piece[] }
+  | { kind: "trigger"; slot: number; gain: number; pan: number; timeUs: bigint | undefined }
+  | { kind: "stop-slot"; slot: number }
+  | { kind: "volume"; which: number; gain: number; fadeUs: bigint }
+  | { kind: "pause"; paused: boolean }
+  | { kind: "rate"; rate: number }
+  | { kind: "autoplay"; lanes: bigint }
+  | { kind: "seek"; timeUs: bigint }
+  | { kind: "play"; id: number; sound: OwnSound }
+  | { kind: "stop"; id: number; fadeUs: bigint };
+
+export interface Status {
+  readonly timeUs: number;
+  readonly ended: boolean;
+  /** By which to tell a status from before the latest seek. */
+  readonly seekCount: number;
+  /** The game's own sounds that have ended since the last status. */
+  readonly finishedSounds: readonly number[];
+}
+
+export const PROCESSOR_NAME = "bmspack-mixer";
+
+export type ToWorklet = Request | { kind: "start" } | { kind: "close" };
+
+export type FromWorklet =
+  | { kind: "started" }
+  | { kind: "failed"; failure: Failure }
+  | { kind: "status"; status: Status; clockMap: Uint8Array };

@@ -1,0 +1,99 @@
+import { buffersIn } from "../decoder/messages.js";
+import { fromFailure, PackError, reasonOf } from "../error.js";
+import type { Loader } from "../loader.js";
+import { runtimeModule } from "../module.js";
+import { PageClock } from "./clock.js";
+import { MixerControls } from "./controls.js";
+import { type FromWorklet, type MixerOptions, type MixerSetup, PROCESSOR_NAME, type ToWorklet } from "./messages.js";
+
+export interface AudioMixerOptions extends MixerOptions {
+  /** The node to play into. The default is the context's destination. */
+  readonly destination?: AudioNode;
+}
+
+async function addWorklet(context: BaseAudioContext): Promise<void> {
+  if (!("audioWorklet" in context)) {
+    throw new PackError("unsupported", "the browser gives AudioWorklet only to pages from HTTPS or localhost");
+  }
+  try {
+    await context.audioWorklet.addModule(new URL("./worklet.js", import.meta.url));
+  } catch (error) {
+    throw new PackError("io", `cannot load the mixer: ${reasonOf(error)}`, "worklet.js");
+  }
+}
+
+/** Plays a chart's sounds, and your own, in an AudioWorklet. Frames that are not loaded when due play as silence. */
+export class Mixer extends MixerControls {
+  readonly #node: AudioWorkletNode;
+  readonly #clock: PageClock;
+
+  /** It plays as soon as the context runs. A loader has one mixer at a time; without one, only your own sounds play. */
+  static async open(context: BaseAudioContext, loader: Loader | null, options: AudioMixerOptions = {}): Promise<Mixer> {
+    const { destination = context.destination, ...mixing } = options;
+    const [module] = await Promise.all([runtimeModule(), addWorklet(context)]);
+    loader?.lifetime.check();
+    const { sampleRate } = context;
+    const mixer = new Mixer(context, loader, { module, song: loader?.songSetup, options: mixing, sampleRate, format: "f32" });
+    try {
+      await mixer.takeSoundsOf(loader);
+      await mixer.#start();
+      mixer.#node.connect(destination);
+    } catch (error) {
+      mixer.close();
+      throw error;
+    }
+    return mixer;
+  }
+
+  private constructor(context: BaseAudioContext, loader: Loader | null, setup: MixerSetup) {
+    const node = new AudioWorkletNode(context, PROCESSOR_NAME, { numberOfInputs: 0, outputChannelCount: [2], processorOptions: setup });
+    const clock = new PageClock(setup.module, context);
+    super(loader, setup.options.startUs);
+    this.#node = node;
+    this.#clock = clock;
+  }
+
+  /**
+   * The chart time that is being heard now, or at a time of `performance.now()` such as an event's `timeStamp`. Draw
+   * and judge by it: it moves smoothly, and goes back only when a seek is heard.
+   */
+  clockUs(nowMs = performance.now()): number {
+    this.lifetime.check();
+    return this.#clock.read(nowMs, this.timeUs);
+  }
+
+  /** @internal */
+  protected send(message: ToWorklet): void {
+    this.#node.port.postMessage(message, message.kind === "pieces" ? buffersIn(message) : []);
+  }
+
+  /** @internal */
+  protected release(): void {
+    this.send({ kind: "close" });
+    this.#node.port.onmessage = null;
+    this.#node.disconnect();
+    this.#clock.close();
+  }
+
+  /** The worklet answers once it has taken in all that was sent before. */
+  #start(): Promise<void> {
+    this.lifetime.check();
+    const { signal } = this.lifetime;
+    return new Promise((resolve, reject) => {
+      signal.addEventListener("abort", () => {
+        reject(signal.reason as PackError);
+      });
+      this.#node.port.onmessage = ({ data }: MessageEvent<FromWorklet>) => {
+        if (data.kind === "status") {
+          this.#clock.follow(data.clockMap);
+          this.follow(data.status);
+        } else if (data.kind === "started") {
+          resolve();
+        } else {
+          reject(fromFailure(data.failure));
+        }
+      };
+      this.send({ kind: "start" });
+    });
+  }
+}

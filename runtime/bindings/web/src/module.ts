@@ -1,0 +1,14 @@
+import { compileModule } from "#platform";
+import { PackError, reasonOf } from "./error.js";
+
+let compiled: Promise<WebAssembly.Module> | undefined;
+
+/** bmspack.wasm, which is compiled once for all packs and threads. */
+export function runtimeModule(): Promise<WebAssembly.Module> {
+  compiled ??= compileModule().catch((error: unknown) => {
+    compiled = undefined;
+    const code = error instanceof WebAssembly.CompileError ? "unsupported" : "io";
+    throw new PackError(code, `cannot load the runtime: ${reasonOf(error)}`, "bmspack.wasm");
+  });
+  return compiled;
+}

@@ -1,0 +1,136 @@
+import type { DownloadOptions } from "./bytes/http-source.js";
+import { Chart } from "./chart.js";
+import { Decoder } from "./decoder/decoder.js";
+import { PackError } from "./error.js";
+import { Lifetime } from "./lifetime.js";
+import { runtimeModule } from "./module.js";
+import { copyFileInfo, copySummary, type FileInfo, type Summary } from "./summary.js";
+import { type PackSource, sourceOf, TableReader } from "./table-reader.js";
+import { type ChartKey, type ChartOptions, NativePack } from "./wasm/native-pack.js";
+import { Runtime } from "./wasm/runtime.js";
+
+export interface OpenOptions extends DownloadOptions {
+  /** Gives up opening. Once the pack is open it has no effect. */
+  readonly signal?: AbortSignal;
+}
+
+/** Interleaved frames, in the sound's own rate and channel count. */
+export interface Sound<Samples = Int16Array<ArrayBuffer>> {
+  readonly samples: Samples;
+  readonly sampleRate: number;
+  readonly channels: number;
+}
+
+/** RGBA8 with the top row first and alpha not premultiplied, as `new ImageData(pixels, width, height)` takes it. */
+export interface Picture {
+  readonly pixels: Uint8ClampedArray<ArrayBuffer>;
+  readonly width: number;
+  readonly height: number;
+}
+
+/** A pack starts with its summary, its charts and its cover. These sizes nearly always hold the first, and the two first. */
+const SUMMARY_READ_SIZE = 8 << 10;
+const PACK_READ_SIZE = 64 << 10;
+
+const NEVER = new AbortController().signal;
+
+async function startReading(source: PackSource, options: OpenOptions, size: number): Promise<TableReader> {
+  const bytes = sourceOf(source, options);
+  const reader = new TableReader(bytes, new Runtime(await runtimeModule()), options.signal ?? NEVER);
+  await reader.readStart(size);
+  return reader;
+}
+
+/** What a song list shows. It reads only the pack's start, and leaves nothing to close. */
+export async function readSummary(source: PackSource, options: OpenOptions = {}): Promise<Summary> {
+  const reader = await startReading(source, options, SUMMARY_READ_SIZE);
+  const { runtime } = reader;
+  const summary = await reader.supplying(() =>
+    runtime.open((handle, error) => runtime.c.bpkw_summary_open(BigInt(reader.source.size), handle, error)),
+  );
+  return copySummary(runtime, summary);
+}
+
+/** An open pack. Its calls take a file by its exact name or by its id, and decode it in a worker. */
+export class Pack {
+  readonly summary: Summary;
+  /** In the byte order of their names. */
+  readonly files: readonly FileInfo[];
+  /** @internal */
+  readonly native: NativePack;
+  /** @internal */
+  readonly lifetime: Lifetime;
+  /** @internal */
+  readonly decoder: Decoder;
+  readonly #reader: TableReader;
+
+  /** Reads the pack's start and its index. The rest is read when it is asked for. */
+  static async open(source: PackSource, options: OpenOptions = {}): Promise<Pack> {
+    const reader = await startReading(source, options, PACK_READ_SIZE);
+    const native = await reader.supplying(() => new NativePack(reader.runtime, reader.source.size));
+    return new Pack(native, reader, await runtimeModule());
+  }
+
+  private constructor(native: NativePack, { source, runtime }: TableReader, module: WebAssembly.Module) {
+    this.native = native;
+    this.lifetime = new Lifetime("pack", undefined, () => {
+      this.decoder.close();
+      runtime.close();
+    });
+    this.#reader = new TableReader(source, runtime, this.lifetime.signal);
+    this.decoder = new Decoder(module, native, source, this.lifetime);
+    this.summary = copySummary(runtime, runtime.c.bpk_pack_summary(native.pointer));
+    this.files = Array.from({ length: this.summary.fileCount }, (_, id) => copyFileInfo(runtime, native.pointer, id));
+  }
+
+  /** Loads the chart of this name, or the song's first. It reads no sound or image. */
+  async loadChart(name?: string, options: ChartOptions = {}): Promise<Chart> {
+    name ??= this.summary.charts[0]?.name;
+    if (name === undefined) {
+      throw new PackError("not-found", "the pack holds no song");
+    }
+    const key = chartKey(name, options);
+    await this.#reader.read(this.native.chartRange(key));
+    return this.#reader.supplying(() => new Chart(this, this.native.loadChart(key)));
+  }
+
+  /** The original file, byte for byte. An instant pack does not keep those of its sounds and images. */
+  async readFile(file: string | number): Promise<Uint8Array<ArrayBuffer>> {
+    return this.decoder.decodeFile(this.#find(file), "original");
+  }
+
+  /** Decodes a whole sound to 16-bit samples, or with "f32" to floats whose full scale is 1. */
+  decodeSound(file: string | number, format?: "s16"): Promise<Sound>;
+  decodeSound(file: string | number, format: "f32"): Promise<Sound<Float32Array<ArrayBuffer>>>;
+  async decodeSound(file: string | number, format: "s16" | "f32" = "s16"): Promise<Sound<Int16Array | Float32Array>> {
+    const info = this.#find(file);
+    const { buffer } = await this.decoder.decodeFile(info, format);
+    const samples = format === "f32" ? new Float32Array(buffer) : new Int16Array(buffer);
+    return { samples, sampleRate: info.sampleRate, channels: info.channels };
+  }
+
+  /** `blackTransparent` keys out pure black, as BMS wants for its layers. */
+  async decodeImage(file: string | number, options: { readonly blackTransparent?: boolean } = {}): Promise<Picture> {
+    const info = this.#find(file);
+    const { buffer } = await this.decoder.decodeFile(info, options.blackTransparent ? "keyed-image" : "image");
+    return { pixels: new Uint8ClampedArray(buffer), width: info.width, height: info.height };
+  }
+
+  /** Stops its downloads and its worker, closes its charts with their loaders and mixers, and lets their memory go. */
+  close(): void {
+    this.lifetime.end();
+  }
+
+  #find(file: string | number): FileInfo {
+    const info = typeof file === "string" ? this.files.find(({ name }) => name === file) : this.files[file];
+    if (!info) {
+      throw new PackError("not-found", "the song has no such file", String(file));
+    }
+    return info;
+  }
+}
+
+/** @internal */
+export function chartKey(name: string, options: ChartOptions): ChartKey {
+  return { ...options, name: new TextEncoder().encode(`${name}\0`) };
+}

@@ -1,0 +1,80 @@
+import { type DownloadOptions, HttpSource } from "./bytes/http-source.js";
+import type { ByteRange } from "./bytes/ranges.js";
+import { type ByteSource, LocalSource } from "./bytes/source.js";
+import type { Extent } from "./bytes/sparse-bytes.js";
+import { PackError } from "./error.js";
+import { MissingBytes, type Runtime } from "./wasm/runtime.js";
+
+/** A `File` or other `Blob`, bytes, or a URL. Bytes are not copied, so leave them as they are while the pack is open. */
+export type PackSource = Blob | ArrayBuffer | ArrayBufferView | URL | string;
+
+function absoluteUrl(url: URL | string): string {
+  try {
+    return new Request(url).url;
+  } catch {
+    throw new PackError("argument", "this URL cannot be fetched; to open a file, pass its bytes", String(url));
+  }
+}
+
+export function sourceOf(source: PackSource, options: DownloadOptions): ByteSource {
+  if (typeof source === "string" || source instanceof URL) {
+    return new HttpSource(absoluteUrl(source), options);
+  }
+  if (source instanceof Blob) {
+    return new LocalSource(source);
+  }
+  if (ArrayBuffer.isView(source)) {
+    return new LocalSource(new Uint8Array(source.buffer, source.byteOffset, source.byteLength));
+  }
+  if (source instanceof ArrayBuffer) {
+    return new LocalSource(new Uint8Array(source));
+  }
+  throw new PackError("argument", "a pack opens from a File, a Blob, bytes or a URL");
+}
+
+/** Fails, where `ByteSource.read()` stops short, if the source ends before the range does. */
+export async function readRange(source: ByteSource, range: ByteRange, take: (extent: Extent) => void, signal: AbortSignal): Promise<void> {
+  await source.read(range, take, signal);
+  if (source.size < range.end) {
+    throw new PackError("corrupt", "the pack is cut short");
+  }
+}
+
+/** Brings the calling thread's runtime what it reads itself: the summary, the index and the charts. */
+export class TableReader {
+  constructor(
+    readonly source: ByteSource,
+    readonly runtime: Runtime,
+    readonly signal: AbortSignal,
+  ) {}
+
+  /** Reads the pack's first bytes, which also tells its size. */
+  async readStart(size: number): Promise<void> {
+    await this.source.read({ start: 0, end: size }, this.#keep, this.signal);
+  }
+
+  async read(range: ByteRange): Promise<void> {
+    for (const gap of this.runtime.packBytes.gapsIn(range)) {
+      await readRange(this.source, gap, this.#keep, this.signal);
+    }
+  }
+
+  /** Makes a call again and again, each time with the bytes that it missed. */
+  async supplying<Result>(call: () => Result): Promise<Result> {
+    for (;;) {
+      this.signal.throwIfAborted();
+      try {
+        return call();
+      } catch (error) {
+        if (!(error instanceof MissingBytes)) {
+          throw error;
+        }
+        await this.read(error.range);
+      }
+    }
+  }
+
+  readonly #keep = (extent: Extent): void => {
+    this.runtime.packBytes.add(extent);
+  };
+}

@@ -1,0 +1,18 @@
+# bmspack.wasm. It exports the functions that the TypeScript declares.
+set(declarations "${CMAKE_CURRENT_SOURCE_DIR}/../src/wasm/exports.ts")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${declarations}")
+file(STRINGS "${declarations}" exports REGEX "^  (bpk[a-z0-9_]+|malloc|free)\\(")
+string(REGEX MATCHALL "  [a-z0-9_]+\\(" exports "${exports}")
+list(TRANSFORM exports REPLACE "  (.+)\\(" "_\\1")
+list(JOIN exports "," exports)
+
+add_executable(bmspack_wasm clock.c pack.c pieces.c)
+bmspack_configure(bmspack_wasm)
+bmspack_use_internals(bmspack_wasm)
+set_target_properties(bmspack_wasm PROPERTIES OUTPUT_NAME bmspack SUFFIX .wasm)
+target_link_libraries(bmspack_wasm PRIVATE bmspack::runtime)
+target_link_options(bmspack_wasm PRIVATE --no-entry -sSTANDALONE_WASM -sWASM_BIGINT -sERROR_ON_UNDEFINED_SYMBOLS=0
+  -sWARN_ON_UNDEFINED_SYMBOLS=0 -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=1MB -sTOTAL_STACK=512KB
+  "-sEXPORTED_FUNCTIONS=${exports}")
+# With the stack below the data, an overflow traps and overwrites nothing.
+target_link_options(bmspack_wasm PRIVATE LINKER:--stack-first)
