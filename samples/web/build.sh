@@ -5,7 +5,6 @@ set -euo pipefail
 
 cd "$(dirname "$0")"
 out=../../build-web
-PATH=$PWD/$out/node_modules/.bin:$PATH
 
 tsc --project .
 rm -rf "$out/site"

@@ -11,3 +11,5 @@ bmspack_test(loading SOURCES loading_test.c LIBRARIES test_support LABELS thread
 
 add_test(NAME runtime_manual COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/manual_test.py"
                                      "${CMAKE_C_COMPILER}" "${PROJECT_SOURCE_DIR}")
+
+add_subdirectory(../bindings bindings)

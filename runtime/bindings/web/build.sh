@@ -7,7 +7,6 @@ cd "$(dirname "$0")"
 top=$(cd ../../.. && pwd)
 out=$top/build-web
 package=$out/package
-PATH=$out/node_modules/.bin:$PATH
 
 bundle() {
     esbuild --bundle --format=esm --target=es2022 --minify --log-level=warning --outdir="$package/dist" "$@"

@@ -1,0 +1,44 @@
+/** Where things are, seen from the scratch project that run.sh sets up. */
+import { execFileSync } from "node:child_process";
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { join } from "node:path";
+
+export const inCheckout = (path) => join(process.env.BMSPACK_CHECKOUT, path);
+
+/** One of the tools that ./dev installs. */
+export const requireTool = createRequire(inCheckout("build-web/"));
+
+export const packBytes = (name) => readFileSync(`packs/${name}.ck`);
+
+/** The names of the packs that have a file with this ending. */
+export function packNames(ending, folder = "") {
+  const paths = readdirSync("packs", { recursive: true }).filter((path) => !path.startsWith("songs/"));
+  return paths
+    .filter((path) => path.startsWith(folder) && path.endsWith(ending))
+    .map((path) => path.slice(0, -ending.length));
+}
+
+export function runCommand(...parameters) {
+  return execFileSync(inCheckout("build/bmspack"), parameters, { encoding: "utf8", stdio: "pipe" });
+}
+
+/** Makes packs/NAME.ck from files given by name. */
+export function packSong(name, files) {
+  const folder = `packs/songs/${name}`;
+  mkdirSync(folder);
+  for (const [file, contents] of Object.entries(files)) {
+    writeFileSync(join(folder, file), contents);
+  }
+  runCommand("pack", folder, "-o", `packs/${name}.ck`);
+}
+
+export function findProgram(name) {
+  const found = process.env.PATH.split(":")
+    .map((folder) => join(folder, name))
+    .find((path) => existsSync(path));
+  if (!found) {
+    throw new Error(`there is no ${name} on the PATH`);
+  }
+  return found;
+}
