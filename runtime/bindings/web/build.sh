@@ -12,7 +12,7 @@ bundle() {
     esbuild --bundle --format=esm --target=es2022 --minify --log-level=warning --outdir="$package/dist" "$@"
 }
 
-cmake -S ../native -B "$out/wasm" -G Ninja --toolchain "$PWD/wasm/toolchain.cmake" -DCMAKE_BUILD_TYPE=Release \
+cmake -S ../native -B "$out/wasm" -G Ninja --toolchain "$PWD/wasm/toolchain.cmake" -DCMAKE_BUILD_TYPE=MinSizeRel \
     -DBMSPACK_WERROR=ON --log-level=WARNING
 cmake --build "$out/wasm"
 

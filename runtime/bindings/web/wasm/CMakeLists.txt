@@ -16,3 +16,9 @@ target_link_options(bmspack_wasm PRIVATE --no-entry -sSTANDALONE_WASM -sWASM_BIG
   "-sEXPORTED_FUNCTIONS=${exports}")
 # With the stack below the data, an overflow traps and overwrites nothing.
 target_link_options(bmspack_wasm PRIVATE LINKER:--stack-first)
+
+# It is built for size, but for the files through which every sample or pixel passes.
+set(busiest_files codecs/image_file/png_rows.c codecs/samples.c codecs/vorbis/paths/vector.c mixer/bus.c
+  mixer/resampler.c)
+list(TRANSFORM busiest_files PREPEND "${bmspack_SOURCE_DIR}/runtime/")
+set_source_files_properties(${busiest_files} TARGET_DIRECTORY bmspack_runtime PROPERTIES COMPILE_OPTIONS -O3)

@@ -71,7 +71,7 @@ static inline void store_interleaved(float *out, float_lanes even, float_lanes o
     memcpy(out + LANES, &high, sizeof high);
 }
 
-static inline void load_columns(const float *data, const uint16_t *row_starts, float_lanes columns[4]) {
+static ALWAYS_INLINE void load_columns(const float *data, const uint16_t *row_starts, float_lanes columns[4]) {
     float_lanes row0 = load_four(data + row_starts[0]), row1 = load_four(data + row_starts[1]);
     float_lanes row2 = load_four(data + row_starts[2]), row3 = load_four(data + row_starts[3]);
     float_lanes low02 = interleave_low(row0, row2), low13 = interleave_low(row1, row3);

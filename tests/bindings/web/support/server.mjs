@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { extname } from "node:path";
+import { json } from "node:stream/consumers";
 
 const TYPES = { ".css": "text/css", ".html": "text/html", ".js": "text/javascript", ".mjs": "text/javascript" };
 const EMPTY_PAGE = `<!doctype html><link rel="icon" href="data:," />
@@ -15,6 +16,8 @@ export class Host {
   tellsContentRange = true;
   /** Given a request for a pack, it may return a promise to wait for, a `status`, or a number of bytes to `cutAfter`. */
   interfere = () => undefined;
+  /** Functions that a page calls by posting JSON to their names. */
+  calls = {};
   #server = createServer((request, response) => this.#answer(request, response));
 
   static async start() {
@@ -40,6 +43,8 @@ export class Host {
     const path = decodeURIComponent(new URL(request.url, this.url()).pathname).slice(1);
     if (path === "") {
       response.writeHead(200, { "Content-Type": "text/html" }).end(EMPTY_PAGE);
+    } else if (request.method === "POST") {
+      response.end(JSON.stringify(this.calls[path](await json(request)) ?? null));
     } else if (!existsSync(path)) {
       response.writeHead(404).end();
     } else if (path.endsWith(".ck")) {

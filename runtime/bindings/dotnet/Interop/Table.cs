@@ -1,0 +1,28 @@
+namespace Bmspack.Interop;
+
+/// <summary>Rows that lie one after another in the runtime's memory.</summary>
+internal readonly unsafe struct Table<TRow>
+    where TRow : unmanaged
+{
+    private readonly int _count;
+
+    /// <summary>The C API does not promise how far apart rows are, so another version of the runtime may differ.</summary>
+    public Table(TRow* first, TRow* second, int count)
+    {
+        if (count > 1 && second != first + 1)
+        {
+            throw new PackException(ErrorCode.Version, "the library is not the one of this package", "libbmspack");
+        }
+        First = first;
+        _count = count;
+    }
+
+    public TRow* First { get; }
+
+    /// <summary>Throws if their owner is disposed.</summary>
+    public ReadOnlySpan<TRow> RowsWhile(Handle owner)
+    {
+        _ = owner.Live;
+        return new ReadOnlySpan<TRow>(First, _count);
+    }
+}
