@@ -4,7 +4,7 @@
 set -euo pipefail
 
 cd "$(dirname "$0")"
-top=$(cd ../../.. && pwd)
+top=$(cd ../../.. && pwd -P)
 out=$top/build-web
 package=$out/package
 
@@ -16,8 +16,11 @@ cmake -S ../native -B "$out/wasm" -G Ninja --toolchain "$PWD/wasm/toolchain.cmak
     -DBMSPACK_WERROR=ON --log-level=WARNING
 cmake --build "$out/wasm"
 
-rm -rf "$package" "$out"/bmspack-*.tgz
+rm -rf "$package" "$out/types" "$out"/bmspack-*.tgz
 tsc --project .
+# Only the declarations that the public ones reach are shipped.
+(cd "$out/types" && tsc "$PWD/index.d.ts" --listFilesOnly --module nodenext | sed -n "s,^$PWD/,,p" |
+    xargs -I {} install -D -m 644 {} "$package/types/{}")
 # Each file stands alone, so that a bundler or an author can copy it as it is.
 bundle index=src/index.ts worker=src/platform/worker.ts worklet=src/mixer/worklet.ts
 bundle node=src/index.ts node-worker=src/platform/node-worker.ts --platform=node

@@ -63,7 +63,7 @@ function addChartOfEverySound(path, sounds) {
 async function printStart(host, song, path) {
   const costs = [];
   for (const { name } of (await readSummary(host.url(path))).charts) {
-    costs.push(await costOfStarting(host, path, name));
+    costs.push(await costOfStarting(path, name));
   }
   const most = (key) => Math.max(...costs.map((cost) => cost[key]));
   console.log(`| ${song} | ${most("requests")} | ${(100 * most("share")).toFixed(0)}% |`);
@@ -77,7 +77,7 @@ async function printDecoding(host, song, path) {
     return;
   }
   addChartOfEverySound(path, sounds);
-  const seconds = { browser: [], loader: [], decodeSound: [] };
+  const seconds = { browser: [], open: [], unopened: [] };
   for (let round = 0; round < ROUNDS; round++) {
     for (const [contender, times] of Object.entries(seconds)) {
       times.push(await measureDecoding(host, path, contender));
@@ -97,7 +97,7 @@ for (const song of songs) {
   runCommand("pack", join(folder, song), "-o", `packs/${song}.ck`);
   await printStart(host, song, `packs/${song}.ck`);
 }
-console.log("\n| Song | Sounds | `decodeAudioData()` | `Loader` | `decodeSound()` |\n|---|---|---|---|---|");
+console.log("\n| Song | Sounds | `decodeAudioData()` | `Loader` | With opening the pack |\n|---|---|---|---|---|");
 for (const song of songs) {
   await printDecoding(host, song, `packs/${song}.ck`);
 }

@@ -1,5 +1,5 @@
 /** In what order, and in how many requests, a loader fetches its bytes. */
-import type { LoaderOptions } from "./wasm/native-pack.js";
+import type { LoaderOptions } from "./options.js";
 
 export interface Stretch {
   readonly options: LoaderOptions;

@@ -5,8 +5,9 @@ import { stretchesOf } from "./download-plan.js";
 import { closedError, fromFailure, PackError } from "./error.js";
 import { Lifetime } from "./lifetime.js";
 import type { SongSetup } from "./mixer/messages.js";
+import type { LoaderOptions } from "./options.js";
 import { chartKey, type Pack, type Picture } from "./pack.js";
-import type { ChartKey, LoaderOptions } from "./wasm/native-pack.js";
+import type { ChartKey } from "./wasm/native-pack.js";
 
 interface Waiter {
   readonly timeUs: number;

@@ -1,18 +1,13 @@
-import type { DownloadOptions } from "./bytes/http-source.js";
 import { Chart } from "./chart.js";
 import { Decoder } from "./decoder/decoder.js";
-import { PackError } from "./error.js";
+import { closedError, PackError } from "./error.js";
 import { Lifetime } from "./lifetime.js";
 import { runtimeModule } from "./module.js";
+import type { ChartOptions, OpenOptions, PackSource } from "./options.js";
 import { copyFileInfo, copySummary, type FileInfo, type Summary } from "./summary.js";
-import { type PackSource, sourceOf, TableReader } from "./table-reader.js";
-import { type ChartKey, type ChartOptions, NativePack } from "./wasm/native-pack.js";
+import { sourceOf, TableReader } from "./table-reader.js";
+import { type ChartKey, NativePack } from "./wasm/native-pack.js";
 import { Runtime } from "./wasm/runtime.js";
-
-export interface OpenOptions extends DownloadOptions {
-  /** Gives up opening. Once the pack is open it has no effect. */
-  readonly signal?: AbortSignal;
-}
 
 /** Interleaved frames, in the sound's own rate and channel count. */
 export interface Sound<Samples = Int16Array<ArrayBuffer>> {
@@ -62,7 +57,7 @@ export class Pack {
   readonly lifetime: Lifetime;
   /** @internal */
   readonly decoder: Decoder;
-  readonly #reader: TableReader;
+  #reader: TableReader | undefined;
 
   /** Reads the pack's start and its index. The rest is read when it is asked for. */
   static async open(source: PackSource, options: OpenOptions = {}): Promise<Pack> {
@@ -74,6 +69,7 @@ export class Pack {
   private constructor(native: NativePack, { source, runtime }: TableReader, module: WebAssembly.Module) {
     this.native = native;
     this.lifetime = new Lifetime("pack", undefined, () => {
+      this.#reader = undefined;
       this.decoder.close();
       runtime.close();
     });
@@ -85,13 +81,17 @@ export class Pack {
 
   /** Loads the chart of this name, or the song's first. It reads no sound or image. */
   async loadChart(name?: string, options: ChartOptions = {}): Promise<Chart> {
+    const reader = this.#reader;
+    if (!reader) {
+      throw closedError("pack");
+    }
     name ??= this.summary.charts[0]?.name;
     if (name === undefined) {
       throw new PackError("not-found", "the pack holds no song");
     }
     const key = chartKey(name, options);
-    await this.#reader.read(this.native.chartRange(key));
-    return this.#reader.supplying(() => new Chart(this, this.native.loadChart(key)));
+    await reader.read(this.native.chartRange(key));
+    return reader.supplying(() => new Chart(this, this.native.loadChart(key)));
   }
 
   /** The original file, byte for byte. An instant pack does not keep those of its sounds and images. */

@@ -1,12 +1,10 @@
-import { type DownloadOptions, HttpSource } from "./bytes/http-source.js";
+import { HttpSource } from "./bytes/http-source.js";
 import type { ByteRange } from "./bytes/ranges.js";
 import { type ByteSource, LocalSource } from "./bytes/source.js";
 import type { Extent } from "./bytes/sparse-bytes.js";
 import { PackError } from "./error.js";
+import type { OpenOptions, PackSource } from "./options.js";
 import { MissingBytes, type Runtime } from "./wasm/runtime.js";
-
-/** A `File` or other `Blob`, bytes, or a URL. Bytes are not copied, so leave them as they are while the pack is open. */
-export type PackSource = Blob | ArrayBuffer | ArrayBufferView | URL | string;
 
 function absoluteUrl(url: URL | string): string {
   try {
@@ -16,7 +14,7 @@ function absoluteUrl(url: URL | string): string {
   }
 }
 
-export function sourceOf(source: PackSource, options: DownloadOptions): ByteSource {
+export function sourceOf(source: PackSource, options: OpenOptions): ByteSource {
   if (typeof source === "string" || source instanceof URL) {
     return new HttpSource(absoluteUrl(source), options);
   }

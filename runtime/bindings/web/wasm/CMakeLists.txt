@@ -14,6 +14,8 @@ target_link_libraries(bmspack_wasm PRIVATE bmspack::runtime)
 target_link_options(bmspack_wasm PRIVATE --no-entry -sSTANDALONE_WASM -sWASM_BIGINT -sERROR_ON_UNDEFINED_SYMBOLS=0
   -sWARN_ON_UNDEFINED_SYMBOLS=0 -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=1MB -sTOTAL_STACK=512KB
   "-sEXPORTED_FUNCTIONS=${exports}")
+set_target_properties(bmspack_runtime bmspack_chunkspec codec_flac codec_libdeflate codec_ogg PROPERTIES
+  POSITION_INDEPENDENT_CODE OFF)
 # With the stack below the data, an overflow traps and overwrites nothing.
 target_link_options(bmspack_wasm PRIVATE LINKER:--stack-first)
 

@@ -11,7 +11,17 @@ async function callHost(name, value = null) {
   return response.json();
 }
 
-function contendersFor(packBytes, sounds, files) {
+async function loadEverySound(pack) {
+  const chart = await pack.loadChart("every-sound.bms");
+  const loader = await Loader.start(chart, { images: false });
+  await loader.wait();
+  chart.close();
+}
+
+async function contendersFor(packBytes) {
+  const openPack = await Pack.open(packBytes);
+  const sounds = openPack.files.filter(({ kind, id, content }) => kind === "sound" && id === content);
+  const files = await Promise.all(sounds.map(({ id }) => openPack.readFile(id)));
   // A context of each sound's own rate, so that the browser does not resample.
   const rates = new Set(sounds.map(({ sampleRate }) => sampleRate));
   const contexts = new Map(Array.from(rates, (rate) => [rate, new OfflineAudioContext(2, 1, rate)]));
@@ -19,15 +29,10 @@ function contendersFor(packBytes, sounds, files) {
   return {
     // It refuses a few sounds, which only saves it time.
     browser: () => Promise.allSettled(sounds.map(decodeInBrowser)),
-    async loader() {
+    open: () => loadEverySound(openPack),
+    async unopened() {
       const pack = await Pack.open(packBytes);
-      const loader = await Loader.start(await pack.loadChart("every-sound.bms"), { images: false });
-      await loader.wait();
-      pack.close();
-    },
-    async decodeSound() {
-      const pack = await Pack.open(packBytes);
-      await Promise.all(sounds.map(({ id }) => pack.decodeSound(id)));
+      await loadEverySound(pack);
       pack.close();
     },
   };
@@ -46,11 +51,8 @@ async function cpuSecondsPerRun(contender) {
 async function measure() {
   const query = new URLSearchParams(location.search);
   const packBytes = await (await fetch(query.get("pack"))).arrayBuffer();
-  const pack = await Pack.open(packBytes);
-  const sounds = pack.files.filter(({ kind, id, content }) => kind === "sound" && id === content);
-  const files = await Promise.all(sounds.map(({ id }) => pack.readFile(id)));
-  pack.close();
-  return { seconds: await cpuSecondsPerRun(contendersFor(packBytes, sounds, files)[query.get("contender")]) };
+  const contenders = await contendersFor(packBytes);
+  return { seconds: await cpuSecondsPerRun(contenders[query.get("contender")]) };
 }
 
 await callHost("done", await measure().catch((error) => ({ failure: String(error) })));

@@ -26,6 +26,12 @@ export class Host {
     return host;
   }
 
+  static async startFor(test) {
+    const host = await Host.start();
+    test.after(() => host.close());
+    return host;
+  }
+
   url(path = "") {
     return `http://127.0.0.1:${this.#server.address().port}/${path}`;
   }

@@ -1,14 +1,8 @@
 import { PackError, reasonOf } from "../error.js";
+import type { OpenOptions } from "../options.js";
 import type { ByteRange } from "./ranges.js";
 import { type ByteSource, LocalSource } from "./source.js";
 import { type Extent, extentAt } from "./sparse-bytes.js";
-
-export interface DownloadOptions {
-  /** For `fetch()`: headers, credentials and the like. */
-  readonly request?: Omit<RequestInit, "signal">;
-  /** Hears of the bytes that have come from the server. The pack's size is null while the server has not told it. */
-  readonly onDownload?: (receivedBytes: number, packSize: number | null) => void;
-}
 
 const UNKNOWN_SIZE = Number.MAX_SAFE_INTEGER;
 /** The pauses between attempts that get nowhere. After the last, the failure is reported. */
@@ -48,11 +42,11 @@ class Watchdog {
 export class HttpSource implements ByteSource {
   size = UNKNOWN_SIZE;
   readonly #url: string;
-  readonly #options: DownloadOptions;
+  readonly #options: OpenOptions;
   #whole: LocalSource | undefined;
   #receivedBytes = 0;
 
-  constructor(url: string, options: DownloadOptions) {
+  constructor(url: string, options: OpenOptions) {
     this.#url = url;
     this.#options = options;
   }

@@ -1,9 +1,10 @@
 import type { Extent } from "../bytes/sparse-bytes.js";
 import { closedError, PackError } from "../error.js";
+import type { LoaderOptions } from "../options.js";
 import type { FileInfo } from "../summary.js";
 import type { Pointer } from "../wasm/exports.js";
 import { BPK } from "../wasm/layouts.js";
-import { type ChartKey, type LoaderOptions, NativePack, type PackTables } from "../wasm/native-pack.js";
+import { type ChartKey, NativePack, type PackTables } from "../wasm/native-pack.js";
 import { Runtime } from "../wasm/runtime.js";
 import { type Batch, WorkingLoader } from "./working-loader.js";
 

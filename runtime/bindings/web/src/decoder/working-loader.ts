@@ -1,6 +1,7 @@
 import { type Failure, toFailure } from "../error.js";
+import type { LoaderOptions } from "../options.js";
 import type { Pointer } from "../wasm/exports.js";
-import type { ChartKey, LoaderOptions, NativePack } from "../wasm/native-pack.js";
+import type { ChartKey, NativePack } from "../wasm/native-pack.js";
 import type { Runtime } from "../wasm/runtime.js";
 import { fromTime, toInt64 } from "../wasm/values.js";
 

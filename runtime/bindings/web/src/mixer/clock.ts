@@ -23,12 +23,12 @@ export class PageClock {
   }
 
   /** Call it as soon as a map arrives. */
-  follow(clockMap: Uint8Array): void {
+  follow(clockMap: Uint8Array, unstampedUs: number): void {
     // An offline context has neither, and not every browser has the second.
     const { baseLatency = 0, outputLatency = 0 } = this.#context as Partial<AudioContext>;
     const delayUs = toInt64((baseLatency + outputLatency) * 1e6);
     const map = this.#runtime.copyIn(this.#map, clockMap);
-    this.#runtime.c.bpkw_clock_follow(this.#clock, map, toInt64(performance.now() * 1000), delayUs);
+    this.#runtime.c.bpkw_clock_follow(this.#clock, map, toInt64(performance.now() * 1000), delayUs, toInt64(unstampedUs));
   }
 
   read(nowMs: number, unstampedUs: number): number {

@@ -1,10 +1,11 @@
 import { PackError } from "../error.js";
 import { Lifetime } from "../lifetime.js";
 import type { Loader } from "../loader.js";
+import type { PlayOptions, TriggerOptions } from "../options.js";
 import type { Sound } from "../pack.js";
 import { ENUMS } from "../wasm/layouts.js";
 import { enumValue, toInt64 } from "../wasm/values.js";
-import type { PlayOptions, Request, Status, TriggerOptions } from "./messages.js";
+import type { Request, Status } from "./messages.js";
 
 /** "keys" are the notes, whoever plays them, and "all" takes in your own sounds. */
 export type Volume = "all" | "background" | "keys";

@@ -1,38 +1,8 @@
 /** What passes between a mixer's controls and its core, which may be on the audio thread. */
 import type { Piece } from "../decoder/working-loader.js";
 import type { Failure } from "../error.js";
-import type { ChartKey, LoaderOptions, PackTables } from "../wasm/native-pack.js";
-
-export interface MixerOptions {
-  /** Plays the notes too. Without it the mixer plays the background track, and the notes that you trigger. */
-  readonly autoplay?: boolean;
-  /** Turns the mix down for as long as it would pass full scale, as most songs do. It delays the output by 1.5 ms. */
-  readonly limit?: boolean;
-  /** Fades over 5 ms where a slot is started again. */
-  readonly declick?: boolean;
-  /** On top of the chart's own volume. The default is 1. */
-  readonly gain?: number;
-  /** Where to start. A negative time gives a lead-in. */
-  readonly startUs?: number;
-  /** Starts held, until `setPaused(false)`. */
-  readonly paused?: boolean;
-}
-
-export interface TriggerOptions {
-  /** From 0 to 100. The default is 1. */
-  readonly gain?: number;
-  /** From -1, only the left side, to 1. */
-  readonly pan?: number;
-  /** The chart time to start at, if that is still to come. Up to 256 triggers may wait so, and a seek drops them. */
-  readonly timeUs?: number;
-}
-
-export interface PlayOptions extends Omit<TriggerOptions, "timeUs"> {
-  readonly loop?: boolean;
-  /** At its start, each time round. */
-  readonly fadeInUs?: number;
-  readonly fadeOutUs?: number;
-}
+import type { LoaderOptions, MixerOptions, PlayOptions } from "../options.js";
+import type { ChartKey, PackTables } from "../wasm/native-pack.js";
 
 export interface OwnSound extends PlayOptions {
   readonly samples: Int16Array;

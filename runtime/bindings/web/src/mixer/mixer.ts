@@ -2,9 +2,10 @@ import { buffersIn } from "../decoder/messages.js";
 import { fromFailure, PackError, reasonOf } from "../error.js";
 import type { Loader } from "../loader.js";
 import { runtimeModule } from "../module.js";
+import type { MixerOptions } from "../options.js";
 import { PageClock } from "./clock.js";
 import { MixerControls } from "./controls.js";
-import { type FromWorklet, type MixerOptions, type MixerSetup, PROCESSOR_NAME, type ToWorklet } from "./messages.js";
+import { type FromWorklet, type MixerSetup, PROCESSOR_NAME, type ToWorklet } from "./messages.js";
 
 export interface AudioMixerOptions extends MixerOptions {
   /** The node to play into. The default is the context's destination. */
@@ -85,7 +86,7 @@ export class Mixer extends MixerControls {
       });
       this.#node.port.onmessage = ({ data }: MessageEvent<FromWorklet>) => {
         if (data.kind === "status") {
-          this.#clock.follow(data.clockMap);
+          this.#clock.follow(data.clockMap, this.timeUs);
           this.follow(data.status);
         } else if (data.kind === "started") {
           resolve();

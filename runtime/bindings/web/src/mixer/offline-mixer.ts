@@ -1,9 +1,10 @@
 import { closedError, PackError } from "../error.js";
 import type { Loader } from "../loader.js";
 import { runtimeModule } from "../module.js";
+import type { MixerOptions } from "../options.js";
 import { MixerControls } from "./controls.js";
 import { BLOCK_FRAMES, MixerCore } from "./core.js";
-import type { MixerOptions, MixerSetup, Request } from "./messages.js";
+import type { MixerSetup, Request } from "./messages.js";
 
 export interface OfflineMixerOptions extends MixerOptions {
   /** The default is 44100. */

@@ -90,7 +90,7 @@ export interface Exports {
   bpkw_clock_map_size(): number;
   bpkw_mixer_clock_map(mixer: Pointer): Pointer;
   bpkw_clock_open(sampleRate: number): Pointer;
-  bpkw_clock_follow(clock: Pointer, map: Pointer, nowUs: bigint, delayUs: bigint): void;
+  bpkw_clock_follow(clock: Pointer, map: Pointer, nowUs: bigint, delayUs: bigint, unstampedUs: bigint): void;
   bpkw_clock_forget_stamps(clock: Pointer): void;
   bpkw_clock_read(clock: Pointer, nowUs: bigint, unstampedUs: bigint): bigint;
 }

@@ -1,31 +1,10 @@
 import type { ByteRange } from "../bytes/ranges.js";
 import type { Extent } from "../bytes/sparse-bytes.js";
+import type { ChartOptions, LoaderOptions } from "../options.js";
 import type { Pointer } from "./exports.js";
 import { BPK, STRUCTS } from "./layouts.js";
 import type { Runtime } from "./runtime.js";
 import { flagIf } from "./values.js";
-
-export interface ChartOptions {
-  /** One for each #RANDOM or #SWITCH line, in file order. A value out of range is clamped, and the last one repeats. */
-  readonly draws?: readonly number[];
-  /** Used if there are no draws, and gives the same ones on every platform. With neither, every draw is 1. */
-  readonly seed?: number | bigint;
-}
-
-export interface LoaderOptions {
-  /** Where play begins: what it needs from there on comes first, and the rest last. */
-  readonly startUs?: number;
-  /** Nothing is loaded but what play needs from `startUs` to here. */
-  readonly endUs?: number;
-  /** False loads only sounds. */
-  readonly images?: boolean;
-  /** Also keeps each image of the two upper layers with its black made transparent. */
-  readonly transparentLayers?: boolean;
-  /** Images are held only this far ahead of `Loader.setTime()`. */
-  readonly imageWindowUs?: number;
-  /** The bytes that the decoded sounds and images may take. */
-  readonly memoryLimit?: number;
-}
 
 /** What another thread needs to open the same pack, and the charts that have been loaded. */
 export interface PackTables {

@@ -1,0 +1,55 @@
+import assert from "node:assert/strict";
+import { after, before } from "node:test";
+import { launchChromium } from "./browser.mjs";
+import { inCheckout } from "./project.mjs";
+import { Host } from "./server.mjs";
+
+export const DESKTOP = { viewport: { width: 1180, height: 720 } };
+export const PHONE = { viewport: { width: 360, height: 700 }, deviceScaleFactor: 2, isMobile: true, hasTouch: true };
+
+let browser;
+before(async () => (browser = await launchChromium()));
+after(() => browser.close());
+
+/** Opens samples/web for one test, which fails if the page throws. `query` is what follows its address. */
+export async function openPlayer(t, query = "", device = DESKTOP) {
+  const host = await Host.startFor(t);
+  const page = await browser.newPage(device);
+  const errors = [];
+  page.setDefaultTimeout(120_000);
+  page.on("pageerror", (error) => errors.push(error.message));
+  t.after(async () => {
+    await page.close();
+    assert.deepEqual(errors, []);
+  });
+  await page.goto(host.url(`site/index.html${query}`));
+  return { page, host };
+}
+
+export function screenshot(page, name) {
+  return page.screenshot({ path: inCheckout(`build-web/screenshots/${name}.png`) });
+}
+
+export function waitForText(page, selector, text) {
+  return page.locator(selector).filter({ hasText: text }).first().waitFor();
+}
+
+export async function waitUntilPlaying(page) {
+  await page.locator("#play-screen").waitFor();
+  await page.locator("#waiting").waitFor({ state: "hidden" });
+}
+
+/** The number of colours on a canvas. */
+export function colorCountOf(page, selector) {
+  return page.locator(selector).evaluate((canvas) => {
+    const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+    return new Set(new Uint32Array(data.buffer)).size;
+  });
+}
+
+export async function readResult(page) {
+  await page.locator("#result").waitFor();
+  const cells = await page.locator("#tally > *").allTextContents();
+  const tally = cells.flatMap((cell, index) => (index % 2 === 0 ? [[cell, Number(cells[index + 1])]] : []));
+  return { verdict: await page.textContent("#verdict"), ...Object.fromEntries(tally) };
+}
