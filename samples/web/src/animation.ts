@@ -103,7 +103,17 @@ export class Animation {
     const zoom = CANVAS_HEIGHT / CLASSIC_SIZE;
     if (crop) {
       const { x, y, width, height, drawX, drawY } = crop;
-      this.#context.drawImage(frame.source, x, y, width, height, drawX * zoom, drawY * zoom, width * zoom, height * zoom);
+      this.#context.drawImage(
+        frame.source,
+        x,
+        y,
+        width,
+        height,
+        drawX * zoom,
+        drawY * zoom,
+        width * zoom,
+        height * zoom,
+      );
     } else {
       this.#drawFitted(frame);
     }
@@ -113,6 +123,12 @@ export class Animation {
     const { canvas } = this;
     const zoom = Math.min(canvas.width / width, canvas.height / height);
     const [drawnWidth, drawnHeight] = [width * zoom, height * zoom];
-    this.#context.drawImage(source, (canvas.width - drawnWidth) / 2, (canvas.height - drawnHeight) / 2, drawnWidth, drawnHeight);
+    this.#context.drawImage(
+      source,
+      (canvas.width - drawnWidth) / 2,
+      (canvas.height - drawnHeight) / 2,
+      drawnWidth,
+      drawnHeight,
+    );
   }
 }

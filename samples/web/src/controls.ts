@@ -26,16 +26,36 @@ function isForControl({ target, code }: KeyboardEvent): boolean {
 function connectKeyboard(game: Game, signal: AbortSignal): void {
   const laneOf = ({ code }: KeyboardEvent): number => game.lanes.findIndex(({ key }) => key === code);
   const shortcuts: Partial<Record<string, () => void>> = {
-    Space: () => { game.setPaused(!game.isPaused); },
-    ArrowLeft: () => { game.seek(game.mixer.timeUs - SEEK_STEP_US); },
-    ArrowRight: () => { game.seek(Math.max(game.mixer.timeUs, 0) + SEEK_STEP_US); },
-    ArrowUp: () => { step(speedSlider, 1); },
-    ArrowDown: () => { step(speedSlider, -1); },
-    Equal: () => { step(volumeSlider, 1); },
-    Minus: () => { step(volumeSlider, -1); },
+    Space: () => {
+      game.setPaused(!game.isPaused);
+    },
+    ArrowLeft: () => {
+      game.seek(game.mixer.timeUs - SEEK_STEP_US);
+    },
+    ArrowRight: () => {
+      game.seek(Math.max(game.mixer.timeUs, 0) + SEEK_STEP_US);
+    },
+    ArrowUp: () => {
+      step(speedSlider, 1);
+    },
+    ArrowDown: () => {
+      step(speedSlider, -1);
+    },
+    Equal: () => {
+      step(volumeSlider, 1);
+    },
+    Minus: () => {
+      step(volumeSlider, -1);
+    },
   };
   const onKeyDown = (event: KeyboardEvent): void => {
-    if (event.ctrlKey || event.metaKey || event.altKey || isForControl(event) || document.querySelector("dialog[open]")) {
+    if (
+      event.ctrlKey ||
+      event.metaKey ||
+      event.altKey ||
+      isForControl(event) ||
+      document.querySelector("dialog[open]")
+    ) {
       return;
     }
     const lane = laneOf(event);
@@ -50,10 +70,18 @@ function connectKeyboard(game: Game, signal: AbortSignal): void {
     }
   };
   addEventListener("keydown", onKeyDown, { signal });
-  addEventListener("keyup", (event) => { game.release(laneOf(event), event.timeStamp); }, { signal });
+  addEventListener(
+    "keyup",
+    (event) => {
+      game.release(laneOf(event), event.timeStamp);
+    },
+    { signal },
+  );
   // A key that goes up in another window is never heard of here.
   const releaseAll = ({ timeStamp }: Event): void => {
-    game.lanes.forEach((_, lane) => { game.release(lane, timeStamp); });
+    game.lanes.forEach((_, lane) => {
+      game.release(lane, timeStamp);
+    });
   };
   addEventListener("blur", releaseAll, { signal });
 }
@@ -92,14 +120,22 @@ export function connectControls(game: Game, field: Field, signal: AbortSignal): 
     on(setting, "input", applySettings);
   }
   applySettings();
-  on(seekSlider, "input", () => { game.seek(seekSlider.valueAsNumber * 1e6); });
-  on(element("#pause"), "click", () => { game.setPaused(!game.isPaused); });
+  on(seekSlider, "input", () => {
+    game.seek(seekSlider.valueAsNumber * 1e6);
+  });
+  on(element("#pause"), "click", () => {
+    game.setPaused(!game.isPaused);
+  });
   on(element("#retry"), "click", () => {
     game.retry();
     screen.focus();
   });
   // After a click on a control, Space and the arrows should still do what the page says.
-  on(element("footer"), "pointerup", () => setTimeout(() => { screen.focus(); }));
+  on(element("footer"), "pointerup", () =>
+    setTimeout(() => {
+      screen.focus();
+    }),
+  );
   on(document, "visibilitychange", () => {
     if (document.hidden && !autoplayBox.checked) {
       game.setPaused(true);

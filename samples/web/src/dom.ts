@@ -1,6 +1,10 @@
 /** The page's elements. Whatever a song says goes into them as text, never as markup. */
 
-export function find<Type extends Element>(selector: string, type: new () => Type, within: ParentNode = document): Type {
+export function find<Type extends Element>(
+  selector: string,
+  type: new () => Type,
+  within: ParentNode = document,
+): Type {
   const element = within.querySelector(selector);
   if (!(element instanceof type)) {
     throw new Error(`index.html lacks ${selector}`);

@@ -100,7 +100,7 @@ export class Judge {
   /** Brings every lane up to this time. Those that `playsItself` picks hit each note as it comes. */
   advance(timeUs: number, playsItself: (lane: number) => boolean): void {
     this.lanes.forEach((state, lane) => {
-      for (let note; playsItself(lane) && (note = state.notes[state.next]) && note.timeUs <= timeUs; ) {
+      for (let note; playsItself(lane) && (note = state.notes[state.next]) && note.timeUs <= timeUs;) {
         this.#catchUp(state, note.timeUs);
         this.#hit(state, note, "Perfect", note.timeUs);
       }

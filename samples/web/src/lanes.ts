@@ -26,7 +26,14 @@ const KEYS_BY_MODE: Partial<Record<number, string[]>> = {
   48: PIANO_KEYS,
 };
 const TWO_SIDED_MODES = [10, 14, 48];
-const KEY_LABELS: Partial<Record<string, string>> = { ShiftLeft: "Shift", ShiftRight: "Shift", Comma: ",", Period: ".", Semicolon: ";", Slash: "/" };
+const KEY_LABELS: Partial<Record<string, string>> = {
+  ShiftLeft: "Shift",
+  ShiftRight: "Shift",
+  Comma: ",",
+  Period: ".",
+  Semicolon: ";",
+  Slash: "/",
+};
 
 const WHITE = "#eef1f8";
 const BLUE = "#58a6ff";

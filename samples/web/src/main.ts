@@ -20,8 +20,7 @@ function explain(error: unknown, name: string): string {
   if (error instanceof PackError && error.code === "not-a-pack") {
     return `${name} is not a pack. Open a .ck file: the bmspack command makes one from a song's folder or archive.`;
   }
-  const isAboutUrl = error instanceof PackError && error.file.includes("://");
-  return `Cannot open ${name}: ${isAboutUrl ? error.reason : reasonOf(error)}.`;
+  return `Cannot open ${name}: ${reasonOf(error)}.`;
 }
 
 function showDownload(receivedBytes: number, packSize: number | null): void {

@@ -36,7 +36,7 @@ function showWaiting(text: string, loadingShare: number | null, canRetry = false
 function showState(game: Game, timeUs: number): void {
   const { judge, chart, loadingShare } = game;
   if (game.stoppage) {
-    showWaiting(`Loading has stopped. ${reasonOf(game.stoppage)}.`, null, true);
+    showWaiting(`Loading has stopped: ${reasonOf(game.stoppage)}.`, null, true);
   } else if (loadingShare !== null) {
     showWaiting("Loading…", loadingShare);
   } else {
@@ -94,6 +94,7 @@ function run(pack: Pack, game: Game, mainBpm: number, leaving: AbortController):
   resultDialog.addEventListener("close", afterResult, { signal });
   seekSlider.max = String(Math.floor(chart.info.endUs / 1e6));
   connectControls(game, field, signal);
+  screen.classList.remove("starting");
   drawFrame();
 }
 
@@ -105,6 +106,7 @@ function enter(title: string, autoplay: boolean, leaving: AbortController): void
     contextOf(canvas).clearRect(0, 0, canvas.width, canvas.height);
   }
   showWaiting("Loading…", 0);
+  screen.classList.add("starting");
   screen.hidden = false;
   screen.focus();
   const onKeyDown = ({ code }: KeyboardEvent): void => {
@@ -113,14 +115,24 @@ function enter(title: string, autoplay: boolean, leaving: AbortController): void
     }
   };
   addEventListener("keydown", onKeyDown, { signal });
-  element("#back").addEventListener("click", () => { leaving.abort(); }, { signal });
+  element("#back").addEventListener(
+    "click",
+    () => {
+      leaving.abort();
+    },
+    { signal },
+  );
 }
 
 /** Resolves when the visitor leaves, or `interruption` aborts. Call it on a click or a key, or there may be no sound. */
 export async function playChart(pack: Pack, name: string, autoplay: boolean, interruption: AbortSignal): Promise<void> {
   const leaving = new AbortController();
-  const left = new Promise((resolve) => { leaving.signal.addEventListener("abort", resolve); });
-  interruption.addEventListener("abort", () => { leaving.abort(); });
+  const left = new Promise((resolve) => {
+    leaving.signal.addEventListener("abort", resolve);
+  });
+  interruption.addEventListener("abort", () => {
+    leaving.abort();
+  });
   const summary = pack.summary.charts.find((chart) => chart.name === name);
   enter(summary ? fullTitle(summary) : name, autoplay, leaving);
 
@@ -129,16 +141,20 @@ export async function playChart(pack: Pack, name: string, autoplay: boolean, int
     void audio.resume();
     // Each play draws its #RANDOM branches anew.
     const chart: Chart = await pack.loadChart(name, { seed: Date.now() });
-    void left.then(() => { chart.close(); });
+    void left.then(() => {
+      chart.close();
+    });
     element(".stage").classList.toggle("wide", chart.info.lanes.length > MOST_NARROW_LANES);
     const game = await Game.start(audio, chart);
     leaving.signal.throwIfAborted();
-    game.onDamage = (error) => { showMessage(`The song plays without a part of it. ${reasonOf(error)}.`); };
+    game.onDamage = (error) => {
+      showMessage(`The song plays without a part of it: ${reasonOf(error)}.`);
+    };
     run(pack, game, summary?.statistics?.mainBpm ?? chart.info.bpm, leaving);
   };
   start().catch((error: unknown) => {
     if (!leaving.signal.aborted) {
-      showMessage(`Cannot play this chart. ${reasonOf(error)}.`);
+      showMessage(`Cannot play this chart: ${reasonOf(error)}.`);
       leaving.abort();
     }
   });

@@ -29,7 +29,9 @@ export function showResult(game: Game): void {
   setText(element("#verdict"), verdictOf(game));
   setText(element("#rank"), RANKS[Math.floor(judge.accuracy * 9)] ?? "");
   setText(element("#accuracy"), `${(judge.accuracy * 100).toFixed(1)}% of the best score`);
-  element("#tally").replaceChildren(...rows.flatMap(([name, count]) => [textElement("dt", name), textElement("dd", count)]));
+  element("#tally").replaceChildren(
+    ...rows.flatMap(([name, count]) => [textElement("dt", name), textElement("dd", count)]),
+  );
   resultDialog.returnValue = "";
   resultDialog.showModal();
 }

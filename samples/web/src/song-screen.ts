@@ -82,7 +82,11 @@ export function showSong(pack: Pack): void {
   const { summary } = pack;
   const charts = summary.charts.toSorted((a, b) => a.mode - b.mode || a.totalNotes - b.totalNotes);
   const songPeak = charts.reduce((peak, chart) => Math.max(peak, chart.statistics?.peakDensity ?? 0), 1);
-  const contents = [counted(summary.soundCount, "sound"), counted(summary.imageCount, "image"), fileSize(summary.packSize)];
+  const contents = [
+    counted(summary.soundCount, "sound"),
+    counted(summary.imageCount, "image"),
+    fileSize(summary.packSize),
+  ];
   setText(element("#contents"), contents.join(" · "));
   element("#charts").replaceChildren(...charts.map((chart) => chartRow(chart, songPeak)));
   element("#song").hidden = false;

@@ -64,7 +64,9 @@ test("each constant and each name of an enum has the header's value", () => {
   const claims = [
     ...Object.entries(BPK).map(([name, value]) => `BPK_${name} == ${value}`),
     ...ERROR_CODES.map((name, index) => `${macroOf("error", name)} == ${index + 1}`),
-    ...Object.entries(ENUMS).flatMap(([kind, names]) => names.map((name, value) => `${macroOf(kind, name)} == ${value}`)),
+    ...Object.entries(ENUMS).flatMap(([kind, names]) =>
+      names.map((name, value) => `${macroOf(kind, name)} == ${value}`),
+    ),
   ];
   assert.equal(objectionsTo(claims), "");
 });

@@ -4,7 +4,15 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { colorCountOf, openPlayer, PHONE, readResult, screenshot, waitForText, waitUntilPlaying } from "./support/player.mjs";
+import {
+  colorCountOf,
+  openPlayer,
+  PHONE,
+  readResult,
+  screenshot,
+  waitForText,
+  waitUntilPlaying,
+} from "./support/player.mjs";
 import { inCheckout, packBytes, packSong } from "./support/project.mjs";
 
 const MARKUP = '<img src=x onerror="throw Error()">';
@@ -20,11 +28,14 @@ packSong("markup", {
 });
 
 async function drop(page, name, bytes) {
-  const dataTransfer = await page.evaluateHandle(([fileName, contents]) => {
-    const transfer = new DataTransfer();
-    transfer.items.add(new File([new Uint8Array(contents)], fileName));
-    return transfer;
-  }, [name, [...bytes]]);
+  const dataTransfer = await page.evaluateHandle(
+    ([fileName, contents]) => {
+      const transfer = new DataTransfer();
+      transfer.items.add(new File([new Uint8Array(contents)], fileName));
+      return transfer;
+    },
+    [name, [...bytes]],
+  );
   await page.dispatchEvent("body", "drop", { dataTransfer });
 }
 
@@ -166,6 +177,7 @@ for (const [name, viewport] of Object.entries({ upright: PHONE.viewport, sideway
     await page.tap("#watch");
     await waitForText(page, "#combo", /[3-9]/);
     await assertFits(page, ["#back", "#field", "#animation", "#pause", "#seek", "#speed", "#volume", "#autoplay"]);
+    assert.ok((await page.locator("#seek").boundingBox()).width > 100);
     await screenshot(page, `phone-${name}-playing`);
 
     await drop(page, "lenient.ck", packBytes("lenient"));

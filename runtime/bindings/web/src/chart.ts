@@ -165,7 +165,12 @@ export class Chart {
   /** What a layer shows, or null if it is blank. */
   imageAt(layer: Layer, timeUs: number): ShownImage | null {
     const runtime = this.#runtime;
-    const slot = this.#c.bpk_chart_image_at(this.pointer, enumValue(ENUMS.layer, layer), toInt64(timeUs), runtime.result);
+    const slot = this.#c.bpk_chart_image_at(
+      this.pointer,
+      enumValue(ENUMS.layer, layer),
+      toInt64(timeUs),
+      runtime.result,
+    );
     if (!slot) {
       return null;
     }

@@ -36,7 +36,7 @@ export class Cursor {
   /** The objects that are due at this time and have not been given yet. */
   *due(timeUs: number): Generator<ChartObject, void, undefined> {
     const time = toInt64(timeUs);
-    for (let next; (next = this.#c.bpk_cursor_next(this.#pointer, time)); ) {
+    for (let next; (next = this.#c.bpk_cursor_next(this.#pointer, time));) {
       yield this.#chart.objectAt(next);
     }
   }

@@ -1,7 +1,17 @@
 /// <reference lib="dom" preserve="true" />
 /** bmspack's runtime for browsers and Node. Times are in microseconds. */
 export { Chart, type Layer, type ShownImage } from "./chart.js";
-export type { Bar, ChartInfo, ChartObject, Header, ImageSlot, Lane, LongMode, SoundSlot, Timing } from "./chart-tables.js";
+export type {
+  Bar,
+  ChartInfo,
+  ChartObject,
+  Header,
+  ImageSlot,
+  Lane,
+  LongMode,
+  SoundSlot,
+  Timing,
+} from "./chart-tables.js";
 export { Cursor } from "./cursor.js";
 export { type ErrorCode, PackError } from "./error.js";
 export { Loader } from "./loader.js";

@@ -220,8 +220,15 @@ export class Loader {
       const info = this.#pack.files[piece.file];
       if (info?.kind === "image") {
         const { width, height } = info;
-        const picture = ({ buffer }: Piece["bytes"]): Picture => ({ pixels: new Uint8ClampedArray(buffer), width, height });
-        this.#images.set(piece.file, { plain: picture(piece.bytes), transparent: piece.transparent && picture(piece.transparent) });
+        const picture = ({ buffer }: Piece["bytes"]): Picture => ({
+          pixels: new Uint8ClampedArray(buffer),
+          width,
+          height,
+        });
+        this.#images.set(piece.file, {
+          plain: picture(piece.bytes),
+          transparent: piece.transparent && picture(piece.transparent),
+        });
       } else {
         sounds.push(piece);
         this.#heldSounds?.push(piece);

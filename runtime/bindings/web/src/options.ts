@@ -64,4 +64,3 @@ export interface PlayOptions extends Omit<TriggerOptions, "timeUs"> {
   readonly fadeInUs?: number;
   readonly fadeOutUs?: number;
 }
-

@@ -102,7 +102,10 @@ function hexadecimal(bytes: Uint8Array): string {
 }
 
 function readChartSummary(runtime: Runtime, pointer: Pointer): ChartSummary {
-  const { md5, sha256, hasStatistics, hasLoudness, loudnessLufs, density, densityCount, ...numbers } = runtime.read(STRUCTS.chartSummary, pointer);
+  const { md5, sha256, hasStatistics, hasLoudness, loudnessLufs, density, densityCount, ...numbers } = runtime.read(
+    STRUCTS.chartSummary,
+    pointer,
+  );
   const { longNotes, scratchNotes, mines, mainBpm, peakDensity, previewStartUs, ...basics } = numbers;
   const graph = runtime.bytesAt(density, densityCount).slice();
   const statistics = { longNotes, scratchNotes, mines, mainBpm, density: graph, peakDensity, previewStartUs };

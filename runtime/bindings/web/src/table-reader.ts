@@ -31,7 +31,12 @@ export function sourceOf(source: PackSource, options: OpenOptions): ByteSource {
 }
 
 /** Fails, where `ByteSource.read()` stops short, if the source ends before the range does. */
-export async function readRange(source: ByteSource, range: ByteRange, take: (extent: Extent) => void, signal: AbortSignal): Promise<void> {
+export async function readRange(
+  source: ByteSource,
+  range: ByteRange,
+  take: (extent: Extent) => void,
+  signal: AbortSignal,
+): Promise<void> {
   await source.read(range, take, signal);
   if (source.size < range.end) {
     throw new PackError("corrupt", "the pack is cut short");

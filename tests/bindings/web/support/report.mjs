@@ -61,7 +61,13 @@ async function contentsOf(pack, { id, kind, name }) {
 async function* fileRows(pack) {
   for (const file of pack.files) {
     const sizes = pick(file, "name size offset decodedSize frameCount sampleRate channels width height");
-    yield ["file", ...sizes, FILE_KINDS.indexOf(file.kind), file.content, ...(await contentsOf(pack, file)).map(hashOf)];
+    yield [
+      "file",
+      ...sizes,
+      FILE_KINDS.indexOf(file.kind),
+      file.content,
+      ...(await contentsOf(pack, file)).map(hashOf),
+    ];
   }
 }
 
@@ -78,7 +84,10 @@ function infoRow(info) {
 }
 
 function objectRow(object) {
-  const row = ["object", ...pick(object, "timeUs endUs count endCount position endPosition id endId value channel lane")];
+  const row = [
+    "object",
+    ...pick(object, "timeUs endUs count endCount position endPosition id endId value channel lane"),
+  ];
   row.push(OBJECT_KINDS.indexOf(object.kind), LONG_MODES.indexOf(object.longMode));
   for (let layer = object.layered; layer; layer = layer.layered) {
     row.push(layer.id);

@@ -38,7 +38,10 @@ export class Decoder {
     this.#lifetime = lifetime;
   }
 
-  call<Name extends Method>(method: Name, ...parameters: Parameters<DecoderService[Name]>): Promise<ReturnType<DecoderService[Name]>> {
+  call<Name extends Method>(
+    method: Name,
+    ...parameters: Parameters<DecoderService[Name]>
+  ): Promise<ReturnType<DecoderService[Name]>> {
     return new Promise((resolve, reject) => {
       if (this.#failure) {
         throw this.#failure;
@@ -79,7 +82,7 @@ export class Decoder {
       onArrival?.();
     };
     const readInTurn = async (): Promise<void> => {
-      for (let range; this.#source && (range = waiting.shift()); ) {
+      for (let range; this.#source && (range = waiting.shift());) {
         await readRange(this.#source, range, take, signal);
       }
     };
@@ -90,7 +93,7 @@ export class Decoder {
 
   async decodeFile(file: FileInfo, form: FileForm): Promise<Uint8Array<ArrayBuffer>> {
     // A Vorbis sound goes on to ask for the headers that it shares with others.
-    for (let wanted = this.#pack.fileRange(file.id); ; ) {
+    for (let wanted = this.#pack.fileRange(file.id); ;) {
       await this.supply(this.lacking([wanted]), this.#lifetime.signal);
       try {
         return await this.call("decodeFile", file, form);

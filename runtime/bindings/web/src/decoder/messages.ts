@@ -21,11 +21,17 @@ export function buffersIn(value: unknown): ArrayBuffer[] {
   return typeof value === "object" && value !== null ? Object.values(value).flatMap(buffersIn) : [];
 }
 
-export function answer(service: DecoderService, { method, parameters }: Question): { reply: Reply; transfer: ArrayBuffer[] } {
+export function answer(
+  service: DecoderService,
+  { method, parameters }: Question,
+): { reply: Reply; transfer: ArrayBuffer[] } {
   try {
     const value = (service[method] as (...parameters: unknown[]) => unknown).apply(service, parameters);
     return { reply: { value }, transfer: buffersIn(value) };
   } catch (error) {
-    return { reply: error instanceof MissingBytes ? { missing: error.range } : { failure: toFailure(error) }, transfer: [] };
+    return {
+      reply: error instanceof MissingBytes ? { missing: error.range } : { failure: toFailure(error) },
+      transfer: [],
+    };
   }
 }

@@ -29,7 +29,10 @@ export class DecoderService {
   decodeFile({ id, size, decodedSize }: FileInfo, form: FileForm): Uint8Array<ArrayBuffer> {
     const { runtime, pointer: pack } = this.#pack;
     const { c } = runtime;
-    const fill = (byteCount: number, call: (out: Pointer, size: number, error: Pointer) => number): Uint8Array<ArrayBuffer> =>
+    const fill = (
+      byteCount: number,
+      call: (out: Pointer, size: number, error: Pointer) => number,
+    ): Uint8Array<ArrayBuffer> =>
       runtime.scoped(() => {
         const out = runtime.temporary(byteCount);
         runtime.check((error) => call(out, byteCount, error));

@@ -28,7 +28,13 @@ export class PageClock {
     const { baseLatency = 0, outputLatency = 0 } = this.#context as Partial<AudioContext>;
     const delayUs = toInt64((baseLatency + outputLatency) * 1e6);
     const map = this.#runtime.copyIn(this.#map, clockMap);
-    this.#runtime.c.bpkw_clock_follow(this.#clock, map, toInt64(performance.now() * 1000), delayUs, toInt64(unstampedUs));
+    this.#runtime.c.bpkw_clock_follow(
+      this.#clock,
+      map,
+      toInt64(performance.now() * 1000),
+      delayUs,
+      toInt64(unstampedUs),
+    );
   }
 
   read(nowMs: number, unstampedUs: number): number {

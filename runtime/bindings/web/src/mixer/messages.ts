@@ -52,6 +52,4 @@ export const PROCESSOR_NAME = "bmspack-mixer";
 export type ToWorklet = Request | { kind: "start" } | { kind: "close" };
 
 export type FromWorklet =
-  | { kind: "started" }
-  | { kind: "failed"; failure: Failure }
-  | { kind: "status"; status: Status; clockMap: Uint8Array };
+  { kind: "started" } | { kind: "failed"; failure: Failure } | { kind: "status"; status: Status; clockMap: Uint8Array };

@@ -34,7 +34,13 @@ export class Mixer extends MixerControls {
     const [module] = await Promise.all([runtimeModule(), addWorklet(context)]);
     loader?.lifetime.check();
     const { sampleRate } = context;
-    const mixer = new Mixer(context, loader, { module, song: loader?.songSetup, options: mixing, sampleRate, format: "f32" });
+    const mixer = new Mixer(context, loader, {
+      module,
+      song: loader?.songSetup,
+      options: mixing,
+      sampleRate,
+      format: "f32",
+    });
     try {
       await mixer.takeSoundsOf(loader);
       await mixer.#start();
@@ -47,7 +53,11 @@ export class Mixer extends MixerControls {
   }
 
   private constructor(context: BaseAudioContext, loader: Loader | null, setup: MixerSetup) {
-    const node = new AudioWorkletNode(context, PROCESSOR_NAME, { numberOfInputs: 0, outputChannelCount: [2], processorOptions: setup });
+    const node = new AudioWorkletNode(context, PROCESSOR_NAME, {
+      numberOfInputs: 0,
+      outputChannelCount: [2],
+      processorOptions: setup,
+    });
     const clock = new PageClock(setup.module, context);
     super(loader, setup.options.startUs);
     this.#node = node;

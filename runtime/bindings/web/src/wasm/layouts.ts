@@ -5,7 +5,13 @@ export type FieldType = keyof typeof SIZES | number;
 
 const SIZES = { bool: 1, i8: 1, u8: 1, u16: 2, i32: 4, u32: 4, f32: 4, i64: 8, u64: 8, f64: 8, pointer: 4, text: 4 };
 
-type ValueOf<Type> = Type extends "bool" ? boolean : Type extends "text" ? string : Type extends number ? Uint8Array : number;
+type ValueOf<Type> = Type extends "bool"
+  ? boolean
+  : Type extends "text"
+    ? string
+    : Type extends number
+      ? Uint8Array
+      : number;
 export type Values<Types> = { -readonly [Name in keyof Types]: ValueOf<Types[Name]> };
 
 export interface Layout<Types = Record<string, FieldType>> {
@@ -32,7 +38,15 @@ function struct<const Types extends Record<string, FieldType>>(types: Types): La
   return { size: roundUp(end, widest), fields };
 }
 
-const NAMES = { name: "text", title: "text", subtitle: "text", artist: "text", subartist: "text", genre: "text", level: "text" } as const;
+const NAMES = {
+  name: "text",
+  title: "text",
+  subtitle: "text",
+  artist: "text",
+  subartist: "text",
+  genre: "text",
+  level: "text",
+} as const;
 const TEMPOS = { bpm: "f64", minBpm: "f64", maxBpm: "f64" } as const;
 
 // prettier-ignore
