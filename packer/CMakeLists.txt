@@ -15,6 +15,8 @@ bmspack_library(packer
   jobs/library/item_stems.c jobs/library/new_record.c jobs/library/pack_names.c jobs/library/record.c
   jobs/library/song_map.c jobs/library/song_run.c jobs/library/stamps.c
   jobs/proof/compare_file.c jobs/proof/holdings.c
+  jobs/search/duplicates.c jobs/search/find.c jobs/search/query.c jobs/search/search.c jobs/search/table.c
+  jobs/search/table_file.c
   jobs/unpack/library.c jobs/unpack/names.c jobs/unpack/to_folder.c jobs/unpack/to_zip.c jobs/unpack/unpack.c
   charts/named_files.c
   build/assemble.c build/deduplicate.c build/fingerprint.c build/pipeline.c build/plan.c build/prepare.c
@@ -54,7 +56,7 @@ bmspack_shared_library(packer runtime chunkspec)
 add_executable(bmspack
   cli/main.c
   cli/commands/add.c cli/commands/chart.c cli/commands/check.c cli/commands/diff.c cli/commands/drop.c
-  cli/commands/extract.c
+  cli/commands/extract.c cli/commands/find.c
   cli/commands/info.c cli/commands/library.c cli/commands/list.c cli/commands/pack.c cli/commands/plot.c
   cli/commands/remove.c cli/commands/render.c cli/commands/unpack.c cli/commands/verify.c cli/commands/verify_against.c
   cli/arguments.c cli/console.c cli/describe.c cli/destination.c cli/help.c cli/json.c cli/left_out.c cli/options.c

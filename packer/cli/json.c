@@ -96,3 +96,18 @@ void json_put_hex(json_writer *json, const char *key, const uint8_t *bytes, size
     }
     putchar('"');
 }
+
+void json_put_members(json_writer *json, const char *members) {
+    if (!*members) {
+        return;
+    }
+    start_item(json, NULL);
+    /* JSON allows this one control character as it is, and only in a string. */
+    for (; *members; members++) {
+        if (*members == 0x7F) {
+            printf("\\u007f");
+        } else {
+            putchar(*members);
+        }
+    }
+}

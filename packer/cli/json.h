@@ -24,4 +24,7 @@ void json_put_number(json_writer *json, const char *key, double value);
 void json_put_bool(json_writer *json, const char *key, bool value);
 void json_put_hex(json_writer *json, const char *key, const uint8_t *bytes, size_t size);
 
+/* Takes members of an object that are JSON already, or "". */
+void json_put_members(json_writer *json, const char *members);
+
 #endif

@@ -1,5 +1,6 @@
 #include "packer/jobs/pack_list.h"
 
+#include "packer/base/blame.h"
 #include "packer/base/text.h"
 #include "packer/os/files.h"
 
@@ -38,6 +39,7 @@ bpk_result bpki_list_packs(pack_list *list, const char *library, const bpk_packe
     if (failure) {
         return FAIL_TO_OPEN(error, library, failure);
     }
+    list->library = library;
     listing job = {list, listener};
     size_t count_before = pack_count(list);
     bpk_result result = BPK_OK;
@@ -53,6 +55,34 @@ bpk_result bpki_list_packs(pack_list *list, const char *library, const bpk_packe
         return FAIL_IN(error, library, BPK_ERROR_NOT_FOUND, "this is a folder, and there is no pack (.ck) below it");
     }
     return result;
+}
+
+bpk_result bpki_visit_packs(pack_list *list, const bpk_packer_options *options, pack_visitor visit, void *user,
+                            bpk_error *error) {
+    size_t count = pack_count(list), readable_count = 0;
+    for (uint32_t number = 0; number < count; number++) {
+        bpk_error fault;
+        bpk_result result = blame_pack(visit(user, number, &fault), pack_at(list, number), &fault);
+        if (result == BPK_ERROR_MEMORY) {
+            return FAIL_MEMORY(error);
+        }
+        if (result == BPK_OK) {
+            readable_count++;
+        } else {
+            bpki_report_skipped(list, options, &fault);
+        }
+        result = bpki_tell_progress(options, list->library, number + 1u, count, error);
+        if (result != BPK_OK) {
+            return result;
+        }
+    }
+    if (readable_count == 0) {
+        return FAIL_IN(error, list->library, BPK_ERROR_SOURCE, "there is no pack here that can be read");
+    }
+    if (list->fault_count > 0 && (options->flags & BPK_PACKER_STRICT)) {
+        return FAIL_IN(error, list->library, BPK_ERROR_SOURCE, "a part of the library cannot be read, under --strict");
+    }
+    return BPK_OK;
 }
 
 void bpki_pack_list_free(pack_list *list) {

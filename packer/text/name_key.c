@@ -3,6 +3,7 @@
 #include "packer/base/ascii.h"
 #include "packer/base/text.h"
 
+#include <stdlib.h>
 #include <utf8proc.h>
 
 /* A name that utf8proc refuses stays as it is. */
@@ -64,6 +65,16 @@ char *bpki_name_key(const char *name) {
         *at = (char)(*at == '\\' ? '/' : ascii_lower(*at));
     }
     return key;
+}
+
+char *bpki_search_key(const char *text) {
+    char *key = bpki_name_key(text);
+    if (!key || is_ascii(key)) {
+        return key;
+    }
+    char *plain = normalise(key, UTF8PROC_CASEFOLD | UTF8PROC_COMPAT);
+    free(key);
+    return plain;
 }
 
 char *bpki_name_upper(const char *name) {

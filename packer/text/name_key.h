@@ -11,6 +11,9 @@ char *bpki_name_key(const char *name);
 /* As that, but case counts. */
 char *bpki_name_cased_key(const char *name);
 
+/* As bpki_name_key(), and the same for wide and narrow forms of a character too, as someone who searches expects. */
+char *bpki_search_key(const char *text);
+
 /* Each character in upper case, and nothing else changed, which is how Windows compares names. */
 char *bpki_name_upper(const char *name);
 

@@ -1,0 +1,105 @@
+#include "packer/jobs/search/query.h"
+
+#include "packer/base/text.h"
+#include "packer/text/name_key.h"
+
+#include <stdlib.h>
+
+#define HEX_DIGITS "0123456789abcdef"
+#define BLANKS " \t\r\n"
+/* Fewer would be found by chance in a large library. */
+#define MIN_HASH_DIGITS 8u
+
+/* Blanks come along when a title or a hash is pasted. */
+static void add_term(chart_query *query, char *key) {
+    key += strspn(key, BLANKS);
+    size_t length = strlen(key);
+    while (length > 0 && strchr(BLANKS, key[length - 1])) {
+        key[--length] = '\0';
+    }
+    bool is_hash = (length == MD5_DIGITS || length == SHA256_DIGITS) && strspn(key, HEX_DIGITS) == length;
+    if (length > 0) {
+        put_text(is_hash ? &query->hashes : &query->words, key);
+    }
+}
+
+bpk_result bpki_query_open(chart_query *query, const bpk_query *given, bpk_error *error) {
+    bpk_query copy;
+    bpk_result result = bpki_options_copy(&copy, sizeof copy, SIZE_THROUGH(bpk_query, term_count), given, error);
+    for (size_t i = 0; result == BPK_OK && i < copy.term_count; i++) {
+        char *key = bpki_search_key(copy.terms[i]);
+        if (key) {
+            add_term(query, key);
+        }
+        result = !key || query->hashes.failed || query->words.failed ? FAIL_MEMORY(error) : BPK_OK;
+        free(key);
+    }
+    return result;
+}
+
+void bpki_query_close(chart_query *query) {
+    bpki_buffer_free(&query->hashes);
+    bpki_buffer_free(&query->words);
+}
+
+static void spell_hash(const uint8_t *hash, size_t size, char *digits) {
+    for (size_t i = 0; i < size; i++) {
+        *digits++ = HEX_DIGITS[hash[i] >> 4];
+        *digits++ = HEX_DIGITS[hash[i] & 15];
+    }
+    *digits = '\0';
+}
+
+chart_labels bpki_labels_of(const bpk_chart_summary *chart) {
+    chart_labels labels = {.title = chart->title,
+                           .subtitle = chart->subtitle,
+                           .artist = chart->artist,
+                           .subartist = chart->subartist,
+                           .genre = chart->genre};
+    spell_hash(chart->md5, sizeof chart->md5, labels.md5);
+    spell_hash(chart->sha256, sizeof chart->sha256, labels.sha256);
+    return labels;
+}
+
+static bool has_one_of(const chart_labels *labels, byte_cursor hashes) {
+    while (hashes.left > 0) {
+        const char *hash = take_text(&hashes);
+        if (strcmp(hash, labels->md5) == 0 || strcmp(hash, labels->sha256) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool starts_a_hash(const chart_labels *labels, const char *word) {
+    size_t length = strlen(word);
+    return length >= MIN_HASH_DIGITS &&
+           (strncmp(labels->md5, word, length) == 0 || strncmp(labels->sha256, word, length) == 0);
+}
+
+/* A phrase may run from the title into the subtitle, as games show them, but into nothing else. */
+static char *search_key_of(const chart_labels *labels) {
+    char *joined = bpki_format("%s %s\n%s %s\n%s", labels->title, labels->subtitle, labels->artist, labels->subartist,
+                               labels->genre);
+    char *key = joined ? bpki_search_key(joined) : NULL;
+    free(joined);
+    return key;
+}
+
+bool bpki_query_fits(chart_query *query, const chart_labels *labels) {
+    if (has_one_of(labels, buffer_cursor(&query->hashes))) {
+        return true;
+    }
+    if (query->words.size == 0) {
+        return query->hashes.size == 0;
+    }
+    char *key = search_key_of(labels);
+    query->failed |= !key;
+    bool fits = key != NULL;
+    for (byte_cursor words = buffer_cursor(&query->words); words.left > 0 && fits;) {
+        const char *word = take_text(&words);
+        fits = strstr(key, word) || starts_a_hash(labels, word);
+    }
+    free(key);
+    return fits;
+}
