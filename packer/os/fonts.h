@@ -11,6 +11,9 @@ typedef struct os_fonts os_fonts;
  * no font library. */
 os_fonts *os_fonts_open(bool prefers_korean);
 
+/* What a user can do about a character that no font has. */
+extern const char os_fonts_remedy[];
+
 /* Takes NULL too. */
 void os_fonts_close(os_fonts *fonts);
 

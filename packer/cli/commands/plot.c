@@ -23,9 +23,8 @@ static bool is_korean(const bpk_chart_summary *chart) {
 static void warn_of_undrawn(const char *output, int32_t character) {
     char message[200];
     (void)snprintf(message, sizeof message,
-                   "found no font for some of the text (such as U+%04X), so that is drawn as '?': install one, such as "
-                   "Noto Sans CJK",
-                   (unsigned)character);
+                   "found no font for some of the text (such as U+%04X), so that is drawn as '?': %s",
+                   (unsigned)character, os_fonts_remedy);
     print_diagnostic(is_standard_output(output) ? "standard output" : output, 0, "warning", message);
 }
 

@@ -7,6 +7,8 @@
 #include <ft2build.h>
 #include FT_FREETYPE_H
 
+const char os_fonts_remedy[] = "install one, such as Noto Sans CJK";
+
 struct os_fonts {
     FcConfig *config;
     FcFontSet *best_first;
@@ -102,6 +104,8 @@ bool os_fonts_draw(os_fonts *fonts, int32_t character, int size, os_glyph *glyph
     return false;
 }
 #else
+const char os_fonts_remedy[] = "build bmspack with fontconfig and FreeType";
+
 os_fonts *os_fonts_open(bool prefers_korean) {
     (void)prefers_korean;
     return NULL;

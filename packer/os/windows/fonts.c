@@ -24,6 +24,8 @@ static const font_choice japanese = {L"Yu Gothic UI", SHIFTJIS_CHARSET}, korean 
 
 #define FONT_COUNT (2 + COUNT_OF(others))
 
+const char os_fonts_remedy[] = "add the fonts of its language to Windows";
+
 struct os_fonts {
     HDC context;
     font_choice best_first[FONT_COUNT];
