@@ -26,7 +26,7 @@ static void add_notes(drawn_chart *chart, const line_record *line, const object_
                              .line = line->line,
                              .measure = line->measure,
                              .id = objects[i].id,
-                             .lane = (uint8_t)lane,
+                             .lane = (int8_t)lane,
                              .is_long_mark = channel_in_group(line->channel, GROUP_LONG)};
         put_bytes(&chart->notes, &note, sizeof note);
     }

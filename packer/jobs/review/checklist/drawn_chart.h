@@ -11,7 +11,7 @@
 typedef struct written_note {
     double count;
     uint32_t line, measure, id;
-    uint8_t lane;
+    int8_t lane;
     bool is_long_mark; /* on 5x or 6x */
 } written_note;
 
