@@ -9,12 +9,15 @@ endif()
 
 bmspack_library(packer
   jobs/add.c jobs/additions.c jobs/compare_pack.c jobs/edit_pack.c jobs/find_packs.c jobs/library_run.c jobs/losses.c
+  jobs/merge.c
   jobs/old_pack.c jobs/options.c jobs/pack.c jobs/pack_library.c jobs/pack_list.c jobs/pack_lock.c jobs/remove.c
   jobs/up_to_date.c jobs/verify.c jobs/verify_against.c jobs/write_pack.c
   jobs/library/archive_map.c jobs/library/archive_run.c jobs/library/disk_map.c jobs/library/folder_verdict.c
   jobs/library/item_stems.c jobs/library/new_record.c jobs/library/pack_names.c jobs/library/record.c
   jobs/library/song_map.c jobs/library/song_run.c jobs/library/stamps.c
   jobs/proof/compare_file.c jobs/proof/holdings.c
+  jobs/routing/add_on.c jobs/routing/bundles.c jobs/routing/delivery.c jobs/routing/gather.c jobs/routing/match.c
+  jobs/routing/route.c
   jobs/search/duplicates.c jobs/search/find.c jobs/search/query.c jobs/search/search.c jobs/search/table.c
   jobs/search/table_file.c
   jobs/unpack/library.c jobs/unpack/names.c jobs/unpack/to_folder.c jobs/unpack/to_zip.c jobs/unpack/unpack.c
@@ -55,7 +58,8 @@ bmspack_shared_library(packer runtime chunkspec)
 
 add_executable(bmspack
   cli/main.c
-  cli/commands/add.c cli/commands/chart.c cli/commands/check.c cli/commands/diff.c cli/commands/drop.c
+  cli/commands/add.c cli/commands/add_to_library.c
+  cli/commands/chart.c cli/commands/check.c cli/commands/diff.c cli/commands/drop.c
   cli/commands/extract.c cli/commands/find.c
   cli/commands/info.c cli/commands/library.c cli/commands/list.c cli/commands/pack.c cli/commands/plot.c
   cli/commands/remove.c cli/commands/render.c cli/commands/unpack.c cli/commands/verify.c cli/commands/verify_against.c

@@ -83,3 +83,14 @@ void bpki_turn_backslashes(char *path) {
         *path = '/';
     }
 }
+
+void bpki_drop_folders(char *path, const char *model, size_t length) {
+    const char *rest = path;
+    for (size_t i = 0; i < length; i++) {
+        const char *slash = model[i] == '/' ? strchr(rest, '/') : NULL;
+        if (slash) {
+            rest = slash + 1;
+        }
+    }
+    memmove(path, rest, strlen(rest) + 1);
+}

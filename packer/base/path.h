@@ -42,6 +42,9 @@ bool bpki_path_stays_inside(const char *path);
 /* Rewrites a path in place without its "", "." and ".." components. Returns false if it leads out of its folder. */
 bool bpki_path_tidy(char *path);
 
+/* Takes from the start of `path` as many folders as the first `length` bytes of `model` have, which may be `path`. */
+void bpki_drop_folders(char *path, const char *model, size_t length);
+
 static inline bool has_drive_letter(const char *path) {
     return ascii_upper(path[0]) >= 'A' && ascii_upper(path[0]) <= 'Z' && path[1] == ':';
 }

@@ -35,6 +35,15 @@ static void keep_settings(bpk_packer_options *options, const bpk_summary *pack) 
     }
 }
 
+static bool has_changed(const song_source *source) {
+    for (uint32_t i = 0; i < source_count(source); i++) {
+        if (source_at(source, i)->packed == BPK_NO_FILE) {
+            return true;
+        }
+    }
+    return source_count(source) != bpk_pack_summary(source->pack)->file_count;
+}
+
 bpk_result bpki_edit_pack(const char *pack, bpk_packer_options options, pack_editor edit, void *user,
                           bpk_error *error) {
     /* Nothing that is in the pack may be left out of it. */
@@ -62,8 +71,8 @@ bpk_result bpki_edit_pack(const char *pack, bpk_packer_options options, pack_edi
         result = bpki_select_files(&source, &reporter, error);
     }
     if (result == BPK_OK) {
-        result = writes ? bpki_rewrite_pack(&source, &lock, &reporter, error)
-                        : bpki_require_no_warnings(&options, &reporter, error);
+        result = writes && has_changed(&source) ? bpki_rewrite_pack(&source, &lock, &reporter, error)
+                                                : bpki_require_no_warnings(&options, &reporter, error);
     }
     bpki_source_close(&source);
     bpki_unlock_pack(&lock);

@@ -34,14 +34,6 @@ static bpk_result select_entries(const song_source *entries, const char *root, s
     return result;
 }
 
-static void drop_folders(char *path, const char *root) {
-    const char *rest = path;
-    for (const char *slash = strchr(root, '/'); slash && strchr(rest, '/'); slash = strchr(slash + 1, '/')) {
-        rest = strchr(rest, '/') + 1;
-    }
-    memmove(path, rest, strlen(rest) + 1);
-}
-
 static bool keep_if_named(const source_file *file, uint32_t index, void *reporter) {
     (void)index;
     if (!bpki_path_stays_inside(file->name) || !bpki_path_stays_inside(file->disk_name)) {
@@ -62,8 +54,8 @@ static bpk_result name_entries(song_source *song, const char *root, song_reporte
         source_file *file = source_at(song, i);
         bpki_turn_backslashes(file->name);
         if (bpki_path_tidy(file->name)) {
-            drop_folders(file->name, root);
-            drop_folders(file->disk_name, root);
+            bpki_drop_folders(file->name, root, strlen(root));
+            bpki_drop_folders(file->disk_name, root, strlen(root));
         }
     }
     bpki_source_filter(song, keep_if_named, reporter);

@@ -8,7 +8,8 @@ extern const command pack_command, add_command, remove_command, unpack_command, 
     diff_command, info_command, list_command, chart_command, extract_command, verify_command, render_command,
     plot_command;
 
-/* Other ways to run `pack` and `verify`. */
+/* Other ways to run `pack`, `add` and `verify`. */
+int run_add_to_library(command_line *line);
 int run_verify_against(command_line *line);
 int run_library(command_line *line);
 int run_drop(command_line *line);

@@ -68,7 +68,7 @@ BPK_API bpk_result bpk_library_find_duplicates(const char *library, const bpk_qu
 
 typedef enum bpk_route_status {
     BPK_ROUTE_ADDED = 0,    /* or would be, under BPK_PACKER_DRY_RUN */
-    BPK_ROUTE_PRESENT = 1,  /* its pack has it already, with all that came with it */
+    BPK_ROUTE_PRESENT = 1,  /* its pack has it already, and all that it names and brings along */
     BPK_ROUTE_NO_MATCH = 2, /* no pack has four fifths of the sounds that it needs */
     BPK_ROUTE_TIE = 3,      /* the best two have equally many */
     BPK_ROUTE_FAILED = 4    /* its pack could not take it */
@@ -90,8 +90,8 @@ typedef struct bpk_route {
 typedef void (*bpk_route_fn)(void *user, const bpk_route *route);
 
 /* Adds each chart among `paths`, which are files, folders and archives, to the pack that holds the sounds that it
- * names, and calls `routed` (which may be NULL) for it. The other files that come with a chart go where it goes. Any
- * that goes nowhere is reported as a warning, and to the options' `left_out`.
+ * names, and calls `routed` (which may be NULL) for it. The files that a chart names go where it goes, and so do the
+ * others in its folder if all the charts there are for one song. Any other file goes to the options' `left_out`.
  *
  * A chart that is left out is only an outcome. The call fails if there is no chart or no pack, or if a path cannot be
  * read, and in those cases before it has changed anything. */
