@@ -15,6 +15,8 @@ bmspack_library(packer
   jobs/library/archive_map.c jobs/library/archive_run.c jobs/library/disk_map.c jobs/library/folder_verdict.c
   jobs/library/item_stems.c jobs/library/new_record.c jobs/library/pack_names.c jobs/library/record.c
   jobs/library/song_map.c jobs/library/song_run.c jobs/library/stamps.c
+  jobs/mount/cache.c jobs/mount/folders.c jobs/mount/listing.c jobs/mount/makeup.c jobs/mount/mount.c jobs/mount/piece.c
+  jobs/mount/shelf.c jobs/mount/tree.c
   jobs/proof/compare_file.c jobs/proof/holdings.c
   jobs/routing/add_on.c jobs/routing/bundles.c jobs/routing/delivery.c jobs/routing/gather.c jobs/routing/match.c
   jobs/routing/route.c
@@ -52,6 +54,16 @@ if(BMSPACK_WITH_EBUR128)
   bmspack_link_modules(packer libebur128)
   target_compile_definitions(bmspack_packer PRIVATE BPK_HAVE_EBUR128)
 endif()
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  pkg_check_modules(FUSE3 QUIET fuse3)
+endif()
+option(BMSPACK_WITH_FUSE "Let the packer mount packs through libfuse 3" ${FUSE3_FOUND})
+if(BMSPACK_WITH_FUSE)
+  bmspack_link_modules(packer fuse3)
+  target_sources(bmspack_packer PRIVATE os/posix/fuse_mount.c os/posix/fuse_requests.c)
+else()
+  target_sources(bmspack_packer PRIVATE os/no_mount.c)
+endif()
 target_include_directories(bmspack_packer SYSTEM PRIVATE "${STB_INCLUDE_DIR}")
 set_source_files_properties(base/png_writer.c PROPERTIES COMPILE_OPTIONS "-fwrapv;-Wno-unused-function")
 bmspack_shared_library(packer runtime chunkspec)
@@ -61,7 +73,8 @@ add_executable(bmspack
   cli/commands/add.c cli/commands/add_to_library.c
   cli/commands/chart.c cli/commands/check.c cli/commands/diff.c cli/commands/drop.c
   cli/commands/extract.c cli/commands/find.c
-  cli/commands/info.c cli/commands/library.c cli/commands/list.c cli/commands/pack.c cli/commands/plot.c
+  cli/commands/info.c cli/commands/library.c cli/commands/list.c cli/commands/mount.c
+  cli/commands/pack.c cli/commands/plot.c
   cli/commands/remove.c cli/commands/render.c cli/commands/unpack.c cli/commands/verify.c cli/commands/verify_against.c
   cli/arguments.c cli/console.c cli/describe.c cli/destination.c cli/help.c cli/json.c cli/left_out.c cli/options.c
   cli/operands.c cli/outcome.c cli/watch.c

@@ -6,10 +6,10 @@
 #include "packer/os/console.h"
 
 /* In the order of the help. */
-static const command *const commands[] = {
-    &pack_command,    &add_command,    &remove_command, &unpack_command, &find_command,
-    &check_command,   &diff_command,   &info_command,   &list_command,   &chart_command,
-    &extract_command, &verify_command, &render_command, &plot_command,   NULL};
+static const command *const commands[] = {&pack_command,   &add_command,    &remove_command, &unpack_command,
+                                          &mount_command,  &find_command,   &check_command,  &diff_command,
+                                          &info_command,   &list_command,   &chart_command,  &extract_command,
+                                          &verify_command, &render_command, &plot_command,   NULL};
 
 static int run_words(int count, char **words) {
     command_line line;

@@ -30,6 +30,10 @@ bool os_is_terminal(FILE *stream);
 void os_catch_interrupts(void);
 bool os_is_interrupted(void);
 
+/* Ends the process with success, and returns in a copy of it that has no terminal. Where that fails, it returns false
+ * in the process itself. There must be no other thread. */
+bool os_go_to_background(void);
+
 /* From any fixed start. */
 double os_seconds_now(void);
 

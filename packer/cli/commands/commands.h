@@ -4,9 +4,9 @@
 
 #include "packer/cli/command.h"
 
-extern const command pack_command, add_command, remove_command, unpack_command, find_command, check_command,
-    diff_command, info_command, list_command, chart_command, extract_command, verify_command, render_command,
-    plot_command;
+extern const command pack_command, add_command, remove_command, unpack_command, mount_command, find_command,
+    check_command, diff_command, info_command, list_command, chart_command, extract_command, verify_command,
+    render_command, plot_command;
 
 /* Other ways to run `pack`, `add` and `verify`. */
 int run_add_to_library(command_line *line);

@@ -1,5 +1,6 @@
 #include "packer/os/console.h"
 
+#include <fcntl.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <time.h>
@@ -66,6 +67,27 @@ void os_catch_interrupts(void) {
 
 bool os_is_interrupted(void) {
     return interrupting_signal != 0;
+}
+
+bool os_go_to_background(void) {
+    (void)fflush(NULL);
+    pid_t child = fork();
+    if (child != 0) {
+        if (child > 0) {
+            _exit(0);
+        }
+        return false;
+    }
+    (void)setsid();
+    /* It should keep no disk busy, and no reader of its output waiting. */
+    int nowhere = chdir("/") == 0 ? open("/dev/null", O_RDWR) : -1;
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO && nowhere >= 0; stream++) {
+        (void)dup2(nowhere, stream);
+    }
+    if (nowhere > STDERR_FILENO) {
+        (void)close(nowhere);
+    }
+    return true;
 }
 
 double os_seconds_now(void) {

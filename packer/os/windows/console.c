@@ -125,6 +125,10 @@ bool os_is_interrupted(void) {
     return interrupt_count != 0;
 }
 
+bool os_go_to_background(void) {
+    return false;
+}
+
 double os_seconds_now(void) {
     return (double)GetTickCount64() / 1e3;
 }
