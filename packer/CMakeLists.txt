@@ -76,7 +76,8 @@ add_executable(bmspack
   cli/commands/info.c cli/commands/library.c cli/commands/list.c cli/commands/mount.c
   cli/commands/pack.c cli/commands/plot.c
   cli/commands/remove.c cli/commands/render.c cli/commands/unpack.c cli/commands/verify.c cli/commands/verify_against.c
-  cli/arguments.c cli/console.c cli/describe.c cli/destination.c cli/help.c cli/json.c cli/left_out.c cli/options.c
+  cli/arguments.c cli/completion.c
+  cli/console.c cli/describe.c cli/destination.c cli/help.c cli/json.c cli/left_out.c cli/options.c
   cli/operands.c cli/outcome.c cli/watch.c
   ${os}/console.c)
 include(cli/plot/sources.cmake)

@@ -1,5 +1,6 @@
 #include "packer/cli/arguments.h"
 
+#include "packer/cli/completion.h"
 #include "packer/cli/console.h"
 #include "packer/cli/help.h"
 #include "packer/cli/options.h"
@@ -111,6 +112,13 @@ static int parse_words(const command *const *commands, int count, char **words, 
     if (strcmp(first, "--version") == 0) {
         printf("bmspack %s (format version %u)\n", bpk_version(), BPK_FORMAT_VERSION);
         return STATUS_OK;
+    }
+    if (strcmp(first, "--completion") == 0) {
+        if (count == 3 && print_completion(commands, words[2])) {
+            return STATUS_OK;
+        }
+        print_diagnostic("bmspack", 0, "error", "--completion takes bash or zsh");
+        return STATUS_USAGE;
     }
     int named = find_command(commands, first) != NULL;
     line->command = named ? find_command(commands, first) : commands[0];

@@ -19,6 +19,7 @@ typedef struct command_line {
     bpk_render_options render;
     byte_buffer operand_list, excludes, draws; /* what the fields above point into */
     uint64_t seed;
+    bool has_start;
     bool json, quiet, recursive, raw, pedantic, preview, foreground, missing, duplicates;
 } command_line;
 

@@ -12,6 +12,7 @@ void print_overview(const command *const *commands, FILE *out) {
         (void)fprintf(out, "  bmspack %-31s %s\n", form, (*listed)->summary);
     }
     (void)fputs("\n`bmspack COMMAND --help` gives a command's options, and `bmspack --version` the version.\n"
+                "`bmspack --completion bash` prints a script that completes commands and options; zsh has one too.\n"
                 "The exit status is 0 on success (with or without warnings), 1 on failure, and 2 on wrong usage.\n",
                 out);
 }

@@ -70,6 +70,23 @@ const char *option_help(const command *chosen, const option_rule *rule) {
     }
 }
 
+const char *option_choices(const option_rule *rule) {
+    switch (rule->code) {
+    case 'o':
+    case OPTION_AGAINST:
+    case OPTION_TABLE:
+        return NULL;
+    case OPTION_PROFILE:
+        return "compact instant";
+    case OPTION_LAYOUT:
+        return "nested linear";
+    case OPTION_ENCODING:
+        return "cp932 cp949 utf-8";
+    default:
+        return "";
+    }
+}
+
 /* Returns where the number ends, or NULL if there is none in this range. */
 static const char *parse_whole(const char *text, uint64_t min, uint64_t max, uint64_t *value) {
     char *end;
@@ -142,6 +159,7 @@ bool apply_value(command_line *line, int code, const char *value) {
         value = parse_whole(value, 0, UINT64_MAX, &line->seed);
         return value && !*value;
     case OPTION_START:
+        line->has_start = true;
         return parse_seconds(value, &line->render.start_us);
     case OPTION_LENGTH:
         return parse_seconds(value, &line->render.length_us) && line->render.length_us > 0;

@@ -56,6 +56,9 @@ bool takes_option(const command *chosen, const option_rule *rule);
 /* What the option means to this command. */
 const char *option_help(const command *chosen, const option_rule *rule);
 
+/* The values that a shell should offer, between blanks; "" for none, and NULL for the names of files. */
+const char *option_choices(const option_rule *rule);
+
 /* Returns false if the value is not one that the option takes. */
 bool apply_value(command_line *line, int code, const char *value);
 void apply_switch(command_line *line, int code);

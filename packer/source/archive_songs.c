@@ -62,8 +62,15 @@ static bpk_result name_entries(song_source *song, const char *root, song_reporte
     return bpki_make_names_unique(song, reporter, error);
 }
 
+static bool has_macos_folder(const song_source *entries) {
+    uint32_t first = bpki_source_search(entries, MACOS_FOLDER);
+    const char *name = first < source_count(entries) ? source_at(entries, first)->name : "";
+    return lies_in(name, MACOS_FOLDER) && !bpki_is_excluded(entries->options, name);
+}
+
 bpk_result bpki_take_archived_song(song_archive *archive, const char *root, song_bounds bounds, song_source *song,
                                    song_reporter *reporter, bpk_error *error) {
+    song->has_macos_folder = *root && has_macos_folder(&archive->entries);
     bpk_result result = select_entries(&archive->entries, root, bounds, song, reporter, error);
     if (result == BPK_OK) {
         result = bpki_archive_fetch(archive, song, song->lasting_archive ? bpki_is_chart_name : NULL, reporter, error);

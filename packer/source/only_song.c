@@ -149,6 +149,7 @@ bpk_result bpki_list_archived_song(song_source *source, const char *path, song_r
         bpki_archive_close(archive);
     }
     reporter->source = subject;
+    source->has_macos_folder = song.has_macos_folder;
     source->spool = song.spool;
     song.spool = NULL;
     if (result == BPK_OK) {

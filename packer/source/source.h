@@ -22,6 +22,9 @@ typedef struct source_file {
     uint32_t entry; /* its number in the archive. It cannot be read until it has a spool. */
 } source_file;
 
+/* Where a zip that macOS has made keeps the "._" files. */
+#define MACOS_FOLDER "__MACOSX/"
+
 typedef struct song_source {
     const char *label;
     const bpk_packer_options *options; /* how it is to be read and packed */
@@ -30,8 +33,9 @@ typedef struct song_source {
     /* If set before the source is opened, an archive stays open in it and only its charts are expanded. Not owned. */
     struct song_archive *lasting_archive;
     bpk_pack *pack;
-    bool is_tree;     /* it may hold many songs, so no one song's limit holds for it */
-    bool is_addition; /* files are being added to `pack`, whose own faults are old news */
+    bool is_tree;          /* it may hold many songs, so no one song's limit holds for it */
+    bool is_addition;      /* files are being added to `pack`, whose own faults are old news */
+    bool has_macos_folder; /* its archive has MACOS_FOLDER beside it */
     /* Of a song with added files: its fingerprint without them, and whether any lack their mark. */
     bool has_origin, has_unmarked_additions;
     uint8_t origin[FINGERPRINT_SIZE];

@@ -216,6 +216,12 @@ class Files(ChecklistTest):
         files = {".git/HEAD": b"1", ".git/objects/2": b"2"}
         self.assert_advice(files, "stray-file", "the whole folder .git", ".git/HEAD")
 
+    def test_stray_file_fires_on_what_macos_zips_beside_the_song(self):
+        self.write("event", {"song.zip": zip_archive({**below("song", release()), "__MACOSX/song/._a.bms": b"x"})})
+        for report in (self.report("check", "event/song.zip"), *self.report("check", "-r", "event")):
+            self.assertEqual([(a["rule"], a["file"]) for a in report["advice"]], [("stray-file", "__MACOSX/")])
+        self.assertEqual(self.report("check", "event/song.zip", "--exclude", "__MACOSX")["advice"], [])
+
     def test_stray_file_spares_documents_and_what_a_chart_plays(self):
         played = {"a.bms": bms(WAV02="kick - Copy.wav"), "kick - Copy.wav": SOUNDS["kick.wav"]}
         self.assert_none({**played, "readme.txt": b"text", "bakery.txt": b"text", "old/notes.txt": b"text"})

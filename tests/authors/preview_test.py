@@ -83,8 +83,10 @@ class Preview(CommandTest):
 
     def test_its_start_and_length_can_be_chosen(self):
         self.write("song", song(0.5))
-        shown, left = self.render("song", "preview.ogg", "--preview", "--start", "40", "--length", "3")
-        self.assertEqual(("from 0:40" in shown, len(left)), (True, 3 * RATE))
+        for start in ("40", "00"):
+            shown, left = self.render("song", "preview.ogg", "--preview", "--start", start, "--length", "3")
+            self.assertIn(f"from 0:{start}", shown)
+            self.assertEqual(len(left), 3 * RATE)
 
     def test_a_short_silent_song_gives_a_short_silent_preview(self):
         self.write("song", {"a.bms": bms()})

@@ -10,6 +10,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
+import authoring
 import charts
 import decoders
 import loading
@@ -37,6 +38,7 @@ SECTIONS = {
     "charts": charts.bench_charts,
     "summaries": charts.bench_summaries,
     "scaling": charts.bench_scaling,
+    "plotting": authoring.bench_plotting,
     "packing": packing.bench_packing,
     "library": packing.bench_library,
     "bulletml": bench_bulletml,

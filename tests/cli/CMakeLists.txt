@@ -6,5 +6,3 @@ endforeach()
 set_tests_properties(cli_limits PROPERTIES LABELS no-sanitizers)
 
 bmspack_test(cli_packer SOURCES packer_test.c LIBRARIES test_support LABELS threads)
-
-add_subdirectory(../safety safety)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from harness import CommandTest, obey_permissions, small_song
 
-COMMANDS = ("pack", "add", "unpack", "check", "diff", "info", "list", "chart", "extract", "verify", "render", "plot")
+COMMANDS = "pack add remove unpack mount find check diff info list chart extract verify render plot".split()
 READERS = (
     ["unpack"],
     ["info"],
@@ -16,6 +16,7 @@ READERS = (
     ["verify"],
     ["extract", "a.bms"],
     ["add", "song/a.bms"],
+    ["remove", "kick.wav"],
     ["render", "-o", "a.wav"],
     ["plot", "-o", "a.png"],
 )
@@ -62,6 +63,9 @@ class UsageTest(CommandTest):
             "render a -o b --start -1": "--start takes",
             "render a -o b --rate 5": "--rate takes",
             "extract a b --raw": "needs -o",
+            "unpack a -r": "needs -o",
+            "find a --missing": "needs --table",
+            "find a --table b --duplicates": "not both",
         }.items():
             self.assertIn("--help", self.fails(*line.split(), saying=cause, status=2).err)
         self.assertEqual(os.listdir(), [])

@@ -39,7 +39,7 @@ class ManPage(unittest.TestCase):
     def test_describes_each_option(self):
         in_help = {option for command in COMMANDS for option in options_in_help(command)}
         described = re.findall(r'^\.TP\n\.BI? "?((?:-\w, )?--[\w-]+)', PAGE, re.M)
-        self.assertCountEqual(described, in_help | {"--version"})
+        self.assertCountEqual(described, in_help | {"--version", "--completion"})
 
 
 if __name__ == "__main__":

@@ -50,6 +50,10 @@ static int run_render(command_line *line) {
     line->render.threads = line->packer.threads;
     line->render.flags |= bpki_has_extension(line->output, ogg_extensions) ? BPK_RENDER_OGG : 0;
     line->render.flags |= line->preview ? BPK_RENDER_PREVIEW : 0;
+    /* To the library, a start of 0 means the chart's preview point. A microsecond is less than a frame. */
+    if (line->preview && line->has_start && line->render.start_us == 0) {
+        line->render.start_us = 1;
+    }
     return with_chosen_chart(line, NEEDS_SOUNDS, render);
 }
 

@@ -64,6 +64,9 @@ static bool *find_named_files(const song_plan *plan) {
 }
 
 void bpki_check_strays(const song_plan *plan, advice_list *list) {
+    if (plan->source->has_macos_folder) {
+        bpki_advise(list, MACOS_FOLDER, 0, 1, "macOS has put this folder into the archive, beside the song");
+    }
     bool *is_named = find_named_files(plan);
     list->failed |= !is_named;
     const char *latest = "";
