@@ -19,5 +19,5 @@ foreach (MethodInfo test in tests)
         Console.WriteLine($"FAILED  {test.Name}: {error}");
     }
 }
-Console.WriteLine($"{tests.Count - failureCount} of {tests.Count} tests passed");
+Console.WriteLine($"{tests.Count - failureCount} passed, {failureCount} failed");
 return failureCount == 0 && tests.Count > 0 ? 0 : 1;
