@@ -1,10 +1,11 @@
 # These share the harness and the file makers of tests/cli.
-foreach(name completion find mount quick remove routing unpack)
+foreach(name completion find manual mount quick remove routing unpack)
   add_test(NAME library_${name}
            COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py" $<TARGET_FILE:bmspack>)
   set_tests_properties(library_${name} PROPERTIES ENVIRONMENT "PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/cli")
 endforeach()
-set_tests_properties(library_mount PROPERTIES LABELS threads SKIP_REGULAR_EXPRESSION "this machine cannot mount")
+set_tests_properties(library_manual library_mount PROPERTIES SKIP_REGULAR_EXPRESSION "this machine cannot mount")
+set_tests_properties(library_mount PROPERTIES LABELS threads)
 
 if(EXISTS "${BMSPACK_SHARED_DIR}/tools/scenarios/library.py")
   add_test(NAME scenarios_library

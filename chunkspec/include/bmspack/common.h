@@ -29,8 +29,8 @@
 extern "C" {
 #endif
 
-#define BPK_VERSION "1.1.0"
-#define BPK_VERSION_NUMBER 10100u /* 10000 times major, 100 times minor, and patch */
+#define BPK_VERSION "1.2.0"
+#define BPK_VERSION_NUMBER 10200u /* 10000 times major, 100 times minor, and patch */
 #define BPK_FORMAT_VERSION 1u     /* of the packs that it writes */
 
 typedef enum bpk_result {

@@ -15,9 +15,8 @@ const command remove_command = {
     .name = "remove",
     .operands = "PACK NAME...",
     .summary = "Take files out of a pack",
-    .details = "Each NAME is a file or a folder of the song. A warning names each chart that loses a sound or a "
-               "picture by it.\n"
-               "No copy is kept, so try --dry-run first, or `bmspack extract` what you may want back.",
+    .details = "Each NAME is a file or a folder of the song. A warning names each chart that loses a sound or a\n"
+               "picture by it. No copy is kept, so try --dry-run first, or `bmspack extract` what you may want back.",
     .options = " dry-run strict jobs json quiet ",
     .strict = "remove nothing if a chart would lose by it",
     .min_operands = 2,

@@ -64,12 +64,11 @@ static int run_verify(command_line *line) {
 
 const command verify_command = {
     .name = "verify",
-    .operands = "PACK...",
+    .operands = "PACK|LIBRARY...",
     .summary = "Check every byte of packs",
     .details =
-        "For a folder, checks every pack below it. Before you delete a folder or an archive, give it to --against, "
-        "whose\n"
-        "last line says whether you can. Once it is gone, --restore proves that the packs still give every file back.",
+        "For a folder, checks every pack below it. Before you delete a folder or an archive, give it to --against,\n"
+        "whose last line says whether you can. Later, --restore proves that the packs still give every file back.",
     .options = " decode restore against exclude jobs json quiet ",
     .min_operands = 1,
     .max_operands = SIZE_MAX,
