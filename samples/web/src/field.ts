@@ -147,14 +147,22 @@ export class Field {
     if (!latest || timeUs > latest.timeUs + GRADE_SHOWN_US) {
       return;
     }
-    const context = this.#context;
-    context.fillStyle = GRADE_COLORS[latest.grade];
-    context.font = `800 30px ${FONT}`;
-    context.fillText(latest.grade.toUpperCase(), this.#width / 2, this.#lineY * 0.62);
+    const y = this.#lineY * 0.62;
+    this.#drawCaption(latest.grade.toUpperCase(), y, `800 30px ${FONT}`, GRADE_COLORS[latest.grade]);
     if (combo > 1) {
-      context.fillStyle = "#eef1f8";
-      context.font = `700 22px ${FONT}`;
-      context.fillText(String(combo), this.#width / 2, this.#lineY * 0.62 + 30);
+      this.#drawCaption(String(combo), y + 30, `700 22px ${FONT}`, "#eef1f8");
     }
+  }
+
+  /** The outline keeps it legible over notes. */
+  #drawCaption(text: string, y: number, font: string, color: string): void {
+    const context = this.#context;
+    context.font = font;
+    context.lineJoin = "round";
+    context.lineWidth = 5;
+    context.strokeStyle = "#000";
+    context.strokeText(text, this.#width / 2, y);
+    context.fillStyle = color;
+    context.fillText(text, this.#width / 2, y);
   }
 }

@@ -77,10 +77,15 @@ async function showCover(pack: Pack): Promise<void> {
   }
 }
 
+/** The first is chosen, so a chart with nothing to play comes last. */
+function easiestFirst(a: ChartSummary, b: ChartSummary): number {
+  return Number(a.totalNotes === 0) - Number(b.totalNotes === 0) || a.mode - b.mode || a.totalNotes - b.totalNotes;
+}
+
 export function showSong(pack: Pack): void {
   shownPack = pack;
   const { summary } = pack;
-  const charts = summary.charts.toSorted((a, b) => a.mode - b.mode || a.totalNotes - b.totalNotes);
+  const charts = summary.charts.toSorted(easiestFirst);
   const songPeak = charts.reduce((peak, chart) => Math.max(peak, chart.statistics?.peakDensity ?? 0), 1);
   const contents = [
     counted(summary.soundCount, "sound"),

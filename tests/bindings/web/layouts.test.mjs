@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { test } from "node:test";
-import { inCheckout, requireTool } from "./support/project.mjs";
+import { importSource, inCheckout } from "./support/project.mjs";
 
 const IS_OF_TYPE = {
   bool: "_Generic(FIELD, bool: 1)",
@@ -19,14 +19,8 @@ const IS_OF_TYPE = {
   pointer: "sizeof *FIELD",
 };
 
-async function importSource(path) {
-  const entryPoints = [inCheckout(`runtime/bindings/web/src/${path}`)];
-  const { outputFiles } = await requireTool("esbuild").build({ entryPoints, format: "esm", write: false });
-  return import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`);
-}
-
-const { BPK, ENUMS, STRUCTS } = await importSource("wasm/layouts.ts");
-const { ERROR_CODES } = await importSource("error.ts");
+const { BPK, ENUMS, STRUCTS } = await importSource("runtime/bindings/web/src/wasm/layouts.ts");
+const { ERROR_CODES } = await importSource("runtime/bindings/web/src/error.ts");
 
 const snakeCase = (name) => name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
 

@@ -4,7 +4,7 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { copyFileSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
 import { openEmptyPage } from "./support/browser.mjs";
-import { inCheckout, requireTool } from "./support/project.mjs";
+import { inCheckout, requireTool, runCommand } from "./support/project.mjs";
 
 function examplesIn(language) {
   const blocks = readFileSync(inCheckout("docs/web.md"), "utf8").matchAll(/^```(\w+)\n(.*?)^```/gms);
@@ -13,8 +13,13 @@ function examplesIn(language) {
 
 copyFileSync("packs/sample.ck", "song.ck");
 
+const { version } = JSON.parse(readFileSync("node_modules/bmspack/package.json"));
+
+test("it has the command's version", () => {
+  assert.equal(runCommand("--version").split(/\s/)[1], version);
+});
+
 test("it is at most 180 kB gzipped", () => {
-  const { version } = JSON.parse(readFileSync("node_modules/bmspack/package.json"));
   const { size } = statSync(inCheckout(`build-web/bmspack-${version}.tgz`));
   assert.ok(size <= 180_000, `it is ${size} bytes`);
 });

@@ -39,6 +39,25 @@ async function drop(page, name, bytes) {
   await page.dispatchEvent("body", "drop", { dataTransfer });
 }
 
+/** Runs in the page, and returns the bytes of a WebM file. */
+async function recordGreenVideo() {
+  const context = document.createElement("canvas").getContext("2d");
+  context.fillStyle = "#0f0";
+  const recorder = new MediaRecorder(context.canvas.captureStream(), { mimeType: "video/webm;codecs=vp8" });
+  const parts = [];
+  recorder.ondataavailable = ({ data }) => data.size > 0 && parts.push(data);
+  recorder.start(50);
+  while (parts.length < 5) {
+    context.fillRect(0, 0, context.canvas.width, context.canvas.height);
+    await new Promise(requestAnimationFrame);
+  }
+  await new Promise((resolve) => {
+    recorder.onstop = resolve;
+    recorder.stop();
+  });
+  return [...new Uint8Array(await new Blob(parts).arrayBuffer())];
+}
+
 async function assertFits(page, selectors) {
   const { width, height } = page.viewportSize();
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), width);
@@ -118,6 +137,28 @@ test("notes that nobody plays are missed", async (t) => {
   await page.click("#play");
   const { verdict, Miss, Score } = await readResult(page);
   assert.deepEqual([verdict, Miss, Score], ["Not cleared", 3, 0]);
+});
+
+test("the easiest chart that has notes is chosen", async (t) => {
+  const charts = { "empty.bms": "#00101:01", "full.bms": "#00111:010101", "sparse.bms": "#00111:01" };
+  packSong("choice", charts);
+  const { page } = await openPlayer(t, "?pack=../packs/choice.ck");
+  assert.equal(await page.inputValue("#charts :checked"), "sparse.bms");
+  assert.deepEqual(await page.locator(".name").allTextContents(), ["sparse.bms", "full.bms", "empty.bms"]);
+});
+
+test("a video is shown as the animation", async (t) => {
+  const { page } = await openPlayer(t);
+  const video = Buffer.from(await page.evaluate(recordGreenVideo));
+  packSong("video", { "a.bms": "#BPM 60\n#BMP01 green.webm\n#00004:01\n#09911:01\n", "green.webm": video });
+  await drop(page, "video.ck", packBytes("video"));
+  await waitForText(page, "#title", "a.bms");
+  await page.click("#watch");
+  await page.waitForFunction(() => {
+    const canvas = document.querySelector("#animation");
+    const [red, green, blue] = canvas.getContext("2d").getImageData(canvas.width / 2, canvas.height / 2, 1, 1).data;
+    return green > 200 && red < 50 && blue < 50;
+  });
 });
 
 test("a pack can be dropped or picked, and a file that is none leaves the song there", async (t) => {

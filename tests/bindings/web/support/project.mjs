@@ -9,6 +9,13 @@ export const inCheckout = (path) => join(process.env.BMSPACK_CHECKOUT, path);
 /** One of the tools that ./dev installs. */
 export const requireTool = createRequire(inCheckout("build-web/"));
 
+/** A TypeScript file of the checkout that imports nothing but types. */
+export async function importSource(path) {
+  const options = { entryPoints: [inCheckout(path)], format: "esm", write: false };
+  const { outputFiles } = await requireTool("esbuild").build(options);
+  return import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`);
+}
+
 export const packBytes = (name) => readFileSync(`packs/${name}.ck`);
 
 /** The names of the packs that have a file with this ending. */
