@@ -13,6 +13,7 @@ from pathlib import Path
 import authoring
 import charts
 import decoders
+import libraries
 import loading
 import packing
 import playing
@@ -40,7 +41,10 @@ SECTIONS = {
     "scaling": charts.bench_scaling,
     "plotting": authoring.bench_plotting,
     "packing": packing.bench_packing,
+    "video": packing.bench_video,
     "library": packing.bench_library,
+    "mount": libraries.bench_mount,
+    "using": libraries.bench_using,
     "bulletml": bench_bulletml,
 }
 

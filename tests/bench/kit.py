@@ -64,6 +64,11 @@ class Bench:
             usages.append(self.run(*command, cwd=cwd))
         return min(usages)
 
+    def best_by_turns(self, *commands, rounds=ROUNDS):
+        """The seconds of each command."""
+        seconds = [[self.run(*command).seconds for command in commands] for _ in range(rounds)]
+        return [min(column) for column in zip(*seconds)]
+
     def measure(self, *words, rounds=ROUNDS):
         return measure_by_turns({"only": [self.measurer, *words]}, rounds)["only"]
 

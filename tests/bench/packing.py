@@ -1,15 +1,29 @@
 """The packer's sizes, speed and memory, on songs and on libraries."""
 
+import json
 import os
+import random
 import shutil
 
-from kit import ALL, column_sums, faster, files_of, ms, table
+from kit import ALL, column_sums, faster, files_of, ms, output_of, table
+
+SPARE_TYPES = (0x40, 0x41)
 
 
 def memory_row(bench, song, pack, peak_mb):
     sizes = [path.stat().st_size for path in files_of(song)]
     heap, _ = bench.measure("heap", pack, rounds=1)
     return [song.name, f"{sum(sizes) / 1e6:.0f}", f"{max(sizes) / 1e6:.1f}", f"{peak_mb:.0f}", f"{heap / 1e6:.2f}"]
+
+
+def size_of_spares(bench, pack):
+    chunks = json.loads(output_of(bench.tool, "list", pack, "--json"))["chunks"]
+    return sum(chunk["stored_size"] for chunk in chunks if chunk["type"] in SPARE_TYPES)
+
+
+def packing_cells(size, of_zip, of_7z, spares, ours, theirs):
+    shares = [f"{size / of_zip:.3f}", f"{size / of_7z:.3f}", f"{spares / size:.2%}"]
+    return [f"{size / 1e6:.2f}", *shares, ms(theirs), faster(ours, theirs)]
 
 
 def bench_packing(bench):
@@ -23,22 +37,42 @@ def bench_packing(bench):
         ours = bench.best_run(bench.tool, song, "-o", pack, "--jobs", 2, rounds=3)
         theirs = bench.best_run("zip", "-qr", zipped, song.name, cwd=song.parent, rounds=3, before=remove_zip)
         bench.run("7z", "a", solid, song.name, cwd=song.parent)
-        rows[song.name] = [*(output.stat().st_size for output in outputs), ours.seconds, theirs.seconds]
+        sizes = [*(output.stat().st_size for output in outputs), size_of_spares(bench, pack)]
+        rows[song.name] = [*sizes, ours.seconds, theirs.seconds]
         memory.append(memory_row(bench, song, pack, ours.peak_mb))
         solid.unlink()
     rows[ALL] = column_sums(rows.values())
     table(
         "Packing, compact, 2 threads",
-        ["Song", "Pack (MB)", "Of zip", "Of 7z", "`zip -r` (ms)", "Packing (ms)"],
-        [
-            [name, f"{size / 1e6:.2f}", f"{size / of_zip:.3f}", f"{size / of_7z:.3f}", ms(theirs), faster(ours, theirs)]
-            for name, (size, of_zip, of_7z, ours, theirs) in rows.items()
-        ],
+        ["Song", "Pack (MB)", "Of zip", "Of 7z", "Its spares", "`zip -r` (ms)", "Packing (ms)"],
+        [[name, *packing_cells(*numbers)] for name, numbers in rows.items()],
     )
     large = bench.generate(bench.scratch / "ten times as large", 2000, 300, ".wav", ".bmp", 9)
     memory.append(memory_row(bench, large, pack, bench.run(bench.tool, large, "-o", pack, "--jobs", 2).peak_mb))
     table("Memory (MB)", ["Song", "Source", "Largest file", "Packer's peak", "Heap of open pack and chart"], memory)
     shutil.rmtree(large)
+
+
+def bench_video(bench):
+    folder = bench.scratch / "video"
+    song = bench.generate(folder / "song", 12, 2, ".ogg", ".bmp", 1)
+    with open(song / "film.mpg", "wb") as film:
+        film.write(b"\0\0\1\xba")
+        film.writelines(random.Random(piece).randbytes(1 << 20) for piece in range(1024))
+    (folder / "readme.txt").write_text("added")
+    commands = {
+        "pack": ["song"],
+        "add": ["song.ck", "readme.txt"],
+        "check": ["song"],
+        "verify": ["song.ck", "--restore"],
+        "unpack": ["song.ck", "-o", "back"],
+        "extract": ["song.ck", "film.mpg"],
+    }
+    peaks = [f"{bench.run(bench.tool, name, *words, cwd=folder).peak_mb:.0f}" for name, words in commands.items()]
+    table(
+        "Peak memory for one large file (MB)", ["File", *(f"`{name}`" for name in commands)], [["1 GiB video", *peaks]]
+    )
+    shutil.rmtree(folder)
 
 
 def bench_library(bench):
@@ -51,11 +85,14 @@ def bench_library(bench):
             (song / "readme.txt").write_text(f"song {number}")
         first, again = (bench.run(bench.tool, root, "--recursive", "-o", out, "--jobs", 2) for _ in range(2))
         cells = [f"{first.seconds:.2f}", ms(first.seconds / count), f"{first.peak_mb:.0f}", f"{again.seconds:.2f}"]
-        rows.append([f"{count:,}", *cells])
+        listing, quick = bench.best_by_turns(
+            ["find", root, "-printf", "%p %s %T@\n"], [bench.tool, root, "-r", "-o", out, "--jobs", 2, "--quick"]
+        )
+        rows.append([f"{count:,}", *cells, ms(listing), faster(quick, listing)])
         shutil.rmtree(root)
         shutil.rmtree(out)
     table(
         "Libraries of small generated songs, 2 threads",
-        ["Songs", "Packing (s)", "Per song (ms)", "Peak (MB)", "Again, unchanged (s)"],
+        ["Songs", "Packing (s)", "Per song (ms)", "Peak (MB)", "Again (s)", "Listing (ms)", "Again, `--quick` (ms)"],
         rows,
     )
