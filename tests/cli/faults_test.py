@@ -39,6 +39,15 @@ class FaultTest(CommandTest):
                 self.assert_nothing_changed()
 
     @not_on_windows("limits on the size of files")
+    def test_a_full_disk_spoils_no_removal_routing_or_zip(self):
+        self.write(".", {"extra.bms": chart(["kick.wav"], title="Extra")})
+        self.before = self.tree(".")
+        for words in (["remove", "song.ck", "kick.wav"], ["add", ".", "extra.bms"], ["unpack", "song.ck", "--zip"]):
+            for room in (0, 200):
+                self.fails(*words, preexec_fn=limited(resource.RLIMIT_FSIZE, room), saying="File too large")
+                self.assert_nothing_changed()
+
+    @not_on_windows("limits on the size of files")
     def test_a_full_disk_leaves_no_part_of_a_file(self):
         self.bmspack("song")
         Path("a.zip").write_bytes(zip_archive(self.tree("song")))

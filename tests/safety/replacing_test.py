@@ -66,6 +66,14 @@ class ReplacingTest(CommandTest):
         self.assertEqual(self.unpacked("out/song.ck"), expected)
         self.assertEqual(sorted(os.listdir("out")), [".bmspack-sources", "song.ck"])
 
+    def test_a_library_run_packs_again_what_an_older_version_has_read(self):
+        released = Path(__file__).resolve().parents[1] / "golden" / "v1-compact-nested.ck"
+        self.bmspack("unpack", str(released), "-o", "library/song")
+        self.write("out", {"song.ck": released.read_bytes()})
+        self.assertEqual([self.report(*LIBRARY)["packed"] for _ in range(2)], [1, 0])
+        self.assertEqual(self.unpacked("out/song.ck"), self.tree("library/song"))
+        self.assertEqual(sorted(os.listdir("out")), [".bmspack-sources", "song.ck"])
+
     def test_an_old_pack_is_no_song_of_the_library(self):
         self.write("library/song", own_song("one"))
         self.bmspack(*LIBRARY)

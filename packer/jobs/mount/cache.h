@@ -4,7 +4,7 @@
 
 #include "packer/jobs/mount/shelf.h"
 
-#define CACHE_BOUND (128u << 20)
+#define CACHE_BOUND (64u << 20)
 #define CACHE_BUCKETS 4096u
 
 typedef struct piece_cache {

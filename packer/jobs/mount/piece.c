@@ -6,11 +6,11 @@
 
 #include <stdlib.h>
 
-#define MAX_PIECE_IN_MEMORY (8u << 20)
+#define MAX_PIECE_IN_MEMORY (4u << 20)
 /* A scratch file counts for a share of its size, which bounds the disk, and for no less than this, which bounds their
  * number. */
-#define SCRATCH_SHARE 16u
-#define MIN_SCRATCH_COST (4u << 20)
+#define SCRATCH_SHARE 32u
+#define MIN_SCRATCH_COST (2u << 20)
 /* For a piece's own record, however small the piece. */
 #define OVERHEAD_COST 256u
 

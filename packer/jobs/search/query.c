@@ -3,8 +3,6 @@
 #include "packer/base/text.h"
 #include "packer/text/name_key.h"
 
-#include <stdlib.h>
-
 #define HEX_DIGITS "0123456789abcdef"
 #define BLANKS " \t\r\n"
 /* Fewer would be found by chance in a large library. */
@@ -27,12 +25,13 @@ bpk_result bpki_query_open(chart_query *query, const bpk_query *given, bpk_error
     bpk_query copy;
     bpk_result result = bpki_options_copy(&copy, sizeof copy, SIZE_THROUGH(bpk_query, term_count), given, error);
     for (size_t i = 0; result == BPK_OK && i < copy.term_count; i++) {
-        char *key = bpki_search_key(copy.terms[i]);
-        if (key) {
-            add_term(query, key);
+        query->key.size = 0;
+        bpki_put_search_key(&query->key, copy.terms[i]);
+        put_u8(&query->key, 0);
+        if (!query->key.failed) {
+            add_term(query, (char *)query->key.data);
         }
-        result = !key || query->hashes.failed || query->words.failed ? FAIL_MEMORY(error) : BPK_OK;
-        free(key);
+        result = query->key.failed || query->hashes.failed || query->words.failed ? FAIL_MEMORY(error) : BPK_OK;
     }
     return result;
 }
@@ -40,6 +39,7 @@ bpk_result bpki_query_open(chart_query *query, const bpk_query *given, bpk_error
 void bpki_query_close(chart_query *query) {
     bpki_buffer_free(&query->hashes);
     bpki_buffer_free(&query->words);
+    bpki_buffer_free(&query->key);
 }
 
 static void spell_hash(const uint8_t *hash, size_t size, char *digits) {
@@ -78,12 +78,20 @@ static bool starts_a_hash(const chart_labels *labels, const char *word) {
 }
 
 /* A phrase may run from the title into the subtitle, as games show them, but into nothing else. */
-static char *search_key_of(const chart_labels *labels) {
-    char *joined = bpki_format("%s %s\n%s %s\n%s", labels->title, labels->subtitle, labels->artist, labels->subartist,
-                               labels->genre);
-    char *key = joined ? bpki_search_key(joined) : NULL;
-    free(joined);
-    return key;
+static void make_search_key(byte_buffer *key, const chart_labels *labels) {
+    const struct {
+        const char *text;
+        char ending;
+    } parts[] = {{labels->title, ' '},
+                 {labels->subtitle, '\n'},
+                 {labels->artist, ' '},
+                 {labels->subartist, '\n'},
+                 {labels->genre, '\0'}};
+    key->size = 0;
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        bpki_put_search_key(key, parts[i].text);
+        put_u8(key, (uint8_t)parts[i].ending);
+    }
 }
 
 bool bpki_query_fits(chart_query *query, const chart_labels *labels) {
@@ -93,13 +101,11 @@ bool bpki_query_fits(chart_query *query, const chart_labels *labels) {
     if (query->words.size == 0) {
         return query->hashes.size == 0;
     }
-    char *key = search_key_of(labels);
-    query->failed |= !key;
-    bool fits = key != NULL;
+    make_search_key(&query->key, labels);
+    bool fits = !query->key.failed;
     for (byte_cursor words = buffer_cursor(&query->words); words.left > 0 && fits;) {
         const char *word = take_text(&words);
-        fits = strstr(key, word) || starts_a_hash(labels, word);
+        fits = strstr((const char *)query->key.data, word) || starts_a_hash(labels, word);
     }
-    free(key);
     return fits;
 }

@@ -11,7 +11,7 @@
 
 typedef struct chart_query {
     byte_buffer hashes, words; /* search keys, as texts */
-    bool failed;               /* for lack of memory */
+    byte_buffer key;           /* of the chart in hand; it keeps a lack of memory */
 } chart_query;
 
 /* Whatever a chart or a table's entry is known by. A text that it lacks is "". */

@@ -29,7 +29,7 @@ static bpk_result visit_pack(void *user, uint32_t number, bpk_error *fault) {
     if (result != BPK_OK) {
         return result;
     }
-    bool has_memory = scan->visit(scan->user, number, song) && !scan->search->query.failed;
+    bool has_memory = scan->visit(scan->user, number, song) && !scan->search->query.key.failed;
     bpk_summary_close(song);
     return has_memory ? BPK_OK : FAIL_MEMORY(fault);
 }

@@ -120,7 +120,7 @@ static char *level_of(const json_t *entry) {
 static bool tell_entry(table_match *job, json_t *entry, bpk_table_entry_fn listed) {
     chart_labels labels = labels_of_entry(entry);
     if (!bpki_query_fits(&job->search.query, &labels)) {
-        return !job->search.query.failed;
+        return !job->search.query.key.failed;
     }
     json_object_del(entry, "pack");
     json_object_del(entry, "chart");

@@ -30,22 +30,24 @@ static void refuse(fuse_req_t request, os_error failure) {
     fuse_reply_err(request, failure == OS_STALE_NODE ? ESTALE : failure);
 }
 
+/* What all entries have in common. */
+static struct fuse_entry_param blank_entry(void) {
+    return (struct fuse_entry_param){.attr = {.st_nlink = 1, .st_uid = getuid(), .st_gid = getgid()},
+                                     .attr_timeout = TRUSTED_SECONDS,
+                                     .entry_timeout = TRUSTED_SECONDS};
+}
+
 /* The modes allow writing, though the mount does not, so that copies of the files are ordinary ones. */
-static struct fuse_entry_param entry_for(const os_node *node) {
-    struct fuse_entry_param entry = {
-        .ino = node->id, .attr_timeout = TRUSTED_SECONDS, .entry_timeout = TRUSTED_SECONDS};
-    struct stat *status = &entry.attr;
+static void fill_entry(struct fuse_entry_param *entry, const os_node *node) {
+    entry->ino = node->id;
+    struct stat *status = &entry->attr;
     status->st_ino = node->inode;
     status->st_mode = node->is_folder ? S_IFDIR | 0755 : S_IFREG | 0644;
-    status->st_nlink = 1;
-    status->st_uid = getuid();
-    status->st_gid = getgid();
     status->st_size = (off_t)node->size;
     status->st_blocks = (blkcnt_t)((node->size + 511) / 512);
     status->st_mtim.tv_sec = (time_t)(node->change_stamp / NANOSECONDS);
     status->st_mtim.tv_nsec = (long)(node->change_stamp % NANOSECONDS);
     status->st_atim = status->st_ctim = status->st_mtim;
-    return entry;
 }
 
 static void begin(void *tree, struct fuse_conn_info *connection) {
@@ -63,7 +65,8 @@ static void look_up(fuse_req_t request, fuse_ino_t folder, const char *name) {
         refuse(request, failure);
         return;
     }
-    struct fuse_entry_param entry = entry_for(&node);
+    struct fuse_entry_param entry = blank_entry();
+    fill_entry(&entry, &node);
     fuse_reply_entry(request, &entry);
 }
 
@@ -76,7 +79,8 @@ static void describe(fuse_req_t request, fuse_ino_t id, struct fuse_file_info *i
         refuse(request, failure);
         return;
     }
-    struct fuse_entry_param entry = entry_for(&node);
+    struct fuse_entry_param entry = blank_entry();
+    fill_entry(&entry, &node);
     fuse_reply_attr(request, &entry.attr, TRUSTED_SECONDS);
 }
 
@@ -110,10 +114,11 @@ static void send_entries(fuse_req_t request, size_t capacity, off_t first, const
         return;
     }
     size_t used = 0;
+    struct fuse_entry_param entry = blank_entry();
     os_node node;
     const char *name;
     for (off_t index = first; (name = entry_or_dot(tree_of(request), folder, (uint64_t)index, &node)); index++) {
-        struct fuse_entry_param entry = entry_for(&node);
+        fill_entry(&entry, &node);
         size_t room = capacity - used;
         size_t size = with_nodes ? fuse_add_direntry_plus(request, buffer + used, room, name, &entry, index + 1)
                                  : fuse_add_direntry(request, buffer + used, room, name, &entry.attr, index + 1);
