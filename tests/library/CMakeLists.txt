@@ -14,3 +14,6 @@ if(EXISTS "${BMSPACK_SHARED_DIR}/tools/scenarios/library.py")
     ENVIRONMENT "PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/cli;BMSPACK_SHARED_DIR=${BMSPACK_SHARED_DIR}"
     SKIP_REGULAR_EXPRESSION "this machine cannot mount")
 endif()
+
+# `./dev sanitize` builds test_NAME for each test with the label `threads`.
+add_custom_target(test_library_mount DEPENDS bmspack)
