@@ -65,6 +65,12 @@ internal static class LayoutTests
         CheckEqual(string.Join(' ', needed.Except(system)), "");
     }
 
+    public static void ThePackageHasTheCommandsVersion()
+    {
+        string printed = Run(InCheckout("build/bmspack"), "--version").Output;
+        CheckEqual(typeof(Pack).Assembly.GetName().Version?.ToString(3), printed.Split()[1]);
+    }
+
     private static Type TypeNamed(string name) => Types.Single(type => type.Name == name);
 
     /// <summary>It also takes a private field's name, or the name of the field behind a property.</summary>

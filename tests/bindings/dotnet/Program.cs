@@ -1,8 +1,10 @@
-// Runs each public method of the classes whose names end in Tests. The SDK brings no test framework of its own.
+// Runs each public method of the classes that are named, or of all whose names end in Tests. The SDK brings no test
+// framework of its own.
 using System.Reflection;
 
 var tests = Assembly.GetExecutingAssembly().GetTypes()
     .Where(type => type.Name.EndsWith("Tests", StringComparison.Ordinal))
+    .Where(type => args.Length == 0 || args.Contains(type.Name))
     .SelectMany(type => type.GetMethods(BindingFlags.Public | BindingFlags.Static))
     .ToList();
 int failureCount = 0;

@@ -31,12 +31,6 @@ internal static class SameTests
         CheckEqual(Summary.Read(bytes).Charts[1].Mode, 14);
     }
 
-    public static void ThePackageHasTheCommandsVersion()
-    {
-        string printed = Run(InCheckout("build/bmspack"), "--version").Output;
-        CheckEqual(typeof(Pack).Assembly.GetName().Version?.ToString(3), printed.Split()[1]);
-    }
-
     private static void CheckSameAsC(Pack pack, string reportPath)
     {
         List<List<object>> rows = new Report(pack).Rows;
