@@ -90,11 +90,14 @@ static void add_candidate(const path_search *search, bpk_file_id file, bool othe
         }
     }
     const char *name = source_at(search->index->source, file)->name;
-    size_t compared = other_extension ? stem_length_of(search->path) : strlen(search->path) + 1;
     file_candidate candidate = search->traits;
     candidate.file = file;
     candidate.other_extension = other_extension;
-    candidate.other_case = strncmp(name, search->path, compared) != 0;
+    if (other_extension) {
+        candidate.other_case = strncmp(name, search->path, stem_length_of(search->path)) != 0;
+    } else {
+        candidate.other_case = strcmp(name, search->path) != 0;
+    }
     put_bytes(search->found, &candidate, sizeof candidate);
 }
 
@@ -113,13 +116,10 @@ static void add_twins(const path_search *search, const char *key, const char *na
 
 /* Returns malloc's memory, or NULL. */
 static char *with_extension(const char *path, const char *extension, bool appends) {
-    size_t kept = appends ? strlen(path) : stem_length_of(path), added = strlen(extension) + 1;
-    char *changed = malloc(kept + added);
-    if (changed) {
-        memcpy(changed, path, kept);
-        memcpy(changed + kept, extension, added);
-    }
-    return changed;
+    byte_buffer changed = {0};
+    put_bytes(&changed, path, appends ? strlen(path) : stem_length_of(path));
+    put_bytes(&changed, extension, strlen(extension));
+    return bpki_finish_text(&changed);
 }
 
 static void try_extensions(const path_search *search, const char *const *extensions, bool appends) {

@@ -26,14 +26,18 @@ int usage_error(const command_line *line, const char *format, ...) {
     return STATUS_USAGE;
 }
 
-/* Returns the exit status, or GO_ON. */
-static int parse_options(int count, char **words, command_line *line) {
+static int next_option(int count, char **words) {
     struct option long_options[OPTION_RULE_COUNT + 1] = {0};
     for (size_t i = 0; i < OPTION_RULE_COUNT; i++) {
         long_options[i] = (struct option){option_rules[i].name, option_rules[i].value ? required_argument : no_argument,
                                           NULL, option_rules[i].code};
     }
-    for (int code; (code = getopt_long(count, words, ":o:j:rfqh", long_options, NULL)) != -1;) {
+    return getopt_long(count, words, ":o:j:rfqh", long_options, NULL);
+}
+
+/* Returns the exit status, or GO_ON. */
+static int parse_options(int count, char **words, command_line *line) {
+    for (int code; (code = next_option(count, words)) != -1;) {
         const option_rule *rule = option_rules;
         while (rule < option_rules + OPTION_RULE_COUNT && rule->code != code) {
             rule++;
@@ -65,6 +69,21 @@ static const command *find_command(const command *const *commands, const char *n
         commands++;
     }
     return *commands;
+}
+
+/* In version 1.0, `bmspack diff` packed the folder "diff". It still does, since the command needs operands. */
+static bool names_a_source(const command *named, int count, char **words) {
+    if (!named->is_newer_than_1_0 || kind_at(named->name) == OS_NOTHING) {
+        return false;
+    }
+    int code;
+    do {
+        code = next_option(count - 1, words + 1);
+    } while (code != -1 && code != 'h' && code != ':');
+    bool has_only_options = code == -1 && optind == count - 1;
+    /* This makes getopt start over. */
+    optind = 0;
+    return has_only_options;
 }
 
 static int take_operands(char **words, size_t count, command_line *line) {
@@ -120,8 +139,9 @@ static int parse_words(const command *const *commands, int count, char **words, 
         print_diagnostic("bmspack", 0, "error", "--completion takes bash or zsh");
         return STATUS_USAGE;
     }
-    int named = find_command(commands, first) != NULL;
-    line->command = named ? find_command(commands, first) : commands[0];
+    const command *found = find_command(commands, first);
+    int named = found && !names_a_source(found, count, words);
+    line->command = named ? found : commands[0];
     int status = parse_options(count - named, words + named, line);
     if (status == GO_ON) {
         status = take_operands(words + named + optind, (size_t)(count - named - optind), line);

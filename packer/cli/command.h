@@ -35,7 +35,8 @@ typedef struct command {
     const char *output, *force; /* what -o and -f mean to it */
     const char *strict;         /* and --strict, if that is not the usual */
     size_t min_operands, max_operands;
-    bool takes_names;               /* its operands after the first are no paths */
+    bool takes_names; /* its operands after the first are no paths */
+    bool is_newer_than_1_0;
     int (*run)(command_line *line); /* returns the exit status */
 } command;
 

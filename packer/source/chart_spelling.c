@@ -86,7 +86,7 @@ static void respell(chart_words *words, source_file *entry) {
         byte_cursor word = take_word(&rest, &is_plain);
         char *key = is_plain || is_spelt(words, word) ? NULL : key_of(words, word);
         uint32_t offset = key ? bpki_table_find(&words->by_key, key, strlen(key)) : NOT_IN_TABLE;
-        if (offset != NOT_IN_TABLE) {
+        if (offset != NOT_IN_TABLE && words->texts.data) {
             word = text_cursor((const char *)words->texts.data + offset);
         }
         put_bytes(&name, word.at, word.left);

@@ -70,6 +70,12 @@ class UsageTest(CommandTest):
             self.assertIn("--help", self.fails(*line.split(), saying=cause, status=2).err)
         self.assertEqual(os.listdir(), [])
 
+    def test_a_folder_named_like_a_command_that_came_later_is_still_packed(self):
+        for name in ("diff", "find", "mount", "remove"):
+            self.pack(small_song(), "--profile", "instant", name=name)
+            self.assertIn(f"Usage: bmspack {name} ", self.bmspack(name, "--help").out)
+        self.assertEqual(len(self.report("find", "-q", ".")), 4)
+
     def test_a_source_that_is_no_song_is_an_error_with_its_cause(self):
         self.write(".", {"empty/readme.txt": b"", "bad/a.bms": b"no command", "library/one/a.bms": b"#BPM 1"})
         for source, cause in {

@@ -26,8 +26,22 @@ class UnpackTest(CommandTest):
         self.assertIn("3 songs unpacked, 0 failed", self.bmspack("unpack", "packs/", "-r", "-o", "back").out)
         self.assertEqual(self.tree("back"), LIBRARY)
         self.fails("unpack", "packs", "-o", "back", saying="use --recursive")
-        self.fails("unpack", "packs", "-r", "-o", "back", saying="the file exists")
+
+    def test_only_a_file_with_other_bytes_is_in_the_way(self):
+        self.pack_library()
+        self.write("back", {"event/a/one.bms": LIBRARY["event/a/one.bms"], "v1.2/三.bms": b"edited"})
+        done = self.fails("unpack", "packs", "-r", "-o", "back", saying="三.bms: error: the file exists")
+        self.assertIn("2 songs unpacked, 1 failed", done.out)
+        self.assertEqual(self.tree("back/v1.2"), {"三.bms": b"edited"})
         self.bmspack("unpack", "packs", "-r", "-o", "back", "--force")
+        self.assertEqual(self.tree("back"), LIBRARY)
+
+    def test_two_packs_may_hold_the_same_folder(self):
+        self.write("source", {"event/a/both.bms": chart(["one_0.wav", "remix/inner_0.wav"])})
+        self.pack_library()
+        self.assertIn("remix/inner.bms", self.files_in("packs/event/a.ck"))
+        self.bmspack("unpack", "packs", "-r", "-o", "back", "--jobs", "1")
+        self.assertEqual(self.tree("back"), self.tree("source"))
 
     def test_an_unreadable_pack_is_named_and_stops_no_other(self):
         self.pack_library()

@@ -42,8 +42,10 @@ run runtime "$here/compare_test.py" "$BMSPACK_LINUX" "$work/linux/report" "$work
 run package "$here/package_test.py" "$2"
 run windows "$here/command_test.py" "$command"
 # Not limits_test.py: Wine cannot start under its cap on address space. --verbose names each test that is skipped.
-for name in add archives faults images library names pack reading sounds usage versions; do
-    run "$name" "$here/../cli/${name}_test.py" "$command" --verbose 2> >(grep -v ' ok$' >&2)
+for name in cli/{add,archives,faults,images,library,names,pack,reading,sounds,usage,versions} \
+    safety/{pack_names,proof,replacing,salvage,songs} inputs/odd_{images,names,sounds} \
+    library/{find,quick,remove,routing,unpack} authors/{checklist,diff,event,preview,sources}; do
+    run "$name" "$here/../${name}_test.py" "$command" --verbose 2> >(grep -v ' ok$' >&2)
 done
 if [[ -e $BMSPACK_SHARED_DIR/tools/conformance.py ]]; then
     conformance=("$BMSPACK_SHARED_DIR/tools/conformance.py" "$command")

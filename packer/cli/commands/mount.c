@@ -38,5 +38,6 @@ const command mount_command = {
     .options = " foreground jobs quiet ",
     .min_operands = 2,
     .max_operands = 2,
+    .is_newer_than_1_0 = true,
     .run = run_mount,
 };

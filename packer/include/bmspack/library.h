@@ -104,8 +104,8 @@ BPK_API bpk_result bpk_library_add(const char *library, const char *const *paths
 typedef void (*bpk_unpacked_fn)(void *user, const char *pack, const char *output, const bpk_error *failure);
 
 /* Unpacks each pack, as bpk_packer_unpack() does, into the same place below `folder`, without its ".ck"; or under
- * BPK_PACKER_ZIP with ".zip" in place of that. Progress counts packs. A pack that fails is only an outcome for `done`,
- * which may be NULL. */
+ * BPK_PACKER_ZIP with ".zip" in place of that. In a folder, a file that has the same bytes already is not in the way.
+ * Progress counts packs. A pack that fails is only an outcome for `done`, which may be NULL. */
 BPK_API bpk_result bpk_library_unpack(const char *library, const char *folder, const bpk_packer_options *options,
                                       bpk_unpacked_fn done, bpk_error *error);
 

@@ -19,14 +19,26 @@ typedef struct recency_list {
 static inline void recency_append(recency_list *list, recency_link *link) {
     link->older = list->newest;
     link->newer = NULL;
-    *(list->newest ? &list->newest->newer : &list->oldest) = link;
+    if (list->newest) {
+        list->newest->newer = link;
+    } else {
+        list->oldest = link;
+    }
     list->newest = link;
     list->count++;
 }
 
 static inline void recency_remove(recency_list *list, recency_link *link) {
-    *(link->older ? &link->older->newer : &list->oldest) = link->newer;
-    *(link->newer ? &link->newer->older : &list->newest) = link->older;
+    if (link == list->oldest) {
+        list->oldest = link->newer;
+    } else {
+        link->older->newer = link->newer;
+    }
+    if (link == list->newest) {
+        list->newest = link->older;
+    } else {
+        link->newer->older = link->older;
+    }
     list->count--;
 }
 

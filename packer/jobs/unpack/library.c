@@ -4,6 +4,7 @@
 #include "packer/build/pipeline.h"
 #include "packer/jobs/options.h"
 #include "packer/jobs/pack_list.h"
+#include "packer/jobs/unpack/unpack.h"
 #include "packer/os/paths.h"
 #include "packer/report/log.h"
 
@@ -61,7 +62,7 @@ static bpk_result produce(void *user, size_t index, bpk_error *error) {
     options.progress = goes_on;
     options.user = &worker;
     bpk_error failure;
-    bpk_result result = bpk_packer_unpack(pack, output, &options, &failure);
+    bpk_result result = bpki_unpack_library_song(pack, output, &options, &failure);
     bpki_log_ending(worker.log, &(song_ending){.source = pack,
                                                .failure = result == BPK_OK ? NULL : &failure,
                                                .result = cursor_over(output, strlen(output) + 1)});

@@ -1,6 +1,7 @@
 /* Writing a pack's files into a folder. Names come from a stranger, so each is vetted, and each folder on its way is
  * opened without following links. */
 #include "chunkspec/base/deflate.h"
+#include "packer/build/fingerprint.h"
 #include "packer/export/file.h"
 #include "packer/jobs/unpack/names.h"
 #include "packer/jobs/unpack/unpacking.h"
@@ -50,16 +51,29 @@ static void close_destination(destination *to) {
     free(to->path);
 }
 
+static bool is_there_already(const unpacking *job, const destination *to) {
+    os_status status;
+    (void)bpki_os_status(to->path, &status);
+    source_file there = {
+        .path = to->path, .size = status.size, .change_stamp = status.change_stamp, .packed = BPK_NO_FILE};
+    file_digest on_disk, packed;
+    return bpki_digest_file(&job->source, &there, &job->reporter, &on_disk, NULL) == BPK_OK &&
+           bpki_digest_file(&job->source, source_at(&job->source, to->number), &job->reporter, &packed, NULL) ==
+               BPK_OK &&
+           digests_are_equal(&on_disk, &packed);
+}
+
 static bpk_result require_room(unpacking *job, const destination *to) {
     os_kind kind = bpki_os_folder_look_up(to->folder, to->name);
     if (kind == OS_FOLDER) {
         return FAIL_IN(job->error, to->path, BPK_ERROR_IO, "a folder is in the way, so nothing was unpacked");
     }
-    if (kind != OS_NOTHING && !(job->source.options->flags & BPK_PACKER_OVERWRITE)) {
-        return FAIL_IN(job->error, to->path, BPK_ERROR_IO,
-                       "the file exists, so nothing was unpacked: use --force to overwrite");
+    if (kind == OS_NOTHING || (job->source.options->flags & BPK_PACKER_OVERWRITE) ||
+        (job->is_of_library && kind == OS_FILE && is_there_already(job, to))) {
+        return BPK_OK;
     }
-    return BPK_OK;
+    return FAIL_IN(job->error, to->path, BPK_ERROR_IO,
+                   "the file exists, so nothing was unpacked: use --force to overwrite");
 }
 
 typedef struct progress_sink {

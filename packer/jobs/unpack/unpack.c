@@ -1,4 +1,5 @@
-/* Unpacking one pack, whole or damaged. */
+#include "packer/jobs/unpack/unpack.h"
+
 #include "packer/base/blame.h"
 #include "packer/jobs/options.h"
 #include "packer/jobs/unpack/names.h"
@@ -23,12 +24,13 @@ static bpk_result open_whatever_is_left(unpacking *job) {
     return result == BPK_OK ? bpki_vet_names(source, job->error) : result;
 }
 
-bpk_result bpk_packer_unpack(const char *pack, const char *folder, const bpk_packer_options *options,
-                             bpk_error *error) {
+static bpk_result unpack(const char *pack, const char *folder, const bpk_packer_options *options, bool is_of_library,
+                         bpk_error *error) {
     bpk_packer_options chosen = {0};
     unpacking job = {.source = empty_source(pack, &chosen),
                      .reporter = {.listener = &chosen, .source = pack, .tells_all = true},
                      .output = folder,
+                     .is_of_library = is_of_library,
                      .error = error};
     bpk_result result = bpki_take_options_of_any_flags(&chosen, options, error);
     if (result == BPK_OK) {
@@ -42,4 +44,14 @@ bpk_result bpk_packer_unpack(const char *pack, const char *folder, const bpk_pac
     }
     bpki_source_close(&job.source);
     return result;
+}
+
+bpk_result bpk_packer_unpack(const char *pack, const char *folder, const bpk_packer_options *options,
+                             bpk_error *error) {
+    return unpack(pack, folder, options, false, error);
+}
+
+bpk_result bpki_unpack_library_song(const char *pack, const char *folder, const bpk_packer_options *options,
+                                    bpk_error *error) {
+    return unpack(pack, folder, options, true, error);
 }

@@ -9,6 +9,7 @@ typedef struct unpacking {
     song_source source; /* whose names have been vetted */
     song_reporter reporter;
     const char *output;
+    bool is_of_library;
     uint64_t bytes_done, bytes_total;
     file_losses losses;
     bpk_error *error;

@@ -22,7 +22,7 @@ os_error bpki_os_lock_path(const char *path, intptr_t *lock) {
         if (failure) {
             return failure;
         }
-        os_status locked, current;
+        os_status locked = {0}, current;
         failure = flock((int)file.handle, LOCK_EX) == 0 ? bpki_os_open_status(&file, &locked) : errno;
         if (!failure && bpki_os_status(path, &current) == 0 && is_same_file(&locked, &current)) {
             *lock = file.handle;
