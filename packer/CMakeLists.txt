@@ -9,9 +9,8 @@ endif()
 
 bmspack_library(packer
   jobs/add.c jobs/additions.c jobs/compare_pack.c jobs/edit_pack.c jobs/find_packs.c jobs/library_run.c jobs/losses.c
-  jobs/merge.c
-  jobs/old_pack.c jobs/options.c jobs/pack.c jobs/pack_library.c jobs/pack_list.c jobs/pack_lock.c jobs/remove.c
-  jobs/up_to_date.c jobs/verify.c jobs/verify_against.c jobs/write_pack.c
+  jobs/merge.c jobs/old_pack.c jobs/options.c jobs/pack.c jobs/pack_library.c jobs/pack_list.c jobs/pack_lock.c
+  jobs/remove.c jobs/up_to_date.c jobs/verify.c jobs/verify_against.c jobs/write_pack.c
   jobs/library/archive_map.c jobs/library/archive_run.c jobs/library/disk_map.c jobs/library/folder_verdict.c
   jobs/library/item_stems.c jobs/library/new_record.c jobs/library/pack_names.c jobs/library/record.c
   jobs/library/song_map.c jobs/library/song_run.c jobs/library/stamps.c
@@ -24,11 +23,12 @@ bmspack_library(packer
   jobs/search/table_file.c
   jobs/unpack/library.c jobs/unpack/names.c jobs/unpack/to_folder.c jobs/unpack/to_zip.c jobs/unpack/unpack.c
   charts/named_files.c
-  build/assemble.c build/deduplicate.c build/fingerprint.c build/pipeline.c build/plan.c build/prepare.c
-  build/loudness.c build/provenance.c build/selection.c build/spares.c build/stream.c
+  build/assemble.c build/deduplicate.c build/fingerprint.c build/loudness.c build/pipeline.c build/plan.c
+  build/prepare.c build/provenance.c build/selection.c build/spares.c build/stream.c
   source/archive.c source/archive_fetch.c source/archive_kinds.c source/archive_reader.c source/archive_songs.c
-  source/decode_names.c source/exclusion.c source/file_kind.c source/folder.c source/open.c source/rar.c source/read.c
-  source/gzip_check.c source/only_song.c source/songs.c source/source.c source/survey.c source/unique_names.c source/walk.c source/zip_comment.c
+  source/decode_names.c source/exclusion.c source/file_kind.c source/folder.c source/gzip_check.c source/only_song.c
+  source/open.c source/rar.c source/read.c source/songs.c source/source.c source/survey.c source/unique_names.c
+  source/walk.c source/zip_comment.c
   source/salvage/landmarks.c source/salvage/lost_index.c source/salvage/mend_byte.c source/salvage/salvage.c
   report/listener.c report/log.c report/reporter.c
   os/output.c os/paths.c os/valid_names.c
@@ -69,16 +69,12 @@ set_source_files_properties(base/png_writer.c PROPERTIES COMPILE_OPTIONS "-fwrap
 bmspack_shared_library(packer runtime chunkspec)
 
 add_executable(bmspack
-  cli/main.c
-  cli/commands/add.c cli/commands/add_to_library.c
-  cli/commands/chart.c cli/commands/check.c cli/commands/diff.c cli/commands/drop.c
-  cli/commands/extract.c cli/commands/find.c
-  cli/commands/info.c cli/commands/library.c cli/commands/list.c cli/commands/mount.c
-  cli/commands/pack.c cli/commands/plot.c
-  cli/commands/remove.c cli/commands/render.c cli/commands/unpack.c cli/commands/verify.c cli/commands/verify_against.c
-  cli/arguments.c cli/completion.c
-  cli/console.c cli/describe.c cli/destination.c cli/help.c cli/json.c cli/left_out.c cli/options.c
-  cli/operands.c cli/outcome.c cli/watch.c
+  cli/arguments.c cli/completion.c cli/console.c cli/describe.c cli/destination.c cli/help.c cli/json.c cli/left_out.c
+  cli/main.c cli/operands.c cli/options.c cli/outcome.c cli/watch.c
+  cli/commands/add.c cli/commands/add_to_library.c cli/commands/chart.c cli/commands/check.c cli/commands/diff.c
+  cli/commands/drop.c cli/commands/extract.c cli/commands/find.c cli/commands/info.c cli/commands/library.c
+  cli/commands/list.c cli/commands/mount.c cli/commands/pack.c cli/commands/plot.c cli/commands/remove.c
+  cli/commands/render.c cli/commands/unpack.c cli/commands/verify.c cli/commands/verify_against.c
   ${os}/console.c)
 include(cli/plot/sources.cmake)
 add_executable(bmspack::command ALIAS bmspack)

@@ -89,8 +89,13 @@ void bpki_report_repeats(song_reporter *reporter, const char *file) {
         } else if (repeat->count > shown_of(repeat->kind)) {
             uint64_t hidden = repeat->count - shown_of(repeat->kind);
             char message[320];
+            char hint[64] = "";
+            if (!*file) {
+                (void)snprintf(hint, sizeof hint, " (`%s` lists them all)",
+                               reporter->full_list ? reporter->full_list : "bmspack check");
+            }
             (void)snprintf(message, sizeof message, "and %" PRIu64 " more like: %s%s", hidden, repeat->first_hidden,
-                           *file ? "" : " (`bmspack check` lists them all)");
+                           hint);
             deliver(reporter, (bpk_finding){.kind = repeat->kind, .file = file, .message = message, .count = hidden});
         }
     }

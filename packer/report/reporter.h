@@ -15,7 +15,8 @@ typedef struct repeat_count {
 typedef struct song_reporter {
     const bpk_packer_options *listener; /* only its callbacks are used */
     const char *source;
-    bool tells_all; /* also of what only a check reports, and it holds back nothing but repairs */
+    const char *full_list; /* what lists the findings that are held back, if `bmspack check` does not */
+    bool tells_all;        /* also of what only a check reports, and it holds back nothing but repairs */
     bool muted;
     bool accounts; /* for each file that goes into no pack */
     uint64_t warning_count;

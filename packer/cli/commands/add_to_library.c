@@ -35,8 +35,12 @@ static bool is_sure(const bpk_route *route) {
     return route->status == BPK_ROUTE_PRESENT || (100 * best >= 95 * (uint64_t)route->sound_count && 2 * next < best);
 }
 
+/* Many songs have a kick.wav, so a pack far behind the best is not worth a line. */
 static void print_candidates(FILE *out, const bpk_route *route, uint32_t first, uint32_t end) {
     for (uint32_t i = first; i < end && i < route->candidate_count; i++) {
+        if (2 * route->found_counts[i] < route->found_counts[0]) {
+            break;
+        }
         (void)fputs("    ", out);
         print_escaped(out, route->packs[i]);
         (void)fprintf(out, " has %" PRIu32 " of its %" PRIu32 " sound%s\n", route->found_counts[i], route->sound_count,

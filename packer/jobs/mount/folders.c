@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #define MAX_VIEWS 128u
+#define MAX_ATTEMPTS 4u
 /* A disk may date two changes alike that are up to two seconds apart. */
 #define UNSURE_SECONDS 3
 
@@ -90,7 +91,7 @@ static os_error add_view(shown_folders *shown, uint64_t id, folder_makeup *makeu
 /* A folder's date does not show every change: a pack in it may have been copied to its end since. */
 typedef enum disk_trust { TRUST_ITS_DATE, READ_IT_AGAIN } disk_trust;
 
-static os_error view_folder(shown_folders *shown, uint64_t id, disk_trust trust, folder_view **view) {
+static os_error try_to_view(shown_folders *shown, uint64_t id, disk_trust trust, folder_view **view) {
     folder_makeup makeup;
     os_error failure = bpki_find_makeup(shown->library, folder_at(shown, id)->path, &makeup);
     folder_view *known = folder_at(shown, id)->view;
@@ -102,6 +103,15 @@ static os_error view_folder(shown_folders *shown, uint64_t id, disk_trust trust,
     }
     bpki_buffer_free(&makeup.layers);
     *view = folder_at(shown, id)->view;
+    return failure;
+}
+
+/* A pack may be replaced between seeing it and opening it. */
+static os_error view_folder(shown_folders *shown, uint64_t id, disk_trust trust, folder_view **view) {
+    os_error failure = OS_STALE_NODE;
+    for (unsigned attempt = 0; attempt < MAX_ATTEMPTS && failure == OS_STALE_NODE; attempt++) {
+        failure = try_to_view(shown, id, trust, view);
+    }
     return failure;
 }
 

@@ -17,10 +17,6 @@ typedef struct gathering {
     bpk_error *error;
 } gathering;
 
-static song_reporter reporter_for(const gathering *job, const char *label) {
-    return (song_reporter){.listener = job->options, .source = label, .accounts = true};
-}
-
 static bool has_a_chart(const song_source *source) {
     for (uint32_t i = 0; i < source_count(source); i++) {
         if (bpki_is_chart_name(source_at(source, i)->name)) {
@@ -45,7 +41,7 @@ static bpk_result bundle_archive(const gathering *job, song_archive *archive, so
 }
 
 static bpk_result gather_archive(const gathering *job, const char *path) {
-    song_reporter reporter = reporter_for(job, path);
+    song_reporter reporter = reporter_for(job->options, path);
     song_archive archive;
     bpk_result result =
         bpki_archive_open(&archive, (archive_place){.label = path}, job->options, &reporter, job->error);
@@ -91,7 +87,7 @@ static bpk_result bundle_disk_tree(const gathering *job, song_source *tree, song
 
 /* `paths` are texts: the folder itself, or some of its files. */
 static bpk_result gather_from_disk(const gathering *job, const char *folder, byte_cursor paths) {
-    song_reporter reporter = reporter_for(job, folder);
+    song_reporter reporter = reporter_for(job->options, folder);
     song_source tree = empty_source(folder, job->options);
     tree.is_tree = true;
     bpk_result result = BPK_OK;
@@ -143,7 +139,7 @@ static bpk_result gather_path(const gathering *job, const char *path, loose_file
         return gather_from_disk(job, path, cursor_over(path, strlen(path) + 1));
     }
     if (kind == OS_FILE && bpki_is_pack_name(path)) {
-        song_reporter reporter = reporter_for(job, path);
+        song_reporter reporter = reporter_for(job->options, path);
         bpki_report_not_added(&reporter, "", "it is a pack, which only needs moving into the library's folder");
         return BPK_OK;
     }

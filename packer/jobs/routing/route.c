@@ -130,8 +130,8 @@ static void report_files_left(const routing *job, const shipment *goods) {
         }
     }
     const song_source *files = &goods->bundle->files;
-    song_reporter reporter = {
-        .listener = &job->options, .source = goods->bundle->label, .accounts = true, .muted = !has_arrived};
+    song_reporter reporter = reporter_for(&job->options, goods->bundle->label);
+    reporter.muted = !has_arrived;
     for (uint32_t i = 0; i < source_count(files); i++) {
         const char *name = source_at(files, i)->name;
         if (!goods->is_taken[i] && !(goods->is_extra[i] && has_arrived) && !bpki_is_chart_name(name)) {
