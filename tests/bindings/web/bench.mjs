@@ -37,11 +37,15 @@ async function measureDecoding(host, path, contender) {
     flags.push("--no-sandbox");
   }
   const chromium = spawn(findProgram("chromium"), [...flags, page], { detached: true, stdio: "ignore" });
+  // In a group of its own, it would outlive an interrupted benchmark.
+  const endChromium = () => chromium.kill();
+  process.once("exit", endChromium);
   const { seconds, failure } = await new Promise((resolve, reject) => {
     chromium.on("exit", () => reject(new Error("Chromium has ended early")));
     host.calls = { "cpu-seconds": () => cpuSecondsOf(chromium.pid), done: resolve };
   });
-  chromium.kill();
+  process.off("exit", endChromium);
+  endChromium();
   await once(chromium, "exit");
   if (failure) {
     throw new Error(failure);
@@ -88,6 +92,9 @@ async function printDecoding(host, song, path) {
   console.log(`| ${song} | ${sounds.length} | ${theirs.toFixed(2)} s | ${ratios.join(" | ")} |`);
 }
 
+for (const signal of ["SIGINT", "SIGTERM"]) {
+  process.once(signal, () => process.exit(1));
+}
 const folder = process.argv[2];
 const songs = readdirSync(folder);
 const host = await Host.start();

@@ -176,7 +176,8 @@ export class Loader {
       for (const { options, requests, spareShare } of stretchesOf(this.#options, this.#chart.info.endUs)) {
         this.lifetime.check();
         const lacking = decoder.lacking(native.loaderRanges(this.#chart.pointer, options));
-        const joined = joinRanges(lacking, requests, spareShare * summary.packSize);
+        const spareBytes = decoder.readsFromMemory ? 0 : spareShare * summary.packSize;
+        const joined = joinRanges(lacking, requests, spareBytes);
         await decoder.supply(joined, this.lifetime.signal, this.#decodeSoon);
         // So that whoever waits for this stretch hears of it before the next one takes the line.
         const reached = this.wait(options.endUs).catch(() => undefined);

@@ -41,6 +41,7 @@ class Watchdog {
 /** A pack on a server, read by ranges. If the server ignores them, the whole is downloaded once and kept. */
 export class HttpSource implements ByteSource {
   size = UNKNOWN_SIZE;
+  readonly isInMemory = false;
   readonly #url: string;
   readonly #options: OpenOptions;
   #whole: LocalSource | undefined;

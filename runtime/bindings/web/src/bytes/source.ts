@@ -6,6 +6,8 @@ import { type Extent, extentAt } from "./sparse-bytes.js";
 export interface ByteSource {
   /** Certain only after the first read. Where a server does not tell, it stays larger than any pack. */
   readonly size: number;
+  /** If so, a read costs only its bytes, and nothing is saved by joining two. */
+  readonly isInMemory: boolean;
   /** Gives `take` as much of the range as lies within `size`, piece by piece. Each piece has a buffer of its own. */
   read(range: ByteRange, take: (extent: Extent) => void, signal: AbortSignal): Promise<void>;
 }
@@ -16,10 +18,12 @@ const PIECE_SIZE = 1 << 20;
 /** A pack that is on this device: a file, or bytes. */
 export class LocalSource implements ByteSource {
   readonly size: number;
+  readonly isInMemory: boolean;
   readonly #contents: Blob | Uint8Array;
 
   constructor(contents: Blob | Uint8Array) {
     this.size = contents instanceof Blob ? contents.size : contents.length;
+    this.isInMemory = !(contents instanceof Blob);
     this.#contents = contents;
   }
 

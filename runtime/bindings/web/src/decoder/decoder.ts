@@ -38,6 +38,10 @@ export class Decoder {
     this.#lifetime = lifetime;
   }
 
+  get readsFromMemory(): boolean {
+    return this.#source?.isInMemory ?? false;
+  }
+
   call<Name extends Method>(
     method: Name,
     ...parameters: Parameters<DecoderService[Name]>
