@@ -27,4 +27,7 @@ const char *bpki_os_entry_name(os_entry_names *names, struct archive *archive, s
 /* Whether libarchive turns each 0x5C in a name of this archive into '/', even the second half of a character. */
 bool bpki_os_turns_trail_bytes(struct archive *archive);
 
+/* Gives an entry that is to be written its UTF-8 name. Returns false for lack of memory. */
+bool bpki_os_name_entry(struct archive_entry *entry, const char *name);
+
 #endif

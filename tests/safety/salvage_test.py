@@ -8,7 +8,7 @@ from pathlib import Path
 
 import sounds
 from archives import zip_archive
-from harness import BMSPACK, ENVIRONMENT, LAYOUTS, CommandTest, chart, small_song
+from harness import BMSPACK, ENVIRONMENT, LAYOUTS, CommandTest, chart, not_on_windows, small_song
 
 GOLDEN = Path(__file__).resolve().parents[1] / "golden"
 SECTOR = 4096
@@ -78,6 +78,7 @@ class SalvageTest(CommandTest):
         self.assertCountEqual(self.report("verify", "song.ck", status=1)[0]["damaged"], ["2.bin", "3.ogg"])
         self.fails("verify", "song.ck", saying="can save 11 of its 13 files")
 
+    @not_on_windows("Wine promises longer names than its host can hold, and then cuts them")
     def test_a_name_that_is_too_long_is_shortened_and_stops_nothing(self):
         names = ["あ" * 90 + "1.txt", "あ" * 90 + "2.txt", "い" * 90 + "/a.txt"]
         self.write(".", {"a.zip": zip_archive({**small_song(), **{name: name.encode() for name in names}})})

@@ -147,6 +147,7 @@ class SongTest(CommandTest):
             self.assertEqual((report["packed"], report["left_out"]), (expected, []))
         self.assertEqual(self.unpacked("library/a.ck"), own_song("outer"))
 
+    @not_on_windows("links to files")
     def test_strict_fails_a_rerun_that_warns(self):
         self.write("library", own_song("a", "a/"))
         os.symlink("nowhere", "library/a/link")

@@ -47,7 +47,7 @@ class PathTest(CommandTest):
         self.write("library", {"song.zip": zip_archive(small_song("Archive")), "event.zip": zip_archive(event)})
         self.assertEqual(self.report("library", "-r", "-o", "out")["packed"], 6)
         packs = ["Song", "event/One", "event/_aux", "event/one~", "event/what_", "song.zip"]
-        self.assertEqual(sorted(self.tree("out")), [f"{name}.ck" for name in packs])
+        self.assertEqual(sorted(self.tree("out")), [".bmspack-sources", *(f"{name}.ck" for name in packs)])
         self.assertEqual(self.report("library", "-r", "-o", "out")["unchanged"], 6)
 
     def test_standard_output_is_binary(self):

@@ -18,9 +18,10 @@ build_programs linux
 build_programs windows -DCMAKE_TOOLCHAIN_FILE="$here/../../cmake/mingw-w64.cmake" -DBMSPACK_WERROR=ON \
     -DCMAKE_FIND_ROOT_PATH="$2/libraries/prefix" -DCMAKE_C_FLAGS=-DFLAC__NO_DLL -DCMAKE_EXE_LINKER_FLAGS=-static
 
-# Wine takes the encoding of file names from the locale. The overrides stop it from offering to download Mono and Gecko.
+# Wine takes the encoding of file names from the locale. The overrides stop it from offering to download Mono and Gecko,
+# and from waiting in its debugger after a crash.
 # The one kind of message that is left on says why Wine itself failed to start a process.
-export LC_ALL=C.UTF-8 WINEPREFIX=$work/wine WINEDEBUG=-all,err+virtual WINEDLLOVERRIDES='mscoree,mshtml='
+export LC_ALL=C.UTF-8 WINEPREFIX=$work/wine WINEDEBUG=-all,err+virtual WINEDLLOVERRIDES='mscoree,mshtml,winedbg.exe='
 mkdir -p "$WINEPREFIX"
 # Otherwise each command starts Wine's services anew, and a test waits for those to let go of its pipes.
 wineserver --persistent

@@ -162,7 +162,7 @@ static bpk_result try_stems(const naming *job, char **stem) {
     if (result == BPK_OK && !*stem) {
         result = try_stem(job, wanted, false, stem);
     }
-    if (result == BPK_OK && !*stem && *extension) {
+    if (result == BPK_OK && !*stem && *extension && !*job->song->inner_stem) {
         result = try_stem(job, other, false, stem);
     }
     for (uint32_t number = 1; result == BPK_OK && !*stem; number++) {

@@ -52,10 +52,10 @@ static bpk_result take_into_entry(void *user, const uint8_t *data, size_t size, 
 
 static bpk_result start_entry(zip_writer *zip, const char *name) {
     struct archive_entry *entry = archive_entry_new();
-    if (!entry) {
+    if (!entry || !bpki_os_name_entry(entry, name)) {
+        archive_entry_free(entry);
         return FAIL_MEMORY(zip->job->error);
     }
-    archive_entry_set_pathname_utf8(entry, name);
     archive_entry_set_mode(entry, AE_IFREG | 0644);
     archive_entry_set_size(entry, (la_int64_t)zip->proved_size);
     archive_entry_set_mtime(entry, zip->date, 0);

@@ -65,3 +65,8 @@ const char *bpki_os_entry_name(os_entry_names *names, struct archive *archive, s
 bool bpki_os_turns_trail_bytes(struct archive *archive) {
     return archive_format(archive) == ARCHIVE_FORMAT_RAR || archive_format(archive) == ARCHIVE_FORMAT_LHA;
 }
+
+bool bpki_os_name_entry(struct archive_entry *entry, const char *name) {
+    archive_entry_set_pathname_utf8(entry, name);
+    return true;
+}

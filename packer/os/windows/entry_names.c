@@ -95,3 +95,14 @@ const char *bpki_os_entry_name(os_entry_names *names, struct archive *archive, s
     names->name = name ? copy_name(names, archive, name) : NULL;
     return names->name;
 }
+
+/* Any but a wide name would have to pass through the system's code page. */
+bool bpki_os_name_entry(struct archive_entry *entry, const char *name) {
+    wchar_t *wide = bpki_os_wide_text(name);
+    if (!wide) {
+        return false;
+    }
+    archive_entry_copy_pathname_w(entry, wide);
+    free(wide);
+    return true;
+}

@@ -60,6 +60,13 @@ static os_error final_path(const os_file *file, char **path) {
     return failure;
 }
 
+static os_error full_path(const char *path, char **full) {
+    wchar_t *wide = bpki_os_wide_path(path);
+    *full = wide ? bpki_windows_utf8(wide) : NULL;
+    free(wide);
+    return *full ? 0 : ENOMEM;
+}
+
 os_error bpki_os_real_path(const char *path, char **real) {
     *real = NULL;
     os_file file;
@@ -67,6 +74,11 @@ os_error bpki_os_real_path(const char *path, char **real) {
     if (!failure) {
         failure = final_path(&file, real);
         bpki_os_file_close(&file);
+        /* Some drives cannot tell a final path, and nor can Wine a long one. */
+        os_status status;
+        if (failure && bpki_os_link_status(path, &status) == 0 && status.kind != OS_LINK) {
+            failure = full_path(path, real);
+        }
     }
     if (*real) {
         bpki_turn_backslashes(*real);
