@@ -7,7 +7,7 @@ import unittest
 import pictures
 import sounds
 from archives import zip_archive
-from harness import SAMPLE_SONG, CommandTest, slot
+from harness import SAMPLE_SONG, CommandTest, not_on_windows, slot
 from releases import FIRST_EXTRA_LINE, MANUAL, SOUNDS, below, bms, bmson, channel, line_of, release
 
 
@@ -188,6 +188,7 @@ class Charts(ChecklistTest):
 
 
 class Files(ChecklistTest):
+    @not_on_windows("names that it refuses")
     def test_unportable_name_fires(self):
         reasons = {
             "what?.txt": "Windows refuses",

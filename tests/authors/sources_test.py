@@ -4,7 +4,7 @@ import os
 import unittest
 
 from archives import zip_archive
-from harness import CommandTest
+from harness import CommandTest, not_on_windows
 from releases import SOUNDS, below, bms, bmson, release
 
 SONG = {
@@ -43,6 +43,7 @@ class Unpacked(CommandTest):
         for source in (*self.sources_of("song_normal.bms"), ("song.ck", "normal")):
             self.assertEqual(self.report("info", *source)[0]["charts"], normal)
 
+    @not_on_windows("TMPDIR")
     def test_nothing_is_left_behind(self):
         os.mkdir("scratch")
         before = self.tree(".")

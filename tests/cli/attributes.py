@@ -43,9 +43,11 @@ def rewritten_pack(pack, change):
     entry_count, rest = split_var(zlib.decompress(pack[index_offset + 12 :], -15))
     block_count, rest = split_var(rest)
     index = var(entry_count) + var(block_count)
-    while rest:
+    for _ in range(entry_count):
         entry, rest = split_blob(rest)
         index += blob(rewritten_entry(entry, change))
+    if rest:
+        index += struct.pack("<I", zlib.crc32(index))
     deflated = zlib.compress(index)[2:-4]
     chunk = b"CK" + struct.pack("<IHI", 12 + len(deflated), 3, 0) + deflated
     sizes = struct.pack("<QQII", index_offset + len(chunk), index_offset, len(index), zlib.crc32(chunk))

@@ -6,7 +6,7 @@ import zipfile
 from pathlib import Path
 
 import sounds
-from harness import CommandTest, chart, own_song
+from harness import CommandTest, chart, not_on_windows, own_song
 
 LIBRARY = {**own_song("one", "event/a/"), **own_song("inner", "event/a/remix/"), **own_song("三", "v1.2/")}
 
@@ -55,6 +55,7 @@ class UnpackTest(CommandTest):
         self.assertCountEqual(self.tree("back"), ["event/a.zip", "event/a/remix.zip", "v1.2.zip"])
         self.assertEqual(files_of_zip("back/v1.2.zip"), own_song("三"))
 
+    @not_on_windows("names that are not Unicode")
     def test_a_zip_has_utf8_names_even_if_the_folder_had_not(self):
         text, sound = chart(["音.wav"], encoding="cp932"), sounds.beep()
         self.pack({"a.bms": text, "音.wav".encode("cp932"): sound, "sub/empty.txt": b""})
