@@ -106,6 +106,11 @@ class Files(Installed):
         self.assertRegex(run(self.prefix / "bin/bmspack", "--version"), r"^bmspack 1\.")
         self.assertTrue((self.prefix / "share/man/man1/bmspack.1").is_file())
 
+    def test_has_completion_where_the_shells_look(self):
+        for shell, path in [("bash", "bash-completion/completions/bmspack"), ("zsh", "zsh/site-functions/_bmspack")]:
+            script = run(self.prefix / "bin/bmspack", "--completion", shell)
+            self.assertEqual((self.prefix / "share" / path).read_text(), script)
+
     def test_sonames_are_version_1(self):
         for name in ["libbmspack", "libbmspack-chunkspec", "libbmspack-packer"]:
             self.assertIn(f"soname: [{name}.so.1]", run("readelf", "-d", self.libdir / f"{name}.so", LC_ALL="C"))
