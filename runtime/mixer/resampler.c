@@ -25,27 +25,22 @@ static inline lanes load(const float *data) {
     return values;
 }
 
-/* The kernel at each tap's distance from a place that lies `fraction` past a frame, before the window is scaled to 1.
- * Kaiser's window is the Bessel function I0, whose series is summed for all the taps at once. */
-static void evaluate_kernel(double fraction, double values[RESAMPLER_TAPS]) {
-    double quarter_squares[RESAMPLER_TAPS];
-    for (int tap = 0; tap < RESAMPLER_TAPS; tap++) {
-        double across = (tap - TAPS_BEFORE - fraction) / (RESAMPLER_TAPS / 2.0);
-        quarter_squares[tap] = KAISER_BETA * KAISER_BETA * (1 - across * across) / 4;
-        values[tap] = 1;
-    }
+/* Kaiser's window from -1 to 1, before it is scaled: the series of the Bessel function I0. */
+static double kaiser_window(double across) {
+    double quarter_square = KAISER_BETA * KAISER_BETA * (1 - across * across) / 4, sum = 1;
     for (int term = BESSEL_TERMS; term > 0; term--) {
-        double factor = 1.0 / (term * term);
-        for (int tap = 0; tap < RESAMPLER_TAPS; tap++) {
-            values[tap] = 1 + values[tap] * quarter_squares[tap] * factor;
-        }
+        sum = 1 + sum * quarter_square * (1.0 / (term * term));
     }
+    return sum;
+}
+
+/* The kernel at each tap's distance from a place that lies `fraction` past a frame. */
+static void evaluate_kernel(double fraction, double values[RESAMPLER_TAPS]) {
     double sine = fraction == 1 ? 0 : sin(PI * fraction); /* From tap to tap, only its sign changes. */
     for (int tap = 0; tap < RESAMPLER_TAPS; tap++) {
         double distance = tap - TAPS_BEFORE - fraction;
-        if (distance != 0) {
-            values[tap] *= ((tap - TAPS_BEFORE) % 2 ? sine : -sine) / (PI * distance);
-        }
+        double sinc = distance == 0 ? 1 : ((tap - TAPS_BEFORE) % 2 ? sine : -sine) / (PI * distance);
+        values[tap] = kaiser_window(distance / (RESAMPLER_TAPS / 2.0)) * sinc;
     }
 }
 
