@@ -7,3 +7,5 @@ target_link_libraries(fault_harness PUBLIC test_support PkgConfig::OGG)
 foreach(name claims damage decoders failures forgery)
   bmspack_test(faults_${name} SOURCES test_${name}.c LIBRARIES fault_harness LABELS faults)
 endforeach()
+# The longest test starts first, so that it does not end alone.
+set_tests_properties(faults_forgery PROPERTIES COST 100)

@@ -1,4 +1,4 @@
-#!/bin/sh
+#!/usr/bin/env bash
 # Usage: tests/fuzz/run.sh [SECONDS [TARGET...]]
 #
 # Builds the libFuzzer targets in build-fuzz/, or in $BMSPACK_FUZZ_BUILD, and runs each for SECONDS (default 60). What
@@ -20,15 +20,11 @@ esac
 cmake -S "$root" -B "$build" -G Ninja --log-level=WARNING -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=Debug \
     -DCMAKE_C_FLAGS="-O1 -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all" \
     -DBMSPACK_BUILD_SAMPLES=OFF -DBMSPACK_LIBFUZZER=ON
-for target; do
-    cmake --build "$build" --target "fuzz_$target"
-done
+cmake --build "$build" --target "${@/#/fuzz_}"
 
-status=0
-for target; do
-    corpus=$build/corpus/$target
-    log=$build/$target.log
-    words=$root/tests/fuzz/$target.dict
+fuzz() {
+    local target=$1
+    local corpus=$build/corpus/$target log=$build/$target.log words=$root/tests/fuzz/$target.dict
     [ -f "$words" ] || words=
     mkdir -p "$corpus" "$build/findings"
     if BMSPACK_FUZZ_SEEDS=$corpus "$build/tests/fuzz/fuzz_$target" -max_total_time="$seconds" -max_len=16384 \
@@ -38,7 +34,11 @@ for target; do
     else
         tail -n 80 "$log" >&2
         echo "$target: FAILED, see $log" >&2
-        status=1
+        return 1
     fi
-done
-exit $status
+}
+
+# A target uses one core, so several run at once.
+export root build seconds
+export -f fuzz
+printf '%s\n' "$@" | xargs -P "$(getconf _NPROCESSORS_ONLN)" -I {} bash -c 'fuzz {}'

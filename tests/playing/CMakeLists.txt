@@ -8,6 +8,8 @@ foreach(name sound clock)
 endforeach()
 bmspack_test(mixer_control SOURCES control_test.c LIBRARIES mixer_rig LABELS threads)
 bmspack_test(loading SOURCES loading_test.c LIBRARIES test_support LABELS threads)
+# The longest test under ThreadSanitizer starts first.
+set_tests_properties(loading PROPERTIES COST 50)
 
 add_test(NAME runtime_manual COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/manual_test.py"
                                      "${CMAKE_C_COMPILER}" "${PROJECT_SOURCE_DIR}")
