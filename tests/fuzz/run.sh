@@ -41,4 +41,4 @@ fuzz() {
 # A target uses one core, so several run at once.
 export root build seconds
 export -f fuzz
-printf '%s\n' "$@" | xargs -P "$(getconf _NPROCESSORS_ONLN)" -I {} bash -c 'fuzz {}'
+printf '%s\n' "$@" | xargs -P "$(nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)" -I {} bash -c 'fuzz {}' || exit 1
