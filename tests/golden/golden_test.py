@@ -20,6 +20,7 @@ import format_reader  # noqa: E402
 
 HERE = Path(__file__).parent
 EXPECTED = json.loads((HERE / "v1-expected.json").read_text("utf-8"))
+INDEX, VORBIS_SETUP = 0x0003, 0x0030
 TOOL, SAMPLE = sys.argv.pop(1), Path(sys.argv.pop(1))
 
 
@@ -94,6 +95,51 @@ class GoldenPacks(unittest.TestCase):
             for chart in EXPECTED["charts"]:
                 found = json.loads(run("chart", pack, chart["name"], "--json", "--random", *(chart["draws"] or [1])))
                 self.assertEqual(cut_to(found, chart), chart)
+
+
+class PacksWithSpares(unittest.TestCase):
+    """Both were packed without b.bmson and readme.txt, which were then added. The compact one has loudness."""
+
+    PACKS = (HERE / "v1-spares-compact.ck", HERE / "v1-spares-instant.ck")
+
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+
+    def unpacked(self, pack, name):
+        folder = self.folder / name
+        run("unpack", pack, "-o", folder)
+        return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+    def test_their_statistics_are_read(self):
+        keys = ("long_notes", "scratch_notes", "mines", "main_bpm")
+        for pack, has_loudness in zip(self.PACKS, (True, False)):
+            charts = json.loads(run("info", pack, "--json"))[0]["charts"]
+            self.assertEqual([[chart[key] for key in keys] for chart in charts], [[2, 1, 1, 120], [2, 0, 1, 120]])
+            self.assertEqual([chart["loudness_lufs"] is not None for chart in charts], [has_loudness] * 2)
+
+    def test_their_spares_make_up_for_a_lost_index_or_vorbis_setup(self):
+        for pack in self.PACKS:
+            whole = self.unpacked(pack, pack.stem)
+            for chunk in json.loads(run("list", pack, "--json"))["chunks"]:
+                if chunk["type"] in (INDEX, VORBIS_SETUP):
+                    data, start = bytearray(pack.read_bytes()), chunk["offset"]
+                    data[start : start + chunk["stored_size"]] = bytes(chunk["stored_size"])
+                    (self.folder / "damaged.ck").write_bytes(data)
+                    self.assertEqual(self.unpacked(self.folder / "damaged.ck", f"{pack.stem}-{start}"), whole)
+
+    def test_their_added_files_outlast_a_change_to_the_source(self):
+        for pack in self.PACKS:
+            song, library = self.folder / pack.stem / "songs" / "song", self.folder / pack.stem / "packs"
+            run("unpack", self.PACKS[0], "-o", song)
+            for name in ("b.bmson", "readme.txt", "movie.mpg"):
+                (song / name).unlink()
+            library.mkdir()
+            (library / "song.ck").write_bytes(pack.read_bytes())
+            run(song.parent, "--recursive", "-o", library)
+            names = {chunk["name"] for chunk in json.loads(run("list", library / "song.ck", "--json"))["chunks"]}
+            self.assertEqual(names & {"b.bmson", "readme.txt", "movie.mpg"}, {"b.bmson", "readme.txt"})
 
 
 class ReaderFromTheDocument(unittest.TestCase):
