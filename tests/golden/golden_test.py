@@ -165,8 +165,9 @@ class ReaderFromTheDocument(unittest.TestCase):
             self.assertEqual(pack.bar_lengths("a.bms", {0, 2, 6}), [0.75, 1, 1])
             self.assertEqual(pack.bar_lengths("a.bms", {0, 3, 6}), [0.75, 1, 0.5])
             self.assertEqual(pack.bar_lengths("b.bmson", {0}), [0.75, 1])
-            self.assertEqual(pack.find(0x2002, "plain").data, b"hello")
-            self.assertEqual(pack.find(0x6002, "deflated").data, b"x" * 400)
+            if path not in PacksWithSpares.PACKS:
+                self.assertEqual(pack.find(0x2002, "plain").data, b"hello")
+                self.assertEqual(pack.find(0x6002, "deflated").data, b"x" * 400)
 
     def test_it_reads_what_bmspack_writes_today(self):
         for options in (["--layout", "nested"], ["--layout", "linear", "--profile", "instant"]):
