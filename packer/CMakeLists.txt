@@ -7,41 +7,62 @@ else()
   set(os os/posix)
 endif()
 
-bmspack_library(packer
-  jobs/add.c jobs/additions.c jobs/compare_pack.c jobs/edit_pack.c jobs/find_packs.c jobs/library_run.c jobs/losses.c
-  jobs/merge.c jobs/old_pack.c jobs/options.c jobs/pack.c jobs/pack_library.c jobs/pack_list.c jobs/pack_lock.c
-  jobs/remove.c jobs/up_to_date.c jobs/verify.c jobs/verify_against.c jobs/write_pack.c
-  jobs/library/archive_map.c jobs/library/archive_run.c jobs/library/disk_map.c jobs/library/folder_verdict.c
-  jobs/library/item_stems.c jobs/library/new_record.c jobs/library/pack_names.c jobs/library/record.c
-  jobs/library/song_map.c jobs/library/song_run.c jobs/library/stamps.c
-  jobs/mount/cache.c jobs/mount/folders.c jobs/mount/listing.c jobs/mount/makeup.c jobs/mount/mount.c jobs/mount/piece.c
-  jobs/mount/shelf.c jobs/mount/tree.c
-  jobs/proof/compare_file.c jobs/proof/holdings.c
-  jobs/routing/add_on.c jobs/routing/bundles.c jobs/routing/delivery.c jobs/routing/gather.c jobs/routing/match.c
-  jobs/routing/route.c
-  jobs/search/duplicates.c jobs/search/find.c jobs/search/query.c jobs/search/search.c jobs/search/table.c
-  jobs/search/table_file.c
-  jobs/unpack/library.c jobs/unpack/names.c jobs/unpack/to_folder.c jobs/unpack/to_zip.c jobs/unpack/unpack.c
-  charts/named_files.c
-  build/assemble.c build/deduplicate.c build/fingerprint.c build/loudness.c build/pipeline.c build/plan.c
-  build/prepare.c build/provenance.c build/selection.c build/spares.c build/stream.c
-  source/archive.c source/archive_fetch.c source/archive_kinds.c source/archive_reader.c source/archive_songs.c
-  source/decode_names.c source/exclusion.c source/file_kind.c source/folder.c source/gzip_check.c source/only_song.c
-  source/open.c source/rar.c source/read.c source/songs.c source/source.c source/survey.c source/unique_names.c
-  source/walk.c source/zip_comment.c
-  source/salvage/landmarks.c source/salvage/lost_index.c source/salvage/mend_byte.c source/salvage/salvage.c
-  report/listener.c report/log.c report/reporter.c
-  os/output.c os/paths.c os/valid_names.c
-  ${os}/charset.c ${os}/draft.c ${os}/entry_names.c ${os}/files.c ${os}/folder.c ${os}/glob.c ${os}/locks.c
-  base/blame.c base/number.c base/path.c base/png_writer.c base/table.c base/text.c)
-include(jobs/review/sources.cmake)
-include(charts/sources.cmake)
-include(codecs/sources.cmake)
-include(export/sources.cmake)
-include(text/sources.cmake)
+bmspack_library(packer)
+target_sources(bmspack_packer PRIVATE
+  mount/cache.c mount/folder_sources.c mount/folders.c mount/listing.c mount/mount.c mount/open_packs.c mount/piece.c
+  mount/tree.c)
+
+target_sources(bmspack_packer PRIVATE
+  review/chart_file.c review/chart_names.c review/check.c review/load_chart.c review/open.c review/render.c
+  review/review.c review/summary.c review/checklist/advice.c review/checklist/agreement_rule.c
+  review/checklist/checklist.c review/checklist/drawn_chart.c review/checklist/duplicate_rule.c
+  review/checklist/file_rules.c review/checklist/header_rules.c review/checklist/note_rules.c
+  review/checklist/shift_jis.c review/checklist/slot_rules.c review/diff/diff.c review/diff/match.c
+  review/diff/sound_events.c)
+
+target_sources(bmspack_packer PRIVATE
+  library/compare_file.c library/digest_set.c library/log.c library/new_record.c library/pack.c library/pack_list.c
+  library/proof.c library/run.c library/song_run.c library/sources_file.c library/stamps.c library/unpack.c
+  library/scan/archive_map.c library/scan/disk_map.c library/scan/folder_verdict.c library/scan/song_map.c
+  library/import/add_on.c library/import/bundles.c library/import/delivery.c library/import/match.c
+  library/import/pack_names.c library/import/route.c library/search/duplicates.c library/search/search.c
+  library/search/table.c)
+
+target_sources(bmspack_packer PRIVATE
+  pack/carry_added.c pack/comparison.c pack/create.c pack/edit.c pack/lock.c pack/losses.c pack/old_pack.c
+  pack/options.c pack/verify.c pack/unpack/names.c pack/unpack/to_folder.c pack/unpack/to_zip.c pack/unpack/unpack.c)
+
+target_sources(bmspack_packer PRIVATE
+  export/level.c export/list.c export/render.c)
+
+target_sources(bmspack_packer PRIVATE
+  build/assemble.c build/fingerprint.c build/loudness.c build/pipeline.c build/prepare.c build/provenance.c
+  build/selection.c build/spares.c build/stream.c)
+
+target_sources(bmspack_packer PRIVATE
+  encode/flac.c encode/mp3.c encode/sndfile.c encode/trial.c)
+
+target_sources(bmspack_packer PRIVATE
+  input/archive.c input/archive_fetch.c input/archive_kinds.c input/archive_reader.c input/archive_songs.c input/open.c
+  input/packed_file.c input/png_writer.c input/rar.c input/salvage/lost_index.c input/salvage/salvage.c)
+
+target_sources(bmspack_packer PRIVATE
+  os/output.c os/valid_names.c ${os}/atomic_file.c ${os}/entry_names.c ${os}/folder.c ${os}/locks.c)
+
+target_sources(bmspack_packer PRIVATE
+  song/open/plan.c song/charts/bms.c song/charts/bms_control.c song/charts/bms_headers.c song/charts/bmson.c
+  song/charts/bmson_info.c song/charts/bmson_lanes.c song/charts/bmson_sounds.c song/charts/bmson_values.c
+  song/charts/candidates.c song/charts/compile.c song/charts/named_files.c song/charts/other_draws.c
+  song/charts/outline.c song/charts/parsed_chart.c song/charts/resolve.c song/charts/statistics.c song/media/bmp.c
+  song/media/image.c song/media/jpeg.c song/media/ogg_reader.c song/media/sound.c song/media/store.c
+  song/media/stored_file.c song/media/vorbis.c song/media/wav.c song/source/chart_spelling.c song/source/folder.c
+  song/source/names.c song/source/song_rules.c song/source/source.c song/source/survey.c song/source/walk.c
+  song/report/reporter.c song/text/encoding.c song/text/garbled.c song/text/name_key.c song/os/paths.c song/base/blame.c
+  song/base/number.c song/base/path.c song/base/table.c song/base/text.c song/${os}/charset.c song/${os}/files.c)
+
 target_link_libraries(bmspack_packer PUBLIC bmspack::runtime)
 if(WIN32)
-  target_sources(bmspack_packer PRIVATE os/windows/system.c)
+  target_sources(bmspack_packer PRIVATE song/os/windows/glob.c song/os/windows/system.c)
 else()
   find_package(Iconv REQUIRED)
   target_link_libraries(bmspack_packer PRIVATE Iconv::Iconv)
@@ -65,18 +86,19 @@ else()
   target_sources(bmspack_packer PRIVATE os/no_mount.c)
 endif()
 target_include_directories(bmspack_packer SYSTEM PRIVATE "${STB_INCLUDE_DIR}")
-set_source_files_properties(base/png_writer.c PROPERTIES COMPILE_OPTIONS "-fwrapv;-Wno-unused-function")
+set_source_files_properties(input/png_writer.c PROPERTIES COMPILE_OPTIONS "-fwrapv;-Wno-unused-function")
 bmspack_shared_library(packer runtime chunkspec)
 
-add_executable(bmspack
-  cli/arguments.c cli/completion.c cli/console.c cli/describe.c cli/destination.c cli/help.c cli/json.c cli/left_out.c
-  cli/main.c cli/operands.c cli/options.c cli/outcome.c cli/watch.c
+add_executable(bmspack)
+target_sources(bmspack PRIVATE
+  cli/arguments.c cli/check_library.c cli/check_report.c cli/completion.c cli/console.c cli/describe.c cli/destination.c
+  cli/help.c cli/json.c cli/left_out.c cli/main.c cli/operands.c cli/options.c cli/outcome.c cli/reviewing.c cli/watch.c
   cli/commands/add.c cli/commands/add_to_library.c cli/commands/chart.c cli/commands/check.c cli/commands/diff.c
   cli/commands/drop.c cli/commands/extract.c cli/commands/find.c cli/commands/info.c cli/commands/library.c
   cli/commands/list.c cli/commands/mount.c cli/commands/pack.c cli/commands/plot.c cli/commands/remove.c
-  cli/commands/render.c cli/commands/unpack.c cli/commands/verify.c cli/commands/verify_against.c
-  ${os}/console.c)
-include(cli/plot/sources.cmake)
+  cli/commands/render.c cli/commands/unpack.c cli/commands/verify.c cli/commands/verify_against.c cli/plot/canvas.c
+  cli/plot/density.c cli/plot/heading.c cli/plot/lanes.c cli/plot/layout.c cli/plot/lettering.c cli/plot/plot.c
+  cli/plot/timing.c ${os}/console.c ${os}/fonts.c)
 add_executable(bmspack::command ALIAS bmspack)
 bmspack_configure(bmspack)
 bmspack_use_internals(bmspack)
@@ -84,6 +106,14 @@ target_include_directories(bmspack SYSTEM PRIVATE "${STB_INCLUDE_DIR}")
 target_link_libraries(bmspack PRIVATE bmspack::packer PkgConfig::bmspack_libutf8proc)
 if(WIN32)
   target_sources(bmspack PRIVATE os/windows/relay.c)
-  target_link_libraries(bmspack PRIVATE shlwapi)
+  target_link_libraries(bmspack PRIVATE gdi32 shlwapi)
+else()
+  pkg_check_modules(FONTS QUIET IMPORTED_TARGET fontconfig freetype2)
+  option(BMSPACK_WITH_FONTS "Let plot draw text in the system's fonts, through fontconfig and FreeType" ${FONTS_FOUND})
+  if(BMSPACK_WITH_FONTS)
+    pkg_check_modules(FONTS REQUIRED IMPORTED_TARGET fontconfig freetype2)
+    target_link_libraries(bmspack PRIVATE PkgConfig::FONTS)
+    target_compile_definitions(bmspack PRIVATE BPK_HAVE_FONTS)
+  endif()
 endif()
 set_target_properties(bmspack PROPERTIES EXPORT_NAME command RUNTIME_OUTPUT_DIRECTORY "${bmspack_BINARY_DIR}")

@@ -1,11 +1,11 @@
 #include "packer/build/assemble.h"
 
 #include "chunkspec/writer.h"
-#include "packer/base/blame.h"
 #include "packer/build/pipeline.h"
 #include "packer/build/prepare.h"
 #include "packer/build/provenance.h"
 #include "packer/build/stream.h"
+#include "packer/song/base/blame.h"
 #include "runtime/pack/pack.h"
 
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef BPKI_ASSEMBLE_H
 #define BPKI_ASSEMBLE_H
 
-#include "packer/build/plan.h"
+#include "packer/song/open/plan.h"
 
 /* Completes the plan's summary on the way. `write` takes the pack's bytes. */
 bpk_result bpki_assemble(song_plan *plan, bpk_write_fn write, void *user, bpk_error *error);

@@ -3,8 +3,8 @@
 #define BPKI_FINGERPRINT_H
 
 #include "chunkspec/records/summary.h"
-#include "packer/base/digest.h"
-#include "packer/source/source.h"
+#include "packer/song/base/digest.h"
+#include "packer/song/source/source.h"
 
 typedef struct file_digest {
     uint8_t bytes[DIGEST_SIZE];

@@ -3,7 +3,7 @@
 #define BPKI_LOUDNESS_H
 
 #include "chunkspec/records/summary.h"
-#include "packer/report/reporter.h"
+#include "packer/song/report/reporter.h"
 
 /* Sets the loudness of each of the summary's charts, which are those of `pack`. A chart with a sound that only a later
  * version can decode is left without. Fails with BPK_ERROR_UNSUPPORTED in a build without libebur128. */

@@ -1,10 +1,48 @@
-/* What a worker does for one file: all that does not depend on the files before it. */
+/* Storing equal files once. The first file that is written with some bytes is their holder, and later ones refer to
+ * it. */
 #ifndef BPKI_PREPARE_H
 #define BPKI_PREPARE_H
 
-#include "packer/build/deduplicate.h"
-#include "packer/build/plan.h"
-#include "packer/codecs/stored_file.h"
+#include "packer/build/fingerprint.h"
+#include "packer/song/base/table.h"
+#include "packer/song/media/stored_file.h"
+#include "packer/song/open/plan.h"
+
+#define NO_LATER_FORM UINT32_MAX
+
+/* What a file is, as far as sharing goes. It has no padding, since its bytes are a table's key. */
+typedef struct content_key {
+    file_digest digest;
+    uint32_t form; /* the type of its chunk; or before it has one, what it is expected to be */
+    /* NO_LATER_FORM; or for a file that a later version stored, its holder in the source pack. Only those that shared
+     * their data there do so again, or one's form would be lost and the other's unreadable. */
+    uint32_t later_form;
+} content_key;
+
+typedef struct content_holders {
+    lookup_table by_type;
+    /* The same bytes with the same expectation end up the same type, so a worker can skip them. */
+    lookup_table by_expectation;
+    os_mutex lock; /* guards by_expectation */
+} content_holders;
+
+void bpki_holders_init(content_holders *holders);
+void bpki_holders_free(content_holders *holders);
+
+/* For the writing thread. Returns the holder of a key by type, which is `number` if there was none yet. */
+uint32_t bpki_holders_claim(content_holders *holders, content_key key, uint32_t number);
+
+/* For the writing thread: from now on, this key by expectation is known to have this holder. */
+void bpki_holders_foretell(content_holders *holders, content_key key, uint32_t holder);
+
+/* For any thread. Returns NOT_IN_TABLE if no holder is known for this key by expectation. */
+uint32_t bpki_holders_foreseen(content_holders *holders, content_key key);
+
+static inline bool holders_failed(const content_holders *holders) {
+    return holders->by_type.failed || holders->by_expectation.failed;
+}
+
+/* ---- What a worker does for one file: all that does not depend on the files before it. */
 
 typedef struct prepared_file {
     stored_file stored;

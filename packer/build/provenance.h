@@ -2,7 +2,7 @@
 #ifndef BPKI_PROVENANCE_H
 #define BPKI_PROVENANCE_H
 
-#include "packer/source/source.h"
+#include "packer/song/source/source.h"
 
 /* Raise this whenever a song may be read or stored otherwise than before. A library run then packs older ones again. */
 #define READING_REVISION 1u

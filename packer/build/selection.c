@@ -1,9 +1,9 @@
 #include "packer/build/selection.h"
 
 #include "chunkspec/format.h"
-#include "packer/build/plan.h"
-#include "packer/source/exclusion.h"
-#include "packer/source/file_kind.h"
+#include "packer/song/open/plan.h"
+#include "packer/song/source/folder.h"
+#include "packer/song/source/song_rules.h"
 
 #include <stdlib.h>
 

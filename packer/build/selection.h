@@ -2,7 +2,7 @@
 #ifndef BPKI_SELECTION_H
 #define BPKI_SELECTION_H
 
-#include "packer/source/source.h"
+#include "packer/song/source/source.h"
 
 /* Takes out of the source what its options exclude, and gives charts the encoding that those ask for. */
 void bpki_apply_reading_options(song_source *source);

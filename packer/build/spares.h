@@ -4,7 +4,7 @@
 #define BPKI_SPARES_H
 
 #include "packer/os/output.h"
-#include "packer/report/reporter.h"
+#include "packer/song/report/reporter.h"
 
 /* Puts the spares into the finished pack that `file` holds, and `pack` has open. `pack` is good only for closing then.
  */

@@ -1,7 +1,7 @@
 #include "packer/build/stream.h"
 
 #include "chunkspec/writer.h"
-#include "packer/codecs/store.h"
+#include "packer/song/media/store.h"
 #include "runtime/pack/pack.h"
 
 #define MAX_HELD_SIZE (8u << 20)

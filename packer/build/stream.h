@@ -5,7 +5,7 @@
 
 #include "chunkspec/records/file.h"
 #include "packer/build/fingerprint.h"
-#include "packer/build/plan.h"
+#include "packer/song/open/plan.h"
 
 #define NOT_STREAMED 0
 

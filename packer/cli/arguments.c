@@ -5,7 +5,7 @@
 #include "packer/cli/help.h"
 #include "packer/cli/options.h"
 #include "packer/os/console.h"
-#include "packer/os/files.h"
+#include "packer/song/os/files.h"
 
 #include <getopt.h>
 #include <stdarg.h>

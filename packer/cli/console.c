@@ -1,7 +1,7 @@
 #include "packer/cli/console.h"
 
-#include "packer/base/blame.h"
 #include "packer/cli/command.h"
+#include "packer/song/base/blame.h"
 
 #include <inttypes.h>
 #include <utf8proc.h>

@@ -4,7 +4,7 @@
 
 #include <bmspack/packer.h>
 
-#include "packer/base/text.h"
+#include "packer/song/base/text.h"
 
 #include <stdio.h>
 

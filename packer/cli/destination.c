@@ -1,9 +1,9 @@
 #include "packer/cli/destination.h"
 
-#include "packer/base/blame.h"
 #include "packer/cli/console.h"
 #include "packer/os/console.h"
 #include "packer/os/output.h"
+#include "packer/song/base/blame.h"
 
 #define FAIL_TO_WRITE(error, path, failure)                                                                            \
     FAIL_IN(error, path, BPK_ERROR_IO, "cannot write: %s", bpki_os_message(failure))

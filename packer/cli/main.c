@@ -1,9 +1,9 @@
 /* The bmspack command: the list of what it can do, and how it starts. */
-#include "packer/base/path.h"
 #include "packer/cli/arguments.h"
 #include "packer/cli/commands/commands.h"
 #include "packer/cli/console.h"
 #include "packer/os/console.h"
+#include "packer/song/base/path.h"
 
 /* In the order of the help. */
 static const command *const commands[] = {&pack_command,   &add_command,    &remove_command, &unpack_command,

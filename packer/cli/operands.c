@@ -1,9 +1,9 @@
 #include "packer/cli/operands.h"
 
-#include "packer/base/text.h"
 #include "packer/cli/console.h"
 #include "packer/os/console.h"
-#include "packer/os/files.h"
+#include "packer/song/base/text.h"
+#include "packer/song/os/files.h"
 
 #include <stdlib.h>
 

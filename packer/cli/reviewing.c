@@ -1,9 +1,9 @@
 #include "packer/cli/reviewing.h"
 
-#include "packer/base/path.h"
 #include "packer/cli/console.h"
 #include "packer/cli/watch.h"
-#include "packer/os/files.h"
+#include "packer/song/base/path.h"
+#include "packer/song/os/files.h"
 
 #include <stdlib.h>
 

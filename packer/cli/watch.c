@@ -2,7 +2,7 @@
 
 #include "packer/cli/console.h"
 #include "packer/os/console.h"
-#include "packer/os/paths.h"
+#include "packer/song/os/paths.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

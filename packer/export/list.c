@@ -1,7 +1,7 @@
 /* What a pack holds, and finding a file in it. */
 #include <bmspack/export.h>
 
-#include "packer/text/name_key.h"
+#include "packer/song/text/name_key.h"
 #include "runtime/pack/pack.h"
 
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #define BPKI_OS_CONSOLE_H
 
 #include "chunkspec/base/buffer.h"
-#include "packer/os/failure.h"
+#include "packer/song/os/files.h"
 
 #include <stdio.h>
 

@@ -2,8 +2,8 @@
 #ifndef BPKI_OS_FOLDER_H
 #define BPKI_OS_FOLDER_H
 
-#include "packer/os/files.h"
 #include "packer/os/valid_names.h"
+#include "packer/song/os/files.h"
 
 typedef struct os_folder os_folder;
 

@@ -1,7 +1,7 @@
 #ifndef BPKI_OS_LOCKS_H
 #define BPKI_OS_LOCKS_H
 
-#include "packer/os/failure.h"
+#include "packer/song/os/files.h"
 
 #include <stdint.h>
 

@@ -2,7 +2,7 @@
 #ifndef BPKI_OS_MOUNT_H
 #define BPKI_OS_MOUNT_H
 
-#include "packer/os/files.h"
+#include "packer/song/os/files.h"
 
 #define OS_ROOT_NODE 1u
 #define OS_MAX_NAME_LENGTH 255u

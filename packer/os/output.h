@@ -3,7 +3,7 @@
 #define BPKI_OUTPUT_H
 
 #include "chunkspec/base/sink.h"
-#include "packer/os/draft.h"
+#include "packer/os/atomic_file.h"
 #include "packer/os/folder.h"
 
 typedef struct output_file {

@@ -1,9 +1,8 @@
 #include "packer/os/valid_names.h"
 
 #include "chunkspec/base/deflate.h"
-#include "packer/base/ascii.h"
-#include "packer/base/number.h"
-#include "packer/base/text.h"
+#include "packer/song/base/number.h"
+#include "packer/song/base/text.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,5 +1,5 @@
 /* bench_generate FOLDER SOUNDS IMAGES .ogg|.wav .bmp|.png SEED: fills a folder with a song of two minutes. */
-#include "packer/base/path.h"
+#include "packer/song/base/path.h"
 #include "tests/support/support.h"
 
 #include <stdio.h>

@@ -2,8 +2,8 @@
  * has. */
 #include "tests/support/support.h"
 
-#include "packer/jobs/write_pack.h"
-#include "packer/source/open.h"
+#include "packer/input/open.h"
+#include "packer/pack/create.h"
 
 #include <dirent.h>
 #include <stdio.h>

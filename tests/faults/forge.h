@@ -5,7 +5,7 @@
 #ifndef FAULTS_FORGE_H
 #define FAULTS_FORGE_H
 
-#include "packer/codecs/stored_file.h"
+#include "packer/song/media/stored_file.h"
 #include "tests/support/support.h"
 
 /* Where the head keeps its fields. */

@@ -1,6 +1,6 @@
 /* Keeps mutated bytes from the third-party decoders that trip on them, since those faults are not ours to find. The
  * linker's --wrap puts these functions between our code and the decoders. */
-#include "packer/codecs/store.h"
+#include "packer/song/media/store.h"
 
 bool real_image_size(byte_cursor file, uint32_t *width, uint32_t *height) __asm__("__real_bpki_image_file_size");
 bool guard_image_size(byte_cursor file, uint32_t *width, uint32_t *height) __asm__("__wrap_bpki_image_file_size");

@@ -1,5 +1,5 @@
 /* Ogg Vorbis files, into a pack and back out. Their checksums are mended first, or none would be taken apart. */
-#include "packer/codecs/store.h"
+#include "packer/song/media/store.h"
 #include "tests/faults/forge.h"
 #include "tests/fuzz/target.h"
 

@@ -1,5 +1,5 @@
 /* WAV files, into a pack and back out. */
-#include "packer/codecs/store.h"
+#include "packer/song/media/store.h"
 #include "tests/fuzz/target.h"
 
 bool fuzz_one(byte_cursor input) {

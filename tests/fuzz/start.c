@@ -1,7 +1,7 @@
 /* libFuzzer's way into a target. */
 #include "tests/fuzz/target.h"
 
-#include "packer/base/path.h"
+#include "packer/song/base/path.h"
 
 static void write_seed(byte_buffer seed) {
     static unsigned count;

@@ -2,7 +2,7 @@
 #ifndef FUZZ_TARGET_H
 #define FUZZ_TARGET_H
 
-#include "packer/charts/compile.h"
+#include "packer/song/charts/compile.h"
 #include "tests/faults/fixtures.h"
 
 /* Runs one input, and fails as a test does if that breaks a promise. Returns whether the parser accepted it. */

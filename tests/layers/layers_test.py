@@ -16,13 +16,20 @@ THIRD_PARTY = re.compile(
 )
 INTRINSICS = ("arm_neon.h", "cpuid.h", "emmintrin.h", "immintrin.h", "intrin.h", "wasm_simd128.h")
 EXCEPTIONS = {"packer/cli/": ("getopt.h",), "runtime/codecs/": INTRINSICS}
-OPEN_TO_THE_COMMAND = ("packer/cli/", "packer/os/", "packer/base/", "chunkspec/base/")
+OPEN_TO_THE_COMMAND = (
+    "packer/cli/",
+    "packer/input/png_writer.h",
+    "packer/os/",
+    "packer/song/os/",
+    "packer/song/base/",
+    "chunkspec/base/",
+)
 
 
 def documented_layers():
     """The folders of the map, from the top down."""
     text = (ROOT / "docs" / "architecture.md").read_text("utf-8")
-    return re.findall(r"(?m)^\| `((?:packer|runtime|chunkspec)/(?:\w+/)?)` \|", text)
+    return re.findall(r"(?m)^\| `((?:packer|runtime|chunkspec)/(?:\w+/)*)` \|", text)
 
 
 def read_tree():
@@ -104,15 +111,15 @@ class Checks(unittest.TestCase):
     """Each of the above notices the fault that it is there for."""
 
     def test_an_upward_include(self):
-        tree = {"packer/text/a.c": '#include "packer/jobs/b.h"', "packer/jobs/b.h": "", "packer/new/c.c": ""}
+        tree = {"packer/song/text/a.c": '#include "packer/pack/b.h"', "packer/pack/b.h": "", "packer/new/c.c": ""}
         self.assertEqual(len(upward_includes(tree, documented_layers())), 2)
 
     def test_a_circle(self):
         self.assertTrue(circle({"x/a.c": '#include "x/b.h"', "x/b.c": '#include "x/a.h"'}))
 
     def test_a_system_header(self):
-        tree = dict.fromkeys(["packer/os/a.c", "packer/jobs/a.c"], "#include <unistd.h>\n#include <stdio.h>")
-        self.assertEqual(stray_system_headers(tree), ["packer/jobs/a.c includes unistd.h"])
+        tree = dict.fromkeys(["packer/os/a.c", "packer/pack/a.c"], "#include <unistd.h>\n#include <stdio.h>")
+        self.assertEqual(stray_system_headers(tree), ["packer/pack/a.c includes unistd.h"])
 
     def test_a_private_header(self):
         self.assertTrue(private_headers_in_the_command({"packer/cli/a.c": '#include "runtime/pack/pack.h"'}))

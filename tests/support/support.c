@@ -1,8 +1,8 @@
 #include "tests/support/support.h"
 
-#include "packer/base/path.h"
-#include "packer/base/png_writer.h"
-#include "packer/export/file.h"
+#include "packer/input/packed_file.h"
+#include "packer/input/png_writer.h"
+#include "packer/song/base/path.h"
 
 #include <ftw.h>
 #include <math.h>

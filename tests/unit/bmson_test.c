@@ -1,4 +1,4 @@
-#include "packer/base/path.h"
+#include "packer/song/base/path.h"
 #include "tests/unit/charts.h"
 
 /* The JSON is written with ' for ". At 120 BPM, 240 pulses last 500 ms. */

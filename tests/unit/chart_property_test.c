@@ -1,5 +1,5 @@
 /* What must hold for any chart, on seeded random ones. */
-#include "packer/base/path.h"
+#include "packer/song/base/path.h"
 #include "tests/unit/charts.h"
 
 #include <math.h>

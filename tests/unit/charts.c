@@ -1,6 +1,6 @@
 #include "tests/unit/charts.h"
 
-#include "packer/base/path.h"
+#include "packer/song/base/path.h"
 
 static struct {
     test_song song;

@@ -1,8 +1,8 @@
 /* The names that files get on a disk with Windows' rules, whatever the disk that the test runs on. */
 #include "tests/support/support.h"
 
-#include "packer/base/text.h"
-#include "packer/jobs/unpack/names.h"
+#include "packer/pack/unpack/names.h"
+#include "packer/song/base/text.h"
 
 static const name_rules windows = {.is_like_windows = true, .ignores_case = true, .needs_unicode = true};
 

@@ -3,8 +3,8 @@
 
 #include <bmspack/export.h>
 
-#include "packer/base/path.h"
-#include "packer/export/file.h"
+#include "packer/input/packed_file.h"
+#include "packer/song/base/path.h"
 
 #include <pthread.h>
 

@@ -1,5 +1,5 @@
 /* Decoding, streaming and viewing sounds and images. */
-#include "packer/base/path.h"
+#include "packer/song/base/path.h"
 #include "tests/support/support.h"
 
 #include <math.h>

@@ -1,6 +1,6 @@
 /* Opening packs, their summaries and files, and how little each call reads. */
 #include "chunkspec/format.h"
-#include "packer/base/path.h"
+#include "packer/song/base/path.h"
 #include "tests/support/support.h"
 
 static test_song make_song(void) {

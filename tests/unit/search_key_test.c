@@ -1,5 +1,5 @@
 /* Search keys take a short cut, which has to agree with Unicode's NFKC and case folding. */
-#include "packer/text/name_key.h"
+#include "packer/song/text/name_key.h"
 #include "tests/support/support.h"
 
 #include <utf8proc.h>

@@ -2,7 +2,7 @@
 #include "packer/cli/commands/commands.h"
 #include "packer/cli/outcome.h"
 #include "packer/cli/watch.h"
-#include "packer/os/files.h"
+#include "packer/song/os/files.h"
 
 static int run_add(command_line *line) {
     if (kind_at(line->operands[0]) == OS_FOLDER) {

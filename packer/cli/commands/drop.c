@@ -3,8 +3,8 @@
 #include "packer/cli/outcome.h"
 #include "packer/cli/watch.h"
 #include "packer/os/console.h"
-#include "packer/os/files.h"
-#include "packer/os/paths.h"
+#include "packer/song/os/files.h"
+#include "packer/song/os/paths.h"
 
 #include <stdlib.h>
 

@@ -1,11 +1,11 @@
 /* extract. */
-#include "packer/base/path.h"
 #include "packer/cli/arguments.h"
 #include "packer/cli/commands/commands.h"
 #include "packer/cli/console.h"
 #include "packer/cli/destination.h"
 #include "packer/cli/operands.h"
 #include "packer/os/folder.h"
+#include "packer/song/base/path.h"
 
 #include <stdlib.h>
 

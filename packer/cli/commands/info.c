@@ -1,11 +1,11 @@
 /* info. */
-#include "packer/base/path.h"
 #include "packer/cli/commands/commands.h"
 #include "packer/cli/describe.h"
 #include "packer/cli/operands.h"
 #include "packer/cli/reviewing.h"
 #include "packer/os/console.h"
-#include "packer/os/files.h"
+#include "packer/song/base/path.h"
+#include "packer/song/os/files.h"
 
 typedef struct info_listing {
     const command_line *line;

@@ -4,8 +4,8 @@
 #include "packer/cli/destination.h"
 #include "packer/cli/outcome.h"
 #include "packer/cli/watch.h"
-#include "packer/os/files.h"
-#include "packer/os/paths.h"
+#include "packer/song/os/files.h"
+#include "packer/song/os/paths.h"
 
 #include <stdlib.h>
 

@@ -1,12 +1,12 @@
 /* plot. */
 #include "packer/cli/plot/plot.h"
-#include "packer/base/png_writer.h"
 #include "packer/cli/arguments.h"
 #include "packer/cli/commands/commands.h"
 #include "packer/cli/console.h"
 #include "packer/cli/destination.h"
 #include "packer/cli/plot/lettering.h"
 #include "packer/cli/reviewing.h"
+#include "packer/input/png_writer.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,10 +1,10 @@
 /* render. */
-#include "packer/base/path.h"
 #include "packer/cli/arguments.h"
 #include "packer/cli/commands/commands.h"
 #include "packer/cli/console.h"
 #include "packer/cli/destination.h"
 #include "packer/cli/reviewing.h"
+#include "packer/song/base/path.h"
 
 #include <math.h>
 

@@ -6,8 +6,8 @@
 #include "packer/cli/console.h"
 #include "packer/cli/outcome.h"
 #include "packer/cli/watch.h"
-#include "packer/os/files.h"
-#include "packer/os/paths.h"
+#include "packer/song/os/files.h"
+#include "packer/song/os/paths.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,9 +1,9 @@
 #include "packer/cli/plot/heading.h"
 
-#include "packer/base/text.h"
 #include "packer/cli/plot/colors.h"
 #include "packer/cli/plot/layout.h"
 #include "packer/cli/plot/lettering.h"
+#include "packer/song/base/text.h"
 
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
 #include "packer/cli/plot/lettering.h"
 
-#include "packer/base/text.h"
+#include "packer/song/base/text.h"
 
 #include <stdlib.h>
 #include <utf8proc.h>

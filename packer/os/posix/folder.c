@@ -1,8 +1,8 @@
 #include "packer/os/folder.h"
 
-#include "packer/os/draft.h"
+#include "packer/os/atomic_file.h"
 #include "packer/os/posix/folder_handle.h"
-#include "packer/os/posix/status.h"
+#include "packer/song/os/posix/status.h"
 
 #include <fcntl.h>
 #include <inttypes.h>

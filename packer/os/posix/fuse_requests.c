@@ -1,7 +1,7 @@
 #include "packer/os/posix/fuse_requests.h"
 
 #include "packer/os/mount.h"
-#include "packer/os/posix/status.h"
+#include "packer/song/os/posix/status.h"
 
 #include <fcntl.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "packer/os/locks.h"
 
-#include "packer/os/files.h"
+#include "packer/song/os/files.h"
 
 #include <fcntl.h>
 #include <pthread.h>

@@ -1,8 +1,8 @@
 #include "packer/os/console.h"
 
-#include "packer/os/paths.h"
 #include "packer/os/windows/relay.h"
-#include "packer/os/windows/system.h"
+#include "packer/song/os/paths.h"
+#include "packer/song/os/windows/system.h"
 
 #include <conio.h>
 #include <fcntl.h>

@@ -3,7 +3,7 @@
  * headers, under another code page, tells the two apart: only a Unicode name is the same to both. */
 #include "packer/os/entry_names.h"
 
-#include "packer/os/windows/system.h"
+#include "packer/song/os/windows/system.h"
 
 #include <archive.h>
 #include <archive_entry.h>

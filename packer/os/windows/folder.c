@@ -1,6 +1,6 @@
 #include "packer/os/folder.h"
 
-#include "packer/os/windows/system.h"
+#include "packer/song/os/windows/system.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,8 @@
 #include "packer/os/locks.h"
 
-#include "packer/base/text.h"
-#include "packer/os/draft.h"
-#include "packer/os/windows/system.h"
+#include "packer/os/atomic_file.h"
+#include "packer/song/base/text.h"
+#include "packer/song/os/windows/system.h"
 
 #include <stdlib.h>
 

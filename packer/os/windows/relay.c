@@ -1,6 +1,6 @@
 #include "packer/os/windows/relay.h"
 
-#include "packer/os/windows/system.h"
+#include "packer/song/os/windows/system.h"
 
 #include <fcntl.h>
 #include <io.h>

@@ -1,0 +1,240 @@
+#include "packer/input/archive.h"
+
+#include "chunkspec/format.h"
+#include "packer/input/archive_kinds.h"
+#include "packer/input/archive_reader.h"
+#include "packer/input/rar.h"
+#include "packer/song/base/path.h"
+#include "packer/song/base/table.h"
+#include "packer/song/source/folder.h"
+#include "packer/song/source/names.h"
+#include "packer/song/text/encoding.h"
+
+#include <archive_entry.h>
+#include <stdio.h>
+
+#define MAX_EXPANDED_SIZE ((uint64_t)32 << 30)
+#define MAX_ENTRIES 2000000u
+
+typedef struct archive_listing {
+    song_archive *archive;
+    archive_place place;
+    song_reporter *reporter;
+    rar_survey rar;
+    lookup_table originals; /* from the name of a RAR5 copy to the offset of its original's in `rar.copies` */
+    lookup_table files;     /* from the name that libarchive gave to the file's index */
+    uint64_t total_size;
+    bpk_error *error;
+} archive_listing;
+
+bpk_result bpki_check_expanded_size(const char *label, const char *name, uint64_t size, uint64_t total,
+                                    bpk_error *error) {
+    if (size > MAX_FILE_SIZE) {
+        return FAIL_IN(error, label, BPK_ERROR_LIMIT,
+                       "%s passes the limit of 4 GiB for one file: leave it out with --exclude", name);
+    }
+    if (total > MAX_EXPANDED_SIZE) {
+        return FAIL_IN(error, label, BPK_ERROR_LIMIT,
+                       "it passes the limit of 32 GiB for one song when expanded (several need --recursive)");
+    }
+    return BPK_OK;
+}
+
+/* Puts back each 0x5C that was the second half of a character before libarchive made it a '/'. */
+static void restore_trail_bytes(char *name, const char *given_encoding) {
+    const char *encoding = given_encoding ? given_encoding : "CP932";
+    for (char *start = name, *slash; (slash = strchr(start, '/')); start = slash + 1) {
+        byte_cursor before = cursor_over(start, (size_t)(slash - start));
+        if (!bpki_is_utf8(before) && !bpki_encoding_fits(before, encoding) &&
+            (given_encoding || !bpki_is_shaped_like_euc_kr(before))) {
+            *slash = '\\';
+            *slash = bpki_encoding_fits(cursor_over(start, before.left + 1), encoding) ? '\\' : '/';
+        }
+    }
+}
+
+static uint64_t stated_size(struct archive_entry *entry) {
+    return archive_entry_size(entry) > 0 ? (uint64_t)archive_entry_size(entry) : 0;
+}
+
+static bpk_result list_file(archive_listing *listing, const char *name, uint32_t entry, uint64_t size) {
+    song_source *entries = &listing->archive->entries;
+    if (listing->place.is_one_song && !bpki_is_excluded(entries->options, name)) {
+        listing->total_size += size;
+        bpk_result result = bpki_check_expanded_size(entries->label, name, size, listing->total_size, listing->error);
+        if (result != BPK_OK) {
+            return result;
+        }
+    }
+    bpki_table_add(&listing->files, name, strlen(name), source_count(entries));
+    source_file file = {.encoding = "", .size = size, .packed = BPK_NO_FILE, .entry = entry};
+    file.disk_name = listing->files.failed ? NULL : bpki_copy_text(name);
+    if (file.disk_name && bpki_os_turns_trail_bytes(listing->archive->reader.archive)) {
+        restore_trail_bytes(file.disk_name, entries->options->encoding);
+    }
+    return bpki_source_add(entries, file, listing->error);
+}
+
+/* The name of the earlier entry that holds this one's bytes, or NULL. */
+static const char *original_of(const archive_listing *listing, struct archive_entry *entry, const char *name) {
+    uint32_t offset = bpki_table_find(&listing->originals, name, strlen(name));
+    return offset == NOT_IN_TABLE ? archive_entry_hardlink(entry) : (const char *)listing->rar.copies.data + offset;
+}
+
+static bpk_result list_copy(archive_listing *listing, const char *name, const char *original) {
+    const song_source *entries = &listing->archive->entries;
+    uint32_t index = bpki_table_find(&listing->files, original, strlen(original));
+    if (index == NOT_IN_TABLE) {
+        return FAIL_IN(listing->error, entries->label, BPK_ERROR_SOURCE,
+                       "%s is a copy of a file that cannot be found in the archive: extract it first", name);
+    }
+    return list_file(listing, name, source_at(entries, index)->entry, source_at(entries, index)->size);
+}
+
+static bpk_result list_entry(archive_listing *listing, struct archive_entry *entry, uint32_t number) {
+    const archive_reader *reader = &listing->archive->reader;
+    const char *name = bpki_os_entry_name(reader->names, reader->archive, entry);
+    if (!name) {
+        return FAIL_IN(listing->error, reader->label, BPK_ERROR_SOURCE,
+                       "an entry's name cannot be read: extract the archive first");
+    }
+    const char *original = original_of(listing, entry, name);
+    if (original) {
+        return list_copy(listing, name, original);
+    }
+    if (archive_entry_filetype(entry) == AE_IFREG) {
+        return list_file(listing, name, number, stated_size(entry));
+    }
+    if (archive_entry_filetype(entry) == AE_IFDIR) {
+        return BPK_OK;
+    }
+    if (bpki_is_excluded(listing->archive->entries.options, name)) {
+        bpki_report_left_out(listing->reporter, name, LEFT_OUT_BY_OPTIONS);
+    } else {
+        bpki_report(listing->reporter, BPK_FINDING_ODD_FILE, name, 0,
+                    "the entry is a link or a device, so it is left out");
+        bpki_report_left_out(listing->reporter, name, "it is a link or a device");
+    }
+    return BPK_OK;
+}
+
+static bpk_result list_entries(archive_listing *listing) {
+    song_archive *archive = listing->archive;
+    archive_reader *reader = &archive->reader;
+    bpk_result result = bpki_archive_reader_open(reader, listing->place.label, archive->span, listing->error);
+    for (uint32_t number = 0; result == BPK_OK; number++) {
+        struct archive_entry *entry;
+        int status = archive_read_next_header(reader->archive, &entry);
+        if (status == ARCHIVE_EOF) {
+            break;
+        }
+        if (status != ARCHIVE_OK && status != ARCHIVE_WARN) {
+            result = bpki_fail_on_archive(reader, listing->error);
+        } else if (number == MAX_ENTRIES) {
+            result = FAIL_IN(listing->error, reader->label, BPK_ERROR_LIMIT,
+                             "the archive passes the limit of %u entries: extract it first", MAX_ENTRIES);
+        } else {
+            archive->is_solid = bpki_may_be_solid(reader->archive);
+            result = list_entry(listing, entry, number);
+        }
+        result = result == BPK_OK ? check_for_cancel(listing->reporter, listing->error) : result;
+    }
+    bool is_gzip = result == BPK_OK && archive_filter_code(reader->archive, 0) == ARCHIVE_FILTER_GZIP;
+    bpki_archive_reader_close(reader);
+    return is_gzip ? bpki_check_gzip(listing->place.label, archive->span, listing->reporter, listing->error) : result;
+}
+
+static bpk_result index_rar_copies(archive_listing *listing) {
+    const byte_buffer *copies = &listing->rar.copies;
+    for (byte_cursor rest = buffer_cursor(copies); rest.left > 0 && !copies->failed;) {
+        const char *name = take_text(&rest);
+        bpki_table_add(&listing->originals, name, strlen(name), (uint32_t)(rest.at - copies->data));
+        take_text(&rest);
+    }
+    return copies->failed || listing->originals.failed ? FAIL_MEMORY(listing->error) : BPK_OK;
+}
+
+static bpk_result survey_rar(archive_listing *listing) {
+    const char *label = listing->place.label;
+    switch (bpki_survey_rar(listing->archive->span, &listing->rar)) {
+    case RAR_CUT_SHORT:
+        return FAIL_AS_CUT_SHORT(listing->error, label);
+    case RAR_WRONG_CHECKSUM:
+        return FAIL_IN(listing->error, label, BPK_ERROR_SOURCE,
+                       "the archive is damaged: an entry does not match its checksum");
+    case RAR_ENCRYPTED:
+        return FAIL_ON_PASSWORD(listing->error, label);
+    default:
+        break;
+    }
+    /* Listing a solid archive expands it, which is no quick way to learn that it is too large. */
+    bool takes_all = listing->place.is_one_song && listing->archive->entries.options->exclude_count == 0;
+    bpk_result result =
+        takes_all ? bpki_check_expanded_size(label, "", 0, listing->rar.expanded_size, listing->error) : BPK_OK;
+    return result == BPK_OK ? index_rar_copies(listing) : result;
+}
+
+/* Only now that the name is decoded is a backslash surely a separator. */
+static bool keep_if_inside(const source_file *file, uint32_t index, void *reporter) {
+    (void)index;
+    char shown[256];
+    (void)snprintf(shown, sizeof shown, "%s", file->name);
+    bpki_turn_backslashes(file->name);
+    bool is_folder = *file->name && file->name[strlen(file->name) - 1] == '/';
+    if (*file->name == '/' || has_drive_letter(file->name) || !bpki_path_tidy(file->name)) {
+        bpki_report(reporter, BPK_FINDING_ODD_FILE, "", 0, "the entry %s points outside the song, so it is left out",
+                    shown);
+        bpki_report_left_out(reporter, shown, "its name points outside the archive");
+        return false;
+    }
+    return *file->name && !is_folder;
+}
+
+static bpk_result find_bytes(song_archive *archive, archive_place place, bpk_error *error) {
+    if (place.entry) {
+        archive->span = (file_span){place.entry->spool, place.entry->spool_offset, place.entry->size};
+    } else {
+        bpk_result result = bpki_os_file_open(place.label, &archive->file, error);
+        if (result != BPK_OK) {
+            bpki_error_locate(error, place.label, 0);
+            return result;
+        }
+        archive->span = (file_span){&archive->file, 0, archive->file.size};
+    }
+    archive->span = bpki_without_zip_comment(archive->span);
+    return BPK_OK;
+}
+
+bpk_result bpki_archive_open(song_archive *archive, archive_place place, const bpk_packer_options *options,
+                             song_reporter *reporter, bpk_error *error) {
+    *archive = (song_archive){.entries = empty_source(place.label, options)};
+    archive->entries.is_tree = true;
+    archive_listing listing = {.archive = archive, .place = place, .reporter = reporter, .error = error};
+    bpk_result result = find_bytes(archive, place, error);
+    if (result == BPK_OK) {
+        result = survey_rar(&listing);
+    }
+    if (result == BPK_OK) {
+        result = list_entries(&listing);
+    }
+    bpki_buffer_free(&listing.rar.copies);
+    bpki_table_free(&listing.originals);
+    bpki_table_free(&listing.files);
+    if (result == BPK_OK) {
+        result = bpki_decode_names(&archive->entries, error);
+    }
+    if (result == BPK_OK) {
+        bpki_source_filter(&archive->entries, keep_if_inside, reporter);
+        bpki_source_sort(&archive->entries);
+    }
+    return result;
+}
+
+void bpki_archive_close(song_archive *archive) {
+    bpki_archive_reader_close(&archive->reader);
+    bpki_source_close(&archive->entries);
+    if (archive->span.file == &archive->file) {
+        bpki_os_file_close(&archive->file);
+    }
+    archive->span.file = NULL;
+}

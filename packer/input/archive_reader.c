@@ -1,0 +1,221 @@
+#include "packer/input/archive_reader.h"
+
+#include "chunkspec/base/cursor.h"
+#include "chunkspec/base/deflate.h"
+#include "packer/input/archive_kinds.h"
+#include "packer/song/base/text.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+/* libarchive reads through these callbacks, so that only os/ has to know how a path is opened. */
+typedef struct archive_input {
+    file_span span;
+    int64_t position;
+    uint8_t piece[1u << 16];
+} archive_input;
+
+static la_ssize_t read_piece(struct archive *archive, void *user, const void **piece) {
+    archive_input *input = user;
+    uint64_t position = (uint64_t)input->position;
+    uint64_t left = position < input->span.size ? input->span.size - position : 0;
+    size_t size = left < sizeof input->piece ? (size_t)left : sizeof input->piece;
+    os_error failure = size > 0 ? read_span(input->span, position, input->piece, size) : 0;
+    if (failure) {
+        archive_set_error(archive, failure, "%s", bpki_os_message(failure));
+        return ARCHIVE_FATAL;
+    }
+    input->position += (int64_t)size;
+    *piece = input->piece;
+    return (la_ssize_t)size;
+}
+
+static la_int64_t seek(struct archive *archive, void *user, la_int64_t offset, int whence) {
+    (void)archive;
+    archive_input *input = user;
+    int64_t base = 0;
+    if (whence != SEEK_SET) {
+        base = whence == SEEK_CUR ? input->position : (int64_t)input->span.size;
+    }
+    if (offset < -base || offset > INT64_MAX - base) {
+        return ARCHIVE_FATAL;
+    }
+    input->position = base + offset;
+    return input->position;
+}
+
+static la_int64_t skip(struct archive *archive, void *user, la_int64_t size) {
+    /* Stopping at the end lets libarchive notice an archive that is cut short. */
+    const archive_input *input = user;
+    la_int64_t left = (la_int64_t)input->span.size - input->position;
+    return size > left || seek(archive, user, size, SEEK_CUR) < 0 ? 0 : size;
+}
+
+static int free_input(struct archive *archive, void *input) {
+    (void)archive;
+    free(input);
+    return ARCHIVE_OK;
+}
+
+/* Gives the archive even if it does not open, since that holds the reason. It is NULL for lack of memory. */
+static bool open_archive(file_span span, void (*support)(struct archive *), const char *options,
+                         struct archive **archive) {
+    archive_input *input = malloc(sizeof *input);
+    *archive = input ? archive_read_new() : NULL;
+    if (!*archive) {
+        free(input);
+        return false;
+    }
+    input->span = span;
+    input->position = 0;
+    support(*archive);
+    archive_read_set_options(*archive, options);
+    archive_read_set_seek_callback(*archive, seek);
+    return archive_read_open2(*archive, input, NULL, read_piece, skip, free_input) == ARCHIVE_OK;
+}
+
+static struct archive *reopen(void *reader, const char *options) {
+    struct archive *archive;
+    if (!open_archive(((archive_reader *)reader)->span, bpki_support_archive_kinds, options, &archive)) {
+        archive_read_free(archive);
+        return NULL;
+    }
+    return archive;
+}
+
+bpk_result bpki_archive_reader_open(archive_reader *reader, const char *label, file_span span, bpk_error *error) {
+    *reader = (archive_reader){.label = label, .span = span, .names = bpki_os_entry_names_begin(reopen, reader)};
+    if (reader->names && open_archive(span, bpki_support_archive_kinds, bpki_os_archive_options, &reader->archive)) {
+        return BPK_OK;
+    }
+    return reader->archive ? bpki_fail_on_archive(reader, error) : FAIL_MEMORY(error);
+}
+
+static void support_bare_gzip(struct archive *reader) {
+    archive_read_support_filter_gzip(reader);
+    archive_read_support_format_raw(reader);
+}
+
+bpk_result bpki_gzip_reader_open(archive_reader *reader, const char *label, file_span span, bpk_error *error) {
+    *reader = (archive_reader){.label = label, .span = span};
+    struct archive_entry *entry;
+    if (open_archive(span, support_bare_gzip, NULL, &reader->archive) &&
+        archive_read_next_header(reader->archive, &entry) == ARCHIVE_OK) {
+        return BPK_OK;
+    }
+    return reader->archive ? bpki_fail_on_archive(reader, error) : FAIL_MEMORY(error);
+}
+
+void bpki_archive_reader_close(archive_reader *reader) {
+    archive_read_free(reader->archive);
+    if (reader->names) {
+        bpki_os_entry_names_end(reader->names);
+    }
+    *reader = (archive_reader){0};
+}
+
+static bool needs_password(struct archive *archive, const char *said) {
+    /* Asking an archive of no known format crashes libarchive 3.6. */
+    return (archive_format(archive) && archive_read_has_encrypted_entries(archive) > 0) ||
+           contains_in_any_case(said, "encrypt") || contains_in_any_case(said, "passphrase");
+}
+
+static bool may_be_intact(const archive_reader *reader, const char *said) {
+    /* libarchive fails on many whole RAR archives, in any words. Real damage to their frame is found before. */
+    int format = archive_format(reader->archive);
+    return format == ARCHIVE_FORMAT_RAR || format == ARCHIVE_FORMAT_RAR_V5 || contains_in_any_case(said, "support") ||
+           contains_in_any_case(said, "codec") || contains_in_any_case(said, "convert");
+}
+
+bpk_result bpki_fail_on_archive(const archive_reader *reader, bpk_error *error) {
+    const char *label = reader->label, *said = archive_error_string(reader->archive);
+    if (archive_errno(reader->archive) == ENOMEM) {
+        return FAIL_IN(error, label, BPK_ERROR_MEMORY, "out of memory");
+    }
+    said = said ? said : "truncated";
+    if (needs_password(reader->archive, said)) {
+        return FAIL_ON_PASSWORD(error, label);
+    }
+    if (contains_in_any_case(said, "solid") && archive_format(reader->archive) == ARCHIVE_FORMAT_RAR) {
+        return FAIL_IN(error, label, BPK_ERROR_SOURCE, "solid RAR4 archives cannot be read: extract it first");
+    }
+    int length = (int)strcspn(said, "\n");
+    if (may_be_intact(reader, said)) {
+        return FAIL_IN(error, label, BPK_ERROR_SOURCE, "the archive cannot be read (%.*s): extract it first", length,
+                       said);
+    }
+    /* libarchive does not recognise a zip whose end is missing, which is what a broken download leaves. */
+    bool is_unknown = contains_in_any_case(said, "unrecognized archive format");
+    if (is_unknown && !bpki_starts_like_an_archive(reader->span)) {
+        return FAIL_IN(error, label, BPK_ERROR_SOURCE, "this is not a pack, nor a " ARCHIVE_KINDS " that can be read");
+    }
+    if (is_unknown || contains_in_any_case(said, "truncated")) {
+        return FAIL_AS_CUT_SHORT(error, label);
+    }
+    return FAIL_IN(error, label, BPK_ERROR_SOURCE, "the archive is damaged (%.*s)", length, said);
+}
+
+#define TRAILER_SIZE 8u
+
+/* Both are as gzip states them: modulo 2^32. */
+typedef struct gzip_sums {
+    uint32_t checksum, size;
+} gzip_sums;
+
+static bpk_result sum_contents(const archive_reader *reader, const song_reporter *reporter, gzip_sums *sums,
+                               bpk_error *error) {
+    uint8_t piece[1u << 16];
+    bpk_result result = BPK_OK;
+    while (result == BPK_OK) {
+        la_ssize_t size = archive_read_data(reader->archive, piece, sizeof piece);
+        if (size <= 0) {
+            return size == 0 ? BPK_OK : bpki_fail_on_archive(reader, error);
+        }
+        sums->checksum = bpki_crc32(sums->checksum, piece, (size_t)size);
+        sums->size += (uint32_t)size;
+        result = check_for_cancel(reporter, error);
+    }
+    return result;
+}
+
+bpk_result bpki_check_gzip(const char *label, file_span span, const song_reporter *reporter, bpk_error *error) {
+    uint8_t trailer[TRAILER_SIZE];
+    if (read_span(span, span.size - TRAILER_SIZE, trailer, sizeof trailer) != 0) {
+        return FAIL_AS_CUT_SHORT(error, label);
+    }
+    archive_reader reader;
+    gzip_sums sums = {0};
+    bpk_result result = bpki_gzip_reader_open(&reader, label, span, error);
+    if (result == BPK_OK) {
+        result = sum_contents(&reader, reporter, &sums, error);
+    }
+    bpki_archive_reader_close(&reader);
+    byte_cursor stated = cursor_over(trailer, sizeof trailer);
+    uint32_t checksum = take_u32(&stated), size = take_u32(&stated);
+    /* Another size means padding, or several files joined, whose last trailer speaks only for the last. */
+    if (result == BPK_OK && size == sums.size && checksum != sums.checksum) {
+        return FAIL_IN(error, label, BPK_ERROR_SOURCE, "the archive is damaged: it does not match its checksum");
+    }
+    return result;
+}
+
+#define END_RECORD_SIZE 22u
+#define COMMENT_SIZE_OFFSET 20u
+
+file_span bpki_without_zip_comment(file_span span) {
+    uint8_t tail[END_RECORD_SIZE + UINT16_MAX];
+    size_t size = span.size < sizeof tail ? (size_t)span.size : sizeof tail;
+    bool is_zip = read_span(span, 0, tail, 2) == 0 && memcmp(tail, "PK", 2) == 0;
+    if (!is_zip || read_span(span, span.size - size, tail, size) != 0) {
+        return span;
+    }
+    for (size_t comment_size = 0; comment_size + END_RECORD_SIZE <= size; comment_size++) {
+        const uint8_t *record = tail + size - comment_size - END_RECORD_SIZE;
+        byte_cursor stated = cursor_over(record + COMMENT_SIZE_OFFSET, 2);
+        if (memcmp(record, "PK\5\6", 4) == 0 && take_u16(&stated) == comment_size) {
+            span.size -= comment_size;
+            break;
+        }
+    }
+    return span;
+}

@@ -1,0 +1,239 @@
+#include "packer/input/archive_songs.h"
+
+#include "packer/input/archive_fetch.h"
+#include "packer/input/archive_kinds.h"
+#include "packer/song/base/path.h"
+#include "packer/song/source/chart_spelling.h"
+#include "packer/song/source/folder.h"
+#include "packer/song/source/names.h"
+#include "packer/song/source/song_rules.h"
+
+#include <stdlib.h>
+
+static bpk_result select_entries(const song_source *entries, const char *root, song_bounds bounds, song_source *song,
+                                 const song_reporter *reporter, bpk_error *error) {
+    bpk_result result = BPK_OK;
+    uint64_t total = 0;
+    for (uint32_t i = bpki_source_search(entries, root);
+         i < source_count(entries) && lies_in(source_at(entries, i)->name, root) && result == BPK_OK; i++) {
+        source_file file = *source_at(entries, i);
+        const char *name = file.name + strlen(root);
+        if (is_foreign(bounds, name)) {
+            continue;
+        }
+        if (bpki_is_excluded(song->options, name)) {
+            put_text(&song->left_out, name);
+            bpki_report_left_out(reporter, name, LEFT_OUT_BY_OPTIONS);
+            continue;
+        }
+        total += file.size;
+        result = bpki_check_expanded_size(song->label, name, file.size, total, error);
+        if (result == BPK_OK) {
+            file.name = NULL;
+            file.disk_name = bpki_copy_text(file.disk_name);
+            result = bpki_source_add(song, file, error);
+        }
+    }
+    return result;
+}
+
+static bool keep_if_named(const source_file *file, uint32_t index, void *reporter) {
+    (void)index;
+    if (!bpki_path_stays_inside(file->name) || !bpki_path_stays_inside(file->disk_name)) {
+        bpki_report(reporter, BPK_FINDING_ODD_FILE, file->name, 0, "has no name inside the song, so it is left out");
+        bpki_report_left_out(reporter, file->name, "its name points outside the song");
+        return false;
+    }
+    return true;
+}
+
+/* Each song's names are decoded anew: its charts can now be asked, and its neighbours may have another encoding. */
+static bpk_result name_entries(song_source *song, const char *root, song_reporter *reporter, bpk_error *error) {
+    bpk_result result = bpki_decode_names(song, error);
+    if (result != BPK_OK) {
+        return result;
+    }
+    for (uint32_t i = 0; i < source_count(song); i++) {
+        source_file *file = source_at(song, i);
+        bpki_turn_backslashes(file->name);
+        if (bpki_path_tidy(file->name)) {
+            bpki_drop_folders(file->name, root, strlen(root));
+            bpki_drop_folders(file->disk_name, root, strlen(root));
+        }
+    }
+    bpki_source_filter(song, keep_if_named, reporter);
+    return bpki_make_names_unique(song, reporter, error);
+}
+
+static bool has_macos_folder(const song_source *entries) {
+    uint32_t first = bpki_source_search(entries, MACOS_FOLDER);
+    const char *name = first < source_count(entries) ? source_at(entries, first)->name : "";
+    return lies_in(name, MACOS_FOLDER) && !bpki_is_excluded(entries->options, name);
+}
+
+bpk_result bpki_take_archived_song(song_archive *archive, const char *root, song_bounds bounds, song_source *song,
+                                   song_reporter *reporter, bpk_error *error) {
+    song->has_macos_folder = *root && has_macos_folder(&archive->entries);
+    bpk_result result = select_entries(&archive->entries, root, bounds, song, reporter, error);
+    if (result == BPK_OK) {
+        result = bpki_archive_fetch(archive, song, song->lasting_archive ? bpki_is_chart_name : NULL, reporter, error);
+    }
+    return result == BPK_OK ? name_entries(song, root, reporter, error) : result;
+}
+
+void bpki_report_outside_songs(const song_archive *archive, const char *name, song_reporter *reporter) {
+    if (!bpki_is_sidecar(name) && !bpki_is_excluded(archive->entries.options, name)) {
+        bpki_report(reporter, BPK_FINDING_ODD_FILE, name, 0, "lies outside the song's folder, so it is left out");
+    }
+    bpki_report_left_out(reporter, name, OUTSIDE_SONGS);
+}
+
+typedef struct song_census {
+    char *first_root;                   /* malloc's */
+    uint32_t song_count, archive_count; /* the second, of those that lie in no song */
+} song_census;
+
+static bpk_result count_songs(const song_source *entries, song_census *census, bpk_error *error) {
+    song_finder finder = {0};
+    for (uint32_t i = 0; i < source_count(entries); i++) {
+        bpki_songs_note_file(&finder, source_at(entries, i)->name);
+    }
+    /* The files are sorted, so those of one song stand together. */
+    const char *latest = NULL;
+    size_t root_length = 0;
+    for (uint32_t i = 0; i < source_count(entries); i++) {
+        const char *name = source_at(entries, i)->name;
+        if (latest && strncmp(name, latest, root_length) == 0) {
+            continue;
+        }
+        latest = bpki_songs_find(&finder, name, &root_length) ? name : NULL;
+        if (latest && census->song_count++ == 0) {
+            census->first_root = bpki_copy_start(name, root_length);
+        }
+        census->archive_count += !latest && bpki_is_archive_name(name);
+    }
+    return bpki_songs_close(&finder, error);
+}
+
+/* The folders that wrap all of an archive with no chart. Gives malloc's memory, or NULL. */
+static char *find_wrapping(const song_source *entries) {
+    const char *first = NULL;
+    size_t length = 0;
+    for (uint32_t i = 0; i < source_count(entries); i++) {
+        const char *name = source_at(entries, i)->name;
+        if (bpki_is_sidecar(name)) {
+            continue;
+        }
+        if (!first) {
+            first = name;
+            length = folder_length_of(name);
+        }
+        while (length > 0 && (strncmp(name, first, length) != 0 || first[length - 1] != '/')) {
+            length--;
+        }
+    }
+    return bpki_copy_start(first ? first : "", length);
+}
+
+static bool is_named_as_folder(const char *text, const char *folder, size_t length) {
+    char *name = bpki_copy_start(folder, length);
+    bool is_named = false;
+    for (; name && *text && !is_named; text++) {
+        const char *rest = after_word(text + 1, name);
+        is_named = (*text == ' ' || *text == '"') && rest && (*rest == '/' || *rest == '\\');
+    }
+    free(name);
+    return is_named;
+}
+
+/* A folder that the song's charts name, as in "#BMP01 bga/film.mpg", is no mere wrapping. */
+static bpk_result keep_named_folder(const song_source *song, char *wrapping, bpk_error *error) {
+    byte_buffer charts = {0};
+    bpk_result result = BPK_OK;
+    for (uint32_t i = 0; i < source_count(song) && *wrapping && result == BPK_OK; i++) {
+        result = bpki_read_chart_text(song, source_at(song, i), &charts, error);
+    }
+    char *text = bpki_finish_text(&charts);
+    for (char *folder = wrapping; text && *folder; folder = strchr(folder, '/') + 1) {
+        if (is_named_as_folder(text, folder, strcspn(folder, "/"))) {
+            *folder = '\0';
+            break;
+        }
+    }
+    result = text ? result : FAIL_MEMORY(error);
+    free(text);
+    return result;
+}
+
+static bpk_result find_only_song(const song_source *entries, const song_source *target, char **root, bpk_error *error) {
+    bool is_addition = target->is_addition;
+    song_census census = {0};
+    bpk_result result = count_songs(entries, &census, error);
+    *root = census.first_root;
+    if (result != BPK_OK) {
+        return result;
+    }
+    const char *advice = is_addition ? "extract it first" : "use --recursive to pack each";
+    if (census.song_count > 1) {
+        return FAIL_IN(error, entries->label, BPK_ERROR_SOURCE, "the archive holds %u songs: %s", census.song_count,
+                       advice);
+    }
+    if (census.song_count == 0 && census.archive_count > 0) {
+        return FAIL_IN(error, entries->label, BPK_ERROR_SOURCE, "the archive holds no chart, but other archives: %s",
+                       advice);
+    }
+    if (census.song_count == 0 && (!is_addition || source_count(entries) == 0)) {
+        return FAIL_IN(error, entries->label, BPK_ERROR_SOURCE, "the archive holds " NO_CHART);
+    }
+    if (census.song_count == 0) {
+        *root = find_wrapping(entries);
+    }
+    if (!*root) {
+        return FAIL_MEMORY(error);
+    }
+    return census.song_count == 0 ? keep_named_folder(target, *root, error) : BPK_OK;
+}
+
+static bpk_result take_only_song(song_archive *archive, const song_source *target, song_source *song,
+                                 song_reporter *reporter, bpk_error *error) {
+    const song_source *entries = &archive->entries;
+    char *root;
+    bpk_result result = find_only_song(entries, target, &root, error);
+    for (uint32_t i = 0; i < source_count(entries) && result == BPK_OK; i++) {
+        if (!lies_in(source_at(entries, i)->name, root)) {
+            bpki_report_outside_songs(archive, source_at(entries, i)->name, reporter);
+        }
+    }
+    if (result == BPK_OK) {
+        result = bpki_take_archived_song(archive, root, (song_bounds){0}, song, reporter, error);
+    }
+    free(root);
+    return result;
+}
+
+bpk_result bpki_list_archived_song(song_source *source, const char *path, song_reporter *reporter, bpk_error *error) {
+    /* The song is listed apart from the files that the source may have already, but into the same spool. */
+    song_source song = empty_source(path, source->options);
+    song.spool = source->spool;
+    song.lasting_archive = source->lasting_archive;
+    const char *subject = reporter->source;
+    reporter->source = path;
+    song_archive passing, *archive = source->lasting_archive ? source->lasting_archive : &passing;
+    archive_place place = {.label = path, .is_one_song = true};
+    bpk_result result = bpki_archive_open(archive, place, source->options, reporter, error);
+    if (result == BPK_OK) {
+        result = take_only_song(archive, source, &song, reporter, error);
+    }
+    if (!source->lasting_archive) {
+        bpki_archive_close(archive);
+    }
+    reporter->source = subject;
+    source->has_macos_folder = song.has_macos_folder;
+    source->spool = song.spool;
+    song.spool = NULL;
+    if (result == BPK_OK) {
+        result = bpki_source_move_files(source, &song, error);
+    }
+    bpki_source_close(&song);
+    return result;
+}

@@ -1,0 +1,48 @@
+#include "packer/input/open.h"
+
+#include "packer/input/archive_songs.h"
+#include "packer/song/os/paths.h"
+#include "packer/song/source/folder.h"
+#include "packer/song/source/names.h"
+#include "packer/song/source/song_rules.h"
+#include "packer/song/source/survey.h"
+
+static bpk_result open_folder(song_source *source, const char *output, song_reporter *reporter, bpk_error *error) {
+    bpk_result result = bpki_require_song_folder(source->label, error);
+    if (result == BPK_OK) {
+        result = bpki_list_path(source, source->label, output, reporter, error);
+    }
+    return result == BPK_OK ? bpki_decode_names(source, error) : result;
+}
+
+/* A file that was asked for by name has to be a pack or an archive, so its contents can decide which. */
+static bpk_result open_file(song_source *source, song_reporter *reporter, bpk_error *error) {
+    if (bpki_is_chart_name(bpki_disk_base_name(source->label))) {
+        return FAIL_IN(error, source->label, BPK_ERROR_SOURCE,
+                       "this is one chart: give the folder that holds it, or use `bmspack add` to put it in a pack");
+    }
+    bpk_result result = bpki_list_pack(source, error);
+    if (result != BPK_ERROR_NOT_A_PACK) {
+        return result;
+    }
+    result = bpki_list_archived_song(source, source->label, reporter, error);
+    if (result == BPK_ERROR_SOURCE && bpk_packer_detect_pack(source->label, NULL) == BPK_OK) {
+        return FAIL_IN(error, source->label, BPK_ERROR_CORRUPT,
+                       "the pack is damaged: `bmspack unpack` saves its files");
+    }
+    return result;
+}
+
+bpk_result bpki_source_open(song_source *source, const char *output, song_reporter *reporter, bpk_error *error) {
+    os_status status;
+    os_error failure = bpki_os_status(source->label, &status);
+    if (failure) {
+        return FAIL_TO_OPEN(error, source->label, failure);
+    }
+    if (status.kind == OS_DEVICE) {
+        return FAIL_IN(error, source->label, BPK_ERROR_SOURCE, "this is not a folder, an archive or a pack");
+    }
+    bpk_result result =
+        status.kind == OS_FOLDER ? open_folder(source, output, reporter, error) : open_file(source, reporter, error);
+    return result == BPK_OK ? bpki_make_names_unique(source, reporter, error) : result;
+}

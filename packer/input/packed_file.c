@@ -1,0 +1,94 @@
+#include "packer/input/packed_file.h"
+
+#include <bmspack/media.h>
+
+#include "packer/input/png_writer.h"
+#include "packer/song/media/wav.h"
+#include "runtime/media/restore.h"
+#include "runtime/pack/pack.h"
+
+#include <stdlib.h>
+
+#define PIECE_FRAMES 2048u
+
+static bpk_result take_into_buffer(void *buffer, const uint8_t *data, size_t size, bpk_error *error) {
+    put_bytes(buffer, data, size);
+    return buffer_result(buffer, error);
+}
+
+byte_sink bpki_buffer_sink(byte_buffer *buffer) {
+    return (byte_sink){take_into_buffer, buffer};
+}
+
+const char *bpk_export_extension(const bpk_pack *pack, bpk_file_id file) {
+    const pack_file *stored;
+    if (bpki_pack_content(pack, file, &stored, NULL) != BPK_OK || stored->record.restore != RESTORE_NONE) {
+        return NULL;
+    }
+    return stored->info.kind == BPK_FILE_SOUND ? ".wav" : ".png";
+}
+
+static bpk_result send_frames(const bpk_pack *pack, bpk_file_id file, byte_sink sink, bpk_error *error) {
+    int16_t piece[PIECE_FRAMES * MAX_SOUND_CHANNELS];
+    bpk_stream *stream;
+    bpk_result result = bpk_stream_open(pack, file, BPK_SAMPLES_S16, &stream, error);
+    for (size_t count = PIECE_FRAMES; result == BPK_OK && count == PIECE_FRAMES;) {
+        result = bpk_stream_read(stream, piece, PIECE_FRAMES, &count, error);
+        if (result == BPK_OK) {
+            result = sink.take(sink.user, (const uint8_t *)piece,
+                               count * pack->files[file].info.channels * sizeof *piece, error);
+        }
+    }
+    bpk_stream_close(stream);
+    return result;
+}
+
+static bpk_result send_image(const bpk_pack *pack, bpk_file_id file, bool as_png, byte_sink sink, bpk_error *error) {
+    const bpk_file_info *info = &pack->files[file].info;
+    size_t size = (size_t)info->decoded_size;
+    uint8_t *pixels = bpki_allocate(NULL, size, 1, error);
+    bpk_result result = pixels ? bpk_image_decode(pack, file, 0, pixels, size, error) : BPK_ERROR_MEMORY;
+    if (result == BPK_OK) {
+        result = as_png ? bpki_send_png(pixels, info->width, info->height, sink, error)
+                        : sink.take(sink.user, pixels, size, error);
+    }
+    free(pixels);
+    return result;
+}
+
+bpk_result bpki_export_decoded(const bpk_pack *pack, bpk_file_id file, byte_sink sink, bpk_error *error) {
+    const bpk_file_info *info = &pack->files[file].info;
+    if (info->kind != BPK_FILE_SOUND && info->kind != BPK_FILE_IMAGE) {
+        return FAIL_IN(error, info->name, BPK_ERROR_ARGUMENT,
+                       "the file is not a sound or an image that bmspack decodes");
+    }
+    return info->kind == BPK_FILE_SOUND ? send_frames(pack, file, sink, error)
+                                        : send_image(pack, file, false, sink, error);
+}
+
+bpk_result bpki_export_file(const bpk_pack *pack, bpk_file_id file, byte_sink sink, bpk_error *error) {
+    const bpk_file_info *info = &pack->files[file].info;
+    if (!bpk_export_extension(pack, file)) {
+        return bpki_file_restore(pack, file, sink, error);
+    }
+    if (info->kind != BPK_FILE_SOUND) {
+        return send_image(pack, file, true, sink, error);
+    }
+    bpk_result result = bpki_send_wav_header(info->sample_rate, info->channels, info->frame_count, sink, error);
+    return result == BPK_OK ? send_frames(pack, file, sink, error) : result;
+}
+
+bpk_result bpk_export_file(const bpk_pack *pack, bpk_file_id file, uint32_t flags, bpk_send_fn send, void *user,
+                           bpk_error *error) {
+    if (flags & ~BPK_EXPORT_DECODED) {
+        return FAIL_UNKNOWN_FLAGS(error);
+    }
+    const pack_file *stored;
+    bpk_result result = bpki_pack_content(pack, file, &stored, error);
+    if (result != BPK_OK) {
+        return result;
+    }
+    byte_sink sink = {send, user};
+    return flags & BPK_EXPORT_DECODED ? bpki_export_decoded(pack, file, sink, error)
+                                      : bpki_export_file(pack, file, sink, error);
+}

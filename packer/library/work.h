@@ -1,0 +1,41 @@
+/* Something to do with each song of a library. */
+#ifndef BPKI_WORK_H
+#define BPKI_WORK_H
+
+#include "packer/library/log.h"
+#include "packer/library/scan/disk_map.h"
+
+/* A folder or an archive on the disk. */
+typedef struct library_item {
+    uint32_t site; /* in the disk's map */
+    const char *path;
+    song_bounds bounds; /* of a folder */
+} library_item;
+
+typedef struct library_song {
+    song_source *source; /* listed and sorted, as by bpki_source_open() */
+    song_reporter *reporter;
+    const library_item *item;
+    /* Its path in the item, and the same without the extensions of archives. Both are "" for an item's main song. */
+    const char *inner, *inner_stem;
+} library_song;
+
+typedef struct library_work {
+    void *user;
+    /* On a worker's thread. Whatever it appends to `result` is handed to `ended`. */
+    bpk_result (*work_on)(void *user, const library_song *song, byte_buffer *result, bpk_error *error);
+    /* On the calling thread, after the song's findings. Also for a song or an archive that could not be opened. */
+    void (*ended)(void *user, const song_ending *ending);
+    bool tells_all; /* for each song's reporter */
+
+    /* These may be NULL. */
+    /* Whether the file at `path` is the work's own output, and so neither a stray nor part of a song. Any thread. */
+    bool (*is_output)(void *user, const char *path);
+    /* First of all for an item, on a worker's thread. If it returns true, it has logged all there is to say of it. */
+    bool (*recalls)(void *user, const library_item *item, byte_buffer *log);
+    /* On the calling thread: before all that is said of an item, and for each of its files that is left out. */
+    void (*turns_to)(void *user, uint32_t site);
+    void (*left_out)(void *user, const char *path, const char *reason);
+} library_work;
+
+#endif

@@ -1,0 +1,186 @@
+#include "packer/mount/open_packs.h"
+
+#include "packer/input/packed_file.h"
+#include "packer/input/salvage/salvage.h"
+#include "packer/pack/unpack/names.h"
+#include "packer/song/base/blame.h"
+#include "packer/song/base/text.h"
+#include "packer/song/media/wav.h"
+#include "runtime/pack/pack.h"
+
+#include <stdlib.h>
+
+static bool is_same_edition(const os_status *a, const os_status *b) {
+    return is_same_file(a, b) && a->size == b->size && a->change_stamp == b->change_stamp;
+}
+
+bool bpki_edition_is_current(const pack_edition *edition) {
+    os_status status;
+    return bpki_os_status(edition->path, &status) == 0 && is_same_edition(&status, &edition->status);
+}
+
+static void report_once(const pack_shelf *shelf, pack_edition *edition, const char *outcome, bpk_error *fault) {
+    if (!edition->has_been_reported) {
+        bpki_error_move_to_pack(fault, edition->path);
+        song_reporter reporter = {.listener = shelf->listener, .source = edition->path};
+        bpki_report(&reporter, BPK_FINDING_UNDECODABLE, "", 0, "%s: %s", outcome, fault->message);
+    }
+    edition->has_been_reported = true;
+}
+
+static bpk_result take_and_count(void *count, const uint8_t *data, size_t size, bpk_error *error) {
+    (void)data;
+    (void)error;
+    *(uint64_t *)count += size;
+    return BPK_OK;
+}
+
+/* An instant pack's media are shown as WAV and PNG. A file that fails here fails again when it is read. */
+static void measure_exported(song_source *source) {
+    for (uint32_t id = 0; id < source_count(source); id++) {
+        if (!bpk_export_extension(source->pack, id)) {
+            continue;
+        }
+        const bpk_file_info *info = bpk_file_get_info(source->pack, id);
+        uint64_t size = 0;
+        byte_sink counter = {take_and_count, &size};
+        if (info->kind == BPK_FILE_SOUND) {
+            (void)bpki_send_wav_header(info->sample_rate, info->channels, info->frame_count, counter, NULL);
+            size += info->decoded_size;
+        } else {
+            (void)bpki_export_file(source->pack, id, counter, NULL);
+        }
+        source_at(source, id)->size = size > 0 ? size : 1;
+    }
+}
+
+static bpk_result list_song(song_source *source, bpk_error *damage, bpk_error *error) {
+    bpk_result result = bpki_pack_salvage(source->label, &source->pack, damage, error);
+    if (result == BPK_OK) {
+        /* Copying over a mapped pack would end the process. */
+        source->pack->reader->input = without_mapping(source->pack->reader->input);
+        result = bpki_list_pack(source, error);
+    }
+    if (result == BPK_OK) {
+        result = bpki_vet_names(source, error);
+    }
+    if (result == BPK_OK) {
+        song_reporter silent = {.listener = source->options, .source = source->label, .muted = true};
+        result = bpki_choose_names(source, (name_rules){.max_length = OS_MAX_NAME_LENGTH}, &silent, error);
+    }
+    if (result == BPK_OK) {
+        measure_exported(source);
+    }
+    return result;
+}
+
+static os_error load_song(const pack_shelf *shelf, pack_edition *edition, song_source *source) {
+    bpk_error damage, fault;
+    bpk_result result = list_song(source, &damage, &fault);
+    /* Asked afterwards, so that what was opened cannot be a later edition. */
+    if (!bpki_edition_is_current(edition)) {
+        return OS_STALE_NODE;
+    }
+    if (result == BPK_ERROR_MEMORY) {
+        return ENOMEM;
+    }
+    edition->is_readable = result == BPK_OK;
+    if (result != BPK_OK) {
+        report_once(shelf, edition, "it is passed over", &fault);
+        return EIO;
+    }
+    if (damage.result != BPK_OK) {
+        report_once(shelf, edition, "the pack is damaged, and what can be saved is shown", &damage);
+    }
+    return 0;
+}
+
+static void close_song(pack_shelf *shelf, open_song *song) {
+    recency_remove(&shelf->songs, &song->link);
+    edition_at(shelf, song->edition)->song = NULL;
+    bpki_source_close(&song->source);
+    free(song);
+}
+
+static os_error open_edition(pack_shelf *shelf, uint32_t number) {
+    pack_edition *edition = edition_at(shelf, number);
+    open_song *song = malloc(sizeof *song);
+    if (!song) {
+        return ENOMEM;
+    }
+    *song = (open_song){.edition = number, .source = empty_source(edition->path, shelf->listener)};
+    edition->song = song;
+    recency_append(&shelf->songs, &song->link);
+    os_error failure = load_song(shelf, edition, &song->source);
+    if (failure) {
+        close_song(shelf, song);
+        return failure;
+    }
+    for (open_song *idle; shelf->songs.count > MAX_OPEN_PACKS && (idle = recency_oldest_unused(&shelf->songs));) {
+        close_song(shelf, idle);
+    }
+    return 0;
+}
+
+os_error bpki_shelf_open(pack_shelf *shelf, uint32_t number, open_song **song) {
+    os_error failure = edition_at(shelf, number)->song ? 0 : open_edition(shelf, number);
+    *song = edition_at(shelf, number)->song;
+    if (*song) {
+        recency_renew(&shelf->songs, &(*song)->link);
+    }
+    return failure;
+}
+
+static os_error add_edition(pack_shelf *shelf, byte_cursor key, pack_edition edition, uint32_t *number) {
+    *number = (uint32_t)ITEM_COUNT(shelf->editions, pack_edition);
+    if (edition.path && bpki_buffer_reserve(&shelf->editions, sizeof edition)) {
+        bpki_table_add(&shelf->numbers, key.at, key.left, *number);
+    }
+    if (!edition.path || shelf->editions.failed || shelf->numbers.failed) {
+        free(edition.path);
+        return ENOMEM;
+    }
+    put_bytes(&shelf->editions, &edition, sizeof edition);
+    return 0;
+}
+
+/* Its summary is quickly read, and vouches for nearly every pack. */
+static os_error try_edition(pack_shelf *shelf, uint32_t number) {
+    pack_edition *edition = edition_at(shelf, number);
+    bpk_summary *summary;
+    if (!edition->has_been_reported && bpk_summary_open_file(edition->path, NULL, &summary, NULL) == BPK_OK) {
+        bpk_summary_close(summary);
+        edition->is_readable = true;
+        return 0;
+    }
+    return bpki_shelf_open(shelf, number, &(open_song *){NULL}) == ENOMEM ? ENOMEM : 0;
+}
+
+os_error bpki_shelf_note(pack_shelf *shelf, const char *path, const os_status *status, uint64_t folder_inode,
+                         uint32_t *number) {
+    byte_buffer key = {0};
+    put_u64(&key, status->number);
+    put_u64(&key, status->size);
+    put_u64(&key, status->change_stamp);
+    put_text(&key, path);
+    os_error failure = key.failed ? ENOMEM : 0;
+    *number = failure ? NOT_IN_TABLE : bpki_table_find(&shelf->numbers, key.data, key.size);
+    if (!failure && *number == NOT_IN_TABLE) {
+        pack_edition edition = {.path = bpki_copy_text(path), .status = *status, .folder_inode = folder_inode};
+        failure = add_edition(shelf, buffer_cursor(&key), edition, number);
+    }
+    bpki_buffer_free(&key);
+    return failure || edition_at(shelf, *number)->is_readable ? failure : try_edition(shelf, *number);
+}
+
+void bpki_shelf_close(pack_shelf *shelf) {
+    for (uint32_t i = 0; i < ITEM_COUNT(shelf->editions, pack_edition); i++) {
+        pack_edition *edition = edition_at(shelf, i);
+        if (edition->song) {
+            close_song(shelf, edition->song);
+        }
+        free(edition->path);
+    }
+    bpki_buffer_free(&shelf->editions);
+    bpki_table_free(&shelf->numbers);
+}

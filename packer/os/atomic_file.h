@@ -1,0 +1,27 @@
+/* A file that is written out of sight, and then takes its name in one step. */
+#ifndef BPKI_ATOMIC_FILE_H
+#define BPKI_ATOMIC_FILE_H
+
+#include "packer/song/os/files.h"
+
+/* Of a draft that has to have a name. No such file is ever part of a song. */
+#define TEMPORARY_EXTENSION ".bmspack-tmp"
+
+struct os_folder;
+typedef struct os_draft os_draft;
+
+/* `path` is relative to `folder`, which must outlive the draft; or for NULL to the working folder. The draft is NULL
+ * after a failure. */
+os_error bpki_os_draft_open(const struct os_folder *folder, const char *path, os_draft **draft);
+
+/* For writing, and for reading back. */
+os_file *bpki_os_draft_file(os_draft *draft);
+
+/* Replaces whatever has the path, after flushing to the disk if `durable`. Fails with EBUSY where a file that is open
+ * cannot be replaced, even if it is this process that has it open. */
+os_error bpki_os_draft_publish(os_draft *draft, bool durable);
+
+/* Leaves no trace of a draft that was not published. Takes NULL too. */
+void bpki_os_draft_close(os_draft *draft);
+
+#endif

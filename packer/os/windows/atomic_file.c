@@ -1,0 +1,99 @@
+#include "packer/os/atomic_file.h"
+
+#include "packer/song/os/windows/system.h"
+
+#include <stdlib.h>
+
+/* Virus scanners and indexers open a new file for a moment. */
+#define RENAME_ATTEMPTS 10
+#define RENAME_PAUSE_MS 50
+
+struct os_draft {
+    os_file file;
+    wchar_t *path;
+    wchar_t *temporary; /* NULL once it is published */
+    bool is_open, is_doomed;
+};
+
+/* A doomed file is deleted when it is closed, so it leaves nothing behind even if the process is killed. */
+static bool set_doomed(const os_draft *draft, bool doomed) {
+    FILE_DISPOSITION_INFO disposition = {doomed};
+    return SetFileInformationByHandle(handle_of(&draft->file), FileDispositionInfo, &disposition, sizeof disposition);
+}
+
+static os_error create_beside_path(os_draft *draft) {
+    const wchar_t *separator = wcsrchr(draft->path, '\\');
+    if (!separator) {
+        return ENOENT;
+    }
+    size_t folder_length = (size_t)(separator - draft->path) + 1;
+    return bpki_windows_create_temporary(draft->path, folder_length, FILE_ATTRIBUTE_NORMAL, &draft->file,
+                                         &draft->temporary);
+}
+
+os_error bpki_os_draft_open(const struct os_folder *folder, const char *path, os_draft **draft) {
+    *draft = NULL;
+    os_draft *opened = calloc(1, sizeof *opened);
+    if (!opened) {
+        return ENOMEM;
+    }
+    opened->path = folder ? bpki_windows_join(folder->path, path) : bpki_os_wide_path(path);
+    os_error failure = opened->path ? create_beside_path(opened) : errno;
+    if (failure) {
+        bpki_os_draft_close(opened);
+        return failure;
+    }
+    opened->is_open = true;
+    opened->is_doomed = set_doomed(opened, true);
+    *draft = opened;
+    return 0;
+}
+
+os_file *bpki_os_draft_file(os_draft *draft) {
+    return &draft->file;
+}
+
+static os_error rename_into_place(const os_draft *draft, bool durable) {
+    DWORD flags = MOVEFILE_REPLACE_EXISTING | (durable ? MOVEFILE_WRITE_THROUGH : 0);
+    os_error failure = failure_of(MoveFileExW(draft->temporary, draft->path, flags));
+    if (failure != EACCES) {
+        return failure;
+    }
+    /* Windows denies access to a file that is merely open, too. */
+    DWORD attributes = GetFileAttributesW(draft->path);
+    bool is_replaceable = !(attributes & (FILE_ATTRIBUTE_READONLY | FILE_ATTRIBUTE_DIRECTORY));
+    return is_replaceable ? EBUSY : EACCES;
+}
+
+os_error bpki_os_draft_publish(os_draft *draft, bool durable) {
+    if ((durable && !FlushFileBuffers(handle_of(&draft->file))) || (draft->is_doomed && !set_doomed(draft, false))) {
+        return bpki_windows_failure();
+    }
+    bpki_os_file_close(&draft->file);
+    draft->is_open = false;
+    os_error failure = rename_into_place(draft, durable);
+    for (int attempt = 1; attempt < RENAME_ATTEMPTS && failure == EBUSY; attempt++) {
+        Sleep(RENAME_PAUSE_MS);
+        failure = rename_into_place(draft, durable);
+    }
+    if (!failure) {
+        free(draft->temporary);
+        draft->temporary = NULL;
+    }
+    return failure;
+}
+
+void bpki_os_draft_close(os_draft *draft) {
+    if (!draft) {
+        return;
+    }
+    if (draft->is_open) {
+        bpki_os_file_close(&draft->file);
+    }
+    if (draft->temporary) {
+        DeleteFileW(draft->temporary);
+    }
+    free(draft->temporary);
+    free(draft->path);
+    free(draft);
+}

@@ -1,0 +1,24 @@
+/* The end of every job that makes a pack. */
+#ifndef BPKI_CREATE_H
+#define BPKI_CREATE_H
+
+#include "packer/pack/lock.h"
+#include "packer/song/source/source.h"
+
+/* Packs a source whose files have been selected, in place of any pack at `output`, which is set aside if it has to be.
+ * It may close the source's pack, which can be that very one: Windows does not replace a file that is open. */
+bpk_result bpki_write_pack(song_source *source, const char *output, song_reporter *reporter, bpk_error *error);
+
+/* The same for a change to the locked pack itself, which is the source's. */
+bpk_result bpki_rewrite_pack(song_source *source, const pack_lock *lock, song_reporter *reporter, bpk_error *error);
+
+/* Whether `pack` is whole, and was made from these very files and options by today's rules, whatever has been added to
+ * it since. Reads every file. */
+bpk_result bpki_is_up_to_date(const song_source *source, const song_reporter *reporter, const char *pack,
+                              bool *up_to_date, bpk_error *error);
+
+/* Whether the pack was made from these very files and options. Reads every file. */
+bpk_result bpki_is_made_from(const bpk_summary *pack, const song_source *source, const song_reporter *reporter,
+                             bool *is_made_from, bpk_error *error);
+
+#endif

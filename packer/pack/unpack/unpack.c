@@ -1,0 +1,57 @@
+#include "packer/pack/unpack/unpack.h"
+
+#include "packer/input/salvage/salvage.h"
+#include "packer/pack/options.h"
+#include "packer/pack/unpack/names.h"
+#include "packer/pack/unpack/unpacking.h"
+#include "packer/song/base/blame.h"
+
+static bpk_result open_whatever_is_left(unpacking *job) {
+    song_source *source = &job->source;
+    bpk_error damage;
+    bpk_result result = bpki_pack_salvage(source->label, &source->pack, &damage, job->error);
+    if (result != BPK_OK) {
+        return blame_pack(result, source->label, job->error);
+    }
+    if (damage.result != BPK_OK) {
+        bpki_report(&job->reporter, BPK_FINDING_ODD_FILE, "", 0, "the pack is damaged, and what can be is saved: %s",
+                    damage.message);
+    }
+    result = bpki_list_pack(source, job->error);
+    for (uint32_t i = 0; i < source_count(source); i++) {
+        job->bytes_total += source_at(source, i)->size;
+    }
+    return result == BPK_OK ? bpki_vet_names(source, job->error) : result;
+}
+
+static bpk_result unpack(const char *pack, const char *folder, const bpk_packer_options *options, bool is_of_library,
+                         bpk_error *error) {
+    bpk_packer_options chosen = {0};
+    unpacking job = {.source = empty_source(pack, &chosen),
+                     .reporter = {.listener = &chosen, .source = pack, .tells_all = true},
+                     .output = folder,
+                     .is_of_library = is_of_library,
+                     .error = error};
+    bpk_result result = bpki_take_options_of_any_flags(&chosen, options, error);
+    if (result == BPK_OK) {
+        result = open_whatever_is_left(&job);
+    }
+    if (result == BPK_OK) {
+        result = chosen.flags & BPK_PACKER_ZIP ? bpki_unpack_to_zip(&job) : bpki_unpack_to_folder(&job);
+    }
+    if (result == BPK_OK) {
+        result = bpki_fail_on_losses(&job.losses, pack, source_count(&job.source), "unpacked", error);
+    }
+    bpki_source_close(&job.source);
+    return result;
+}
+
+bpk_result bpk_packer_unpack(const char *pack, const char *folder, const bpk_packer_options *options,
+                             bpk_error *error) {
+    return unpack(pack, folder, options, false, error);
+}
+
+bpk_result bpki_unpack_library_song(const char *pack, const char *folder, const bpk_packer_options *options,
+                                    bpk_error *error) {
+    return unpack(pack, folder, options, true, error);
+}

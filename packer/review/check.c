@@ -1,0 +1,147 @@
+/* Checking a song, by making an instant pack of it and throwing that away: that decodes every sound and image. */
+#include "packer/review/check.h"
+
+#include "packer/build/assemble.h"
+#include "packer/build/selection.h"
+#include "packer/input/open.h"
+#include "packer/library/run.h"
+#include "packer/pack/options.h"
+#include "packer/review/checklist/checklist.h"
+
+static bool write_nowhere(void *user, uint64_t offset, const void *data, size_t size) {
+    (void)user;
+    (void)offset;
+    (void)data;
+    (void)size;
+    return true;
+}
+
+bpk_result bpki_take_check_options(bpk_packer_options *options, const bpk_packer_options *given, bpk_error *error) {
+    bpk_result result = bpki_take_options(options, given, error);
+    options->profile = BPK_PROFILE_INSTANT;
+    options->flags &= ~BPK_PACKER_STRICT;
+    return result;
+}
+
+bpk_result bpki_check_song(song_source *song, song_reporter *reporter, bpk_advice_fn advise, void *user,
+                           bpk_summary **summary, bpk_error *error) {
+    bpk_result result = bpki_select_files(song, reporter, error);
+    if (result != BPK_OK) {
+        return result;
+    }
+    song_plan plan;
+    result = (advise ? bpki_plan_open_with_outlines : bpki_plan_open)(&plan, song, reporter, error);
+    plan.decodes_all = true;
+    if (result == BPK_OK) {
+        result = bpki_assemble(&plan, write_nowhere, NULL, error);
+    }
+    bpki_report_repeats(reporter, "");
+    if (result == BPK_OK && advise) {
+        result = bpki_run_checklist(&plan, advise, user, error);
+    }
+    if (result == BPK_OK && summary) {
+        memset(plan.summary.song.fingerprint, 0, FINGERPRINT_SIZE);
+        result = bpki_summary_copy(&plan.summary, summary, error);
+    }
+    bpki_plan_close(&plan);
+    return result;
+}
+
+bpk_result bpk_review_check(const char *source, const bpk_packer_options *options, bpk_advice_fn advise,
+                            bpk_summary **summary, bpk_error *error) {
+    if (summary) {
+        *summary = NULL;
+    }
+    bpk_packer_options chosen;
+    bpk_result result = bpki_take_check_options(&chosen, options, error);
+    song_source song = empty_source(source, &chosen);
+    song_reporter reporter = {.listener = &chosen, .source = source, .tells_all = true};
+    if (result == BPK_OK) {
+        result = bpki_source_open(&song, NULL, &reporter, error);
+    }
+    if (result == BPK_OK) {
+        result = bpki_check_song(&song, &reporter, advise, chosen.user, summary, error);
+    }
+    if (summary && *summary) {
+        (*summary)->profile = options ? options->profile : BPK_PROFILE_COMPACT;
+    }
+    bpki_source_close(&song);
+    return result;
+}
+
+bpk_result bpk_packer_check(const char *source, const bpk_packer_options *options, bpk_summary **summary,
+                            bpk_error *error) {
+    return bpk_review_check(source, options, NULL, summary, error);
+}
+
+/* ---- Checking every song below a folder. A worker hands over each piece of advice, and then what the summary says. */
+
+enum handed_over { HANDED_ADVICE, HANDED_SUMMARY };
+
+typedef struct library_check {
+    bpk_packer_options options;
+    bpk_advice_fn advise;
+    bpk_checked_fn done;
+} library_check;
+
+static void put_advice(void *result, const bpk_advice *advice) {
+    put_u8(result, HANDED_ADVICE);
+    put_bytes(result, advice, sizeof *advice);
+    put_text(result, advice->file);
+    put_text(result, advice->message);
+}
+
+static bpk_result check_one(void *user, const library_song *song, byte_buffer *result, bpk_error *error) {
+    const library_check *job = user;
+    bpk_summary *summary = NULL;
+    bpk_result outcome =
+        bpki_check_song(song->source, song->reporter, job->advise ? put_advice : NULL, result, &summary, error);
+    if (outcome == BPK_OK) {
+        const bpk_chart_summary *first = bpk_summary_chart(summary, 0);
+        put_u8(result, HANDED_SUMMARY);
+        put_u64(result, summary->decoded_size);
+        put_u32(result, summary->chart_count);
+        put_text(result, first ? first->title : "");
+    }
+    bpk_summary_close(summary);
+    return outcome;
+}
+
+static void tell_of_song(void *user, const song_ending *ending) {
+    const library_check *job = user;
+    byte_cursor result = ending->result;
+    while (result.left > 0 && take_u8(&result) == HANDED_ADVICE) {
+        bpk_advice advice;
+        take_copy(&result, &advice, sizeof advice);
+        advice.source = ending->source;
+        advice.file = take_text(&result);
+        advice.message = take_text(&result);
+        job->advise(job->options.user, &advice);
+    }
+    bpk_checked_song song = {.source = ending->source, .title = "", .error = ending->failure};
+    if (!ending->failure) {
+        song.decoded_size = take_u64(&result);
+        song.chart_count = take_u32(&result);
+        song.title = take_text(&result);
+    }
+    if (job->done) {
+        job->done(job->options.user, &song);
+    }
+}
+
+bpk_result bpk_review_check_library(const char *root, const bpk_packer_options *options, bpk_advice_fn advise,
+                                    bpk_checked_fn done, bpk_error *error) {
+    library_check job = {.advise = advise, .done = done};
+    bpk_result result = bpki_take_check_options(&job.options, options, error);
+    if (result != BPK_OK) {
+        return result;
+    }
+    mapped_disk disk;
+    result = bpki_map_disk(&disk, root, &job.options, error);
+    if (result == BPK_OK) {
+        library_work work = {.user = &job, .work_on = check_one, .ended = tell_of_song, .tells_all = true};
+        result = bpki_run_library(&disk, &work, error);
+    }
+    bpki_map_free(&disk.map);
+    return result;
+}

@@ -1,0 +1,137 @@
+/* The rules about the song's files, which go by their names. */
+#include "packer/review/checklist/rules.h"
+
+#include "packer/os/valid_names.h"
+#include "packer/review/checklist/shift_jis.h"
+#include "packer/song/base/path.h"
+#include "packer/song/os/glob.h"
+#include "packer/song/text/encoding.h"
+#include "packer/song/text/name_key.h"
+
+#include <stdlib.h>
+
+typedef struct stray_kind {
+    const char *what;
+    const char *globs[16]; /* for one component of a name, in the form of bpki_name_key() */
+} stray_kind;
+
+static const stray_kind stray_kinds[] = {
+    {"a backup", {"*.bak", "*.bak[0-9]", "*.bak.*", "*.backup", "*.old", "*.old[0-9]", "*.orig", "*~"}},
+    {"a copy that a file manager has made",
+     {"* - copy.*", "* - copy (*).*", "copy of *", "* copy.bm*", "* - \u30B3\u30D4\u30FC*",
+      "\u30B3\u30D4\u30FC \uFF5E *", "*\u306E\u30B3\u30D4\u30FC.*", "* - \uBCF5\uC0AC\uBCF8*", "*conflicted copy*"}},
+    {"left by Windows", {"thumbs.db", "ehthumbs.db", "desktop.ini", "*.lnk", "$recycle.bin", "*:zone.identifier"}},
+    {"left by macOS", {".ds_store", "._*", "__macosx", ".spotlight-v100", ".trashes", ".fseventsd", "icon\r"}},
+    {"left by an editor or another tool",
+     {"*.tmp", ".*.sw[op]", "#*#", "~$*", "*.sfk", "*.asd", "*.reapeaks", "*.pkf", "___tempbms.*", ".git", ".svn",
+      ".directory"}},
+};
+
+/* Returns NULL if it is no stray. */
+static const char *kind_of_component(const char *key) {
+    for (size_t kind = 0; kind < COUNT_OF(stray_kinds); kind++) {
+        for (const char *const *glob = stray_kinds[kind].globs; *glob; glob++) {
+            if (bpki_os_glob_matches(*glob, key)) {
+                return stray_kinds[kind].what;
+            }
+        }
+    }
+    return NULL;
+}
+
+/* Gives in `length` how much of the name is the stray: all of it, or a folder. */
+static const char *kind_of_stray(const char *name, size_t *length, advice_list *list) {
+    const char *what = NULL;
+    for (size_t start = 0; !what && name[start]; start = *length + (name[*length] == '/')) {
+        *length = start + strcspn(name + start, "/");
+        char *component = bpki_copy_start(name + start, *length - start);
+        char *key = component ? bpki_name_key(component) : NULL;
+        list->failed |= !key;
+        what = key ? kind_of_component(key) : NULL;
+        free(key);
+        free(component);
+    }
+    return what;
+}
+
+/* The plan has the files in another order. Returns malloc's memory, or NULL. */
+static bool *find_named_files(const song_plan *plan) {
+    bool *is_named = calloc((size_t)plan->file_count + 1, sizeof *is_named);
+    for (uint32_t i = 0; is_named && i < plan->file_count; i++) {
+        is_named[plan->files[i].number] = plan->files[i].is_used && !plan->files[i].chart;
+    }
+    return is_named;
+}
+
+void bpki_check_strays(const song_plan *plan, advice_list *list) {
+    if (plan->source->has_macos_folder) {
+        bpki_advise(list, MACOS_FOLDER, 0, 1, "macOS has put this folder into the archive, beside the song");
+    }
+    bool *is_named = find_named_files(plan);
+    list->failed |= !is_named;
+    const char *latest = "";
+    for (uint32_t i = 0; is_named && i < plan->file_count; i++) {
+        const char *name = source_at(plan->source, i)->name;
+        size_t length = 0;
+        /* What a chart plays belongs to the song, whatever it is called. */
+        const char *what = is_named[i] ? NULL : kind_of_stray(name, &length, list);
+        if (!what || strncmp(name, latest, length + 1) == 0) {
+            continue;
+        }
+        if (name[length]) {
+            bpki_advise(list, name, 0, 1, "the whole folder %.*s is %s", (int)length, name, what);
+        } else {
+            bpki_advise(list, name, 0, 1, "it is %s", what);
+        }
+        latest = name;
+    }
+    free(is_named);
+}
+
+static bool is_refused_by_windows(const char *name, advice_list *list) {
+    char *valid = bpki_valid_path(name, (name_rules){.is_like_windows = true});
+    list->failed |= !valid;
+    bool is_refused = valid && strcmp(valid, name) != 0;
+    free(valid);
+    return is_refused;
+}
+
+/* macOS stores a voiced kana as two characters, and other systems do not take them for the one that a chart has. */
+static bool is_decomposed(const source_file *file, advice_list *list) {
+    if (is_ascii(file->disk_name) || !bpki_is_utf8(text_cursor(file->disk_name))) {
+        return false;
+    }
+    char *composed = bpki_name_nfc(file->disk_name);
+    list->failed |= !composed;
+    bool differs = composed && strcmp(composed, file->disk_name) != 0;
+    free(composed);
+    return differs;
+}
+
+static bool has_twin_in_case(const char *name, lookup_table *upper_names, advice_list *list) {
+    char *upper = bpki_name_upper(name);
+    bool has_twin = upper && !table_add_is_new(upper_names, upper);
+    list->failed |= !upper || upper_names->failed;
+    free(upper);
+    return has_twin;
+}
+
+void bpki_check_file_names(const song_plan *plan, advice_list *list) {
+    shift_jis_repertoire repertoire = {0};
+    lookup_table upper_names = {0};
+    for (uint32_t i = 0; i < plan->file_count; i++) {
+        const source_file *file = source_at(plan->source, i);
+        byte_cursor foreign = bpki_first_outside_shift_jis(&repertoire, file->name);
+        if (has_twin_in_case(file->name, &upper_names, list)) {
+            bpki_advise(list, file->name, 0, 1, "Windows takes it for another file, whose name differs only in case");
+        } else if (is_refused_by_windows(file->name, list)) {
+            bpki_advise(list, file->name, 0, 1, "Windows refuses the name");
+        } else if (foreign.left > 0) {
+            bpki_advise(list, file->name, 0, 1, "Shift-JIS has no \"%.*s\", so older players cannot open it",
+                        (int)foreign.left, (const char *)foreign.at);
+        } else if (is_decomposed(file, list)) {
+            bpki_advise(list, file->name, 0, 1, "its name has a letter and its mark apart, as only macOS expects");
+        }
+    }
+    bpki_table_free(&upper_names);
+}

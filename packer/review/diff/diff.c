@@ -1,0 +1,111 @@
+/* Comparing what two charts play. Both are read from their text, since a pack does not keep the names of missing
+ * files. */
+#include "packer/review/chart_names.h"
+#include "packer/review/diff/match.h"
+#include "packer/review/load_chart.h"
+#include "packer/song/os/paths.h"
+#include "packer/song/source/folder.h"
+#include "packer/song/source/names.h"
+#include "packer/song/source/song_rules.h"
+
+#include <stdlib.h>
+
+typedef struct comparison {
+    bpk_review *review;
+    const bpk_chart_options *draws;
+    sound_names names;
+    byte_buffer played[2];
+} comparison;
+
+static bpk_result list_played(comparison *job, const source_file *file, byte_buffer *played, bpk_error *error) {
+    const song_source *source = &job->review->source;
+    compiled_chart compiled = {.wants_outline = true};
+    bpk_chart *chart;
+    bool *live = NULL;
+    bpk_result result = bpki_review_compile(job->review, file, job->draws, 0, &compiled, &chart, error);
+    if (result == BPK_OK) {
+        bpk_chart_options drawn = {.draws = chart->info.draws, .draw_count = chart->info.draw_count};
+        chart_input input = bpki_compiled_input(&compiled, source_count(source), drawn);
+        result = bpki_find_live_branches(&input, &live, error);
+    }
+    if (result == BPK_OK) {
+        result = bpki_list_played(source, chart, &compiled.outline, live, &job->names, played, error);
+    }
+    free(live);
+    bpk_chart_close(chart);
+    bpki_compiled_chart_free(&compiled);
+    return result;
+}
+
+static bpk_result list_played_outside(comparison *job, const char *path, byte_buffer *played, bpk_error *error) {
+    bpk_review *review = job->review;
+    song_source outside = empty_source(path, &review->options);
+    char *folder = bpki_copy_start(path, (size_t)(bpki_disk_base_name(path) - path));
+    bpk_result result = folder ? bpki_list_path(&outside, path, NULL, &review->reporter, error) : FAIL_MEMORY(error);
+    if (result == BPK_OK) {
+        result = bpki_decode_names(&outside, error);
+    }
+    if (result == BPK_OK) {
+        source_file *file = source_at(&outside, 0);
+        file->encoding = review->options.encoding ? review->options.encoding : "";
+        review->reporter.source = folder;
+        result = list_played(job, file, played, error);
+        review->reporter.source = review->source.label;
+    }
+    bpki_source_close(&outside);
+    free(folder);
+    return result;
+}
+
+static bpk_result read_side(comparison *job, size_t side, const char *typed, bpk_error *error) {
+    bpk_review *review = job->review;
+    bpk_file_id file = BPK_NO_FILE;
+    bpk_result result = bpki_find_chart(review, typed, &file, error);
+    bool is_outside =
+        result == BPK_ERROR_NOT_FOUND && bpki_is_chart_name(bpki_disk_base_name(typed)) && kind_at(typed) == OS_FILE;
+    if (result != BPK_OK && !is_outside) {
+        return result;
+    }
+    free(review->compared[side]);
+    review->compared[side] = bpki_copy_text(is_outside ? typed : source_at(&review->source, file)->name);
+    if (!review->compared[side]) {
+        return FAIL_MEMORY(error);
+    }
+    if (is_outside) {
+        return list_played_outside(job, typed, &job->played[side], error);
+    }
+    return list_played(job, source_at(&review->source, file), &job->played[side], error);
+}
+
+static bpk_result compare(comparison *job, bpk_difference_fn differ, void *user, bpk_diff_report *report,
+                          bpk_error *error) {
+    byte_buffer differences = {0};
+    uint64_t same_count = bpki_match_played(&job->played[0], &job->played[1], &job->names, &differences);
+    bpk_result result = buffer_result(&differences, error);
+    for (size_t i = 0; result == BPK_OK && i < ITEM_COUNT(differences, bpk_difference); i++) {
+        differ(user, &ITEMS(differences, bpk_difference)[i]);
+    }
+    if (result == BPK_OK && report) {
+        report->first = job->review->compared[0];
+        report->second = job->review->compared[1];
+        report->same_count = same_count;
+    }
+    bpki_buffer_free(&differences);
+    return result;
+}
+
+bpk_result bpk_review_diff(bpk_review *review, const char *first, const char *second, const bpk_chart_options *options,
+                           bpk_difference_fn differ, void *user, bpk_diff_report *report, bpk_error *error) {
+    comparison job = {.review = review, .draws = options};
+    bpk_result result = read_side(&job, 0, first, error);
+    if (result == BPK_OK) {
+        result = read_side(&job, 1, second, error);
+    }
+    if (result == BPK_OK) {
+        result = compare(&job, differ, user, report, error);
+    }
+    bpki_buffer_free(&job.played[0]);
+    bpki_buffer_free(&job.played[1]);
+    bpki_sound_names_free(&job.names);
+    return result;
+}

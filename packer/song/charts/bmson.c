@@ -1,0 +1,239 @@
+/* A bmson file as a whole: its timing, bar lines and images. */
+#include "packer/song/charts/bmson.h"
+
+#include "chunkspec/format.h"
+#include "packer/song/charts/bms.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+typedef struct placed_object {
+    uint32_t channel, order;
+    object_record object;
+} placed_object;
+
+void bpki_bmson_place(bmson_reader *reader, uint32_t channel, object_record object) {
+    placed_object placed = {channel, (uint32_t)ITEM_COUNT(reader->placed, placed_object), object};
+    put_bytes(&reader->placed, &placed, sizeof placed);
+}
+
+static int compare_placed(const void *left, const void *right) {
+    const placed_object *a = left, *b = right;
+    if (a->channel != b->channel) {
+        return a->channel < b->channel ? -1 : 1;
+    }
+    return a->object.slot != b->object.slot ? (a->object.slot < b->object.slot ? -1 : 1) : a->order < b->order ? -1 : 1;
+}
+
+/* Turns what has been placed into one line for each channel. */
+static bpk_result write_lines(bmson_reader *reader, bpk_error *error) {
+    placed_object *placed = ITEMS(reader->placed, placed_object);
+    size_t count = ITEM_COUNT(reader->placed, placed_object);
+    if (count > 0) {
+        qsort(placed, count, sizeof *placed, compare_placed);
+    }
+    for (size_t i = 0; i < count; i++) {
+        bool starts_line = i == 0 || placed[i].channel != placed[i - 1].channel;
+        if (starts_line) {
+            bpki_draft_line(reader->draft, 0, placed[i].channel, 4 * reader->resolution);
+        }
+        if (starts_line || placed[i].channel != CHANNEL_BAR || placed[i].object.slot != placed[i - 1].object.slot) {
+            bpki_draft_object(reader->draft, placed[i].channel, placed[i].object);
+        }
+    }
+    reader->placed.size = 0;
+    return reader->placed.failed ? FAIL_MEMORY(error) : bpki_draft_check(reader->draft, error);
+}
+
+static void place_number(bmson_reader *reader, uint32_t table, uint32_t channel, uint32_t y, double number) {
+    uint32_t id = (uint32_t)ITEM_COUNT(reader->draft->records.timing.numbers, number_record);
+    bpki_draft_number(reader->draft, table, id, number);
+    bpki_bmson_place(reader, channel, (object_record){y, id, 0});
+}
+
+static void read_changes(bmson_reader *reader, const json_t *events, const char *key, uint32_t table,
+                         uint32_t channel) {
+    for (size_t i = 0; i < json_array_size(events); i++) {
+        double number = bpki_json_number(bpki_json_member(json_array_get(events, i), key, "v"));
+        uint32_t y;
+        if (isnan(number) || (table == TABLE_BPM && number <= 0)) {
+            DRAFT_REPAIR(reader->draft, "an event with no valid \"%s\" is skipped", key);
+        } else if (bpki_bmson_position(reader, json_array_get(events, i), &y)) {
+            place_number(reader, table, channel, y, number);
+        }
+    }
+}
+
+/* Stops at one y add up, where the builder would let the later replace the earlier. */
+static void read_stops(bmson_reader *reader, const json_t *events) {
+    byte_buffer *numbers = &reader->draft->records.timing.numbers;
+    lookup_table number_at = {0};
+    for (size_t i = 0; i < json_array_size(events); i++) {
+        double pulses = bpki_json_number(bpki_json_member(json_array_get(events, i), "duration", "v"));
+        /* The builder refuses a stop far shorter than this bound, which only keeps the sums finite. */
+        double length = fmin(pulses * 48 / reader->file_resolution, 1e100);
+        uint32_t y, next = (uint32_t)ITEM_COUNT(*numbers, number_record);
+        if (isnan(pulses) || pulses < 0) {
+            draft_repair(reader->draft, "a stop that is negative or has no length is skipped");
+        } else if (bpki_bmson_position(reader, json_array_get(events, i), &y)) {
+            uint32_t number = bpki_table_add(&number_at, &y, sizeof y, next);
+            if (number >= next) {
+                place_number(reader, TABLE_STOP, CHANNEL_STOP, y, length);
+            } else {
+                ITEMS(*numbers, number_record)[number].number += length;
+            }
+        }
+    }
+    numbers->failed |= number_at.failed;
+    bpki_table_free(&number_at);
+}
+
+static double image_id_of(const bmson_reader *reader, const json_t *object) {
+    return bpki_bmson_number(reader, object, json_object_get(object, "id") ? "id" : "ID", 0);
+}
+
+/* Image slots count from 1 in the order of the header, whatever ids the file uses. */
+static void read_images(bmson_reader *reader, const json_t *bga) {
+    static const struct {
+        const char *key, *old_key;
+        uint32_t channel;
+    } layers[] = {{"bga_events", "bgaNotes", CHANNEL_BASE},
+                  {"layer_events", "layerNotes", CHANNEL_LAYER},
+                  {"poor_events", "poorNotes", CHANNEL_MISS}};
+    const json_t *header = bpki_json_member(bga, "bga_header", "bgaHeader");
+    lookup_table slot_of_id = {0};
+    for (size_t i = 0; i < json_array_size(header); i++) {
+        const json_t *image = json_array_get(header, i);
+        const char *name = bpki_json_text(image, "name");
+        double id = image_id_of(reader, image);
+        if (*name) {
+            uint32_t slot = bpki_table_add(&slot_of_id, &id, sizeof id, (uint32_t)slot_of_id.count + 1);
+            bpk_file_id file = bpki_draft_file(reader->draft, name, ROLE_VISUAL);
+            bpki_draft_slot(reader->draft, (slot_record){.kind = SLOT_IMAGE, .id = slot, .file = file}, name);
+        }
+    }
+    for (size_t layer = 0; layer < COUNT_OF(layers); layer++) {
+        const json_t *events = bpki_json_member(bga, layers[layer].key, layers[layer].old_key);
+        for (size_t i = 0; i < json_array_size(events); i++) {
+            const json_t *event = json_array_get(events, i);
+            double id = image_id_of(reader, event);
+            uint32_t y, slot = bpki_table_find(&slot_of_id, &id, sizeof id);
+            if (bpki_bmson_position(reader, event, &y)) {
+                bpki_bmson_place(reader, layers[layer].channel, (object_record){y, slot == NOT_IN_TABLE ? 0 : slot, 0});
+            }
+        }
+    }
+    reader->placed.failed |= slot_of_id.failed;
+    bpki_table_free(&slot_of_id);
+}
+
+/* The closing bar lies a whole number of 4/4 measures after the last line, and after everything else. */
+static bpk_result read_bar_lines(bmson_reader *reader, const json_t *lines, bpk_error *error) {
+    uint32_t measure = 4 * reader->resolution, last_line = 0;
+    for (size_t i = 0; i < json_array_size(lines); i++) {
+        uint32_t y;
+        if (bpki_bmson_position(reader, json_array_get(lines, i), &y)) {
+            bpki_bmson_place(reader, CHANNEL_BAR, (object_record){.slot = y});
+            last_line = y > last_line ? y : last_line;
+        }
+    }
+    uint32_t measures_left = (reader->last_y - last_line) / measure + 1;
+    if (!json_is_array(lines) && measures_left > MAX_CHART_OBJECTS / 16) {
+        return FAIL(error, BPK_ERROR_LIMIT, "the chart has no \"lines\", and passes the limit of %u implied measures",
+                    MAX_CHART_OBJECTS / 16);
+    }
+    for (uint32_t i = json_is_array(lines) ? measures_left : 0; i <= measures_left; i++) {
+        bpki_bmson_place(reader, CHANNEL_BAR, (object_record){.slot = last_line + i * measure});
+    }
+    return BPK_OK;
+}
+
+/* Slices are cut by time, so the chart is built once without its notes. */
+static bpk_result slice_and_place_notes(bmson_reader *reader, bpk_error *error) {
+    bpk_chart *timing;
+    bpk_result result = bpki_draft_preview(reader->draft, &timing, error);
+    if (result == BPK_OK) {
+        bpki_bmson_slice(reader, timing);
+    }
+    bpk_chart_close(timing);
+    return result == BPK_OK ? bpki_bmson_place_notes(reader, error) : result;
+}
+
+static bpk_result read_events(bmson_reader *reader, const json_t *root, bpk_error *error) {
+    read_changes(reader, bpki_json_member(root, "bpm_events", "bpmNotes"), "bpm", TABLE_BPM, CHANNEL_TEMPO_ID);
+    read_changes(reader, json_object_get(root, "scroll_events"), "rate", TABLE_SCROLL, CHANNEL_SCROLL);
+    read_stops(reader, bpki_json_member(root, "stop_events", "stopNotes"));
+    bpki_bmson_read_notes(reader, bpki_json_member(root, "sound_channels", "soundChannel"), BPK_OBJECT_NOTE);
+    bpki_bmson_read_notes(reader, json_object_get(root, "mine_channels"), BPK_OBJECT_MINE);
+    bpki_bmson_read_notes(reader, json_object_get(root, "key_channels"), BPK_OBJECT_INVISIBLE);
+    read_images(reader, json_object_get(root, "bga"));
+    if (reader->notes.failed || reader->sounds.failed) {
+        return FAIL_MEMORY(error);
+    }
+    return read_bar_lines(reader, json_object_get(root, "lines"), error);
+}
+
+static bpk_result read_chart(bmson_reader *reader, json_t *root, bpk_error *error) {
+    bpk_result result = bpki_bmson_read_info(reader, json_object_get(root, "info"), error);
+    if (result == BPK_OK) {
+        bpki_bmson_read_resolution(reader, root);
+        result = read_events(reader, root, error);
+    }
+    if (result == BPK_OK) {
+        result = write_lines(reader, error);
+    }
+    if (result == BPK_OK) {
+        result = slice_and_place_notes(reader, error);
+    }
+    if (result == BPK_OK) {
+        result = write_lines(reader, error);
+    }
+    return result == BPK_OK ? bpki_bmson_settle_keyboard_total(reader->draft, error) : result;
+}
+
+/* A pack's texts end at a NUL, so they cannot hold one. Returns whether there was any. */
+static bool drop_escaped_nuls(char *text) {
+    static const char escaped_nul[] = "\\u0000";
+    if (!strstr(text, escaped_nul)) {
+        return false;
+    }
+    char *kept = text;
+    while (*text) {
+        if (strncmp(text, escaped_nul, strlen(escaped_nul)) == 0) {
+            text += strlen(escaped_nul);
+            continue;
+        }
+        if (text[0] == '\\' && text[1] == '\\') {
+            *kept++ = *text++;
+        }
+        *kept++ = *text++;
+    }
+    *kept = '\0';
+    return kept != text;
+}
+
+bpk_result bpki_parse_bmson(chart_draft *draft, char *text, bpk_error *error) {
+    bool had_nuls = drop_escaped_nuls(text);
+    json_error_t fault;
+    json_t *root = json_loads(text, JSON_DECODE_INT_AS_REAL | JSON_DISABLE_EOF_CHECK, &fault);
+    if (!root) {
+        return json_error_code(&fault) == json_error_out_of_memory
+                   ? FAIL_MEMORY(error)
+                   : FAIL(error, BPK_ERROR_SOURCE, "it is not valid JSON at line %d: %s", fault.line, fault.text);
+    }
+    if (had_nuls) {
+        draft_repair(draft, "\\u0000 in a string is dropped");
+    }
+    /* After a success, the position is how many bytes were read. */
+    if (*skip_blanks(text + fault.position)) {
+        draft_repair(draft, "the text after the closing brace is ignored");
+    }
+    bmson_reader reader = {.draft = draft};
+    draft->records.id_base = BMSON_ID_BASE;
+    bpk_result result = read_chart(&reader, root, error);
+    bpki_buffer_free(&reader.notes);
+    bpki_buffer_free(&reader.sounds);
+    bpki_buffer_free(&reader.placed);
+    json_decref(root);
+    return result;
+}

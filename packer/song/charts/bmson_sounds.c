@@ -1,0 +1,179 @@
+/* The sound channels of a bmson file: their notes, and the slice of the sound that each plays. */
+#include "packer/song/charts/bmson.h"
+
+#include <bmspack/playback.h>
+
+#include <math.h>
+#include <stdlib.h>
+
+static int lane_of(const bmson_reader *reader, double x) {
+    if (x < 1 || x > MAX_LANES) {
+        return -1;
+    }
+    uint32_t index = (uint32_t)x - 1, lane = index;
+    if (reader->has_beat_lanes) {
+        /* Each side has eight places, the last for the scratch, whether it has five keys or seven. */
+        uint32_t per_side = reader->lane_count % 8 == 0 ? 8 : 6, place = index % 8;
+        lane = place == 7             ? index / 8 * per_side + per_side - 1
+               : place < per_side - 1 ? index / 8 * per_side + place
+                                      : MAX_LANES;
+    }
+    return lane < reader->lane_count ? (int)lane : -1;
+}
+
+static int by_position(const void *left, const void *right) {
+    const bmson_note *a = left, *b = right;
+    return a->y != b->y ? (a->y < b->y ? -1 : 1) : a->order < b->order ? -1 : 1;
+}
+
+/* In thousandths. */
+static uint32_t read_damage(const bmson_reader *reader, const json_t *mine) {
+    double damage = round(1000 * bpki_bmson_number(reader, mine, "damage", 0));
+    if (damage < 0) {
+        draft_repair(reader->draft, "a mine's negative \"damage\" is read as 0");
+    } else if (damage > UINT32_MAX) {
+        draft_repair(reader->draft, "a mine's \"damage\" above 4294967 is read as that");
+    }
+    return (uint32_t)fmax(0, fmin(damage, UINT32_MAX));
+}
+
+static uint32_t read_long_mode(const bmson_reader *reader, const json_t *note) {
+    double mode = bpki_bmson_whole_number(reader, note, "t", BPK_LONG_PLAYER_CHOOSES);
+    if (mode < BPK_LONG_PLAYER_CHOOSES || mode > BPK_LONG_HCN) {
+        draft_repair(reader->draft, "a note's \"t\" outside 0 to 3 is ignored");
+        return BPK_LONG_PLAYER_CHOOSES;
+    }
+    return (uint32_t)mode;
+}
+
+/* Reads what depends on the note's kind. Returns false if the note has no valid position. */
+static bool read_details(bmson_reader *reader, const json_t *json, bmson_note *note) {
+    if (note->kind == BPK_OBJECT_NOTE) {
+        note->extra = read_long_mode(reader, json);
+        note->continues = bpki_bmson_number(reader, json, "c", false) != 0;
+        note->is_release = bpki_bmson_number(reader, json, "up", false) != 0;
+        return bpki_bmson_span(reader, json, &note->y, &note->length);
+    }
+    note->extra = note->kind == BPK_OBJECT_MINE ? read_damage(reader, json) : 0;
+    return bpki_bmson_position(reader, json, &note->y);
+}
+
+static void read_note(bmson_reader *reader, const json_t *json, uint8_t kind) {
+    double x = bpki_bmson_whole_number(reader, json, "x", 0);
+    bmson_note note = {.sound = (uint32_t)ITEM_COUNT(reader->sounds, bmson_sound),
+                       .order = (uint32_t)ITEM_COUNT(reader->notes, bmson_note),
+                       .lane = lane_of(reader, x),
+                       .kind = kind};
+    if (note.lane < 0 && kind != BPK_OBJECT_NOTE) {
+        draft_repair(reader->draft, "a mine or invisible note whose x is no lane is dropped");
+    } else if (read_details(reader, json, &note)) {
+        if (note.lane < 0 && x != 0) {
+            draft_repair(reader->draft, "a note whose x is no lane of the mode_hint is moved to the background");
+        }
+        put_bytes(&reader->notes, &note, sizeof note);
+    }
+}
+
+void bpki_bmson_read_notes(bmson_reader *reader, const json_t *channels, uint8_t kind) {
+    for (size_t channel = 0; channel < json_array_size(channels); channel++) {
+        const json_t *notes = json_object_get(json_array_get(channels, channel), "notes");
+        size_t first = ITEM_COUNT(reader->notes, bmson_note);
+        for (size_t i = 0; i < json_array_size(notes); i++) {
+            read_note(reader, json_array_get(notes, i), kind);
+        }
+        size_t end = ITEM_COUNT(reader->notes, bmson_note);
+        if (end > first) {
+            qsort(ITEMS(reader->notes, bmson_note) + first, end - first, sizeof(bmson_note), by_position);
+        }
+        for (size_t i = first; i < end; i++) {
+            ITEMS(reader->notes, bmson_note)[i].order = (uint32_t)i;
+        }
+        const char *name = bpki_json_text(json_array_get(channels, channel), "name");
+        bpk_file_id file = *name ? bpki_draft_file(reader->draft, name, ROLE_SOUND) : BPK_NO_FILE;
+        put_bytes(&reader->sounds, &(bmson_sound){name, file}, sizeof(bmson_sound));
+    }
+}
+
+/* The notes of one channel at one y. They play one slice, which starts the sound again if any of them says so. */
+typedef struct note_group {
+    size_t end;
+    int64_t time_us;
+    bool continues;
+} note_group;
+
+static note_group group_at(const bmson_reader *reader, const bpk_chart *timing, size_t first) {
+    const bmson_note *notes = ITEMS(reader->notes, bmson_note);
+    size_t count = ITEM_COUNT(reader->notes, bmson_note);
+    note_group group = {.end = first,
+                        .continues = first > 0 && first < count && notes[first - 1].sound == notes[first].sound};
+    for (; group.end < count && notes[group.end].sound == notes[first].sound && notes[group.end].y == notes[first].y;
+         group.end++) {
+        group.continues &= notes[group.end].continues;
+    }
+    if (first < count) {
+        group.time_us =
+            bpk_chart_time_at(timing, (double)BPK_COUNTS_PER_MEASURE * notes[first].y / (4.0 * reader->resolution));
+    }
+    return group;
+}
+
+/* Its bytes are a key, so it has no padding. */
+typedef struct sound_slice {
+    int64_t start_us, length_us;
+    uint32_t sound;
+    uint32_t is_release; /* a tail with the slot of its head would be silent */
+} sound_slice;
+
+/* Times are rounded, so the same tail of a sound may start a microsecond apart in two places. A slice with a length
+ * ends before the channel's next, and has to meet that exactly. */
+static uint32_t find_slot(const lookup_table *slots, sound_slice slice) {
+    static const int shifts_us[] = {0, -1, 1};
+    size_t shift_count = slice.length_us == 0 && slice.start_us > 1 ? COUNT_OF(shifts_us) : 1;
+    uint32_t id = NOT_IN_TABLE;
+    for (size_t i = 0; i < shift_count && id == NOT_IN_TABLE; i++) {
+        sound_slice shifted = slice;
+        shifted.start_us += shifts_us[i];
+        id = bpki_table_find(slots, &shifted, sizeof shifted);
+    }
+    return id;
+}
+
+/* Equal slices of a channel share a slot, and so a voice: starting one again cuts it off. */
+static uint32_t slot_for(bmson_reader *reader, lookup_table *slots, sound_slice slice) {
+    uint32_t id = find_slot(slots, slice);
+    if (id == NOT_IN_TABLE) {
+        id = (uint32_t)slots->count + 1;
+        bpki_table_add(slots, &slice, sizeof slice, id);
+        const bmson_sound *sound = &ITEMS(reader->sounds, bmson_sound)[slice.sound];
+        slot_record slot = {.kind = SLOT_SOUND,
+                            .id = id,
+                            .file = sound->file,
+                            .value_count = slice.start_us || slice.length_us ? 2 : 0,
+                            .values = {slice.start_us, slice.length_us}};
+        bpki_draft_slot(reader->draft, slot, sound->name);
+    }
+    return id;
+}
+
+void bpki_bmson_slice(bmson_reader *reader, const bpk_chart *timing) {
+    bmson_note *notes = ITEMS(reader->notes, bmson_note);
+    lookup_table slots = {0};
+    int64_t restart_us = 0;
+    note_group group = group_at(reader, timing, 0);
+    for (size_t first = 0; first < ITEM_COUNT(reader->notes, bmson_note);) {
+        note_group next = group_at(reader, timing, group.end);
+        restart_us = group.continues ? restart_us : group.time_us;
+        sound_slice slice = {.sound = notes[first].sound, .start_us = group.time_us - restart_us};
+        if (next.continues) {
+            /* A length of 0 would mean "to the end". */
+            slice.length_us = next.time_us > group.time_us ? next.time_us - group.time_us : 1;
+        }
+        for (; first < group.end; first++) {
+            slice.is_release = notes[first].is_release;
+            notes[first].slot = slot_for(reader, &slots, slice);
+        }
+        group = next;
+    }
+    reader->placed.failed |= slots.failed;
+    bpki_table_free(&slots);
+}

@@ -1,0 +1,80 @@
+#include "packer/song/media/store.h"
+
+#include "packer/encode/trial.h"
+#include "packer/song/media/ogg_reader.h"
+
+static bool looks_like_video(byte_cursor bytes) {
+    bool is_mpeg = bytes.left > 4 && memcmp(bytes.at, "\0\0\1", 3) == 0 && (bytes.at[3] == 0xBA || bytes.at[3] == 0xB3);
+    return is_mpeg || starts_with(bytes, 8, "AVI ") || starts_with(bytes, 4, "ftyp") || starts_with(bytes, 4, "moov") ||
+           starts_with(bytes, 0, "\x30\x26\xB2\x75") || starts_with(bytes, 0, "\x1A\x45\xDF\xA3") ||
+           starts_with(bytes, 0, "FLV\1") || bpki_ogg_has_theora(bytes);
+}
+
+static uint16_t choose_type(byte_cursor bytes, unsigned expected) {
+    if (expected & EXPECT_CHART) {
+        return CHUNK_CHART_TEXT;
+    }
+    if (looks_like_video(bytes) && !(expected & EXPECT_SOUND)) {
+        return CHUNK_VIDEO;
+    }
+    if (bpki_looks_like_sound(bytes) || bpki_looks_like_image(bytes)) {
+        return bpki_looks_like_sound(bytes) ? CHUNK_SOUND : CHUNK_IMAGE;
+    }
+    return expected & EXPECT_VIDEO   ? CHUNK_VIDEO
+           : expected & EXPECT_SOUND ? CHUNK_SOUND
+           : expected & EXPECT_IMAGE ? CHUNK_IMAGE
+                                     : CHUNK_FILE;
+}
+
+static bpk_result store_media(const store_job *job, uint16_t type) {
+    bpk_result result = type == CHUNK_SOUND ? bpki_store_sound(job) : bpki_store_image(job);
+    if (result == BPK_OK && job->is_draft) {
+        result = bpki_make_instant(job->file, job->error);
+    }
+    if (result == BPK_OK) {
+        result = bpki_stored_check(job->file, job->error);
+    }
+    job->file->record.size = (uint32_t)job->original.left;
+    if (result == BPK_OK && !bpki_stored_is_valid(job->file)) {
+        return FAIL(job->error, BPK_ERROR_LIMIT, "it claims more than a pack may for so few bytes");
+    }
+    return result;
+}
+
+bpk_result bpki_store_file(byte_cursor bytes, unsigned expected, bpk_profile profile, stored_file *file,
+                           bpk_error *fault, bpk_error *error) {
+    uint16_t type = choose_type(bytes, expected);
+    bpk_result result = BPK_OK;
+    if (type == CHUNK_SOUND || type == CHUNK_IMAGE) {
+        result = store_media(&(store_job){bytes, profile == BPK_PROFILE_INSTANT, file, fault}, type);
+        if (result == BPK_ERROR_MEMORY) {
+            return FAIL_MEMORY(error);
+        }
+        type = result == BPK_OK ? type : CHUNK_FILE;
+    }
+    fault->result = expected ? result : BPK_OK;
+    if (type != CHUNK_SOUND && type != CHUNK_IMAGE) {
+        bpki_stored_free(file);
+        file->type = type;
+        /* A video stays as it is, so that a game's decoder can read it from the pack. */
+        bpki_buffer_reserve(&file->payload.bytes, bytes.left);
+        bpki_add_media(file, bytes, type == CHUNK_VIDEO ? LEVEL_STORE : LEVEL_DEFAULT);
+    }
+    if (type == CHUNK_IMAGE && expected == EXPECT_SOUND) {
+        file->mended = "it is an image, so it cannot be played as a sound";
+    } else if (type == CHUNK_SOUND && expected == EXPECT_IMAGE) {
+        file->mended = "it is a sound, so it cannot be shown as an image";
+    }
+    file->record.size = (uint32_t)bytes.left;
+    return bpki_stored_check(file, error);
+}
+
+bpk_result bpki_find_usable_type(byte_cursor bytes, unsigned expected, uint16_t *type, bpk_error *error) {
+    stored_file file = {0};
+    bpk_error fault;
+    bpk_result result = bpki_store_file(bytes, expected, BPK_PROFILE_INSTANT, &file, &fault, error);
+    bool is_empty = file.type == CHUNK_SOUND && file.decoded_size == 0;
+    *type = is_empty ? CHUNK_FILE : file.type;
+    bpki_stored_free(&file);
+    return result;
+}

@@ -1,0 +1,170 @@
+#include "packer/song/media/stored_file.h"
+
+#include "chunkspec/records/file_check.h"
+#include "chunkspec/writer.h"
+#include "packer/song/base/digest.h"
+#include "runtime/pack/pack.h"
+
+void bpki_stored_free(stored_file *file) {
+    bpki_payload_free(&file->payload);
+    bpki_buffer_free(&file->block_frames);
+    bpki_buffer_free(&file->vorbis_setup);
+    bpki_buffer_free(&file->vorbis_comment);
+    *file = (stored_file){0};
+}
+
+static void start_media(stored_file *file, uint16_t type, file_record record) {
+    const char *mended = file->mended;
+    bpki_stored_free(file);
+    *file = (stored_file){.type = type, .record = record, .mended = mended};
+}
+
+bpk_result bpki_start_sound(stored_file *file, uint32_t codec, uint32_t sample_rate, uint32_t channels,
+                            bpk_error *error) {
+    if (channels == 0 || sample_rate == 0) {
+        return FAIL(error, BPK_ERROR_SOURCE, "its header gives no channels or no sample rate");
+    }
+    if (channels > MAX_SOUND_CHANNELS || sample_rate > MAX_SAMPLE_RATE) {
+        return FAIL(error, BPK_ERROR_LIMIT, "it passes the limit of %u channels or %u Hz", MAX_SOUND_CHANNELS,
+                    MAX_SAMPLE_RATE);
+    }
+    start_media(file, CHUNK_SOUND, (file_record){.codec = codec, .sample_rate = sample_rate, .channels = channels});
+    return BPK_OK;
+}
+
+bpk_result bpki_start_image(stored_file *file, uint32_t codec, uint32_t width, uint32_t height, size_t source_size,
+                            bpk_error *error) {
+    uint64_t pixels = (uint64_t)width * height;
+    if (pixels > MAX_IMAGE_PIXELS) {
+        return FAIL(error, BPK_ERROR_LIMIT, "at %u x %u it passes the limit of 64 million pixels", width, height);
+    }
+    if (pixels == 0 || pixels > (uint64_t)source_size * MAX_MEDIA_RATIO) {
+        return FAIL(error, BPK_ERROR_SOURCE, "its header claims %u x %u pixels, which the file cannot hold", width,
+                    height);
+    }
+    start_media(file, CHUNK_IMAGE, (file_record){.codec = codec, .width = width, .height = height});
+    file->decoded_size = 4 * pixels;
+    return BPK_OK;
+}
+
+void bpki_add_sound_block(stored_file *file, byte_cursor bytes, uint32_t frame_count, int level) {
+    uint64_t samples = (uint64_t)frame_count * file->record.channels;
+    bpki_payload_add_block(&file->payload, bytes.at, bytes.left, level, (size_t)(samples / MAX_MEDIA_RATIO + 1));
+    put_u32(&file->block_frames, frame_count);
+    file->record.media_blocks++;
+    file->decoded_size += samples * sizeof(int16_t);
+}
+
+void bpki_add_media(stored_file *file, byte_cursor bytes, int level) {
+    bpki_payload_add(&file->payload, bytes.at, bytes.left, level);
+    file->record.media_blocks = payload_block_count(&file->payload);
+}
+
+void bpki_add_wrapper(stored_file *file, uint32_t restore, byte_cursor original, byte_cursor body,
+                      byte_cursor ogg_pages) {
+    size_t prefix_size = (size_t)(body.at - original.at);
+    file_wrapper wrapper = {cursor_over(original.at, prefix_size),
+                            cursor_over(body.at + body.left, original.left - prefix_size - body.left), ogg_pages};
+    byte_buffer tail = {0};
+    bpki_wrapper_encode(&tail, &wrapper);
+    bpki_payload_add(&file->payload, tail.data, tail.size, LEVEL_DEFAULT);
+    file->payload.bytes.failed |= tail.failed;
+    file->record.restore = restore;
+    bpki_buffer_free(&tail);
+}
+
+void bpki_add_original(stored_file *file, byte_cursor original, int level) {
+    bpki_payload_add(&file->payload, original.at, original.left, level);
+    file->record.restore = RESTORE_TAIL;
+}
+
+bpk_result bpki_stored_check(const stored_file *file, bpk_error *error) {
+    if (payload_failed(&file->payload) || file->block_frames.failed || file->vorbis_setup.failed ||
+        file->vorbis_comment.failed) {
+        return FAIL_MEMORY(error);
+    }
+    bool too_long = file->type == CHUNK_SOUND && file->decoded_size / sizeof(int16_t) > MAX_SOUND_SAMPLES;
+    if (too_long || file->payload.bytes.size > MAX_FILE_SIZE - ((1u << file->payload.alignment_log2) - 1)) {
+        return FAIL(error, BPK_ERROR_LIMIT, "decoded, it passes the limit of 4 GiB for one file");
+    }
+    return BPK_OK;
+}
+
+bool bpki_stored_is_valid(const stored_file *file) {
+    file_record record = file->record;
+    record.block_frames = buffer_cursor(&file->block_frames);
+    file_chunk chunk = {file->type, ITEMS(file->payload.blocks, data_block), payload_block_count(&file->payload),
+                        CHUNK_HEADER_SIZE + file->payload.bytes.size};
+    return bpki_file_check(&record, &chunk, &(media_extent){0}) == FILE_VALID;
+}
+
+static bpk_result share_header(bpk_writer *writer, uint16_t type, const byte_buffer *header, lookup_table *written,
+                               uint32_t *number, bpk_error *error) {
+    uint8_t digest[DIGEST_SIZE];
+    digest_bytes(buffer_cursor(header), digest);
+    uint32_t next = (uint32_t)written->count;
+    *number = bpki_table_add(written, digest, sizeof digest, next);
+    if (written->failed || *number != next) {
+        return written->failed ? FAIL_MEMORY(error) : BPK_OK;
+    }
+    chunk_payload payload = {0};
+    bpki_payload_add(&payload, header->data, header->size, LEVEL_DEFAULT);
+    bpk_result result = bpki_writer_add(writer, type, "", (byte_cursor){0}, &payload, error);
+    bpki_payload_free(&payload);
+    return result;
+}
+
+bpk_result bpki_stored_write(bpk_writer *writer, const char *name, const stored_file *file, written_headers *headers,
+                             bpk_error *error) {
+    file_record record = file->record;
+    record.block_frames = buffer_cursor(&file->block_frames);
+    bpk_result result = BPK_OK;
+    if (record.codec == CODEC_VORBIS) {
+        result = share_header(writer, CHUNK_VORBIS_SETUP, &file->vorbis_setup, &headers->setups,
+                              &record.parameters.vorbis.setup, error);
+    }
+    if (record.codec == CODEC_VORBIS && result == BPK_OK) {
+        result = share_header(writer, CHUNK_VORBIS_COMMENT, &file->vorbis_comment, &headers->comments,
+                              &record.parameters.vorbis.comment, error);
+    }
+    byte_buffer attributes = {0};
+    bpki_file_record_encode(&attributes, file->type, &record);
+    if (result == BPK_OK) {
+        result = attributes.failed
+                     ? FAIL_MEMORY(error)
+                     : bpki_writer_add(writer, file->type, name, buffer_cursor(&attributes), &file->payload, error);
+    }
+    bpki_buffer_free(&attributes);
+    return result;
+}
+
+void bpki_written_headers_free(written_headers *headers) {
+    bpki_table_free(&headers->setups);
+    bpki_table_free(&headers->comments);
+}
+
+static bpk_result load_header(const bpk_pack *pack, const shared_headers *headers, uint32_t number, byte_buffer *out,
+                              bpk_error *error) {
+    if (number >= headers->count) {
+        return FAIL(error, BPK_ERROR_CORRUPT, "a sound's Vorbis header is not in the pack");
+    }
+    const bpk_chunk *chunk = &headers->items[number].entry->chunk;
+    uint8_t *room = buffer_extend(out, chunk->size);
+    return room ? bpk_reader_read(pack->reader, chunk, room, out->size, error) : FAIL_MEMORY(error);
+}
+
+bpk_result bpki_stored_load(const bpk_pack *pack, bpk_file_id id, stored_file *file, bpk_error *error) {
+    const pack_file *stored = &pack->files[pack->files[id].info.content];
+    const file_record *record = &stored->record;
+    *file =
+        (stored_file){.type = stored->entry->chunk.type, .record = *record, .decoded_size = stored->info.decoded_size};
+    put_bytes(&file->block_frames, record->block_frames.at, record->block_frames.left);
+    bpk_result result = bpki_payload_load(pack->reader, stored->entry, &file->payload, error);
+    if (result == BPK_OK && record->codec == CODEC_VORBIS) {
+        result = load_header(pack, &pack->setups, record->parameters.vorbis.setup, &file->vorbis_setup, error);
+    }
+    if (result == BPK_OK && record->codec == CODEC_VORBIS) {
+        result = load_header(pack, &pack->comments, record->parameters.vorbis.comment, &file->vorbis_comment, error);
+    }
+    return result == BPK_OK ? bpki_stored_check(file, error) : result;
+}

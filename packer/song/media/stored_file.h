@@ -1,0 +1,60 @@
+/* A file in the form that a pack stores, before it has its place in one. */
+#ifndef BPKI_STORED_FILE_H
+#define BPKI_STORED_FILE_H
+
+#include <bmspack/pack.h>
+
+#include "chunkspec/payload.h"
+#include "chunkspec/records/file.h"
+#include "packer/song/base/table.h"
+
+typedef struct stored_file {
+    uint16_t type;
+    file_record record;
+    chunk_payload payload;
+    byte_buffer block_frames;
+    byte_buffer vorbis_setup, vorbis_comment;
+    uint64_t decoded_size;
+    const char *mended; /* what was wrong with the file, if it is usable all the same */
+} stored_file;
+
+void bpki_stored_free(stored_file *file);
+
+/* Makes `file` a sound or an image with no blocks yet. Fails with BPK_ERROR_SOURCE or _LIMIT if no pack can hold it. */
+bpk_result bpki_start_sound(stored_file *file, uint32_t codec, uint32_t sample_rate, uint32_t channels,
+                            bpk_error *error);
+bpk_result bpki_start_image(stored_file *file, uint32_t codec, uint32_t width, uint32_t height, size_t source_size,
+                            bpk_error *error);
+
+void bpki_add_sound_block(stored_file *file, byte_cursor bytes, uint32_t frame_count, int level);
+
+/* Adds data of any size as media blocks. */
+void bpki_add_media(stored_file *file, byte_cursor bytes, int level);
+
+/* Ends the file with the bytes of `original` around `body`, which lies inside it, and any Ogg page list. */
+void bpki_add_wrapper(stored_file *file, uint32_t restore, byte_cursor original, byte_cursor body,
+                      byte_cursor ogg_pages);
+
+/* Ends the file with the whole original. */
+void bpki_add_original(stored_file *file, byte_cursor original, int level);
+
+/* Fails if memory ran out on the way, or the file is too large for a chunk. */
+bpk_result bpki_stored_check(const stored_file *file, bpk_error *error);
+
+/* Whether every reader would take the file, once its record has the size of the original. */
+bool bpki_stored_is_valid(const stored_file *file);
+
+/* The Vorbis headers that a pack already has, by their digests. */
+typedef struct written_headers {
+    lookup_table setups, comments;
+} written_headers;
+
+/* Writes the file's chunk, after any of its headers that are new. The record has its numbers and texts. */
+bpk_result bpki_stored_write(bpk_writer *writer, const char *name, const stored_file *file, written_headers *headers,
+                             bpk_error *error);
+void bpki_written_headers_free(written_headers *headers);
+
+/* Takes a file from a pack as it is stored there. */
+bpk_result bpki_stored_load(const bpk_pack *pack, bpk_file_id id, stored_file *file, bpk_error *error);
+
+#endif

@@ -1,0 +1,19 @@
+/* The system's converters from other encodings to UTF-8. */
+#ifndef BPKI_CHARSET_H
+#define BPKI_CHARSET_H
+
+#include "chunkspec/base/buffer.h"
+
+typedef union os_decoder {
+    void *converter;
+    unsigned code_page;
+} os_decoder;
+
+/* Takes iconv's names. Returns false if the system has no such converter. */
+bool bpki_os_decoder_open(os_decoder *decoder, const char *encoding);
+void bpki_os_decoder_close(os_decoder *decoder);
+
+/* Takes bytes up to their end or to the first that starts no character, and appends them to `out` unless it is NULL. */
+void bpki_os_decode(os_decoder *decoder, byte_cursor *bytes, byte_buffer *out);
+
+#endif

@@ -1,0 +1,33 @@
+#include "packer/song/os/charset.h"
+
+#include <errno.h>
+#include <iconv.h>
+
+bool bpki_os_decoder_open(os_decoder *decoder, const char *encoding) {
+    decoder->converter = iconv_open("UTF-8", encoding);
+    return (intptr_t)decoder->converter != -1;
+}
+
+void bpki_os_decoder_close(os_decoder *decoder) {
+    iconv_close(decoder->converter);
+}
+
+void bpki_os_decode(os_decoder *decoder, byte_cursor *bytes, byte_buffer *out) {
+    char piece[4096];
+    for (bool goes_on = bytes->left > 0; goes_on;) {
+        char *in = (char *)bytes->at, *end = piece;
+        size_t left = bytes->left, room = sizeof piece;
+        goes_on = iconv(decoder->converter, &in, &left, &end, &room) == (size_t)-1 && errno == E2BIG;
+        take_bytes(bytes, bytes->left - left);
+        if (out) {
+            put_bytes(out, piece, sizeof piece - room);
+        }
+    }
+    /* Some converters, such as CP1258's, hold a letter back in case an accent follows. */
+    char *end = piece;
+    size_t room = sizeof piece;
+    iconv(decoder->converter, NULL, NULL, &end, &room);
+    if (out) {
+        put_bytes(out, piece, sizeof piece - room);
+    }
+}

@@ -1,0 +1,61 @@
+/* Calling the callbacks in a caller's options. */
+#ifndef BPKI_REPORTER_H
+#define BPKI_REPORTER_H
+
+#include <bmspack/packer.h>
+
+#include "chunkspec/base/error.h"
+
+void bpki_tell_finding(const bpk_packer_options *listener, const bpk_finding *finding);
+
+/* Fails with BPK_ERROR_CANCELLED, naming `subject`, if the listener says to stop. */
+bpk_result bpki_tell_progress(const bpk_packer_options *listener, const char *subject, uint64_t done, uint64_t total,
+                              bpk_error *error);
+
+/* ---- What the packer has to say about a song. Repeats of one kind are counted, and not all passed on. */
+
+typedef struct repeat_count {
+    const char *key;
+    bpk_finding_kind kind;
+    uint64_t count;
+    char first_hidden[160];
+} repeat_count;
+
+typedef struct song_reporter {
+    const bpk_packer_options *listener; /* only its callbacks are used */
+    const char *source;
+    const char *full_list; /* what lists the findings that are held back, if `bmspack check` does not */
+    bool tells_all;        /* also of what only a check reports, and it holds back nothing but repairs */
+    bool muted;
+    bool accounts; /* for each file that goes into no pack */
+    uint64_t warning_count;
+    repeat_count repeats[64];
+    size_t repeat_count;
+} song_reporter;
+
+/* Findings with the same `format` are repeats. `file` is "" for the song as a whole. */
+void bpki_report(song_reporter *reporter, bpk_finding_kind kind, const char *file, uint32_t line, const char *format,
+                 ...) BPKI_PRINTF(5, 6);
+
+/* `what` is a string constant. */
+void bpki_report_repair(song_reporter *reporter, const char *file, uint32_t line, const char *what);
+
+#define LEFT_OUT_BY_OPTIONS "an option leaves it out"
+
+/* Notes that the file, or for "" the whole source, goes into no pack. That is no warning. */
+void bpki_report_left_out(const song_reporter *reporter, const char *file, const char *reason);
+
+/* Says how many repeats were held back: the repairs of the chart `file`, or for "" all the rest. */
+void bpki_report_repeats(song_reporter *reporter, const char *file);
+
+static inline bpk_result report_progress(const song_reporter *reporter, uint64_t done, uint64_t total,
+                                         bpk_error *error) {
+    return bpki_tell_progress(reporter->listener, reporter->source, done, total, error);
+}
+
+/* For work whose size is not known yet. */
+static inline bpk_result check_for_cancel(const song_reporter *reporter, bpk_error *error) {
+    return report_progress(reporter, 0, 0, error);
+}
+
+#endif

@@ -1,0 +1,147 @@
+#include "packer/song/source/folder.h"
+
+#include "packer/os/atomic_file.h"
+#include "packer/song/base/path.h"
+#include "packer/song/os/glob.h"
+#include "packer/song/os/paths.h"
+#include "packer/song/source/walk.h"
+#include "packer/song/text/encoding.h"
+#include "packer/song/text/name_key.h"
+
+#include <stdlib.h>
+
+typedef struct folder_listing {
+    song_source *source;
+    song_reporter *reporter;
+    song_bounds bounds;
+    os_status output;
+    bpk_result result;
+    bpk_error *error;
+} folder_listing;
+
+/* What is left out earns no warning and counts towards no limit. Names that are not UTF-8 wait until they are
+ * decoded. */
+static bool is_wanted(void *user, const char *name) {
+    const folder_listing *listing = user;
+    if (strcmp(bpki_extension(name), TEMPORARY_EXTENSION) == 0 || is_foreign(listing->bounds, name)) {
+        return false;
+    }
+    bool is_excluded = bpki_is_utf8(text_cursor(name)) && bpki_is_excluded(listing->source->options, name);
+    if (is_excluded) {
+        bpki_report_left_out(listing->reporter, name, LEFT_OUT_BY_OPTIONS);
+    }
+    return !is_excluded;
+}
+
+static bpk_result add_file(const folder_listing *listing, const walk_entry *entry, const char *name) {
+    if (is_same_file(&entry->status, &listing->output)) {
+        return BPK_OK;
+    }
+    source_file file = {.path = bpki_copy_text(entry->path),
+                        .encoding = "",
+                        .size = entry->status.size,
+                        .change_stamp = entry->status.change_stamp,
+                        .packed = BPK_NO_FILE};
+    file.disk_name = file.path ? bpki_copy_text(name) : NULL;
+    return bpki_source_add(listing->source, file, listing->error);
+}
+
+static bpk_result take_root(const folder_listing *listing, const walk_entry *root) {
+    switch (root->status.kind) {
+    case OS_NOTHING:
+        return FAIL_TO_OPEN(listing->error, root->path, root->failure);
+    case OS_FILE:
+        return add_file(listing, root, bpki_disk_base_name(root->path));
+    case OS_FOLDER:
+        return root->failure ? FAIL_TO_LIST(listing->error, root) : BPK_OK;
+    default:
+        return FAIL_IN(listing->error, root->path, BPK_ERROR_SOURCE, "this is not a file or a folder");
+    }
+}
+
+/* Returns NULL if the file can be read. */
+static const char *why_unreadable(const walk_entry *entry) {
+    if (entry->refusal) {
+        return entry->refusal;
+    }
+    if (entry->status.kind == OS_DEVICE) {
+        return "it is not a regular file";
+    }
+    os_error failure = entry->failure ? entry->failure : bpki_os_can_read(entry->path);
+    return failure ? bpki_os_message(failure) : NULL;
+}
+
+static bpk_result take_entry(const folder_listing *listing, const walk_entry *entry) {
+    if (entry->status.kind == OS_FOLDER) {
+        if (entry->failure) {
+            bpki_report(listing->reporter, BPK_FINDING_ODD_FILE, entry->name, 0,
+                        "the folder cannot be read, so it is left out: %s", bpki_os_message(entry->failure));
+            bpki_report_left_out(listing->reporter, entry->name, bpki_os_message(entry->failure));
+        }
+        return BPK_OK;
+    }
+    const char *cause = why_unreadable(entry);
+    if (cause) {
+        bpki_report(listing->reporter, BPK_FINDING_ODD_FILE, entry->name, 0, "cannot be read, so it is left out: %s",
+                    cause);
+        bpki_report_left_out(listing->reporter, entry->name, cause);
+        return BPK_OK;
+    }
+    return add_file(listing, entry, entry->name);
+}
+
+static walk_step visit(void *user, const walk_entry *entry) {
+    folder_listing *listing = user;
+    listing->result = *entry->name ? take_entry(listing, entry) : take_root(listing, entry);
+    return listing->result == BPK_OK ? WALK_ON : WALK_STOP;
+}
+
+static bpk_result list(folder_listing *listing, const char *path) {
+    bpk_result result = bpki_walk(path, (folder_walker){is_wanted, visit, listing, .is_in_song = true}, listing->error);
+    return result == BPK_OK ? listing->result : result;
+}
+
+bpk_result bpki_list_path(song_source *source, const char *path, const char *output, song_reporter *reporter,
+                          bpk_error *error) {
+    folder_listing listing = {.source = source, .reporter = reporter, .error = error};
+    if (output) {
+        (void)bpki_os_status(output, &listing.output);
+    }
+    return list(&listing, path);
+}
+
+bpk_result bpki_list_folder_within(song_source *source, song_bounds bounds, song_reporter *reporter, bpk_error *error) {
+    return list(&(folder_listing){.source = source, .reporter = reporter, .bounds = bounds, .error = error},
+                source->label);
+}
+
+/* A glob is also tried as it stands, since names like "song[ANOTHER].bms" are common. */
+static bool matches_start(const char *glob, const char *path) {
+    size_t length = strlen(glob);
+    bool is_literal_match = strncmp(glob, path, length) == 0 && (!path[length] || path[length] == '/');
+    return is_literal_match || bpki_os_glob_matches(glob, path);
+}
+
+/* A glob may match the whole name, or any run of its components. */
+static bool matches(const char *glob, const char *name) {
+    while (!matches_start(glob, name)) {
+        name = strchr(name, '/');
+        if (!name) {
+            return false;
+        }
+        name++;
+    }
+    return true;
+}
+
+bool bpki_is_excluded(const bpk_packer_options *options, const char *name) {
+    char *key = options->exclude_count > 0 ? bpki_name_key(name) : NULL;
+    bool is_excluded = false;
+    for (size_t i = 0; key && i < options->exclude_count && !is_excluded; i++) {
+        char *glob = bpki_name_key(options->exclude[i]);
+        is_excluded = glob && bpki_path_tidy(glob) && *glob && matches(glob, key);
+        free(glob);
+    }
+    free(key);
+    return is_excluded;
+}

@@ -1,0 +1,172 @@
+#include "packer/song/text/encoding.h"
+
+#include "packer/song/base/text.h"
+#include "packer/song/os/charset.h"
+
+#include <utf8proc.h>
+
+#define REPLACEMENT "\xEF\xBF\xBD"
+
+/* How many bytes at the start are UTF-8. */
+static size_t utf8_length(byte_cursor bytes) {
+    size_t length = 0;
+    while (length < bytes.left) {
+        utf8proc_int32_t character;
+        utf8proc_ssize_t size =
+            bytes.at[length] < 0x80
+                ? 1
+                : utf8proc_iterate(bytes.at + length, (utf8proc_ssize_t)(bytes.left - length), &character);
+        if (size < 0) {
+            break;
+        }
+        length += (size_t)size;
+    }
+    return length;
+}
+
+bool bpki_is_utf8(byte_cursor bytes) {
+    return utf8_length(bytes) == bytes.left;
+}
+
+static bool copy_utf8(byte_buffer *out, byte_cursor bytes) {
+    for (bool clean = true;; clean = false) {
+        size_t length = utf8_length(bytes);
+        put_bytes(out, take_bytes(&bytes, length), length);
+        if (!take_bytes(&bytes, 1)) {
+            return clean;
+        }
+        put_bytes(out, REPLACEMENT, 3);
+    }
+}
+
+/* Whoever says Shift-JIS or EUC-KR means what Windows calls so. iconv's own Shift-JIS even turns '\' into a yen
+ * sign. */
+static const char *windows_form_of(const char *encoding) {
+    static const char *const forms[][2] = {{"shift_jis", "CP932"}, {"shift-jis", "CP932"}, {"shiftjis", "CP932"},
+                                           {"sjis", "CP932"},      {"euc-kr", "CP949"},    {"euckr", "CP949"}};
+    for (size_t i = 0; i < COUNT_OF(forms); i++) {
+        if (equals_in_any_case(encoding, forms[i][0])) {
+            return forms[i][1];
+        }
+    }
+    return encoding;
+}
+
+static bool open_decoder(os_decoder *decoder, const char *encoding) {
+    return bpki_os_decoder_open(decoder, windows_form_of(encoding));
+}
+
+bool bpki_encoding_fits(byte_cursor bytes, const char *encoding) {
+    os_decoder decoder;
+    if (!open_decoder(&decoder, encoding)) {
+        return false;
+    }
+    bpki_os_decode(&decoder, &bytes, NULL);
+    bpki_os_decoder_close(&decoder);
+    return bytes.left == 0;
+}
+
+bool bpki_encoding_is_known(const char *encoding) {
+    return *encoding && bpki_encoding_fits((byte_cursor){0}, encoding);
+}
+
+static bpk_result fail_without_converter(const char *encoding, bpk_error *error) {
+    return FAIL(error, BPK_ERROR_UNSUPPORTED,
+                "this system cannot convert text from %s: install its converters, or use another build of bmspack",
+                encoding);
+}
+
+/* `unit` is how many bytes to pass over where there is no character. */
+static bpk_result convert(byte_buffer *out, byte_cursor bytes, const char *encoding, size_t unit, bool *is_clean,
+                          bpk_error *error) {
+    os_decoder decoder;
+    if (!open_decoder(&decoder, encoding)) {
+        return fail_without_converter(encoding, error);
+    }
+    bpki_os_decode(&decoder, &bytes, out);
+    *is_clean = bytes.left == 0;
+    while (bytes.left > 0) {
+        put_bytes(out, REPLACEMENT, 3);
+        take_bytes(&bytes, unit < bytes.left ? unit : bytes.left);
+        bpki_os_decode(&decoder, &bytes, out);
+    }
+    bpki_os_decoder_close(&decoder);
+    return BPK_OK;
+}
+
+bool bpki_is_shaped_like_euc_kr(byte_cursor bytes) {
+    while (bytes.left > 0) {
+        uint8_t first = take_u8(&bytes), second = first >= 0x80 ? take_u8(&bytes) : 0;
+        if (first >= 0x80 && (first < 0xA1 || first == 0xFF || second < 0xA1 || second == 0xFF)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bpk_result bpki_encoding_detect(byte_cursor bytes, const char **encoding, bpk_error *error) {
+    *encoding = "UTF-8";
+    if (bpki_is_utf8(bytes)) {
+        return BPK_OK;
+    }
+    /* With only one of the two, text in the other would pass for it. */
+    static const char *const candidates[] = {"CP932", "CP949"};
+    for (size_t i = 0; i < COUNT_OF(candidates); i++) {
+        if (!bpki_encoding_is_known(candidates[i])) {
+            return fail_without_converter(candidates[i], error);
+        }
+    }
+    /* The order matters: much Japanese text is also valid CP949, and much Korean text valid CP932. */
+    bool korean_first = bpki_is_shaped_like_euc_kr(bytes) || !bpki_encoding_fits(bytes, "CP932");
+    *encoding = korean_first && bpki_encoding_fits(bytes, "CP949") ? "CP949" : "CP932";
+    return BPK_OK;
+}
+
+typedef struct order_mark {
+    const char *bytes, *encoding;
+    size_t size, unit;
+} order_mark;
+
+/* Returns NULL if the bytes start with none. */
+static const order_mark *take_order_mark(byte_cursor *bytes) {
+    static const order_mark marks[] = {
+        {"\xFF\xFE\0\0", "UTF-32LE", 4, 4}, {"\0\0\xFE\xFF", "UTF-32BE", 4, 4}, {"\xEF\xBB\xBF", "UTF-8", 3, 1},
+        {"\xFF\xFE", "UTF-16LE", 2, 2},     {"\xFE\xFF", "UTF-16BE", 2, 2},
+    };
+    for (const order_mark *mark = marks; mark < marks + COUNT_OF(marks); mark++) {
+        if (bytes->left >= mark->size && memcmp(bytes->at, mark->bytes, mark->size) == 0) {
+            take_bytes(bytes, mark->size);
+            return mark;
+        }
+    }
+    return NULL;
+}
+
+const char *bpki_encoding_rival(byte_cursor bytes, const char *encoding) {
+    const char *other = strcmp(encoding, "CP932") == 0 ? "CP949" : "CP932";
+    return bpki_encoding_fits(bytes, other) ? other : NULL;
+}
+
+bool bpki_encoding_needs_guess(byte_cursor bytes) {
+    return !take_order_mark(&bytes) && !bpki_is_utf8(bytes);
+}
+
+bpk_result bpki_decode_text(byte_buffer *out, byte_cursor bytes, const char *encoding, bool *is_clean,
+                            bpk_error *error) {
+    const order_mark *mark = take_order_mark(&bytes);
+    bpk_result result = BPK_OK;
+    if (mark) {
+        encoding = mark->encoding;
+    } else if (!encoding || !*encoding) {
+        result = bpki_encoding_detect(bytes, &encoding, error);
+    }
+    if (result != BPK_OK) {
+        return result;
+    }
+    if (strcmp(encoding, "UTF-8") == 0) {
+        *is_clean = copy_utf8(out, bytes);
+    } else {
+        result = convert(out, bytes, encoding, mark ? mark->unit : 1, is_clean, error);
+    }
+    return result == BPK_OK ? buffer_result(out, error) : result;
+}
