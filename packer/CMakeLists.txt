@@ -9,7 +9,7 @@ endif()
 
 bmspack_library(packer)
 target_sources(bmspack_packer PRIVATE
-  mount/cache.c mount/folder_sources.c mount/folders.c mount/listing.c mount/mount.c mount/open_packs.c mount/piece.c
+  mount/cache.c mount/folder_sources.c mount/listing.c mount/mount.c mount/open_packs.c
   mount/tree.c)
 
 target_sources(bmspack_packer PRIVATE

@@ -4,7 +4,6 @@
 
 #include "packer/mount/open_packs.h"
 
-#define CACHE_BOUND (64u << 20)
 #define CACHE_BUCKETS 4096u
 
 typedef struct piece_cache {

@@ -8,7 +8,7 @@
 typedef struct mounted_library {
     char *path; /* a real one */
     bool is_one_pack;
-    pack_shelf shelf;
+    open_packs packs;
 } mounted_library;
 
 typedef struct pack_layer {
@@ -16,16 +16,16 @@ typedef struct pack_layer {
     uint32_t inner_start; /* where in the shown path the part inside the pack starts */
 } pack_layer;
 
-typedef struct folder_makeup {
-    byte_buffer layers;    /* of pack_layer, the innermost first */
-    os_status disk_folder; /* OS_NOTHING if there is none */
-    uint64_t change_stamp; /* the latest of them all */
-} folder_makeup;
+typedef struct folder_sources {
+    ARRAY(pack_layer) layers; /* the innermost first */
+    os_status disk_folder;    /* OS_NOTHING if there is none */
+    uint64_t change_stamp;    /* the latest of them all */
+} folder_sources;
 
 /* Looks at the disk as it is now. Fails with ENOENT if nothing makes the folder. Free the layers after a failure too.
  */
-os_error bpki_find_makeup(mounted_library *library, const char *shown_path, folder_makeup *makeup);
-bool bpki_is_same_makeup(const folder_makeup *a, const folder_makeup *b);
+os_error bpki_find_folder_sources(mounted_library *library, const char *shown_path, folder_sources *sources);
+bool bpki_are_same_sources(const folder_sources *a, const folder_sources *b);
 
 /* Notes the pack whose path from the library is `name`, and tells whether it is shown. */
 os_error bpki_note_library_pack(mounted_library *library, const char *name, const os_status *status, bool *is_shown);

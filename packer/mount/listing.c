@@ -1,6 +1,6 @@
 #include "packer/mount/listing.h"
 
-#include "packer/mount/nodes.h"
+#include "packer/mount/open_packs.h"
 #include "packer/song/os/paths.h"
 #include "packer/song/source/song_rules.h"
 #include "packer/song/text/name_key.h"
@@ -23,7 +23,7 @@ static size_t keep_text(folder_listing *listing, byte_cursor text) {
 
 /* The first to claim a name keeps it. */
 static void add_entry(folder_listing *listing, byte_cursor name, byte_cursor meaning, os_node node) {
-    uint32_t next = (uint32_t)ITEM_COUNT(listing->entries, listed_entry);
+    uint32_t next = (uint32_t)listing->entries.count;
     if (bpki_table_add(&listing->by_name, name.at, name.left, next) != next) {
         return;
     }
@@ -32,7 +32,7 @@ static void add_entry(folder_listing *listing, byte_cursor name, byte_cursor mea
     if (meaning.left != name.left || memcmp(meaning.at, name.at, name.left) != 0) {
         entry.meaning = keep_text(listing, meaning);
     }
-    put_bytes(&listing->entries, &entry, sizeof entry);
+    ARRAY_ADD(listing->entries, entry);
 }
 
 static void add_folder(const lister *job, byte_cursor name, byte_cursor meaning) {
@@ -110,7 +110,7 @@ static byte_cursor meaning_of(const source_file *file, const char *shown) {
 
 static os_error add_layer(const lister *job, pack_layer layer) {
     open_song *song;
-    os_error failure = bpki_shelf_open(&job->library->shelf, layer.edition, &song);
+    os_error failure = bpki_open_edition(&job->library->packs, layer.edition, &song);
     if (failure) {
         /* A pack that proves unreadable hides nothing else. */
         return failure == EIO ? 0 : failure;
@@ -127,24 +127,24 @@ static os_error add_layer(const lister *job, pack_layer layer) {
             add_folder(job, first_component(rest), meaning_of(file, rest));
         } else {
             add_entry(job->listing, text_cursor(rest), meaning_of(file, rest),
-                      file_node(&job->library->shelf, song, id));
+                      file_node(&job->library->packs, song, id));
         }
     }
     return 0;
 }
 
 os_error bpki_list_shown_folder(folder_listing *listing, mounted_library *library, const char *shown_path,
-                                const folder_makeup *makeup) {
+                                const folder_sources *sources) {
     lister job = {listing, library, shown_path, inode_below(ROOT_INODE, text_cursor(shown_path))};
-    os_error failure = makeup->disk_folder.kind == OS_FOLDER ? add_disk_folder(&job) : 0;
-    for (size_t i = 0; i < ITEM_COUNT(makeup->layers, pack_layer) && !failure; i++) {
-        failure = add_layer(&job, ITEMS(makeup->layers, pack_layer)[i]);
+    os_error failure = sources->disk_folder.kind == OS_FOLDER ? add_disk_folder(&job) : 0;
+    for (size_t i = 0; i < sources->layers.count && !failure; i++) {
+        failure = add_layer(&job, sources->layers.items[i]);
     }
     return listing->entries.failed || listing->texts.failed || listing->by_name.failed ? ENOMEM : failure;
 }
 
 void bpki_listing_free(folder_listing *listing) {
-    bpki_buffer_free(&listing->entries);
+    ARRAY_FREE(listing->entries);
     bpki_buffer_free(&listing->texts);
     bpki_table_free(&listing->by_name);
     bpki_table_free(&listing->by_key);
@@ -159,9 +159,9 @@ static void index_key(folder_listing *listing, size_t text, uint32_t number) {
 }
 
 static uint32_t find_by_key(folder_listing *listing, const char *name) {
-    uint32_t unindexed_count = listing->by_key.count == 0 ? (uint32_t)ITEM_COUNT(listing->entries, listed_entry) : 0;
+    uint32_t unindexed_count = listing->by_key.count == 0 ? (uint32_t)listing->entries.count : 0;
     for (uint32_t i = 0; i < unindexed_count; i++) {
-        const listed_entry *entry = &ITEMS(listing->entries, listed_entry)[i];
+        const listed_entry *entry = &listing->entries.items[i];
         index_key(listing, entry->name, i);
         if (entry->meaning != entry->name) {
             index_key(listing, entry->meaning, i);
@@ -178,5 +178,5 @@ const listed_entry *bpki_listing_find(folder_listing *listing, const char *name)
     if (number == NOT_IN_TABLE) {
         number = find_by_key(listing, name);
     }
-    return number == NOT_IN_TABLE ? NULL : &ITEMS(listing->entries, listed_entry)[number];
+    return number == NOT_IN_TABLE ? NULL : &listing->entries.items[number];
 }

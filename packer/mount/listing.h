@@ -10,7 +10,8 @@ typedef struct listed_entry {
 } listed_entry;
 
 typedef struct folder_listing {
-    byte_buffer entries, texts;
+    ARRAY(listed_entry) entries;
+    byte_buffer texts;
     lookup_table by_name;
     lookup_table by_key; /* made when first needed */
 } folder_listing;
@@ -21,7 +22,7 @@ static inline const char *name_of_entry(const folder_listing *listing, const lis
 
 /* Fills a zeroed listing. Free it after a failure too. */
 os_error bpki_list_shown_folder(folder_listing *listing, mounted_library *library, const char *shown_path,
-                                const folder_makeup *makeup);
+                                const folder_sources *sources);
 void bpki_listing_free(folder_listing *listing);
 
 /* The entry of that name, or else the first that a chart would take for it; or NULL. */

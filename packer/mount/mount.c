@@ -128,10 +128,10 @@ static bpk_result survey_library(mounting *job) {
 }
 
 static bpk_result survey_pack(mounting *job) {
-    folder_makeup makeup;
-    os_error failure = bpki_find_makeup(&job->library, "", &makeup);
-    bool is_readable = !failure && makeup.layers.size > 0;
-    bpki_buffer_free(&makeup.layers);
+    folder_sources sources;
+    os_error failure = bpki_find_folder_sources(&job->library, "", &sources);
+    bool is_readable = !failure && sources.layers.count > 0;
+    ARRAY_FREE(sources.layers);
     (void)tell_caller(job);
     return is_readable ? BPK_OK : FAIL_IN(job->error, job->given_library, BPK_ERROR_CORRUPT, "the pack cannot be read");
 }
@@ -146,14 +146,14 @@ static bpk_result serve(mounting *job, os_mount *mount) {
     return BPK_OK;
 }
 
-static bpk_result mount_tree(mounting *job, library_tree *tree, void (*ready)(void *user)) {
+static bpk_result mount_tree(mounting *job, os_tree *tree, void (*ready)(void *user)) {
     char *real_folder;
     os_error failure = bpki_os_real_path(job->folder, &real_folder);
     if (failure) {
         return FAIL_TO_OPEN(job->error, job->folder, failure);
     }
     os_mount *mount;
-    bpk_result result = bpki_os_mount_open(real_folder, &tree->calls, &mount, job->error);
+    bpk_result result = bpki_os_mount_open(real_folder, tree, &mount, job->error);
     if (result == BPK_OK) {
         if (ready) {
             ready(job->options.user);
@@ -180,7 +180,7 @@ static bpk_result check_and_mount(mounting *job, void (*ready)(void *user)) {
     if (result != BPK_OK) {
         return result;
     }
-    library_tree *tree = bpki_tree_open(&job->library);
+    os_tree *tree = bpki_tree_open(&job->library);
     if (!tree) {
         return FAIL_MEMORY(job->error);
     }
@@ -197,10 +197,10 @@ bpk_result bpk_library_mount(const char *library, const char *folder, const bpk_
         return result;
     }
     job.relay = (bpk_packer_options){.hear = log_finding, .user = &job};
-    job.library.shelf.listener = &job.relay;
+    job.library.packs.listener = &job.relay;
     bpki_os_mutex_init(&job.log_lock);
     result = check_and_mount(&job, ready);
-    bpki_shelf_close(&job.library.shelf);
+    bpki_close_packs(&job.library.packs);
     free(job.library.path);
     bpki_buffer_free(&job.log);
     bpki_os_mutex_destroy(&job.log_lock);

@@ -19,10 +19,10 @@ bool bpki_edition_is_current(const pack_edition *edition) {
     return bpki_os_status(edition->path, &status) == 0 && is_same_edition(&status, &edition->status);
 }
 
-static void report_once(const pack_shelf *shelf, pack_edition *edition, const char *outcome, bpk_error *fault) {
+static void report_once(const open_packs *packs, pack_edition *edition, const char *outcome, bpk_error *fault) {
     if (!edition->has_been_reported) {
         bpki_error_move_to_pack(fault, edition->path);
-        song_reporter reporter = {.listener = shelf->listener, .source = edition->path};
+        song_reporter reporter = {.listener = packs->listener, .source = edition->path};
         bpki_report(&reporter, BPK_FINDING_UNDECODABLE, "", 0, "%s: %s", outcome, fault->message);
     }
     edition->has_been_reported = true;
@@ -74,7 +74,7 @@ static bpk_result list_song(song_source *source, bpk_error *damage, bpk_error *e
     return result;
 }
 
-static os_error load_song(const pack_shelf *shelf, pack_edition *edition, song_source *source) {
+static os_error load_song(const open_packs *packs, pack_edition *edition, song_source *source) {
     bpk_error damage, fault;
     bpk_result result = list_song(source, &damage, &fault);
     /* Asked afterwards, so that what was opened cannot be a later edition. */
@@ -86,101 +86,98 @@ static os_error load_song(const pack_shelf *shelf, pack_edition *edition, song_s
     }
     edition->is_readable = result == BPK_OK;
     if (result != BPK_OK) {
-        report_once(shelf, edition, "it is passed over", &fault);
+        report_once(packs, edition, "it is passed over", &fault);
         return EIO;
     }
     if (damage.result != BPK_OK) {
-        report_once(shelf, edition, "the pack is damaged, and what can be saved is shown", &damage);
+        report_once(packs, edition, "the pack is damaged, and what can be saved is shown", &damage);
     }
     return 0;
 }
 
-static void close_song(pack_shelf *shelf, open_song *song) {
-    recency_remove(&shelf->songs, &song->link);
-    edition_at(shelf, song->edition)->song = NULL;
+static void close_song(open_packs *packs, open_song *song) {
+    recency_remove(&packs->songs, &song->link);
+    edition_at(packs, song->edition)->song = NULL;
     bpki_source_close(&song->source);
     free(song);
 }
 
-static os_error open_edition(pack_shelf *shelf, uint32_t number) {
-    pack_edition *edition = edition_at(shelf, number);
+static os_error open_edition(open_packs *packs, uint32_t number) {
+    pack_edition *edition = edition_at(packs, number);
     open_song *song = malloc(sizeof *song);
     if (!song) {
         return ENOMEM;
     }
-    *song = (open_song){.edition = number, .source = empty_source(edition->path, shelf->listener)};
+    *song = (open_song){.edition = number, .source = empty_source(edition->path, packs->listener)};
     edition->song = song;
-    recency_append(&shelf->songs, &song->link);
-    os_error failure = load_song(shelf, edition, &song->source);
+    recency_append(&packs->songs, &song->link);
+    os_error failure = load_song(packs, edition, &song->source);
     if (failure) {
-        close_song(shelf, song);
+        close_song(packs, song);
         return failure;
     }
-    for (open_song *idle; shelf->songs.count > MAX_OPEN_PACKS && (idle = recency_oldest_unused(&shelf->songs));) {
-        close_song(shelf, idle);
+    for (open_song *idle; packs->songs.count > MAX_OPEN_PACKS && (idle = recency_oldest_unused(&packs->songs));) {
+        close_song(packs, idle);
     }
     return 0;
 }
 
-os_error bpki_shelf_open(pack_shelf *shelf, uint32_t number, open_song **song) {
-    os_error failure = edition_at(shelf, number)->song ? 0 : open_edition(shelf, number);
-    *song = edition_at(shelf, number)->song;
+os_error bpki_open_edition(open_packs *packs, uint32_t number, open_song **song) {
+    os_error failure = edition_at(packs, number)->song ? 0 : open_edition(packs, number);
+    *song = edition_at(packs, number)->song;
     if (*song) {
-        recency_renew(&shelf->songs, &(*song)->link);
+        recency_renew(&packs->songs, &(*song)->link);
     }
     return failure;
 }
 
-static os_error add_edition(pack_shelf *shelf, byte_cursor key, pack_edition edition, uint32_t *number) {
-    *number = (uint32_t)ITEM_COUNT(shelf->editions, pack_edition);
-    if (edition.path && bpki_buffer_reserve(&shelf->editions, sizeof edition)) {
-        bpki_table_add(&shelf->numbers, key.at, key.left, *number);
-    }
-    if (!edition.path || shelf->editions.failed || shelf->numbers.failed) {
+static os_error add_edition(open_packs *packs, byte_cursor key, pack_edition edition, uint32_t *number) {
+    *number = (uint32_t)packs->editions.count;
+    if (!edition.path || !ARRAY_ADD(packs->editions, edition)) {
         free(edition.path);
         return ENOMEM;
     }
-    put_bytes(&shelf->editions, &edition, sizeof edition);
-    return 0;
+    bpki_table_add(&packs->numbers, key.at, key.left, *number);
+    return packs->numbers.failed ? ENOMEM : 0;
 }
 
 /* Its summary is quickly read, and vouches for nearly every pack. */
-static os_error try_edition(pack_shelf *shelf, uint32_t number) {
-    pack_edition *edition = edition_at(shelf, number);
+static os_error try_edition(open_packs *packs, uint32_t number) {
+    pack_edition *edition = edition_at(packs, number);
     bpk_summary *summary;
     if (!edition->has_been_reported && bpk_summary_open_file(edition->path, NULL, &summary, NULL) == BPK_OK) {
         bpk_summary_close(summary);
         edition->is_readable = true;
         return 0;
     }
-    return bpki_shelf_open(shelf, number, &(open_song *){NULL}) == ENOMEM ? ENOMEM : 0;
+    return bpki_open_edition(packs, number, &(open_song *){NULL}) == ENOMEM ? ENOMEM : 0;
 }
 
-os_error bpki_shelf_note(pack_shelf *shelf, const char *path, const os_status *status, uint64_t folder_inode,
-                         uint32_t *number) {
+os_error bpki_note_edition(open_packs *packs, const char *path, const os_status *status, uint64_t folder_inode,
+                           uint32_t *number) {
     byte_buffer key = {0};
     put_u64(&key, status->number);
     put_u64(&key, status->size);
     put_u64(&key, status->change_stamp);
     put_text(&key, path);
     os_error failure = key.failed ? ENOMEM : 0;
-    *number = failure ? NOT_IN_TABLE : bpki_table_find(&shelf->numbers, key.data, key.size);
+    *number = failure ? NOT_IN_TABLE : bpki_table_find(&packs->numbers, key.data, key.size);
     if (!failure && *number == NOT_IN_TABLE) {
         pack_edition edition = {.path = bpki_copy_text(path), .status = *status, .folder_inode = folder_inode};
-        failure = add_edition(shelf, buffer_cursor(&key), edition, number);
+        failure = add_edition(packs, buffer_cursor(&key), edition, number);
     }
     bpki_buffer_free(&key);
-    return failure || edition_at(shelf, *number)->is_readable ? failure : try_edition(shelf, *number);
+    return failure || edition_at(packs, *number)->is_readable ? failure : try_edition(packs, *number);
 }
 
-void bpki_shelf_close(pack_shelf *shelf) {
-    for (uint32_t i = 0; i < ITEM_COUNT(shelf->editions, pack_edition); i++) {
-        pack_edition *edition = edition_at(shelf, i);
+void bpki_close_packs(open_packs *packs) {
+    for (uint32_t i = 0; i < packs->editions.count; i++) {
+        pack_edition *edition = edition_at(packs, i);
         if (edition->song) {
-            close_song(shelf, edition->song);
+            close_song(packs, edition->song);
         }
         free(edition->path);
     }
-    bpki_buffer_free(&shelf->editions);
-    bpki_table_free(&shelf->numbers);
+    ARRAY_FREE(packs->editions);
+    bpki_table_free(&packs->numbers);
 }

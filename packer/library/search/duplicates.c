@@ -1,5 +1,6 @@
 /* Grouping the packs that hold the same charts. */
 #include "packer/library/search/search.h"
+#include "packer/song/base/array.h"
 #include "packer/song/base/table.h"
 
 #include <stdlib.h>
@@ -29,7 +30,8 @@ typedef struct duplicate_search {
     library_search search;
     pack_facts *packs;
     lookup_table hashes; /* the number of each distinct_text */
-    byte_buffer texts, held;
+    ARRAY(distinct_text) texts;
+    ARRAY(held_chart) held;
 } duplicate_search;
 
 static uint32_t first_of_group(pack_facts *packs, uint32_t pack) {
@@ -54,13 +56,13 @@ static bool note_chart(duplicate_search *job, uint32_t pack, const bpk_chart_sum
     if (number == new_number) {
         chart_labels labels = bpki_labels_of(chart);
         distinct_text text = {.first_pack = pack, .fits_query = bpki_query_fits(&job->search.query, &labels)};
-        put_bytes(&job->texts, &text, sizeof text);
+        ARRAY_ADD(job->texts, text);
     }
-    put_bytes(&job->held, &(held_chart){number, chart->missing_files}, sizeof(held_chart));
+    ARRAY_ADD(job->held, (held_chart){number, chart->missing_files});
     if (job->hashes.failed || job->texts.failed || job->held.failed) {
         return false;
     }
-    distinct_text *text = &ITEMS(job->texts, distinct_text)[number];
+    distinct_text *text = &job->texts.items[number];
     if (text->fits_query && text->first_pack != pack) {
         text->is_shared = true;
         join_groups(job->packs, text->first_pack, pack);
@@ -71,7 +73,7 @@ static bool note_chart(duplicate_search *job, uint32_t pack, const bpk_chart_sum
 static bool note_pack(void *user, uint32_t number, const bpk_summary *song) {
     duplicate_search *job = user;
     pack_facts *pack = &job->packs[number];
-    pack->first_chart = (uint32_t)ITEM_COUNT(job->held, held_chart);
+    pack->first_chart = (uint32_t)job->held.count;
     pack->chart_count = song->chart_count;
     pack->file_count = song->file_count;
     pack->source_size = song->source_size;
@@ -83,11 +85,11 @@ static bool note_pack(void *user, uint32_t number, const bpk_summary *song) {
 }
 
 static const held_chart *chart_of(const duplicate_search *job, const pack_facts *pack, uint32_t index) {
-    return &ITEMS(job->held, held_chart)[pack->first_chart + index];
+    return &job->held.items[pack->first_chart + index];
 }
 
 static distinct_text *text_of(const duplicate_search *job, const pack_facts *pack, uint32_t index) {
-    return &ITEMS(job->texts, distinct_text)[chart_of(job, pack, index)->text];
+    return &job->texts.items[chart_of(job, pack, index)->text];
 }
 
 /* Only shared charts count, or a broken add-on chart would make the fuller pack look the poorer. */
@@ -182,8 +184,8 @@ bpk_result bpk_library_find_duplicates(const char *library, const bpk_query *que
     }
     free(job.packs);
     bpki_table_free(&job.hashes);
-    bpki_buffer_free(&job.texts);
-    bpki_buffer_free(&job.held);
+    ARRAY_FREE(job.texts);
+    ARRAY_FREE(job.held);
     bpki_search_close(&job.search);
     return result;
 }

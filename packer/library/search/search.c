@@ -22,7 +22,7 @@ static void add_term(chart_query *query, char *key) {
     }
 }
 
-bpk_result bpki_query_open(chart_query *query, const bpk_query *given, bpk_error *error) {
+static bpk_result open_query(chart_query *query, const bpk_query *given, bpk_error *error) {
     bpk_query copy;
     bpk_result result = bpki_options_copy(&copy, sizeof copy, SIZE_THROUGH(bpk_query, term_count), given, error);
     for (size_t i = 0; result == BPK_OK && i < copy.term_count; i++) {
@@ -35,12 +35,6 @@ bpk_result bpki_query_open(chart_query *query, const bpk_query *given, bpk_error
         result = query->key.failed || query->hashes.failed || query->words.failed ? FAIL_MEMORY(error) : BPK_OK;
     }
     return result;
-}
-
-void bpki_query_close(chart_query *query) {
-    bpki_buffer_free(&query->hashes);
-    bpki_buffer_free(&query->words);
-    bpki_buffer_free(&query->key);
 }
 
 static void spell_hash(const uint8_t *hash, size_t size, char *digits) {
@@ -121,13 +115,15 @@ bpk_result bpki_search_open(library_search *search, const char *library, const b
                             const bpk_packer_options *options, bpk_error *error) {
     bpk_result result = bpki_take_options(&search->options, options, error);
     if (result == BPK_OK) {
-        result = bpki_query_open(&search->query, query, error);
+        result = open_query(&search->query, query, error);
     }
     return result == BPK_OK ? bpki_list_packs(&search->packs, library, &search->options, error) : result;
 }
 
 void bpki_search_close(library_search *search) {
-    bpki_query_close(&search->query);
+    bpki_buffer_free(&search->query.hashes);
+    bpki_buffer_free(&search->query.words);
+    bpki_buffer_free(&search->query.key);
     bpki_pack_list_free(&search->packs);
 }
 

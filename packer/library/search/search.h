@@ -1,4 +1,4 @@
-/* What someone searches for, ready to be held against many charts. */
+/* What every search of a library has in common. */
 #ifndef BPKI_SEARCH_H
 #define BPKI_SEARCH_H
 
@@ -10,6 +10,7 @@
 #define MD5_DIGITS 32u
 #define SHA256_DIGITS 64u
 
+/* What someone searches for, ready to be held against many charts. */
 typedef struct chart_query {
     byte_buffer hashes, words; /* search keys, as texts */
     byte_buffer key;           /* of the chart in hand; it keeps a lack of memory */
@@ -21,14 +22,8 @@ typedef struct chart_labels {
     char md5[MD5_DIGITS + 1], sha256[SHA256_DIGITS + 1]; /* in lower case */
 } chart_labels;
 
-/* Fills a zeroed query. Close it after a failure too. */
-bpk_result bpki_query_open(chart_query *query, const bpk_query *given, bpk_error *error);
-void bpki_query_close(chart_query *query);
-
 chart_labels bpki_labels_of(const bpk_chart_summary *chart);
 bool bpki_query_fits(chart_query *query, const chart_labels *labels);
-
-/* ---- What every search of a library has in common. */
 
 typedef struct library_search {
     bpk_packer_options options;
