@@ -1,4 +1,4 @@
-/* A Vorbis I decoder: packets in, frames out. docs/vorbis.md describes its stages and paths. */
+/* A Vorbis I decoder: packets in, frames out. docs/architecture.md describes its stages and paths. */
 #ifndef BPKI_VORBIS_DECODER_H
 #define BPKI_VORBIS_DECODER_H
 
