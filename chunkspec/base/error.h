@@ -19,11 +19,20 @@ void bpki_error_set(bpk_error *error, bpk_result result, const char *format, ...
 /* Says where the failure already in `error` happened. */
 void bpki_error_locate(bpk_error *error, const char *name, uint64_t offset);
 
+static inline void bpki_error_hint(bpk_error *error, bpk_hint hint) {
+    if (error) {
+        error->hint = hint;
+    }
+}
+
 /* Fills `error` and evaluates to `result`. A macro, so that static analysis sees the value. */
 #define FAIL(error, result, ...) (bpki_error_set(error, result, __VA_ARGS__), (bpk_result)(result))
 #define FAIL_AT(error, name, offset, result, ...)                                                                      \
     (bpki_error_set(error, result, __VA_ARGS__), bpki_error_locate(error, name, offset), (bpk_result)(result))
 #define FAIL_IN(error, name, result, ...) FAIL_AT(error, name, 0, result, __VA_ARGS__)
+#define FAIL_HINTING(error, hint, name, result, ...)                                                                   \
+    (bpki_error_set(error, result, __VA_ARGS__), bpki_error_locate(error, name, 0), bpki_error_hint(error, hint),      \
+     (bpk_result)(result))
 #define FAIL_MEMORY(error) FAIL(error, BPK_ERROR_MEMORY, "out of memory")
 #define FAIL_UNKNOWN_FLAGS(error)                                                                                      \
     FAIL(error, BPK_ERROR_ARGUMENT, "a flag is set that bmspack " BPK_VERSION " does not have")

@@ -73,10 +73,19 @@ bpk_result bpki_measure_loudness(const bpk_pack *pack, uint32_t threads, const s
     return result;
 }
 
+bpk_result bpki_require_loudness(bpk_error *error) {
+    (void)error;
+    return BPK_OK;
+}
+
 #else
+bpk_result bpki_require_loudness(bpk_error *error) {
+    return FAIL(error, BPK_ERROR_UNSUPPORTED, "this build of bmspack cannot measure loudness: it needs libebur128");
+}
+
 bpk_result bpki_measure_loudness(const bpk_pack *pack, uint32_t threads, const song_reporter *reporter,
                                  song_summary *summary, bpk_error *error) {
     (void)pack, (void)threads, (void)reporter, (void)summary;
-    return FAIL(error, BPK_ERROR_UNSUPPORTED, "this build of bmspack cannot measure loudness: it needs libebur128");
+    return bpki_require_loudness(error);
 }
 #endif

@@ -53,8 +53,8 @@ bpk_result bpki_select_files(song_source *source, const song_reporter *reporter,
     for (uint32_t i = 0; i < source_count(source) && result == BPK_OK; i++) {
         const source_file *file = source_at(source, i);
         if (file->size > MAX_FILE_SIZE) {
-            result = FAIL_IN(error, place_of(file), BPK_ERROR_LIMIT,
-                             "the file passes the limit of 4 GiB for one file: leave it out with --exclude");
+            result = FAIL_HINTING(error, BPK_HINT_EXCLUDE, place_of(file), BPK_ERROR_LIMIT,
+                                  "the file passes the limit of 4 GiB for one file");
         }
     }
     return result;

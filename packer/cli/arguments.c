@@ -71,21 +71,6 @@ static const command *find_command(const command *const *commands, const char *n
     return *commands;
 }
 
-/* In version 1.0, `bmspack diff` packed the folder "diff". It still does, since the command needs operands. */
-static bool names_a_source(const command *named, int count, char **words) {
-    if (!named->is_newer_than_1_0 || kind_at(named->name) == OS_NOTHING) {
-        return false;
-    }
-    int code;
-    do {
-        code = next_option(count - 1, words + 1);
-    } while (code != -1 && code != 'h' && code != ':');
-    bool has_only_options = code == -1 && optind == count - 1;
-    /* This makes getopt start over. */
-    optind = 0;
-    return has_only_options;
-}
-
 static int take_operands(char **words, size_t count, command_line *line) {
     for (size_t i = 0; i < count; i++) {
         bool is_path = i == 0 || !line->command->takes_names;
@@ -140,7 +125,7 @@ static int parse_words(const command *const *commands, int count, char **words, 
         return STATUS_USAGE;
     }
     const command *found = find_command(commands, first);
-    int named = found && !names_a_source(found, count, words);
+    int named = found != NULL;
     line->command = named ? found : commands[0];
     int status = parse_options(count - named, words + named, line);
     if (status == GO_ON) {

@@ -52,7 +52,7 @@ static void describe_entry(library_report *library, const bpk_checked_song *song
     json_put_text(json, "title", song->title);
     json_put_integer(json, "chart_count", song->chart_count);
     json_put_bool(json, "ok", is_accepted);
-    json_put_text(json, "error", song->error ? song->error->message : NULL);
+    json_put_text(json, "error", song->error ? explain(song->error).text : NULL);
     json_close(json, '}');
 }
 
@@ -66,7 +66,7 @@ static void print_entry(library_report *library, const bpk_checked_song *song, e
     closing_line line = {report->warning_count, report->advice_count, song->chart_count, status};
     put_bytes(&library->closing_lines, &line, sizeof line);
     put_text(&library->closing_lines, song->source);
-    put_text(&library->closing_lines, song->error ? song->error->message : song->title);
+    put_text(&library->closing_lines, song->error ? explain(song->error).text : song->title);
 }
 
 static void end_entry(library_report *library, const bpk_checked_song *song) {
@@ -101,14 +101,17 @@ static void turn_to(library_report *library, const char *source) {
     }
 }
 
-static void hear_finding(void *library, const bpk_finding *finding) {
-    turn_to(library, finding->source);
-    keep_finding(&((library_report *)library)->in_hand, finding);
-}
-
-static void hear_advice(void *library, const bpk_advice *advice) {
-    turn_to(library, advice->source);
-    keep_advice(&((library_report *)library)->in_hand, advice);
+static void hear_finding(void *user, const bpk_finding *finding) {
+    library_report *library = user;
+    if (finding->kind != BPK_FINDING_LEFT_OUT) {
+        turn_to(library, finding->source);
+        keep_finding(&library->in_hand, finding);
+        return;
+    }
+    /* An entry that has failed, or holds no chart, has a line of its own. */
+    if (*finding->file || !library->source || strcmp(library->source, finding->source) != 0) {
+        note_left_out(&library->unchecked, finding);
+    }
 }
 
 static void hear_of_song(void *user, const bpk_checked_song *song) {
@@ -116,14 +119,6 @@ static void hear_of_song(void *user, const bpk_checked_song *song) {
     turn_to(library, song->source);
     library->song_counts[status_of(&library->in_hand, song)]++;
     end_entry(library, song);
-}
-
-/* An entry that has failed, or holds no chart, has a line of its own. */
-static void hear_of_unchecked(void *user, const char *path, const char *reason) {
-    library_report *library = user;
-    if (!library->source || strcmp(library->source, path) != 0) {
-        note_left_out(&library->unchecked, path, reason);
-    }
 }
 
 static void print_closing_line(byte_cursor *lines) {
@@ -194,10 +189,9 @@ int check_library(command_line *line) {
     library_report library = {.line = line};
     watch_work(line, "songs");
     line->packer.hear = hear_finding;
-    line->packer.left_out = hear_of_unchecked;
     line->packer.user = &library;
     bpk_error error;
-    bpk_result result = bpk_review_check_library(line->operands[0], &line->packer, hear_advice, hear_of_song, &error);
+    bpk_result result = bpk_review_check_library(line->operands[0], &line->packer, hear_of_song, &error);
     stop_watching();
     end_songless_entry(&library);
     result = conclude(&library, result, &error);

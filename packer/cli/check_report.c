@@ -28,12 +28,13 @@ typedef struct report_item {
     uint32_t line;
 } report_item;
 
-static void put_item(byte_buffer *list, report_item item) {
+static void put_item(byte_buffer *list, report_item item, bpk_hint hint) {
     put_u32(list, item.line);
     put_u64(list, item.count);
     put_text(list, item.file);
     put_text(list, item.label);
-    put_text(list, item.message);
+    put_bytes(list, item.message, strlen(item.message));
+    put_text(list, hint_words(hint));
 }
 
 static report_item take_item(byte_cursor *list) {
@@ -47,21 +48,20 @@ static report_item take_item(byte_cursor *list) {
 
 void keep_finding(void *report, const bpk_finding *finding) {
     check_report *kept = report;
-    const char *label = finding->is_warning ? "warning" : "";
+    report_item item = {finding->file, finding->is_warning ? "warning" : "", finding->message, finding->count,
+                        finding->line};
+    if (finding->kind == BPK_FINDING_ADVICE) {
+        item.label = finding->rule->name;
+        put_item(&kept->advice, item, finding->hint);
+        kept->advice_count++;
+        return;
+    }
     /* A library run may report on the song in ways that a check does not. */
     bpk_finding_kind kind = finding->kind < CHECKED_KIND_COUNT ? finding->kind : BPK_FINDING_ODD_FILE;
-    put_item(&kept->findings[kind],
-             (report_item){finding->file, label, finding->message, finding->count, finding->line});
+    put_item(&kept->findings[kind], item, finding->hint);
     if (finding->is_warning) {
         kept->warning_count += finding->count;
     }
-}
-
-void keep_advice(void *report, const bpk_advice *advice) {
-    check_report *kept = report;
-    put_item(&kept->advice,
-             (report_item){advice->file, advice->rule->name, advice->message, advice->count, advice->line});
-    kept->advice_count++;
 }
 
 bpk_result clear_report(check_report *report, bpk_error *error) {

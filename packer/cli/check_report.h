@@ -16,9 +16,8 @@ typedef struct check_report {
     uint64_t warning_count, advice_count;
 } check_report;
 
-/* Callbacks whose user is a check_report. */
+/* A callback whose user is a check_report. */
 void keep_finding(void *report, const bpk_finding *finding);
-void keep_advice(void *report, const bpk_advice *advice);
 
 /* Empties the report. Fails if memory ran out while it was filled. */
 bpk_result clear_report(check_report *report, bpk_error *error);

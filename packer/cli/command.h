@@ -20,7 +20,7 @@ typedef struct command_line {
     byte_buffer operand_list, excludes, draws; /* what the fields above point into */
     uint64_t seed;
     bool has_start;
-    bool json, quiet, recursive, raw, pedantic, preview, foreground, missing, duplicates;
+    bool force, json, quiet, recursive, raw, pedantic, preview, foreground, missing, duplicates;
 } command_line;
 
 static inline command_line empty_command_line(void) {
@@ -35,8 +35,7 @@ typedef struct command {
     const char *output, *force; /* what -o and -f mean to it */
     const char *strict;         /* and --strict, if that is not the usual */
     size_t min_operands, max_operands;
-    bool takes_names; /* its operands after the first are no paths */
-    bool is_newer_than_1_0;
+    bool takes_names;               /* its operands after the first are no paths */
     int (*run)(command_line *line); /* returns the exit status */
 } command;
 

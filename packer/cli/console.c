@@ -65,6 +65,33 @@ void print_escaped(FILE *out, const char *text) {
     }
 }
 
+const char *hint_words(bpk_hint hint) {
+    static const char *const words[] = {
+        [BPK_HINT_NONE] = "",
+        [BPK_HINT_STRICT] = " under --strict",
+        [BPK_HINT_OVERWRITE] = ": use --force to overwrite",
+        [BPK_HINT_RENAME] = ": rename this one, or replace that with --force",
+        [BPK_HINT_ENCODING] = ": try --encoding",
+        [BPK_HINT_EXCLUDE] = ": leave it out with --exclude",
+        [BPK_HINT_MANY_SONGS] = ": use --recursive to take each song, or give just one",
+        [BPK_HINT_ADD] = "; `bmspack add` puts a chart into its song's pack",
+        [BPK_HINT_LIST] = ": `bmspack list` shows the names",
+        [BPK_HINT_UNPACK] = ": use `bmspack unpack`",
+        [BPK_HINT_UNPACK_ALL] = " with `bmspack unpack -r LIBRARY -o FOLDER`",
+        [BPK_HINT_CHECK] = " (`bmspack check` lists them all)",
+        [BPK_HINT_SEE_LEFT_OUT] = " (`--json` lists them all)",
+        [BPK_HINT_EXCERPT] = ": choose an excerpt with --start and --length",
+        [BPK_HINT_SAMPLE_RATE] = ": choose one with --rate",
+    };
+    return (size_t)hint < COUNT_OF(words) ? words[hint] : "";
+}
+
+error_text explain(const bpk_error *error) {
+    error_text explained;
+    (void)snprintf(explained.text, sizeof explained.text, "%s%s", error->message, hint_words(error->hint));
+    return explained;
+}
+
 void print_finding(FILE *out, const char *file, uint32_t line, const char *severity, const char *message) {
     print_escaped(out, file);
     if (line) {
@@ -83,7 +110,7 @@ void print_diagnostic(const char *file, uint32_t line, const char *severity, con
 }
 
 int print_error(const bpk_error *error) {
-    print_diagnostic(*error->name ? error->name : "bmspack", 0, "error", error->message);
+    print_diagnostic(*error->name ? error->name : "bmspack", 0, "error", explain(error).text);
     return STATUS_FAILED;
 }
 

@@ -27,6 +27,16 @@ static inline const char *layout_name(bpk_layout layout) {
 /* Reads one character, and returns its size in bytes. A byte that is not UTF-8 is one character of -1. */
 size_t next_character(const char *text, int32_t *character);
 
+/* What the command adds to a message of the library, or "". */
+const char *hint_words(bpk_hint hint);
+
+typedef struct error_text {
+    char text[sizeof(bpk_error)];
+} error_text;
+
+/* The error's message, with the words for its hint. */
+error_text explain(const bpk_error *error);
+
 void print_escaped(FILE *out, const char *text);
 
 /* file[:line]: severity: message */

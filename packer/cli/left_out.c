@@ -1,13 +1,27 @@
 #include "packer/cli/left_out.h"
 
 #include "packer/cli/console.h"
+#include "packer/cli/watch.h"
+#include "packer/song/os/paths.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
-void note_left_out(left_out_list *list, const char *path, const char *reason) {
+void note_left_out(left_out_list *list, const bpk_finding *finding) {
+    char *path = bpki_disk_join(finding->source, finding->file);
     list->count++;
-    put_text(&list->texts, path);
-    put_text(&list->texts, reason);
+    put_text(&list->texts, path ? path : finding->file);
+    put_bytes(&list->texts, finding->message, strlen(finding->message));
+    put_text(&list->texts, hint_words(finding->hint));
+    free(path);
+}
+
+void note_or_print(left_out_list *list, const bpk_finding *finding) {
+    if (finding->kind == BPK_FINDING_LEFT_OUT) {
+        note_left_out(list, finding);
+    } else {
+        print_heard(NULL, finding);
+    }
 }
 
 void print_left_out(const left_out_list *list, uint64_t limit) {

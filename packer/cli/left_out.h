@@ -2,6 +2,8 @@
 #ifndef BPKI_CLI_LEFT_OUT_H
 #define BPKI_CLI_LEFT_OUT_H
 
+#include <bmspack/packer.h>
+
 #include "chunkspec/base/buffer.h"
 #include "packer/cli/json.h"
 
@@ -11,7 +13,10 @@ typedef struct left_out_list {
     byte_buffer texts; /* a path and a reason for each; to be freed */
 } left_out_list;
 
-void note_left_out(left_out_list *list, const char *path, const char *reason);
+void note_left_out(left_out_list *list, const bpk_finding *finding);
+
+/* Notes a file that is left out, and prints any other finding. */
+void note_or_print(left_out_list *list, const bpk_finding *finding);
 
 /* Prints a line for each of the first `limit`, and says how many more there are. */
 void print_left_out(const left_out_list *list, uint64_t limit);

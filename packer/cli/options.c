@@ -173,7 +173,6 @@ static uint32_t packer_flag_of(int code) {
         int code;
         uint32_t flag;
     } flags[] = {
-        {'f', BPK_PACKER_OVERWRITE},
         {OPTION_STRICT, BPK_PACKER_STRICT},
         {OPTION_USED_ONLY, BPK_PACKER_USED_ONLY},
         {OPTION_LOUDNESS, BPK_PACKER_LOUDNESS},
@@ -196,6 +195,7 @@ void apply_switch(command_line *line, int code) {
     line->packer.flags |= packer_flag_of(code);
     line->render.flags |= code == OPTION_BACKGROUND_ONLY ? BPK_RENDER_BACKGROUND_ONLY : 0;
     line->recursive |= code == 'r';
+    line->force |= code == 'f';
     line->quiet |= code == 'q';
     line->json |= code == OPTION_JSON;
     line->pedantic |= code == OPTION_PEDANTIC;

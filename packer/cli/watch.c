@@ -51,7 +51,10 @@ static const char *severity_of(const bpk_finding *finding) {
 void print_heard(void *user, const bpk_finding *finding) {
     (void)user;
     char *path = bpki_disk_join(finding->source, finding->file);
-    print_diagnostic(path ? path : finding->file, finding->line, severity_of(finding), finding->message);
+    char *message = bpki_format("%s%s", finding->message, hint_words(finding->hint));
+    print_diagnostic(path ? path : finding->file, finding->line, severity_of(finding),
+                     message ? message : finding->message);
+    free(message);
     free(path);
     if (finding->is_warning) {
         work.warning_count += finding->count;

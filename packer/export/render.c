@@ -146,15 +146,16 @@ static bpk_result send_ogg(const rendering *job, byte_sink sink, bpk_error *erro
 static bpk_result check_format(const bpk_render_options *options, int64_t length_us, bpk_error *error) {
     bool is_ogg = options->flags & BPK_RENDER_OGG;
     if (is_ogg && (options->sample_rate < MIN_OGG_RATE || options->sample_rate > MAX_OGG_RATE)) {
-        return FAIL(error, BPK_ERROR_ARGUMENT, "Ogg Vorbis needs a --rate from %u to %u", MIN_OGG_RATE, MAX_OGG_RATE);
+        return FAIL_HINTING(error, BPK_HINT_SAMPLE_RATE, "", BPK_ERROR_ARGUMENT,
+                            "Ogg Vorbis needs a sample rate from %u to %u", MIN_OGG_RATE, MAX_OGG_RATE);
     }
     double frame_count = frames_in(options, length_us);
     if (is_ogg && frame_count < 0.5) {
         return FAIL(error, BPK_ERROR_ARGUMENT, "the excerpt is shorter than one frame");
     }
     if (frame_count > (double)(uint64_t)MAX_WAV_FRAMES) {
-        return FAIL(error, BPK_ERROR_LIMIT, "the chart passes the limit of 4 GiB %s: take an excerpt with --length",
-                    is_ogg ? "of samples" : "for a WAV file");
+        return FAIL_HINTING(error, BPK_HINT_EXCERPT, "", BPK_ERROR_LIMIT, "the chart passes the limit of 4 GiB %s",
+                            is_ogg ? "of samples" : "for a WAV file");
     }
     return BPK_OK;
 }
@@ -167,8 +168,9 @@ static bpk_result check_options(const bpk_render_options *options, int64_t end_u
         return FAIL(error, BPK_ERROR_ARGUMENT, "an excerpt's start and length cannot be negative");
     }
     if (options->start_us > 0 && options->start_us >= end_us) {
-        return FAIL(error, BPK_ERROR_ARGUMENT, "--start lies after the end of the chart, which lasts %.1f seconds",
-                    (double)end_us / 1e6);
+        return FAIL_HINTING(error, BPK_HINT_EXCERPT, "", BPK_ERROR_ARGUMENT,
+                            "the start lies after the end of the chart, which lasts %.1f seconds",
+                            (double)end_us / 1e6);
     }
     int64_t length_us = end_us - options->start_us;
     if (options->length_us > 0 && options->length_us < length_us) {

@@ -30,12 +30,12 @@ typedef struct archive_listing {
 bpk_result bpki_check_expanded_size(const char *label, const char *name, uint64_t size, uint64_t total,
                                     bpk_error *error) {
     if (size > MAX_FILE_SIZE) {
-        return FAIL_IN(error, label, BPK_ERROR_LIMIT,
-                       "%s passes the limit of 4 GiB for one file: leave it out with --exclude", name);
+        return FAIL_HINTING(error, BPK_HINT_EXCLUDE, label, BPK_ERROR_LIMIT,
+                            "%s passes the limit of 4 GiB for one file", name);
     }
     if (total > MAX_EXPANDED_SIZE) {
-        return FAIL_IN(error, label, BPK_ERROR_LIMIT,
-                       "it passes the limit of 32 GiB for one song when expanded (several need --recursive)");
+        return FAIL_HINTING(error, BPK_HINT_MANY_SONGS, label, BPK_ERROR_LIMIT,
+                            "it passes the limit of 32 GiB for one song when expanded");
     }
     return BPK_OK;
 }

@@ -173,14 +173,15 @@ static bpk_result find_only_song(const song_source *entries, const song_source *
     if (result != BPK_OK) {
         return result;
     }
-    const char *advice = is_addition ? "extract it first" : "use --recursive to pack each";
+    const char *advice = is_addition ? ": extract it first" : "";
+    bpk_hint hint = is_addition ? BPK_HINT_NONE : BPK_HINT_MANY_SONGS;
     if (census.song_count > 1) {
-        return FAIL_IN(error, entries->label, BPK_ERROR_SOURCE, "the archive holds %u songs: %s", census.song_count,
-                       advice);
+        return FAIL_HINTING(error, hint, entries->label, BPK_ERROR_SOURCE, "the archive holds %u songs%s",
+                            census.song_count, advice);
     }
     if (census.song_count == 0 && census.archive_count > 0) {
-        return FAIL_IN(error, entries->label, BPK_ERROR_SOURCE, "the archive holds no chart, but other archives: %s",
-                       advice);
+        return FAIL_HINTING(error, hint, entries->label, BPK_ERROR_SOURCE,
+                            "the archive holds no chart, but other archives%s", advice);
     }
     if (census.song_count == 0 && (!is_addition || source_count(entries) == 0)) {
         return FAIL_IN(error, entries->label, BPK_ERROR_SOURCE, "the archive holds " NO_CHART);

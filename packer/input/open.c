@@ -18,8 +18,8 @@ static bpk_result open_folder(song_source *source, const char *output, song_repo
 /* A file that was asked for by name has to be a pack or an archive, so its contents can decide which. */
 static bpk_result open_file(song_source *source, song_reporter *reporter, bpk_error *error) {
     if (bpki_is_chart_name(bpki_disk_base_name(source->label))) {
-        return FAIL_IN(error, source->label, BPK_ERROR_SOURCE,
-                       "this is one chart: give the folder that holds it, or use `bmspack add` to put it in a pack");
+        return FAIL_HINTING(error, BPK_HINT_ADD, source->label, BPK_ERROR_SOURCE,
+                            "this is one chart: give the folder that holds it");
     }
     bpk_result result = bpki_list_pack(source, error);
     if (result != BPK_ERROR_NOT_A_PACK) {
@@ -27,8 +27,8 @@ static bpk_result open_file(song_source *source, song_reporter *reporter, bpk_er
     }
     result = bpki_list_archived_song(source, source->label, reporter, error);
     if (result == BPK_ERROR_SOURCE && bpk_packer_detect_pack(source->label, NULL) == BPK_OK) {
-        return FAIL_IN(error, source->label, BPK_ERROR_CORRUPT,
-                       "the pack is damaged: `bmspack unpack` saves its files");
+        return FAIL_HINTING(error, BPK_HINT_UNPACK, source->label, BPK_ERROR_CORRUPT,
+                            "the pack is damaged, but unpacking saves its files");
     }
     return result;
 }

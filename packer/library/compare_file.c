@@ -22,8 +22,10 @@ typedef struct comparer {
 static bpk_result compare_whole(comparer *job, const song_source *source, const source_file *file, const char *path,
                                 uint32_t depth);
 
-static void log_left_out(void *job, const char *path, const char *reason) {
-    bpki_log_left_out(&((comparer *)job)->comparison->log, path, reason);
+static void log_if_left_out(void *job, const bpk_finding *finding) {
+    if (finding->kind == BPK_FINDING_LEFT_OUT) {
+        bpki_log_finding(&((comparer *)job)->comparison->log, finding);
+    }
 }
 
 static bool goes_on(void *job, uint64_t done, uint64_t total) {
@@ -36,7 +38,9 @@ static bpk_result note_fault(comparer *job, const char *path, const bpk_error *f
     if (fault->result == BPK_ERROR_CANCELLED || fault->result == BPK_ERROR_MEMORY) {
         return FAIL_IN(job->error, path, fault->result, "%s", fault->message);
     }
-    log_left_out(job, path, fault->message);
+    bpk_finding finding = left_out_finding(path, "", fault->message);
+    finding.hint = fault->hint;
+    bpki_log_finding(&job->comparison->log, &finding);
     return BPK_OK;
 }
 
@@ -44,7 +48,7 @@ static void note_verdict(comparer *job, const char *path, bool is_held) {
     if (is_held) {
         job->comparison->held_count++;
     } else {
-        log_left_out(job, path, NOT_HELD);
+        bpki_log_left_out(&job->comparison->log, path, NOT_HELD);
     }
 }
 
@@ -63,7 +67,7 @@ static bpk_result compare_entry(comparer *job, song_archive *archive, uint32_t i
                                 const song_reporter *reporter, uint32_t depth) {
     const source_file *file = source_at(&archive->entries, index);
     if (bpki_is_excluded(&job->options, file->name)) {
-        log_left_out(job, path, LEFT_OUT_BY_OPTIONS);
+        bpki_log_left_out(&job->comparison->log, path, LEFT_OUT_BY_OPTIONS);
         return BPK_OK;
     }
     if (bpki_is_archive_name(file->name)) {
@@ -137,7 +141,7 @@ static bpk_result compare_whole(comparer *job, const song_source *source, const 
 bpk_result bpki_compare_file(file_comparison *comparison, const byte_buffer *keys, const bpk_packer_options *options,
                              bpk_error *error) {
     comparer job = {comparison, keys, options, *options, error};
-    job.options.left_out = log_left_out;
+    job.options.hear = log_if_left_out;
     job.options.progress = goes_on;
     job.options.user = &job;
     song_source source = empty_source(comparison->path, &job.options);

@@ -1,7 +1,9 @@
 /* An entry is its kind, its struct, and then whatever the struct pointed to. */
 #include "packer/library/log.h"
 
-enum entry_kind { ENTRY_FINDING, ENTRY_LEFT_OUT, ENTRY_ENDING };
+#include "packer/song/report/reporter.h"
+
+enum entry_kind { ENTRY_FINDING, ENTRY_ENDING };
 
 void bpki_log_finding(byte_buffer *log, const bpk_finding *finding) {
     put_u8(log, ENTRY_FINDING);
@@ -21,14 +23,8 @@ static void replay_finding(byte_cursor *log, log_reader reader) {
 }
 
 void bpki_log_left_out(byte_buffer *log, const char *path, const char *reason) {
-    put_u8(log, ENTRY_LEFT_OUT);
-    put_text(log, path);
-    put_text(log, reason);
-}
-
-static void replay_left_out(byte_cursor *log, log_reader reader) {
-    const char *path = take_text(log);
-    reader.left_out(reader.user, path, take_text(log));
+    bpk_finding finding = left_out_finding(path, "", reason);
+    bpki_log_finding(log, &finding);
 }
 
 void bpki_log_ending(byte_buffer *log, const song_ending *ending) {
@@ -54,14 +50,9 @@ static void replay_ending(byte_cursor *log, log_reader reader) {
 
 void bpki_log_replay(const byte_buffer *log, log_reader reader) {
     for (byte_cursor rest = buffer_cursor(log); rest.left > 0;) {
-        switch (take_u8(&rest)) {
-        case ENTRY_FINDING:
+        if (take_u8(&rest) == ENTRY_FINDING) {
             replay_finding(&rest, reader);
-            break;
-        case ENTRY_LEFT_OUT:
-            replay_left_out(&rest, reader);
-            break;
-        default:
+        } else {
             replay_ending(&rest, reader);
         }
     }

@@ -19,7 +19,6 @@ void bpki_log_ending(byte_buffer *log, const song_ending *ending);
 
 typedef struct log_reader {
     void (*hear)(void *user, const bpk_finding *finding);
-    void (*left_out)(void *user, const char *path, const char *reason);
     void (*ended)(void *user, const song_ending *ending);
     void *user;
 } log_reader;

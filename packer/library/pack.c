@@ -47,7 +47,7 @@ static bpk_result pack_unless_unchanged(const library_song *song, const char *pa
     song_source *source = song->source;
     bpk_result result = BPK_OK;
     *is_unchanged = false;
-    if (!(source->options->flags & BPK_PACKER_OVERWRITE)) {
+    if (!(source->options->flags & BPK_PACKER_REPACK)) {
         result = bpki_is_up_to_date(source, song->reporter, pack, is_unchanged, error);
     }
     if (result != BPK_OK || *is_unchanged) {
@@ -127,7 +127,7 @@ static void log_again(const record_row *row, const library_item *item, byte_buff
 static bool recall_item(void *user, const library_item *item, byte_buffer *log) {
     library_packing *job = user;
     uint64_t stamp = job->stamps[item->site] = bpki_stamp_item(item, &job->options);
-    if (stamp == 0 || (job->options.flags & (BPK_PACKER_QUICK | BPK_PACKER_OVERWRITE)) != BPK_PACKER_QUICK) {
+    if (stamp == 0 || (job->options.flags & (BPK_PACKER_QUICK | BPK_PACKER_REPACK)) != BPK_PACKER_QUICK) {
         return false;
     }
     uint32_t count, unchanged_count = 0;
@@ -160,14 +160,17 @@ static void turn_to_item(void *user, uint32_t site) {
     job->item_path = bpki_path_of_site(&job->disk, name);
 }
 
-static void record_left_out(void *user, const char *path, const char *reason) {
+static void record_left_out(void *user, const bpk_finding *finding) {
     library_packing *job = user;
-    if (job->item_path && lies_in(path, job->item_path)) {
+    char *path = bpki_disk_join(finding->source, finding->file);
+    if (path && job->item_path && lies_in(path, job->item_path)) {
         const char *inner = path + strlen(job->item_path);
-        bpki_add_row(&job->record, (record_row){.inner = inner + (*inner == '/'), .stem = "", .reason = reason});
+        bpki_add_row(&job->record,
+                     (record_row){.inner = inner + (*inner == '/'), .stem = "", .reason = finding->message});
     } else {
         mark_item_unfinished(&job->record);
     }
+    free(path);
 }
 
 static void tell_outcome(void *user, const song_ending *ending) {
@@ -232,7 +235,7 @@ static bpk_result pack_into(library_packing *job, const char *output, bpk_error 
 bpk_result bpk_packer_pack_library(const char *root, const char *output, const bpk_packer_options *options,
                                    bpk_song_fn done, bpk_error *error) {
     library_packing job = {.done = done};
-    bpk_result result = bpki_take_options(&job.options, options, error);
+    bpk_result result = bpki_take_options(&job.options, options, BPK_PACKER_QUICK | BPK_PACKER_REPACK, error);
     if (result == BPK_OK) {
         result = bpki_map_disk(&job.disk, root, &job.options, error);
     }

@@ -84,7 +84,8 @@ bpk_result bpki_visit_packs(pack_list *list, const bpk_packer_options *options, 
         return FAIL_IN(error, list->library, BPK_ERROR_SOURCE, "there is no pack here that can be read");
     }
     if (list->fault_count > 0 && (options->flags & BPK_PACKER_STRICT)) {
-        return FAIL_IN(error, list->library, BPK_ERROR_SOURCE, "a part of the library cannot be read, under --strict");
+        return FAIL_HINTING(error, BPK_HINT_STRICT, list->library, BPK_ERROR_SOURCE,
+                            "a part of the library cannot be read");
     }
     return BPK_OK;
 }

@@ -31,16 +31,14 @@ typedef struct proving {
     bpk_error *error;
 } proving;
 
-static void tell_left_out(void *user, const char *path, const char *reason) {
+static void tell_left_out(void *user, const bpk_finding *finding) {
     proving *job = user;
-    if (strcmp(reason, LEFT_OUT_BY_OPTIONS) == 0) {
+    if (strcmp(finding->message, LEFT_OUT_BY_OPTIONS) == 0) {
         job->proof.excluded_count++;
         return;
     }
     job->proof.missing_count++;
-    if (job->options.left_out) {
-        job->options.left_out(job->options.user, path, reason);
-    }
+    bpki_tell_finding(&job->options, finding);
 }
 
 static bool goes_on(void *job, uint64_t done, uint64_t total) {
@@ -60,7 +58,7 @@ static bpk_result compare_one(void *user, size_t item, bpk_error *error) {
 static bpk_result tell_of_one(void *user, size_t item, bpk_error *error) {
     proving *job = user;
     job->proof.held_count += job->batch[item].held_count;
-    bpki_log_replay(&job->batch[item].log, (log_reader){.left_out = tell_left_out, .user = job});
+    bpki_log_replay(&job->batch[item].log, (log_reader){.hear = tell_left_out, .user = job});
     return advance_proof(&job->progress, job->batch[item].status.size, error);
 }
 
@@ -101,7 +99,9 @@ static walk_step compare_entry(void *user, const walk_entry *entry) {
     if (*entry->name && entry->status.kind != OS_FOLDER && bpki_is_excluded(&job->options, entry->name)) {
         job->proof.excluded_count++;
     } else if (is_unreadable(entry) || entry->status.kind == OS_DEVICE) {
-        tell_left_out(job, entry->path, entry->failure ? bpki_os_message(entry->failure) : "it is not a regular file");
+        const char *reason = entry->failure ? bpki_os_message(entry->failure) : "it is not a regular file";
+        bpk_finding finding = left_out_finding(entry->path, "", reason);
+        tell_left_out(job, &finding);
     } else if (entry->status.kind == OS_FILE && !is_of_the_library(job, entry->path)) {
         char *path = bpki_copy_text(entry->path);
         job->batch[job->pipeline.item_count++] = (file_comparison){.path = path, .status = entry->status};
@@ -192,7 +192,7 @@ bpk_result bpk_packer_verify_against(const char *const *libraries, size_t librar
     if (!job) {
         return BPK_ERROR_MEMORY;
     }
-    bpk_result result = bpki_take_options(&job->options, options, error);
+    bpk_result result = bpki_take_options(&job->options, options, 0, error);
     job->root = root;
     job->error = error;
     job->progress = (proof_progress){.options = &job->options, .subject = root};

@@ -50,10 +50,6 @@ static void log_finding(void *worker, const bpk_finding *finding) {
     bpki_log_finding(((item_worker *)worker)->run.log, finding);
 }
 
-static void log_left_out(void *worker, const char *path, const char *reason) {
-    bpki_log_left_out(((item_worker *)worker)->run.log, path, reason);
-}
-
 static bool goes_on(void *worker, uint64_t done, uint64_t total) {
     (void)done;
     (void)total;
@@ -84,7 +80,6 @@ static bpk_result produce(void *user, size_t index, bpk_error *error) {
     bpk_packer_options *options = &worker.run.options;
     options->threads = library->threads_per_song;
     options->hear = log_finding;
-    options->left_out = log_left_out;
     options->progress = goes_on;
     options->user = &worker;
     bpk_result result =
@@ -98,18 +93,12 @@ static bpk_result produce(void *user, size_t index, bpk_error *error) {
     return result;
 }
 
-static void tell_finding(void *library, const bpk_finding *finding) {
-    bpki_tell_finding(((const library_run *)library)->options, finding);
-}
-
-static void tell_left_out(void *user, const char *path, const char *reason) {
+static void tell_finding(void *user, const bpk_finding *finding) {
     const library_run *library = user;
-    if (library->work->left_out) {
-        library->work->left_out(library->work->user, path, reason);
+    if (finding->kind == BPK_FINDING_LEFT_OUT && library->work->left_out) {
+        library->work->left_out(library->work->user, finding);
     }
-    if (library->options->left_out) {
-        library->options->left_out(library->options->user, path, reason);
-    }
+    bpki_tell_finding(library->options, finding);
 }
 
 static void tell_ending(void *library, const song_ending *ending) {
@@ -127,7 +116,7 @@ static bpk_result consume(void *user, size_t index, bpk_error *error) {
     if (library->work->turns_to) {
         library->work->turns_to(library->work->user, library->sites[index]);
     }
-    bpki_log_replay(&library->logs[index], (log_reader){tell_finding, tell_left_out, tell_ending, user});
+    bpki_log_replay(&library->logs[index], (log_reader){tell_finding, tell_ending, user});
     bpki_buffer_free(&library->logs[index]);
     return tell_progress(library, index + 1, library->pipeline.item_count, error);
 }

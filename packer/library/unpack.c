@@ -117,7 +117,7 @@ static bpk_result unpack_all(library_unpacking *job, bpk_error *error) {
 bpk_result bpk_library_unpack(const char *library, const char *folder, const bpk_packer_options *options,
                               bpk_unpacked_fn done, bpk_error *error) {
     library_unpacking job = {.library = library, .folder = folder, .done = done};
-    bpk_result result = bpki_take_options(&job.options, options, error);
+    bpk_result result = bpki_take_options(&job.options, options, BPK_PACKER_OVERWRITE | BPK_PACKER_ZIP, error);
     if (result == BPK_OK) {
         result = bpki_list_packs(&job.packs, library, &job.options, error);
     }

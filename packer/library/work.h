@@ -35,7 +35,7 @@ typedef struct library_work {
     bool (*recalls)(void *user, const library_item *item, byte_buffer *log);
     /* On the calling thread: before all that is said of an item, and for each of its files that is left out. */
     void (*turns_to)(void *user, uint32_t site);
-    void (*left_out)(void *user, const char *path, const char *reason);
+    void (*left_out)(void *user, const bpk_finding *finding);
 } library_work;
 
 #endif

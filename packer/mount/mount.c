@@ -192,7 +192,7 @@ static bpk_result check_and_mount(mounting *job, void (*ready)(void *user)) {
 bpk_result bpk_library_mount(const char *library, const char *folder, const bpk_packer_options *options,
                              void (*ready)(void *user), bpk_error *error) {
     mounting job = {.given_library = library, .folder = folder, .error = error};
-    bpk_result result = bpki_take_options(&job.options, options, error);
+    bpk_result result = bpki_take_options(&job.options, options, 0, error);
     if (result != BPK_OK) {
         return result;
     }

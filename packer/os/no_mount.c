@@ -2,15 +2,13 @@
 #include "packer/os/mount.h"
 
 #ifdef _WIN32
-#define REMEDY "bmspack cannot mount on Windows: `bmspack unpack -r LIBRARY -o FOLDER` writes the songs out to play"
+#define REMEDY "bmspack cannot mount on Windows: to play them, unpack the songs"
 #else
-#define REMEDY                                                                                                         \
-    "this bmspack was built without FUSE: install libfuse3-dev and build it again, or write the songs out with "       \
-    "`bmspack unpack -r`"
+#define REMEDY "this bmspack was built without FUSE: install libfuse3-dev and build it again, or unpack the songs"
 #endif
 
 bpk_result bpki_os_can_mount(const char *folder, bpk_error *error) {
-    return FAIL_IN(error, folder, BPK_ERROR_UNSUPPORTED, REMEDY);
+    return FAIL_HINTING(error, BPK_HINT_UNPACK_ALL, folder, BPK_ERROR_UNSUPPORTED, REMEDY);
 }
 
 bpk_result bpki_os_mount_open(const char *folder, os_tree *tree, os_mount **mount, bpk_error *error) {

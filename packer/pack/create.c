@@ -185,7 +185,7 @@ bpk_result bpk_packer_pack(const char *source, const char *output, const bpk_pac
     bpk_packer_options chosen = {0};
     song_source song = empty_source(source, &chosen);
     song_reporter reporter = {.listener = &chosen, .source = source};
-    bpk_result result = bpki_take_options_of_any_flags(&chosen, options, error);
+    bpk_result result = bpki_take_options(&chosen, options, 0, error);
     if (result == BPK_OK) {
         result = bpki_source_open(&song, output, &reporter, error);
     }

@@ -42,8 +42,8 @@ static bpk_result list_with_provenance(song_source *source, bpk_error *error) {
 static void keep_settings(bpk_packer_options *options, const bpk_summary *pack) {
     options->profile = pack->profile;
     options->layout = pack->layout;
-    if (has_loudness(pack)) {
-        options->flags |= BPK_PACKER_LOUDNESS & bpk_packer_known_flags();
+    if (has_loudness(pack) && bpki_require_loudness(NULL) == BPK_OK) {
+        options->flags |= BPK_PACKER_LOUDNESS;
     }
 }
 
@@ -191,7 +191,7 @@ static bpk_result add_paths(song_source *source, song_reporter *reporter, void *
 bpk_result bpk_packer_add(const char *pack, const char *const *paths, size_t path_count,
                           const bpk_packer_options *options, bpk_error *error) {
     bpk_packer_options chosen;
-    bpk_result result = bpki_take_options_of_any_flags(&chosen, options, error);
+    bpk_result result = bpki_take_options(&chosen, options, BPK_PACKER_OVERWRITE | BPK_PACKER_DRY_RUN, error);
     return result == BPK_OK ? bpki_edit_pack(pack, chosen, add_paths, &(path_list){paths, path_count}, error) : result;
 }
 
@@ -228,9 +228,8 @@ static bpk_result mark_named_files(const song_source *source, const removal *job
         if (file != BPK_NO_FILE) {
             goes[file] = true;
         } else if (mark_folder(source, job->names[i], goes) == 0) {
-            return FAIL_IN(error, source->label, BPK_ERROR_NOT_FOUND,
-                           "there is no file called %s, so nothing was removed: `bmspack list` shows the names",
-                           job->names[i]);
+            return FAIL_HINTING(error, BPK_HINT_LIST, source->label, BPK_ERROR_NOT_FOUND,
+                                "there is no file called %s, so nothing was removed", job->names[i]);
         }
     }
     return BPK_OK;
@@ -342,6 +341,6 @@ static bpk_result remove_files(song_source *source, song_reporter *reporter, voi
 bpk_result bpk_packer_remove(const char *pack, const char *const *names, size_t name_count,
                              const bpk_packer_options *options, bpk_error *error) {
     bpk_packer_options chosen;
-    bpk_result result = bpki_take_options(&chosen, options, error);
+    bpk_result result = bpki_take_options(&chosen, options, BPK_PACKER_DRY_RUN, error);
     return result == BPK_OK ? bpki_edit_pack(pack, chosen, remove_files, &(removal){names, name_count}, error) : result;
 }

@@ -13,8 +13,7 @@ bpk_result bpki_edit_pack(const char *pack, bpk_packer_options options, pack_edi
 /* ---- Bringing new files together with those of a pack. The source lists the pack's files, and the new ones too. */
 
 #define FAIL_AS_TAKEN(error, place, name)                                                                              \
-    FAIL_IN(error, place, BPK_ERROR_SOURCE,                                                                            \
-            "the pack has another file called %s: rename this one, or replace that with --force", name)
+    FAIL_HINTING(error, BPK_HINT_RENAME, place, BPK_ERROR_SOURCE, "the pack has another file called %s", name)
 
 /* The pack's own file of this name, or NULL. */
 const source_file *bpki_find_packed(const song_source *source, const char *name);

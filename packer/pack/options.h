@@ -4,12 +4,10 @@
 
 #include "packer/song/report/reporter.h"
 
-/* Copies the caller's options into `options`, and checks them. */
-bpk_result bpki_take_options(bpk_packer_options *options, const bpk_packer_options *given, bpk_error *error);
-
-/* As above, for the calls of version 1.0, which have to go on ignoring flags that they do not know. */
-bpk_result bpki_take_options_of_any_flags(bpk_packer_options *options, const bpk_packer_options *given,
-                                          bpk_error *error);
+/* Copies the caller's options into `options`, and checks them. `own_flags` are those that this call obeys, beside the
+ * ones that every call takes. */
+bpk_result bpki_take_options(bpk_packer_options *options, const bpk_packer_options *given, uint32_t own_flags,
+                             bpk_error *error);
 
 /* Fails with BPK_ERROR_SOURCE if the options are strict and there has been a warning. */
 bpk_result bpki_require_no_warnings(const bpk_packer_options *options, const song_reporter *reporter, bpk_error *error);

@@ -106,15 +106,17 @@ static bpk_result name_lost_files(const char *path, const bpk_packer_options *op
     bpk_error cause = *fault;
     /* A pack is what it has proved to be, whatever its first bytes. */
     result = cause.result == BPK_ERROR_NOT_A_PACK ? BPK_ERROR_CORRUPT : cause.result;
-    return FAIL_AT(fault, path, cause.offset, result,
-                   "%.400s; `bmspack unpack` can save %" PRIu32 " of its %" PRIu32 " file%s",
+    bpki_error_set(fault, result, "%.400s; unpacking can save %" PRIu32 " of its %" PRIu32 " file%s",
                    result == cause.result ? cause.message : "the first chunk is damaged", count - losses.count, count,
                    plural(count));
+    bpki_error_locate(fault, path, cause.offset);
+    fault->hint = BPK_HINT_UNPACK;
+    return result;
 }
 
 bpk_result bpk_packer_verify(const char *pack, const bpk_packer_options *options, bpk_error *error) {
     bpk_packer_options chosen;
-    bpk_result result = bpki_take_options(&chosen, options, error);
+    bpk_result result = bpki_take_options(&chosen, options, BPK_PACKER_DECODE | BPK_PACKER_RESTORE, error);
     if (result != BPK_OK) {
         return result;
     }

@@ -1,5 +1,5 @@
 /* Checking a song, by making an instant pack of it and throwing that away: that decodes every sound and image. */
-#include "packer/review/check.h"
+#include <bmspack/review.h>
 
 #include "packer/build/assemble.h"
 #include "packer/build/selection.h"
@@ -16,28 +16,29 @@ static bool write_nowhere(void *user, uint64_t offset, const void *data, size_t 
     return true;
 }
 
-bpk_result bpki_take_check_options(bpk_packer_options *options, const bpk_packer_options *given, bpk_error *error) {
-    bpk_result result = bpki_take_options(options, given, error);
+/* A check decodes everything, and no warning fails it. */
+static bpk_result take_check_options(bpk_packer_options *options, const bpk_packer_options *given, bpk_error *error) {
+    bpk_result result = bpki_take_options(options, given, 0, error);
     options->profile = BPK_PROFILE_INSTANT;
     options->flags &= ~BPK_PACKER_STRICT;
     return result;
 }
 
-bpk_result bpki_check_song(song_source *song, song_reporter *reporter, bpk_advice_fn advise, void *user,
-                           bpk_summary **summary, bpk_error *error) {
+static bpk_result check_song(song_source *song, song_reporter *reporter, bool advises, bpk_summary **summary,
+                             bpk_error *error) {
     bpk_result result = bpki_select_files(song, reporter, error);
     if (result != BPK_OK) {
         return result;
     }
     song_plan plan;
-    result = (advise ? bpki_plan_open_with_outlines : bpki_plan_open)(&plan, song, reporter, error);
+    result = (advises ? bpki_plan_open_with_outlines : bpki_plan_open)(&plan, song, reporter, error);
     plan.decodes_all = true;
     if (result == BPK_OK) {
         result = bpki_assemble(&plan, write_nowhere, NULL, error);
     }
     bpki_report_repeats(reporter, "");
-    if (result == BPK_OK && advise) {
-        result = bpki_run_checklist(&plan, advise, user, error);
+    if (result == BPK_OK && advises) {
+        result = bpki_run_checklist(&plan, error);
     }
     if (result == BPK_OK && summary) {
         memset(plan.summary.song.fingerprint, 0, FINGERPRINT_SIZE);
@@ -47,20 +48,20 @@ bpk_result bpki_check_song(song_source *song, song_reporter *reporter, bpk_advic
     return result;
 }
 
-bpk_result bpk_review_check(const char *source, const bpk_packer_options *options, bpk_advice_fn advise,
-                            bpk_summary **summary, bpk_error *error) {
+static bpk_result check_source(const char *source, const bpk_packer_options *options, bool advises,
+                               bpk_summary **summary, bpk_error *error) {
     if (summary) {
         *summary = NULL;
     }
     bpk_packer_options chosen;
-    bpk_result result = bpki_take_check_options(&chosen, options, error);
+    bpk_result result = take_check_options(&chosen, options, error);
     song_source song = empty_source(source, &chosen);
     song_reporter reporter = {.listener = &chosen, .source = source, .tells_all = true};
     if (result == BPK_OK) {
         result = bpki_source_open(&song, NULL, &reporter, error);
     }
     if (result == BPK_OK) {
-        result = bpki_check_song(&song, &reporter, advise, chosen.user, summary, error);
+        result = check_song(&song, &reporter, advises, summary, error);
     }
     if (summary && *summary) {
         (*summary)->profile = options ? options->profile : BPK_PROFILE_COMPACT;
@@ -71,34 +72,27 @@ bpk_result bpk_review_check(const char *source, const bpk_packer_options *option
 
 bpk_result bpk_packer_check(const char *source, const bpk_packer_options *options, bpk_summary **summary,
                             bpk_error *error) {
-    return bpk_review_check(source, options, NULL, summary, error);
+    return check_source(source, options, false, summary, error);
 }
 
-/* ---- Checking every song below a folder. A worker hands over each piece of advice, and then what the summary says. */
+bpk_result bpk_review_check(const char *source, const bpk_packer_options *options, bpk_summary **summary,
+                            bpk_error *error) {
+    return check_source(source, options, true, summary, error);
+}
 
-enum handed_over { HANDED_ADVICE, HANDED_SUMMARY };
+/* ---- Checking every song below a folder. A worker hands over what the summary says. */
 
 typedef struct library_check {
     bpk_packer_options options;
-    bpk_advice_fn advise;
     bpk_checked_fn done;
 } library_check;
 
-static void put_advice(void *result, const bpk_advice *advice) {
-    put_u8(result, HANDED_ADVICE);
-    put_bytes(result, advice, sizeof *advice);
-    put_text(result, advice->file);
-    put_text(result, advice->message);
-}
-
 static bpk_result check_one(void *user, const library_song *song, byte_buffer *result, bpk_error *error) {
-    const library_check *job = user;
+    (void)user;
     bpk_summary *summary = NULL;
-    bpk_result outcome =
-        bpki_check_song(song->source, song->reporter, job->advise ? put_advice : NULL, result, &summary, error);
+    bpk_result outcome = check_song(song->source, song->reporter, true, &summary, error);
     if (outcome == BPK_OK) {
         const bpk_chart_summary *first = bpk_summary_chart(summary, 0);
-        put_u8(result, HANDED_SUMMARY);
         put_u64(result, summary->decoded_size);
         put_u32(result, summary->chart_count);
         put_text(result, first ? first->title : "");
@@ -110,14 +104,6 @@ static bpk_result check_one(void *user, const library_song *song, byte_buffer *r
 static void tell_of_song(void *user, const song_ending *ending) {
     const library_check *job = user;
     byte_cursor result = ending->result;
-    while (result.left > 0 && take_u8(&result) == HANDED_ADVICE) {
-        bpk_advice advice;
-        take_copy(&result, &advice, sizeof advice);
-        advice.source = ending->source;
-        advice.file = take_text(&result);
-        advice.message = take_text(&result);
-        job->advise(job->options.user, &advice);
-    }
     bpk_checked_song song = {.source = ending->source, .title = "", .error = ending->failure};
     if (!ending->failure) {
         song.decoded_size = take_u64(&result);
@@ -129,10 +115,10 @@ static void tell_of_song(void *user, const song_ending *ending) {
     }
 }
 
-bpk_result bpk_review_check_library(const char *root, const bpk_packer_options *options, bpk_advice_fn advise,
-                                    bpk_checked_fn done, bpk_error *error) {
-    library_check job = {.advise = advise, .done = done};
-    bpk_result result = bpki_take_check_options(&job.options, options, error);
+bpk_result bpk_review_check_library(const char *root, const bpk_packer_options *options, bpk_checked_fn done,
+                                    bpk_error *error) {
+    library_check job = {.done = done};
+    bpk_result result = take_check_options(&job.options, options, error);
     if (result != BPK_OK) {
         return result;
     }

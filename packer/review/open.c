@@ -37,7 +37,7 @@ bpk_result bpk_review_open(const char *source, const bpk_packer_options *options
     }
     opened->given_chart = BPK_NO_FILE;
     opened->path = bpki_copy_text(source);
-    bpk_result result = opened->path ? bpki_take_options(&opened->options, options, error) : FAIL_MEMORY(error);
+    bpk_result result = opened->path ? bpki_take_options(&opened->options, options, 0, error) : FAIL_MEMORY(error);
     if (result == BPK_OK) {
         result = list_song(opened, error);
     }

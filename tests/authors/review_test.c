@@ -54,8 +54,10 @@ typedef struct heard {
     int advice_count, song_count, steps_left;
 } heard;
 
-static void expect_no_total(void *user, const bpk_advice *advice) {
+static void expect_no_total(void *user, const bpk_finding *advice) {
     heard *so_far = user;
+    assert_int_equal(advice->kind, BPK_FINDING_ADVICE);
+    assert_false(advice->is_warning);
     assert_true(pthread_equal(pthread_self(), so_far->caller));
     assert_string_equal(advice->rule->name, "no-total");
     assert_string_equal(advice->file, "early.bms");
@@ -66,9 +68,10 @@ static void expect_no_total(void *user, const bpk_advice *advice) {
 static void advice_is_no_failure_under_strict(void **state) {
     const test_song *song = *state;
     heard so_far = {.caller = pthread_self()};
-    bpk_packer_options options = {.struct_size = sizeof options, .flags = BPK_PACKER_STRICT, .user = &so_far};
+    bpk_packer_options options = {
+        .struct_size = sizeof options, .flags = BPK_PACKER_STRICT, .hear = expect_no_total, .user = &so_far};
     bpk_summary *summary;
-    assert_ok(bpk_review_check(song->folder, &options, expect_no_total, &summary, &error));
+    assert_ok(bpk_review_check(song->folder, &options, &summary, &error));
     assert_int_equal(so_far.advice_count, 1);
     assert_int_equal(summary->chart_count, 2);
     bpk_summary_close(summary);
@@ -104,13 +107,16 @@ static void a_library_check_calls_back_in_order_and_can_be_cancelled_at_any_step
     for (bpk_result result = BPK_ERROR_CANCELLED; result != BPK_OK; steps++) {
         assert_int_equal(result, BPK_ERROR_CANCELLED);
         so_far = (heard){.caller = pthread_self(), .steps_left = steps};
-        bpk_packer_options options = {
-            .struct_size = sizeof options, .threads = 3, .progress = count_down, .user = &so_far};
-        result = bpk_review_check_library(event.folder, &options, expect_no_total, expect_advice_first, NULL);
+        bpk_packer_options options = {.struct_size = sizeof options,
+                                      .threads = 3,
+                                      .hear = expect_no_total,
+                                      .progress = count_down,
+                                      .user = &so_far};
+        result = bpk_review_check_library(event.folder, &options, expect_advice_first, NULL);
     }
     assert_true(steps > 1);
     assert_int_equal(so_far.song_count, SONG_COUNT);
-    assert_ok(bpk_review_check_library(event.folder, NULL, NULL, NULL, &error));
+    assert_ok(bpk_review_check_library(event.folder, NULL, NULL, &error));
     song_remove(&event);
 }
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from harness import CommandTest, obey_permissions, small_song
 
+PROJECT = Path(__file__).resolve().parents[2]
 COMMANDS = "pack add remove unpack mount find check diff info list chart extract verify render plot".split()
 READERS = (
     ["unpack"],
@@ -70,11 +71,27 @@ class UsageTest(CommandTest):
             self.assertIn("--help", self.fails(*line.split(), saying=cause, status=2).err)
         self.assertEqual(os.listdir(), [])
 
-    def test_a_folder_named_like_a_command_that_came_later_is_still_packed(self):
-        for name in ("diff", "find", "mount", "remove"):
-            self.pack(small_song(), "--profile", "instant", name=name)
-            self.assertIn(f"Usage: bmspack {name} ", self.bmspack(name, "--help").out)
-        self.assertEqual(len(self.report("find", "-q", ".")), 4)
+    def test_a_folder_named_like_a_command_is_packed_only_when_that_is_spelt_out(self):
+        self.write("diff", small_song())
+        self.fails("diff", saying="too few arguments", status=2)
+        self.bmspack("./diff")
+        self.assertEqual(sorted(os.listdir()), ["diff", "diff.ck"])
+
+    def test_no_text_of_the_libraries_names_an_option_or_a_command(self):
+        commands = "|".join(re.findall(r"^  bmspack ([a-z]+) ", self.bmspack("--help").out, re.M))
+        sources = [path for top in ("chunkspec", "runtime", "packer") for path in (PROJECT / top).rglob("*.[ch]")]
+        sources = [path for path in sources if not {"cli", "node_modules"} & set(path.relative_to(PROJECT).parts)]
+        self.assertGreater(len(sources), 100)
+        for path in sources:
+            code = re.sub(r'"\s*\\?\n\s*"', "", path.read_text("utf-8"))
+            for text in re.findall(r"""/\*.*?\*/|'(?:\\.|[^'\\])+'|"((?:\\.|[^"\\])*)\"""", code, re.S):
+                self.assertNotRegex(text, rf"--[a-z]| -[ojrfq]\b|`bmspack|bmspack ({commands})\b", path)
+
+    def test_the_command_has_words_for_each_hint(self):
+        hints = re.findall(r"(BPK_HINT_\w+) =", (PROJECT / "chunkspec/include/bmspack/common.h").read_text("utf-8"))
+        self.assertEqual(
+            re.findall(r"\[(BPK_HINT_\w+)] =", (PROJECT / "packer/cli/console.c").read_text("utf-8")), hints
+        )
 
     def test_a_source_that_is_no_song_is_an_error_with_its_cause(self):
         self.write(".", {"empty/readme.txt": b"", "bad/a.bms": b"no command", "library/one/a.bms": b"#BPM 1"})

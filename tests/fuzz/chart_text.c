@@ -1,10 +1,9 @@
 #include "tests/faults/exercise_chart.h"
 #include "tests/fuzz/target.h"
 
-static void check_warning(void *user, const char *file, uint32_t line, const char *message) {
+static void check_finding(void *user, const bpk_finding *finding) {
     (void)user;
-    (void)line;
-    require(strlen(file) > 0 && strlen(message) > 0);
+    require(strlen(finding->source) > 0 && strlen(finding->message) > 0);
 }
 
 uint32_t fixture_count(void) {
@@ -16,7 +15,7 @@ uint32_t fixture_count(void) {
 }
 
 bool compile_chart_text(const char *name, byte_cursor text, compiled_chart *compiled) {
-    bpk_packer_options options = {.struct_size = sizeof options, .warn = check_warning};
+    bpk_packer_options options = {.struct_size = sizeof options, .hear = check_finding};
     song_source source = empty_source("song", &options);
     for (uint32_t i = 0; fixture_at(i); i++) {
         source_file file = {.name = (char *)fixture_at(i)->name, .encoding = "", .packed = BPK_NO_FILE};

@@ -95,6 +95,9 @@ class EncodingTest(CommandTest):
         )
         self.assertRegex(self.pack(song, "--encoding", "gbk"), r"\A.*gone.wav is missing\n\Z")
         self.assertNotIn("--encoding", self.pack({"a.bms": chart(["音.wav"])}))
+        self.assertRegex(
+            self.pack({"a.bms": b"#BPM 120\n#TITLE \xff"}, "--encoding", "utf-8"), "U.FFFD: try --encoding"
+        )
 
     @not_on_windows("names that are not Unicode")
     def test_a_converter_gives_up_the_letter_that_it_holds_back(self):

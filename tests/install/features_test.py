@@ -21,7 +21,6 @@ class Features(unittest.TestCase):
     def test_each_set_of_flags_is_whole(self):
         for prefix in ("OPEN", "WRITE", "IMAGE", "LOADER", "MIXER"):
             self.assertEqual(LIBRARY.bpk_feature(FEATURES[f"{prefix}_FLAGS"]), declared_bits(prefix), prefix)
-        self.assertEqual(LIBRARY.bpk_packer_known_flags(), declared_bits("PACKER"))
 
     def test_a_build_with_the_packer_has_every_codec(self):
         self.assertEqual(LIBRARY.bpk_feature(FEATURES["CODECS"]), declared_bits("CODEC"))

@@ -160,8 +160,12 @@ void song_add_image(const test_song *song, const char *name, uint32_t width, uin
     bpki_buffer_free(&pixels);
 }
 
-static void keep_warning(void *user, const char *file, uint32_t line, const char *message) {
-    char *text = bpki_format("%s:%u: %s\n", bpki_base_name(file), line, message);
+static void keep_warning(void *user, const bpk_finding *finding) {
+    if (!finding->is_warning) {
+        return;
+    }
+    const char *file = bpki_base_name(*finding->file ? finding->file : finding->source);
+    char *text = bpki_format("%s:%u: %s\n", file, finding->line, finding->message);
     require(text);
     put_bytes(user, text, strlen(text));
     free(text);
@@ -172,7 +176,7 @@ bpk_pack *song_pack(test_song *song, bpk_profile profile, bpk_layout layout) {
     bpk_packer_options options = {.struct_size = sizeof options,
                                   .profile = profile,
                                   .layout = layout,
-                                  .warn = keep_warning,
+                                  .hear = keep_warning,
                                   .user = &song->warnings};
     assert_ok(bpk_packer_pack(song->folder, song->pack_path, &options, &error));
     put_u8(&song->warnings, 0);

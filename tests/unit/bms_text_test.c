@@ -13,7 +13,7 @@ static void encodings_are_told_apart(void **state) {
     assert_string_equal(title_of("\xEF\xBB\xBF#TITLE é"), "é");
     assert_quiet();
     assert_string_equal(title_of("#TITLE \x83\x5C\xFF"), "ソ\xEF\xBF\xBD");
-    assert_warned("--encoding");
+    assert_warned("no characters in the chart's encoding");
 }
 
 static void lines_end_three_ways_and_may_be_indented(void **state) {

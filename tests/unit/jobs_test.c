@@ -1,7 +1,8 @@
 /* The packing library's public calls, as a program that is not the command sees them. */
 #include "tests/support/support.h"
 
-#include <bmspack/export.h>
+#include <bmspack/library.h>
+#include <bmspack/review.h>
 
 #include "packer/input/packed_file.h"
 #include "packer/song/base/path.h"
@@ -13,7 +14,7 @@
 
 typedef struct listener {
     pthread_t thread;
-    uint64_t counts[BPK_FINDING_UNUSED + 1], call_count, warning_count;
+    uint64_t counts[BPK_FINDING_ADVICE + 1], call_count, warning_count;
     uint32_t statuses[BPK_SONG_FAILED + 1];
     int steps_left;
     bool was_called_elsewhere;
@@ -118,7 +119,7 @@ static void a_library_run_calls_back_on_the_calling_thread_and_can_be_cancelled_
     bpk_result result = BPK_ERROR_CANCELLED;
     for (int steps = 0; result == BPK_ERROR_CANCELLED; steps++) {
         bpk_packer_options options = listening(&heard);
-        options.flags = BPK_PACKER_OVERWRITE;
+        options.flags = BPK_PACKER_REPACK;
         heard.steps_left = steps;
         result = bpk_packer_pack_library(song->root, output, &options, note_song, NULL);
         assert_false(heard.was_called_elsewhere);
@@ -127,6 +128,7 @@ static void a_library_run_calls_back_on_the_calling_thread_and_can_be_cancelled_
     assert_int_equal(result, BPK_OK);
     assert_int_equal(heard.statuses[BPK_SONG_PACKED], 1);
     assert_int_equal(heard.statuses[BPK_SONG_FAILED], 1);
+    assert_int_equal(heard.counts[BPK_FINDING_LEFT_OUT], 1);
     assert_int_equal(heard.warning_count, MISSING_COUNT);
     int pack_count = 0;
     assert_ok(bpk_packer_find_packs(song->root, count_pack, &pack_count, &error));
@@ -170,23 +172,57 @@ static void a_chart_renders_into_a_callback(void **state) {
     bpk_pack_close(pack);
 }
 
-static void only_the_calls_of_version_1_0_ignore_unknown_flags(void **state) {
-    const test_song *song = *state;
-    bpk_packer_options options = {.struct_size = sizeof options, .flags = FLAG_OF_THE_FUTURE};
-    assert_false(bpk_packer_known_flags() & FLAG_OF_THE_FUTURE);
-    assert_ok(bpk_packer_pack(song->folder, song->pack_path, &options, &error));
-    assert_int_equal(bpk_packer_verify(song->pack_path, &options, NULL), BPK_ERROR_ARGUMENT);
-    assert_int_equal(bpk_packer_check(song->folder, &options, NULL, NULL), BPK_ERROR_ARGUMENT);
-    assert_int_equal(bpk_packer_pack_library(song->root, song->root, &options, NULL, NULL), BPK_ERROR_ARGUMENT);
+#define ASSERT_TAKES(own_flags, call)                                                                                  \
+    do {                                                                                                               \
+        bool is_refused = (call) == BPK_ERROR_ARGUMENT && strstr(error.message, name);                                 \
+        assert_int_equal(is_refused, !(flag & (own_flags)));                                                           \
+    } while (0)
+
+/* Nothing has this path, so a call that takes the flag fails on that instead. */
+static void try_flag(const char *path, uint32_t flag, const char *name) {
+    const bpk_packer_options options = {.struct_size = sizeof options, .flags = flag | BPK_PACKER_USED_ONLY};
+    const uint32_t adding = BPK_PACKER_OVERWRITE | BPK_PACKER_DRY_RUN,
+                   unpacking = BPK_PACKER_OVERWRITE | BPK_PACKER_ZIP;
+    bpk_review *review;
+    bpk_error error;
+    ASSERT_TAKES(0, bpk_packer_pack(path, path, &options, &error));
+    ASSERT_TAKES(adding, bpk_packer_add(path, &path, 1, &options, &error));
+    ASSERT_TAKES(BPK_PACKER_DRY_RUN, bpk_packer_remove(path, &path, 1, &options, &error));
+    ASSERT_TAKES(unpacking, bpk_packer_unpack(path, path, &options, &error));
+    ASSERT_TAKES(0, bpk_packer_check(path, &options, NULL, &error));
+    ASSERT_TAKES(BPK_PACKER_DECODE | BPK_PACKER_RESTORE, bpk_packer_verify(path, &options, &error));
+    ASSERT_TAKES(BPK_PACKER_QUICK | BPK_PACKER_REPACK, bpk_packer_pack_library(path, path, &options, NULL, &error));
+    ASSERT_TAKES(0, bpk_packer_verify_against(&path, 1, path, &options, NULL, &error));
+    ASSERT_TAKES(0, bpk_library_find(path, NULL, &options, NULL, &error));
+    ASSERT_TAKES(adding, bpk_library_add(path, &path, 1, &options, NULL, &error));
+    ASSERT_TAKES(unpacking, bpk_library_unpack(path, path, &options, NULL, &error));
+    ASSERT_TAKES(0, bpk_library_mount(path, path, &options, NULL, &error));
+    ASSERT_TAKES(0, bpk_review_check_library(path, &options, NULL, &error));
+    ASSERT_TAKES(0, bpk_review_open(path, &options, &review, &error));
 }
 
-static void options_of_version_1_0_end_before_hear(void **state) {
+static void a_call_refuses_each_flag_that_it_would_not_obey(void **state) {
+    const char *absent = ((const test_song *)*state)->pack_path;
+    try_flag(absent, BPK_PACKER_OVERWRITE, "BPK_PACKER_OVERWRITE");
+    try_flag(absent, BPK_PACKER_DRY_RUN, "BPK_PACKER_DRY_RUN");
+    try_flag(absent, BPK_PACKER_ZIP, "BPK_PACKER_ZIP");
+    try_flag(absent, BPK_PACKER_DECODE, "BPK_PACKER_DECODE");
+    try_flag(absent, BPK_PACKER_RESTORE, "BPK_PACKER_RESTORE");
+    try_flag(absent, BPK_PACKER_QUICK, "BPK_PACKER_QUICK");
+    try_flag(absent, BPK_PACKER_REPACK, "BPK_PACKER_REPACK");
+    try_flag(absent, FLAG_OF_THE_FUTURE, "flag");
+}
+
+static void an_error_has_a_hint_in_place_of_the_commands_words(void **state) {
     const test_song *song = *state;
-    listener heard;
-    bpk_packer_options options = listening(&heard);
-    options.struct_size = offsetof(bpk_packer_options, hear);
-    assert_ok(bpk_packer_pack(song->folder, song->pack_path, &options, &error));
-    assert_int_equal(heard.call_count, 0);
+    bpk_packer_options options = {.struct_size = sizeof options, .flags = BPK_PACKER_STRICT};
+    bpk_error error;
+    assert_int_equal(bpk_packer_pack(song->folder, song->pack_path, &options, &error), BPK_ERROR_SOURCE);
+    assert_int_equal(error.hint, BPK_HINT_STRICT);
+    assert_int_equal(bpk_packer_pack(song->root, song->pack_path, NULL, &error), BPK_ERROR_SOURCE);
+    assert_int_equal(error.hint, BPK_HINT_MANY_SONGS);
+    assert_int_equal(bpk_packer_verify(song->pack_path, NULL, &error), BPK_ERROR_IO);
+    assert_int_equal(error.hint, BPK_HINT_NONE);
 }
 
 int main(void) {
@@ -197,8 +233,8 @@ int main(void) {
                                         set_up, tear_down),
         cmocka_unit_test_setup_teardown(verifying_can_be_cancelled, set_up, tear_down),
         cmocka_unit_test_setup_teardown(a_chart_renders_into_a_callback, set_up, tear_down),
-        cmocka_unit_test_setup_teardown(only_the_calls_of_version_1_0_ignore_unknown_flags, set_up, tear_down),
-        cmocka_unit_test_setup_teardown(options_of_version_1_0_end_before_hear, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(a_call_refuses_each_flag_that_it_would_not_obey, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(an_error_has_a_hint_in_place_of_the_commands_words, set_up, tear_down),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -49,13 +49,34 @@ typedef enum bpk_result {
     BPK_ERROR_NOT_YET = 12 /* the options' has_arrived said no: nothing is wrong, so call again later */
 } bpk_result;
 
+/* What may help, beyond what a message says. Messages name nothing of the bmspack command, so that a program can show
+ * them, and add its own words for a hint. Later versions may add hints. */
+typedef enum bpk_hint {
+    BPK_HINT_NONE = 0,
+    BPK_HINT_STRICT = 1,        /* only BPK_PACKER_STRICT makes this a failure */
+    BPK_HINT_OVERWRITE = 2,     /* BPK_PACKER_OVERWRITE replaces the file that is in the way */
+    BPK_HINT_RENAME = 3,        /* so it does here, but the new file may rather need another name */
+    BPK_HINT_ENCODING = 4,      /* the options can name the chart's encoding */
+    BPK_HINT_EXCLUDE = 5,       /* the options can leave the file out */
+    BPK_HINT_MANY_SONGS = 6,    /* the calls for a library take each song on its own */
+    BPK_HINT_ADD = 7,           /* a chart can be added to its song's pack */
+    BPK_HINT_LIST = 8,          /* the pack's list of files has the names */
+    BPK_HINT_UNPACK = 9,        /* unpacking saves what is left of a damaged pack */
+    BPK_HINT_UNPACK_ALL = 10,   /* a library that cannot be mounted can be unpacked */
+    BPK_HINT_CHECK = 11,        /* a check reports each of the findings that were held back */
+    BPK_HINT_SEE_LEFT_OUT = 12, /* each of those has a BPK_FINDING_LEFT_OUT */
+    BPK_HINT_EXCERPT = 13,      /* a render needs another start or length */
+    BPK_HINT_SAMPLE_RATE = 14   /* or another sample rate */
+} bpk_hint;
+
 /* Why a call failed. Its size never changes: later fields come out of `reserved`. */
 typedef struct bpk_error {
     bpk_result result;
     char message[508]; /* the cause, as a sentence without its full stop */
     char name[256];    /* the chunk or file at fault, or "" */
     uint64_t offset;   /* that chunk's offset in the pack, or 0 */
-    uint64_t reserved[7];
+    bpk_hint hint;
+    uint32_t reserved[13];
 } bpk_error;
 
 /* Where a handle's memory comes from. Codec libraries, paths on Windows and the packing library still use malloc. Both

@@ -5,6 +5,7 @@
 #include "packer/song/os/files.h"
 
 static int run_add(command_line *line) {
+    line->packer.flags |= line->force ? BPK_PACKER_OVERWRITE : 0;
     if (kind_at(line->operands[0]) == OS_FOLDER) {
         return run_add_to_library(line);
     }

@@ -65,10 +65,7 @@ static void print_arrival(const command_line *line, const bpk_route *route) {
     }
 }
 
-static const char *why_left_out(const bpk_route *route) {
-    if (route->error) {
-        return route->error->message;
-    }
+static const char *why_unmatched(const bpk_route *route) {
     if (route->status == BPK_ROUTE_TIE) {
         return "it fits several packs equally, so it is left out: choose with `bmspack add PACK FILE`";
     }
@@ -77,6 +74,12 @@ static const char *why_left_out(const bpk_route *route) {
     }
     return route->candidate_count == 0 ? "no pack has any of its sounds, so it is left out"
                                        : "no pack has enough of its sounds, so it is left out";
+}
+
+static error_text why_left_out(const bpk_route *route) {
+    bpk_error unmatched;
+    bpki_error_set(&unmatched, BPK_ERROR_NOT_FOUND, "%s", why_unmatched(route));
+    return explain(route->error ? route->error : &unmatched);
 }
 
 static void open_report(routing_report *report) {
@@ -93,7 +96,7 @@ static void describe_route(json_writer *json, const bpk_route *route) {
     json_put_text(json, "status", status_names[route->status]);
     json_put_text(json, "pack", has_arrived(route) ? route->packs[0] : NULL);
     json_put_bool(json, "sure", has_arrived(route) && is_sure(route));
-    json_put_text(json, "error", has_arrived(route) ? NULL : why_left_out(route));
+    json_put_text(json, "error", has_arrived(route) ? NULL : why_left_out(route).text);
     json_put_integer(json, "sound_count", route->sound_count);
     json_open(json, "candidates", '[');
     for (uint32_t i = 0; i < route->candidate_count; i++) {
@@ -111,7 +114,7 @@ static void show_route(void *user, const bpk_route *route) {
     report->counts[route->status]++;
     wipe_status_line();
     if (!has_arrived(route)) {
-        print_diagnostic(route->chart, 0, "error", why_left_out(route));
+        print_diagnostic(route->chart, 0, "error", why_left_out(route).text);
         print_candidates(stderr, route, 0, route->error ? 1 : BPK_ROUTE_CANDIDATES);
     }
     if (report->line->json) {
@@ -122,14 +125,14 @@ static void show_route(void *user, const bpk_route *route) {
     }
 }
 
-static void note_file(void *report, const char *path, const char *reason) {
-    note_left_out(&((routing_report *)report)->left_out, path, reason);
+static void note_file(void *report, const bpk_finding *finding) {
+    note_or_print(&((routing_report *)report)->left_out, finding);
 }
 
 int run_add_to_library(command_line *line) {
     watch_work(line, NULL);
     routing_report report = {.line = line};
-    line->packer.left_out = note_file;
+    line->packer.hear = note_file;
     line->packer.user = &report;
     bpk_error error;
     bpk_result result = bpk_library_add(line->operands[0], (const char *const *)line->operands + 1,

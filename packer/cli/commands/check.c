@@ -31,7 +31,7 @@ static int check_song(command_line *line) {
     line->packer.user = &report;
     bpk_summary *song;
     bpk_error error;
-    bpk_result result = bpk_review_check(source, &line->packer, keep_advice, &song, &error);
+    bpk_result result = bpk_review_check(source, &line->packer, &song, &error);
     stop_watching();
     if (song || report.warning_count > 0) {
         print_song(line, &report, song);

@@ -137,6 +137,5 @@ const command diff_command = {
     .min_operands = 3,
     .max_operands = 3,
     .takes_names = true,
-    .is_newer_than_1_0 = true,
     .run = run_diff,
 };

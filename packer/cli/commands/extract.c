@@ -35,7 +35,7 @@ static int extract_here(const command_line *line, extraction *job) {
     int status = STATUS_FAILED;
     if (!output) {
         print_diagnostic("bmspack", 0, "error", "out of memory");
-    } else if (!(line->packer.flags & BPK_PACKER_OVERWRITE) && bpki_os_link_status(output, &existing) == 0) {
+    } else if (!line->force && bpki_os_link_status(output, &existing) == 0) {
         /* A name that was not asked for in so many words must not cost a file. */
         print_diagnostic(output, 0, "error", "the file exists: name an output with -o, or overwrite it with --force");
     } else {

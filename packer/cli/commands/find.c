@@ -196,6 +196,5 @@ const command find_command = {
     .min_operands = 1,
     .max_operands = SIZE_MAX,
     .takes_names = true,
-    .is_newer_than_1_0 = true,
     .run = run_find,
 };

@@ -32,12 +32,12 @@ static void add_outcome(void *user, const bpk_song_outcome *outcome) {
             put_bytes(&totals->failures, outcome->error->name, strlen(outcome->error->name));
             put_bytes(&totals->failures, ": ", 2);
         }
-        put_text(&totals->failures, outcome->error->message);
+        put_text(&totals->failures, explain(outcome->error).text);
     }
 }
 
-static void add_left_out(void *totals, const char *path, const char *reason) {
-    note_left_out(&((library_totals *)totals)->left_out, path, reason);
+static void add_left_out(void *totals, const bpk_finding *finding) {
+    note_or_print(&((library_totals *)totals)->left_out, finding);
 }
 
 static void print_table(const library_totals *totals) {
@@ -89,8 +89,9 @@ int run_library(command_line *line) {
     }
     watch_work(line, "songs");
     library_totals totals = {0};
+    line->packer.flags |= line->force ? BPK_PACKER_REPACK : 0;
     line->packer.user = &totals;
-    line->packer.left_out = add_left_out;
+    line->packer.hear = add_left_out;
     bpk_error error;
     bpk_result result = bpk_packer_pack_library(line->operands[0], line->output, &line->packer, add_outcome, &error);
     totals.warning_count = stop_watching();

@@ -38,6 +38,5 @@ const command mount_command = {
     .options = " foreground jobs quiet ",
     .min_operands = 2,
     .max_operands = 2,
-    .is_newer_than_1_0 = true,
     .run = run_mount,
 };

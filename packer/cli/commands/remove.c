@@ -22,6 +22,5 @@ const command remove_command = {
     .min_operands = 2,
     .max_operands = SIZE_MAX,
     .takes_names = true,
-    .is_newer_than_1_0 = true,
     .run = run_remove,
 };

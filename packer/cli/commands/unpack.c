@@ -65,6 +65,7 @@ static char *choose_output(const command_line *line) {
 
 static int run_unpack(command_line *line) {
     const char *pack = line->operands[0];
+    line->packer.flags |= line->force ? BPK_PACKER_OVERWRITE : 0;
     if (line->recursive) {
         return unpack_library(line);
     }

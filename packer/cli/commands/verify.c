@@ -30,7 +30,7 @@ static int verify_and_tell(void *user, const char *path) {
         json_open(&job->json, NULL, '{');
         json_put_text(&job->json, "path", path);
         json_put_bool(&job->json, "ok", is_whole);
-        json_put_text(&job->json, "error", is_whole ? NULL : error.message);
+        json_put_text(&job->json, "error", is_whole ? NULL : explain(&error).text);
         json_open(&job->json, "damaged", '[');
         for (byte_cursor names = buffer_cursor(&job->damaged); names.left > 0;) {
             json_put_text(&job->json, NULL, take_text(&names));

@@ -1,4 +1,5 @@
 /* verify --against. */
+#include "packer/cli/arguments.h"
 #include "packer/cli/commands/commands.h"
 #include "packer/cli/console.h"
 #include "packer/cli/left_out.h"
@@ -6,15 +7,15 @@
 
 #include <inttypes.h>
 
-static void add_missing(void *missing, const char *path, const char *reason) {
-    note_left_out(missing, path, reason);
+static void add_missing(void *missing, const bpk_finding *finding) {
+    note_or_print(missing, finding);
 }
 
 static void print_verdict(const char *root, const bpk_proof *proof, const bpk_error *error) {
     print_escaped(stdout, root);
     if (error) {
         printf(" must NOT be deleted: ");
-        print_escaped(stdout, strcmp(error->name, root) == 0 ? error->message : "the proof was not finished");
+        print_escaped(stdout, strcmp(error->name, root) == 0 ? explain(error).text : "the proof was not finished");
         printf("\n");
         return;
     }
@@ -31,7 +32,7 @@ static void print_json(const char *root, const bpk_proof *proof, const left_out_
     json_open(&json, NULL, '{');
     json_put_text(&json, "root", root);
     json_put_bool(&json, "can_delete", !error);
-    json_put_text(&json, "error", error ? error->message : NULL);
+    json_put_text(&json, "error", error ? explain(error).text : NULL);
     json_put_size(&json, "held_count", proof->held_count);
     json_put_size(&json, "excluded_count", proof->excluded_count);
     describe_left_out(&json, "not_held", missing);
@@ -39,9 +40,14 @@ static void print_json(const char *root, const bpk_proof *proof, const left_out_
 }
 
 int run_verify_against(command_line *line) {
+    if (line->packer.flags & BPK_PACKER_DECODE) {
+        return usage_error(line, "give --decode or --against, not both");
+    }
+    /* The proof rebuilds every file anyway. */
+    line->packer.flags &= ~BPK_PACKER_RESTORE;
     watch_work(line, NULL);
     left_out_list missing = {0};
-    line->packer.left_out = add_missing;
+    line->packer.hear = add_missing;
     line->packer.user = &missing;
     bpk_proof proof = {.struct_size = sizeof proof};
     bpk_error error;

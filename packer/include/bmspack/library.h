@@ -91,7 +91,7 @@ typedef void (*bpk_route_fn)(void *user, const bpk_route *route);
 
 /* Adds each chart among `paths`, which are files, folders and archives, to the pack that holds the sounds that it
  * names, and calls `routed` (which may be NULL) for it. The files that a chart names go where it goes, and so do the
- * others in its folder if all the charts there are for one song. Any other file goes to the options' `left_out`.
+ * others in its folder if all the charts there are for one song. Any other file is a BPK_FINDING_LEFT_OUT.
  *
  * A chart that is left out is only an outcome. The call fails if there is no chart or no pack, or if a path cannot be
  * read, and in those cases before it has changed anything. */

@@ -13,66 +13,83 @@
 extern "C" {
 #endif
 
+/* Later versions may add kinds. */
 typedef enum bpk_finding_kind {
     BPK_FINDING_REPAIR = 0,      /* a mistake in a chart that was worked around */
     BPK_FINDING_MISSING = 1,     /* a file that a chart names and the song lacks */
     BPK_FINDING_UNDECODABLE = 2, /* a sound, image, chart or #RANDOM branch that cannot be read */
     BPK_FINDING_ODD_FILE = 3,    /* a file that was mended, renamed or left out */
-    /* Only bpk_packer_check() reports these. */
+    /* Only a check reports these. */
     BPK_FINDING_OTHER_CASE = 4,      /* a name that is found only in another case */
-    BPK_FINDING_OTHER_EXTENSION = 5, /* a name that is found only with another extension */
-    BPK_FINDING_UNUSED = 6,          /* a file that no chart names */
+    BPK_FINDING_OTHER_EXTENSION = 5, /* a name that is found only with another extension; no warning */
+    BPK_FINDING_UNUSED = 6,          /* a file that no chart names; no warning */
     /* And it never reports these. */
     BPK_FINDING_LOST = 7, /* a file that a pack cannot give back; the call goes on, and then fails */
-    BPK_FINDING_KEPT = 8  /* what replacing a pack would have destroyed, and where it is now; no warning */
+    BPK_FINDING_KEPT = 8, /* what replacing a pack would have destroyed, and where it is now; no warning */
+    /* The calls that take many songs account for each file that no pack holds, and the message is the reason. A folder
+     * stands for all that is in it. It is no warning, and is never held back. */
+    BPK_FINDING_LEFT_OUT = 9,
+    /* From the checks of review.h: a slip that does not keep the song from playing, and its remedy. No warning. */
+    BPK_FINDING_ADVICE = 10
 } bpk_finding_kind;
 
 /* Something to say about a song. It and its texts last until the callback returns. */
 typedef struct bpk_finding {
-    const char *source;  /* the path of the song's folder, archive or pack */
-    const char *file;    /* its name in the song, or "" for the song as a whole */
-    const char *message; /* for people; the wording may change */
-    uint64_t count;      /* 1, or how many repeats were held back, for which this one stands */
-    uint32_t line;       /* or 0 */
+    const char *source; /* the path of the song's folder, archive or pack, or of what holds a file that is in no song */
+    const char *file;   /* its name in that, or "" for the source as a whole */
+    const char *message;         /* for people; the wording may change */
+    const struct bpk_rule *rule; /* of advice, else NULL */
+    uint64_t count;              /* 1, or how many repeats this one stands for */
+    uint32_t line;               /* or 0 */
     bpk_finding_kind kind;
-    bool is_warning; /* false for what is normal practice */
+    bpk_hint hint;
+    bool is_warning;
 } bpk_finding;
 
+/* One set of options serves every call, and each uses the fields that bear on it. */
 typedef struct bpk_packer_options {
     size_t struct_size;
-    bpk_profile profile;
-    bpk_layout layout;
-    uint32_t threads;           /* default: one for each core */
-    uint32_t flags;             /* BPK_PACKER_... */
+    uint32_t flags;   /* BPK_PACKER_... */
+    uint32_t threads; /* default: one for each core */
+
+    /* How a song is read. */
     const char *encoding;       /* of the charts and of names that are not UTF-8, as iconv calls it; default: detect */
     const char *const *exclude; /* globs of the files to leave out */
     size_t exclude_count;
-    /* `file` is a path, and `line` is 0 where none applies. */
-    void (*warn)(void *user, const char *file, uint32_t line, const char *message);
+
+    /* How a new pack is made. A pack that is added to or removed from keeps its own. */
+    bpk_profile profile;
+    bpk_layout layout;
+
+    /* Who listens. Either callback may be NULL. */
+    void (*hear)(void *user, const bpk_finding *finding);
     /* Return false to cancel. Both numbers are 0 while the total is not known. */
     bool (*progress)(void *user, uint64_t bytes_done, uint64_t bytes_total);
     void *user;
-    /* If set, takes each finding in place of `warn`. */
-    void (*hear)(void *user, const bpk_finding *finding);
-    /* Takes each file below the root of a library run, or of bpk_packer_verify_against(), that no pack holds. An entry
-     * of an archive has the archive's path, a '/' and its name. A folder stands for all that is in it. */
-    void (*left_out)(void *user, const char *path, const char *reason);
 } bpk_packer_options;
 
-#define BPK_PACKER_STRICT 1u     /* a warning fails the call with BPK_ERROR_SOURCE, and no pack is written */
-#define BPK_PACKER_USED_ONLY 2u  /* leaves out the files that no chart names */
-#define BPK_PACKER_OVERWRITE 4u  /* add and unpack replace files; a library run packs unchanged songs too */
-#define BPK_PACKER_DECODE 8u     /* verify also decodes every sound and image, and builds every chart */
-#define BPK_PACKER_LOUDNESS 16u  /* measures each chart's loudness; add does so by itself if the pack has it */
+/* How a song is read and packed. Every call takes these flags. */
+#define BPK_PACKER_STRICT 1u    /* a warning fails the call with BPK_ERROR_SOURCE, and no pack is written */
+#define BPK_PACKER_USED_ONLY 2u /* leaves out the files that no chart names */
+#define BPK_PACKER_LOUDNESS                                                                                            \
+    16u /* measures each chart's loudness; BPK_ERROR_UNSUPPORTED in a build without libebur128 */
 #define BPK_PACKER_NO_BACKUP 32u /* replaces a pack even if it holds what the new one lacks */
-#define BPK_PACKER_RESTORE 64u   /* verify also rebuilds every original file, which an instant pack fails */
-#define BPK_PACKER_QUICK 128u    /* a library run skips, unread, a song whose names, sizes and dates are as last time */
-#define BPK_PACKER_DRY_RUN 256u  /* add and remove look for what would stop them, and write nothing */
-#define BPK_PACKER_ZIP 512u      /* unpack writes a zip file with UTF-8 names, in place of a folder */
 
-/* The BPK_PACKER_ flags that the library in use knows. bpk_packer_pack(), _add() and _unpack() ignore any others; the
- * other calls fail on them with BPK_ERROR_ARGUMENT. */
-BPK_API uint32_t bpk_packer_known_flags(void);
+/* Each of the others is for the calls named above it. Any other call fails on it with BPK_ERROR_ARGUMENT, as all do on
+ * a flag that they do not know. */
+
+/* bpk_packer_add(), bpk_packer_unpack(), bpk_library_add() and bpk_library_unpack() */
+#define BPK_PACKER_OVERWRITE 4u /* replaces the files that are in the way */
+/* bpk_packer_add(), bpk_packer_remove() and bpk_library_add() */
+#define BPK_PACKER_DRY_RUN 256u /* looks for what would stop the call, and writes nothing */
+/* bpk_packer_unpack() and bpk_library_unpack() */
+#define BPK_PACKER_ZIP 512u /* writes a zip file with UTF-8 names, in place of a folder */
+/* bpk_packer_verify() */
+#define BPK_PACKER_DECODE 8u   /* also decodes every sound and image, and builds every chart */
+#define BPK_PACKER_RESTORE 64u /* also rebuilds every original file, which an instant pack fails */
+/* bpk_packer_pack_library() */
+#define BPK_PACKER_QUICK 128u   /* skips, unread, a song whose names, sizes and dates are as last time */
+#define BPK_PACKER_REPACK 1024u /* packs unchanged songs too, even under BPK_PACKER_QUICK */
 
 /* Whether this system can read text in `encoding`, so that the options may name it. */
 BPK_API bool bpk_packer_knows_encoding(const char *encoding);
@@ -88,7 +105,7 @@ BPK_API bpk_result bpk_packer_pack(const char *source, const char *output, const
                                    bpk_error *error);
 
 /* Adds files, or the contents of folders and archives, to the top of a pack's song without encoding its media again.
- * The pack keeps its profile and layout. */
+ * The pack keeps its profile and layout, and if it has its charts' loudness, that is measured again. */
 BPK_API bpk_result bpk_packer_add(const char *pack, const char *const *paths, size_t path_count,
                                   const bpk_packer_options *options, bpk_error *error);
 
@@ -147,7 +164,7 @@ typedef struct bpk_proof {
 
 /* Gives BPK_OK only if `root` can be deleted: each file below it that the options do not exclude, in archives too, has
  * the bytes of a file that has been restored from one of the packs. Each of `libraries` is a pack or a folder of them.
- * Every other file goes to the options' `left_out`, and fails the call with BPK_ERROR_NOT_FOUND. It also fails if a
+ * Every other file is a BPK_FINDING_LEFT_OUT, and fails the call with BPK_ERROR_NOT_FOUND. It also fails if a
  * pack is damaged, or lies below `root`. `proof` may be NULL. */
 BPK_API bpk_result bpk_packer_verify_against(const char *const *libraries, size_t library_count, const char *root,
                                              const bpk_packer_options *options, bpk_proof *proof, bpk_error *error);

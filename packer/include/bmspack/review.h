@@ -1,7 +1,7 @@
 /* Looks at a song as its author does, without packing it first. It is part of the packing library.
  *
  * Nothing here leaves a file behind. Callbacks are called on the calling thread only, and take the options' `user`
- * unless the call has its own. Flags that the library does not know fail a call with BPK_ERROR_ARGUMENT. An error's
+ * unless the call has its own. Of the options' flags, only those for every call are taken. An error's
  * `name` is the path at fault. */
 #ifndef BMSPACK_REVIEW_H
 #define BMSPACK_REVIEW_H
@@ -24,21 +24,9 @@ typedef struct bpk_rule {
 /* NULL past the last. */
 BPK_API const bpk_rule *bpk_review_rule(uint32_t index);
 
-/* A slip that does not keep a song from playing. It and its texts last until the callback returns. */
-typedef struct bpk_advice {
-    const bpk_rule *rule;
-    const char *source;  /* the path of the song's folder, archive or pack */
-    const char *file;    /* its name in the song */
-    const char *message; /* what is wrong, and then the rule's remedy */
-    uint64_t count;      /* how many slips it stands for, since repeats are folded */
-    uint32_t line;       /* of the first, or 0 */
-} bpk_advice;
-
-typedef void (*bpk_advice_fn)(void *user, const bpk_advice *advice);
-
-/* Does all that bpk_packer_check() does, and then gives `advise` the song's advice in the order of the rules. */
-BPK_API bpk_result bpk_review_check(const char *source, const bpk_packer_options *options, bpk_advice_fn advise,
-                                    bpk_summary **summary, bpk_error *error);
+/* Does all that bpk_packer_check() does, and then reports the song's BPK_FINDING_ADVICE in the order of the rules. */
+BPK_API bpk_result bpk_review_check(const char *source, const bpk_packer_options *options, bpk_summary **summary,
+                                    bpk_error *error);
 
 /* It and what it points to last until the callback returns. */
 typedef struct bpk_checked_song {
@@ -52,12 +40,12 @@ typedef struct bpk_checked_song {
 typedef void (*bpk_checked_fn)(void *user, const bpk_checked_song *song);
 
 /* Checks on all cores each song that bpk_packer_pack_library() would pack. Song by song, in the order of their names,
- * it reports the findings, then the advice, and then calls `done`. Either callback may be NULL. A finding about what
+ * it reports the findings, then the advice, and then calls `done`. That may be NULL. A finding about what
  * lies in no song has the root or its archive for a source. Progress counts folders and archives.
  *
  * A bad song is only an outcome. The call fails if there is no song, or it is cancelled. */
-BPK_API bpk_result bpk_review_check_library(const char *root, const bpk_packer_options *options, bpk_advice_fn advise,
-                                            bpk_checked_fn done, bpk_error *error);
+BPK_API bpk_result bpk_review_check_library(const char *root, const bpk_packer_options *options, bpk_checked_fn done,
+                                            bpk_error *error);
 
 /* ---- An open song. One thread at a time may use it. */
 

@@ -30,7 +30,7 @@ bpk_result bpki_bundle_tree(bundle_list *list, song_source *tree, bool has_downl
 void bpki_bundle_list_free(bundle_list *list);
 
 static inline song_reporter reporter_for(const bpk_packer_options *options, const char *label) {
-    return (song_reporter){.listener = options, .source = label, .full_list = "--json", .accounts = true};
+    return (song_reporter){.listener = options, .source = label, .full_list = BPK_HINT_SEE_LEFT_OUT, .accounts = true};
 }
 
 /* Warns that a file, or for "" the reporter's source, goes into no pack. */

@@ -194,7 +194,7 @@ static bpk_result route_bundles(routing *job, bpk_error *error) {
 bpk_result bpk_library_add(const char *library, const char *const *paths, size_t path_count,
                            const bpk_packer_options *options, bpk_route_fn routed, bpk_error *error) {
     routing job = {.routed = routed};
-    bpk_result result = bpki_take_options(&job.options, options, error);
+    bpk_result result = bpki_take_options(&job.options, options, BPK_PACKER_OVERWRITE | BPK_PACKER_DRY_RUN, error);
     if (result == BPK_OK) {
         result = bpki_list_packs(&job.packs, library, &job.options, error);
     }

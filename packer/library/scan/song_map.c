@@ -119,8 +119,8 @@ bool bpki_report_if_loose(const char *name, song_reporter *reporter) {
     if (!bpki_is_chart_name(name)) {
         return false;
     }
-    bpki_report(reporter, BPK_FINDING_ODD_FILE, name, 0,
-                "a loose add-on chart, which finds none of its sounds: `bmspack add` puts it with its song");
+    bpki_report_hinting(reporter, BPK_HINT_ADD, BPK_FINDING_ODD_FILE, name, 0,
+                        "a loose add-on chart, which finds none of its sounds");
     bpki_report_left_out(reporter, name, "it is a loose add-on chart");
     return true;
 }

@@ -113,7 +113,7 @@ typedef struct summary_scan {
 
 bpk_result bpki_search_open(library_search *search, const char *library, const bpk_query *query,
                             const bpk_packer_options *options, bpk_error *error) {
-    bpk_result result = bpki_take_options(&search->options, options, error);
+    bpk_result result = bpki_take_options(&search->options, options, 0, error);
     if (result == BPK_OK) {
         result = open_query(&search->query, query, error);
     }

@@ -23,14 +23,13 @@ struct os_mount {
 
 bpk_result bpki_os_can_mount(const char *folder, bpk_error *error) {
     if (kind_at(DEVICE) == OS_NOTHING) {
-        return FAIL_IN(error, folder, BPK_ERROR_UNSUPPORTED,
-                       "this system has no " DEVICE ": install fuse3 and run `sudo modprobe fuse`, or write the songs "
-                       "out with `bmspack unpack -r`");
+        return FAIL_HINTING(error, BPK_HINT_UNPACK_ALL, folder, BPK_ERROR_UNSUPPORTED,
+                            "this system has no " DEVICE
+                            ": install fuse3 and run `sudo modprobe fuse`, or unpack the songs");
     }
     if (access(DEVICE, R_OK | W_OK) != 0) {
-        return FAIL_IN(error, folder, BPK_ERROR_IO,
-                       "you may not use " DEVICE
-                       ": ask for access to it, or write the songs out with `bmspack unpack -r`");
+        return FAIL_HINTING(error, BPK_HINT_UNPACK_ALL, folder, BPK_ERROR_IO,
+                            "you may not use " DEVICE ": ask for access to it, or unpack the songs");
     }
     os_status status;
     if (bpki_os_status(folder, &status) == ENOTCONN) {
@@ -56,9 +55,9 @@ bpk_result bpki_os_mount_open(const char *folder, os_tree *tree, os_mount **moun
     }
     if (fuse_session_mount(session, folder) != 0) {
         fuse_session_destroy(session);
-        return FAIL_IN(error, folder, BPK_ERROR_IO,
-                       "the system refuses to mount here: install fuse3 and choose a folder of your own, or write the "
-                       "songs out with `bmspack unpack -r`");
+        return FAIL_HINTING(
+            error, BPK_HINT_UNPACK_ALL, folder, BPK_ERROR_IO,
+            "the system refuses to mount here: install fuse3 and choose a folder of your own, or unpack the songs");
     }
     *mount = calloc(1, sizeof **mount);
     if (!*mount) {

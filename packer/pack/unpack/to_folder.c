@@ -72,8 +72,8 @@ static bpk_result require_room(unpacking *job, const destination *to) {
         (job->is_of_library && kind == OS_FILE && is_there_already(job, to))) {
         return BPK_OK;
     }
-    return FAIL_IN(job->error, to->path, BPK_ERROR_IO,
-                   "the file exists, so nothing was unpacked: use --force to overwrite");
+    return FAIL_HINTING(job->error, BPK_HINT_OVERWRITE, to->path, BPK_ERROR_IO,
+                        "the file exists, so nothing was unpacked");
 }
 
 typedef struct progress_sink {

@@ -128,7 +128,7 @@ static bpk_result require_room(const unpacking *job) {
                        "this is a pack, so it is not replaced; choose another output");
     }
     if (!(job->source.options->flags & BPK_PACKER_OVERWRITE)) {
-        return FAIL_IN(job->error, job->output, BPK_ERROR_IO, "the file exists: use --force to overwrite");
+        return FAIL_HINTING(job->error, BPK_HINT_OVERWRITE, job->output, BPK_ERROR_IO, "the file exists");
     }
     return BPK_OK;
 }

@@ -32,7 +32,7 @@ static bpk_result unpack(const char *pack, const char *folder, const bpk_packer_
                      .output = folder,
                      .is_of_library = is_of_library,
                      .error = error};
-    bpk_result result = bpki_take_options_of_any_flags(&chosen, options, error);
+    bpk_result result = bpki_take_options(&chosen, options, BPK_PACKER_OVERWRITE | BPK_PACKER_ZIP, error);
     if (result == BPK_OK) {
         result = open_whatever_is_left(&job);
     }

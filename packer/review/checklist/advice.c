@@ -48,10 +48,10 @@ static char *message_with_the_rest(const advice_list *list, const char *slip) {
                        (const char *)list->held_back_names.data, unnamed, list->rule->remedy);
 }
 
-bpk_result bpki_deliver_advice(const advice_list *list, const char *source, bpk_advice_fn advise, void *user,
-                               bpk_error *error) {
+bpk_result bpki_deliver_advice(const advice_list *list, const song_reporter *reporter, bpk_error *error) {
     for (byte_cursor items = buffer_cursor(&list->items); items.left > 0;) {
-        bpk_advice advice = {.rule = list->rule, .source = source, .line = take_u32(&items)};
+        bpk_finding advice = {.kind = BPK_FINDING_ADVICE, .rule = list->rule, .source = reporter->source};
+        advice.line = take_u32(&items);
         advice.count = take_u64(&items);
         advice.file = take_text(&items);
         const char *slip = take_text(&items);
@@ -63,7 +63,7 @@ bpk_result bpki_deliver_advice(const advice_list *list, const char *source, bpk_
         }
         advice.message = message;
         advice.count += stands_for_the_rest ? list->held_back_slips : 0;
-        advise(user, &advice);
+        bpki_tell_finding(reporter->listener, &advice);
         free(message);
     }
     return BPK_OK;

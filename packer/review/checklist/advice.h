@@ -5,6 +5,7 @@
 #include <bmspack/review.h>
 
 #include "chunkspec/base/buffer.h"
+#include "packer/song/report/reporter.h"
 
 /* Only its first two fields are set at first. */
 typedef struct advice_list {
@@ -22,8 +23,7 @@ typedef struct advice_list {
 void bpki_advise(advice_list *list, const char *file, uint32_t line, uint64_t count, const char *format, ...)
     BPKI_PRINTF(5, 6);
 
-bpk_result bpki_deliver_advice(const advice_list *list, const char *source, bpk_advice_fn advise, void *user,
-                               bpk_error *error);
+bpk_result bpki_deliver_advice(const advice_list *list, const song_reporter *reporter, bpk_error *error);
 void bpki_advice_free(advice_list *list);
 
 /* ", and 3 more like it" for a count of 4, and "" for 1. */

@@ -105,7 +105,7 @@ static bpk_result run_rules(const song_plan *plan, advice_list *lists, bpk_error
     return result;
 }
 
-bpk_result bpki_run_checklist(const song_plan *plan, bpk_advice_fn advise, void *user, bpk_error *error) {
+bpk_result bpki_run_checklist(const song_plan *plan, bpk_error *error) {
     advice_list lists[COUNT_OF(rules)];
     for (size_t i = 0; i < COUNT_OF(rules); i++) {
         lists[i] =
@@ -114,7 +114,7 @@ bpk_result bpki_run_checklist(const song_plan *plan, bpk_advice_fn advise, void 
     bpk_result result = run_rules(plan, lists, error);
     for (size_t i = 0; i < COUNT_OF(rules); i++) {
         if (result == BPK_OK) {
-            result = bpki_deliver_advice(&lists[i], plan->reporter->source, advise, user, error);
+            result = bpki_deliver_advice(&lists[i], plan->reporter, error);
         }
         bpki_advice_free(&lists[i]);
     }

@@ -7,6 +7,6 @@
 #include "packer/song/open/plan.h"
 
 /* The plan has its outlines, and has been assembled. */
-bpk_result bpki_run_checklist(const song_plan *plan, bpk_advice_fn advise, void *user, bpk_error *error);
+bpk_result bpki_run_checklist(const song_plan *plan, bpk_error *error);
 
 #endif

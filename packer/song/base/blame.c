@@ -11,4 +11,5 @@ void bpki_error_move_to_pack(bpk_error *error, const char *path) {
     }
     bpki_error_set(error, inner.result, "%s%s%s%s", inner.name, *inner.name ? ": " : "", inner.message, place);
     bpki_error_locate(error, path, inner.offset);
+    error->hint = inner.hint;
 }

@@ -27,9 +27,8 @@ static bpk_result parse(chart_draft *draft, byte_cursor bytes, const char *encod
     }
     result = (is_bmson(draft->name) ? bpki_parse_bmson : bpki_parse_bms)(draft, (char *)text->data, error);
     if (result == BPK_OK && !clean) {
-        bpki_report_repair(
-            draft->resolver->reporter, draft->name, 0,
-            "some bytes are no characters in the chart's encoding, and are read as U+FFFD: try --encoding");
+        bpki_report_hinting(draft->resolver->reporter, BPK_HINT_ENCODING, BPK_FINDING_REPAIR, draft->name, 0,
+                            "some bytes are no characters in the chart's encoding, and are read as U+FFFD");
     }
     return result;
 }

@@ -135,8 +135,9 @@ static void report_missing(file_resolver *resolver, const file_reference *refere
         return;
     }
     if (reference->guessed_encoding && !is_ascii(reference->name)) {
-        REPORT(resolver, reference, BPK_FINDING_MISSING, "%s is missing (if the chart is not in %s, try --encoding)",
-               reference->name, reference->guessed_encoding);
+        bpki_report_hinting(resolver->reporter, BPK_HINT_ENCODING, BPK_FINDING_MISSING, reference->chart,
+                            reference->line, "%s is missing (perhaps the chart is not in %s)", reference->name,
+                            reference->guessed_encoding);
     } else {
         REPORT(resolver, reference, BPK_FINDING_MISSING, "%s is missing", reference->name);
     }

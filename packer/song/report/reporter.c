@@ -1,19 +1,12 @@
 #include "packer/song/report/reporter.h"
 
-#include "packer/song/os/paths.h"
-
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 void bpki_tell_finding(const bpk_packer_options *listener, const bpk_finding *finding) {
     if (listener->hear) {
         listener->hear(listener->user, finding);
-    } else if (listener->warn && finding->is_warning) {
-        char *path = bpki_disk_join(finding->source, finding->file);
-        listener->warn(listener->user, path ? path : finding->file, finding->line, finding->message);
-        free(path);
     }
 }
 
@@ -76,14 +69,14 @@ static void report(song_reporter *reporter, const char *key, bpk_finding finding
     }
 }
 
-void bpki_report(song_reporter *reporter, bpk_finding_kind kind, const char *file, uint32_t line, const char *format,
-                 ...) {
+void bpki_report_hinting(song_reporter *reporter, bpk_hint hint, bpk_finding_kind kind, const char *file, uint32_t line,
+                         const char *format, ...) {
     char message[1024];
     va_list arguments;
     va_start(arguments, format);
     (void)vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    report(reporter, format, (bpk_finding){.kind = kind, .file = file, .line = line, .message = message});
+    report(reporter, format, (bpk_finding){.kind = kind, .file = file, .line = line, .message = message, .hint = hint});
 }
 
 void bpki_report_repair(song_reporter *reporter, const char *file, uint32_t line, const char *what) {
@@ -91,10 +84,9 @@ void bpki_report_repair(song_reporter *reporter, const char *file, uint32_t line
 }
 
 void bpki_report_left_out(const song_reporter *reporter, const char *file, const char *reason) {
-    if (reporter->accounts && reporter->listener->left_out) {
-        char *path = bpki_disk_join(reporter->source, file);
-        reporter->listener->left_out(reporter->listener->user, path ? path : file, reason);
-        free(path);
+    if (reporter->accounts) {
+        bpk_finding finding = left_out_finding(reporter->source, file, reason);
+        bpki_tell_finding(reporter->listener, &finding);
     }
 }
 
@@ -107,14 +99,12 @@ void bpki_report_repeats(song_reporter *reporter, const char *file) {
         } else if (repeat->count > shown_of(repeat->kind)) {
             uint64_t hidden = repeat->count - shown_of(repeat->kind);
             char message[320];
-            char hint[64] = "";
+            (void)snprintf(message, sizeof message, "and %" PRIu64 " more like: %s", hidden, repeat->first_hidden);
+            bpk_finding rest = {.kind = repeat->kind, .file = file, .message = message, .count = hidden};
             if (!*file) {
-                (void)snprintf(hint, sizeof hint, " (`%s` lists them all)",
-                               reporter->full_list ? reporter->full_list : "bmspack check");
+                rest.hint = reporter->full_list ? reporter->full_list : BPK_HINT_CHECK;
             }
-            (void)snprintf(message, sizeof message, "and %" PRIu64 " more like: %s%s", hidden, repeat->first_hidden,
-                           hint);
-            deliver(reporter, (bpk_finding){.kind = repeat->kind, .file = file, .message = message, .count = hidden});
+            deliver(reporter, rest);
         }
     }
     reporter->repeat_count = kept;

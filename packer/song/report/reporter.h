@@ -24,8 +24,8 @@ typedef struct repeat_count {
 typedef struct song_reporter {
     const bpk_packer_options *listener; /* only its callbacks are used */
     const char *source;
-    const char *full_list; /* what lists the findings that are held back, if `bmspack check` does not */
-    bool tells_all;        /* also of what only a check reports, and it holds back nothing but repairs */
+    bpk_hint full_list; /* what lists the findings that are held back, if a check does not */
+    bool tells_all;     /* also of what only a check reports, and it holds back nothing but repairs */
     bool muted;
     bool accounts; /* for each file that goes into no pack */
     uint64_t warning_count;
@@ -34,13 +34,18 @@ typedef struct song_reporter {
 } song_reporter;
 
 /* Findings with the same `format` are repeats. `file` is "" for the song as a whole. */
-void bpki_report(song_reporter *reporter, bpk_finding_kind kind, const char *file, uint32_t line, const char *format,
-                 ...) BPKI_PRINTF(5, 6);
+void bpki_report_hinting(song_reporter *reporter, bpk_hint hint, bpk_finding_kind kind, const char *file, uint32_t line,
+                         const char *format, ...) BPKI_PRINTF(6, 7);
+#define bpki_report(reporter, ...) bpki_report_hinting(reporter, BPK_HINT_NONE, __VA_ARGS__)
 
 /* `what` is a string constant. */
 void bpki_report_repair(song_reporter *reporter, const char *file, uint32_t line, const char *what);
 
 #define LEFT_OUT_BY_OPTIONS "an option leaves it out"
+
+static inline bpk_finding left_out_finding(const char *source, const char *file, const char *reason) {
+    return (bpk_finding){.source = source, .file = file, .message = reason, .count = 1, .kind = BPK_FINDING_LEFT_OUT};
+}
 
 /* Notes that the file, or for "" the whole source, goes into no pack. That is no warning. */
 void bpki_report_left_out(const song_reporter *reporter, const char *file, const char *reason);

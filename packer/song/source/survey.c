@@ -36,10 +36,8 @@ static walk_step judge_by_first_find(void *user, const walk_entry *entry) {
     } else if (is_root) {
         verdict->result = BPK_OK;
     } else {
-        verdict->result = FAIL_IN(verdict->error, verdict->root, BPK_ERROR_SOURCE,
-                                  "the folder holds no chart itself, but it holds songs such as %s: give one song, or "
-                                  "use --recursive to pack them all",
-                                  entry->name);
+        verdict->result = FAIL_HINTING(verdict->error, BPK_HINT_MANY_SONGS, verdict->root, BPK_ERROR_SOURCE,
+                                       "the folder holds no chart itself, but it holds songs such as %s", entry->name);
     }
     return WALK_STOP;
 }

@@ -10,7 +10,8 @@ internal unsafe struct NativeError
     public fixed byte Message[508];
     public fixed byte Name[256];
     public ulong Offset;
-    public fixed ulong Reserved[7];
+    public uint Hint;
+    public fixed uint Reserved[13];
 }
 
 [StructLayout(LayoutKind.Sequential)]

@@ -51,7 +51,7 @@ const TEMPOS = { bpm: "f64", minBpm: "f64", maxBpm: "f64" } as const;
 
 // prettier-ignore
 export const STRUCTS = {
-  error: struct({ result: "u32", message: 508, name: 256, offset: "u64", reserved: 56 }),
+  error: struct({ result: "u32", message: 508, name: 256, offset: "u64", hint: "u32", reserved: 52 }),
   summary: struct({
     cover: "text", preview: "text", packSize: "u64", sourceSize: "u64", decodedSize: "u64", chartCount: "u32",
     fileCount: "u32", soundCount: "u32", imageCount: "u32", profile: "u32", layout: "u32", fingerprint: 16,
