@@ -49,6 +49,21 @@ function(bmspack_link_modules name)
   set_property(TARGET bmspack_${name} APPEND PROPERTY BMSPACK_MODULES ${ARGN})
 endfunction()
 
+# A DLL needs objects of its own: dllexport in the static ones would make every game export the API.
+function(bmspack_dll_objects name)
+  if(NOT (WIN32 AND BMSPACK_BUILD_SHARED))
+    return()
+  endif()
+  set(static bmspack_${name})
+  get_target_property(sources ${static} SOURCES)
+  add_library(${static}_dll_objects OBJECT ${sources})
+  bmspack_configure(${static}_dll_objects)
+  target_compile_definitions(${static}_dll_objects PRIVATE
+    BPK_BUILDING_DLL "$<TARGET_PROPERTY:${static},COMPILE_DEFINITIONS>")
+  target_include_directories(${static}_dll_objects PRIVATE "${bmspack_SOURCE_DIR}")
+  target_include_directories(${static}_dll_objects SYSTEM PRIVATE "$<TARGET_PROPERTY:${static},INCLUDE_DIRECTORIES>")
+endfunction()
+
 # Adds bmspack::<name>_shared once bmspack::<name> is complete. The layers call each other's hidden functions, so each
 # shared library holds its own copy of the layers below it, which follow <name>.
 function(bmspack_shared_library name)
@@ -58,24 +73,18 @@ function(bmspack_shared_library name)
   set(static bmspack_${name})
   set(shared ${static}_shared)
 
+  bmspack_dll_objects(${name})
   set(objects_suffix "")
   if(WIN32)
-    # A DLL needs objects of its own: dllexport in the static ones would make every game export the API.
     set(objects_suffix _dll_objects)
-    get_target_property(sources ${static} SOURCES)
-    add_library(${static}_dll_objects OBJECT ${sources})
-    bmspack_configure(${static}_dll_objects)
-    target_compile_definitions(${static}_dll_objects PRIVATE
-      BPK_BUILDING_DLL "$<TARGET_PROPERTY:${static},COMPILE_DEFINITIONS>")
-    target_include_directories(${static}_dll_objects PRIVATE "${bmspack_SOURCE_DIR}")
-    target_include_directories(${static}_dll_objects SYSTEM PRIVATE "$<TARGET_PROPERTY:${static},INCLUDE_DIRECTORIES>")
   endif()
 
   add_library(${shared} SHARED)
   add_library(bmspack::${name}_shared ALIAS ${shared})
   foreach(layer ${name} ${ARGN})
     target_sources(${shared} PRIVATE $<TARGET_OBJECTS:bmspack_${layer}${objects_suffix}>)
-    target_include_directories(${shared} INTERFACE "$<BUILD_INTERFACE:${bmspack_SOURCE_DIR}/${layer}/include>")
+    get_target_property(folder bmspack_${layer} SOURCE_DIR)
+    target_include_directories(${shared} INTERFACE "$<BUILD_INTERFACE:${folder}/include>")
   endforeach()
   # The static library adds no code here, only the libraries that it needs.
   target_link_libraries(${shared} PRIVATE ${static})

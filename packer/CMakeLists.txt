@@ -7,6 +7,8 @@ else()
   set(os os/posix)
 endif()
 
+add_subdirectory(song)
+
 bmspack_library(packer)
 target_sources(bmspack_packer PRIVATE
   mount/cache.c mount/folder_sources.c mount/listing.c mount/mount.c mount/open_packs.c
@@ -40,33 +42,16 @@ target_sources(bmspack_packer PRIVATE
   build/selection.c build/spares.c build/stream.c)
 
 target_sources(bmspack_packer PRIVATE
-  encode/flac.c encode/mp3.c encode/sndfile.c encode/trial.c)
+  encode/encode.c encode/flac.c encode/mp3.c encode/sndfile.c)
 
 target_sources(bmspack_packer PRIVATE
-  input/archive.c input/archive_fetch.c input/archive_kinds.c input/archive_reader.c input/archive_songs.c input/open.c
-  input/packed_file.c input/png_writer.c input/rar.c input/salvage/lost_index.c input/salvage/salvage.c)
+  input/archive.c input/archive_reader.c input/archive_songs.c input/open.c input/packed_file.c input/png_writer.c
+  input/rar.c input/salvage/lost_index.c input/salvage/salvage.c)
 
 target_sources(bmspack_packer PRIVATE
   os/output.c os/valid_names.c ${os}/atomic_file.c ${os}/entry_names.c ${os}/folder.c ${os}/locks.c)
 
-target_sources(bmspack_packer PRIVATE
-  song/open/plan.c song/charts/bms.c song/charts/bms_control.c song/charts/bms_headers.c song/charts/bmson.c
-  song/charts/bmson_info.c song/charts/bmson_lanes.c song/charts/bmson_sounds.c song/charts/bmson_values.c
-  song/charts/candidates.c song/charts/compile.c song/charts/named_files.c song/charts/other_draws.c
-  song/charts/outline.c song/charts/parsed_chart.c song/charts/resolve.c song/charts/statistics.c song/media/bmp.c
-  song/media/image.c song/media/jpeg.c song/media/ogg_reader.c song/media/sound.c song/media/store.c
-  song/media/stored_file.c song/media/vorbis.c song/media/wav.c song/source/chart_spelling.c song/source/folder.c
-  song/source/names.c song/source/song_rules.c song/source/source.c song/source/survey.c song/source/walk.c
-  song/report/reporter.c song/text/encoding.c song/text/garbled.c song/text/name_key.c song/os/paths.c song/base/blame.c
-  song/base/number.c song/base/path.c song/base/table.c song/base/text.c song/${os}/charset.c song/${os}/files.c)
-
-target_link_libraries(bmspack_packer PUBLIC bmspack::runtime)
-if(WIN32)
-  target_sources(bmspack_packer PRIVATE song/os/windows/glob.c song/os/windows/system.c)
-else()
-  find_package(Iconv REQUIRED)
-  target_link_libraries(bmspack_packer PRIVATE Iconv::Iconv)
-endif()
+target_link_libraries(bmspack_packer PUBLIC bmspack::song)
 bmspack_link_modules(packer sndfile libmpg123 flac ogg libarchive jansson libutf8proc nettle)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(EBUR128 QUIET libebur128)
@@ -81,13 +66,13 @@ endif()
 option(BMSPACK_WITH_FUSE "Let the packer mount packs through libfuse 3" ${FUSE3_FOUND})
 if(BMSPACK_WITH_FUSE)
   bmspack_link_modules(packer fuse3)
-  target_sources(bmspack_packer PRIVATE os/posix/fuse_mount.c os/posix/fuse_requests.c)
+  target_sources(bmspack_packer PRIVATE os/posix/fuse_mount.c)
 else()
   target_sources(bmspack_packer PRIVATE os/no_mount.c)
 endif()
 target_include_directories(bmspack_packer SYSTEM PRIVATE "${STB_INCLUDE_DIR}")
 set_source_files_properties(input/png_writer.c PROPERTIES COMPILE_OPTIONS "-fwrapv;-Wno-unused-function")
-bmspack_shared_library(packer runtime chunkspec)
+bmspack_shared_library(packer song runtime chunkspec)
 
 add_executable(bmspack)
 target_sources(bmspack PRIVATE
@@ -105,7 +90,6 @@ bmspack_use_internals(bmspack)
 target_include_directories(bmspack SYSTEM PRIVATE "${STB_INCLUDE_DIR}")
 target_link_libraries(bmspack PRIVATE bmspack::packer PkgConfig::bmspack_libutf8proc)
 if(WIN32)
-  target_sources(bmspack PRIVATE os/windows/relay.c)
   target_link_libraries(bmspack PRIVATE gdi32 shlwapi)
 else()
   pkg_check_modules(FONTS QUIET IMPORTED_TARGET fontconfig freetype2)

@@ -5,6 +5,7 @@
 #include "packer/build/prepare.h"
 #include "packer/build/provenance.h"
 #include "packer/build/stream.h"
+#include "packer/encode/encode.h"
 #include "packer/song/base/blame.h"
 #include "runtime/pack/pack.h"
 

@@ -1,5 +1,6 @@
 #include "packer/build/fingerprint.h"
 
+#include "packer/input/settings.h"
 #include "runtime/pack/pack.h"
 
 #include <stdlib.h>

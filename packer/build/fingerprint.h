@@ -3,7 +3,7 @@
 #define BPKI_FINGERPRINT_H
 
 #include "chunkspec/records/summary.h"
-#include "packer/song/base/digest.h"
+#include "packer/encode/digest.h"
 #include "packer/song/source/source.h"
 
 typedef struct file_digest {

@@ -2,6 +2,8 @@
 #ifndef BPKI_LOUDNESS_H
 #define BPKI_LOUDNESS_H
 
+#include <bmspack/pack.h>
+
 #include "chunkspec/records/summary.h"
 #include "packer/song/report/reporter.h"
 

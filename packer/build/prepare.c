@@ -3,6 +3,7 @@
 #include "chunkspec/records/file_check.h"
 #include "packer/build/provenance.h"
 #include "packer/build/stream.h"
+#include "packer/encode/encode.h"
 #include "packer/input/packed_file.h"
 #include "packer/song/base/blame.h"
 #include "packer/song/media/store.h"

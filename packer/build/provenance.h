@@ -2,6 +2,8 @@
 #ifndef BPKI_PROVENANCE_H
 #define BPKI_PROVENANCE_H
 
+#include <bmspack/pack.h>
+
 #include "packer/song/source/source.h"
 
 /* Raise this whenever a song may be read or stored otherwise than before. A library run then packs older ones again. */

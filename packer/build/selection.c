@@ -1,9 +1,10 @@
 #include "packer/build/selection.h"
 
 #include "chunkspec/format.h"
+#include "packer/input/settings.h"
 #include "packer/song/open/plan.h"
+#include "packer/song/source/file_kinds.h"
 #include "packer/song/source/folder.h"
-#include "packer/song/source/song_rules.h"
 
 #include <stdlib.h>
 

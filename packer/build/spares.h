@@ -3,6 +3,8 @@
 #ifndef BPKI_SPARES_H
 #define BPKI_SPARES_H
 
+#include <bmspack/pack.h>
+
 #include "packer/os/output.h"
 #include "packer/song/report/reporter.h"
 

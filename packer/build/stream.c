@@ -1,6 +1,7 @@
 #include "packer/build/stream.h"
 
 #include "chunkspec/writer.h"
+#include "packer/encode/encode.h"
 #include "packer/song/media/store.h"
 #include "runtime/pack/pack.h"
 

@@ -1,7 +1,7 @@
 #include "packer/cli/options.h"
 
 #include "packer/cli/console.h"
-#include "packer/song/base/number.h"
+#include "packer/song/base/text.h"
 
 #include <errno.h>
 #include <math.h>

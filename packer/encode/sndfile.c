@@ -1,10 +1,12 @@
-#include "packer/encode/sndfile.h"
+#include "packer/encode/codecs.h"
 
 #include "packer/os/locks.h"
 #include "runtime/codecs/samples.h"
 
 #include <sndfile.h>
 #include <stdio.h>
+
+#define DECODED_PIECE_SAMPLES 8192u
 
 bpk_result bpki_decoded_append(decoded_sound *decoded, const float *frames, size_t frame_count, bpk_error *error) {
     size_t count = frame_count * decoded->channels;

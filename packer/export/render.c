@@ -5,6 +5,7 @@
 
 #include "chunkspec/base/sink.h"
 #include "packer/export/level.h"
+#include "packer/input/settings.h"
 #include "packer/os/locks.h"
 #include "packer/song/charts/statistics.h"
 #include "packer/song/media/wav.h"

@@ -1,12 +1,42 @@
-/* One pass through an archive with libarchive, and what its failures mean. */
+/* Where an archive's bytes lie: a whole file, or the part of a scratch file that another archive's entry fills. */
 #ifndef BPKI_ARCHIVE_READER_H
 #define BPKI_ARCHIVE_READER_H
 
-#include "packer/input/archive_kinds.h"
 #include "packer/os/entry_names.h"
+#include "packer/song/os/files.h"
 #include "packer/song/report/reporter.h"
+#include "packer/song/source/file_kinds.h"
 
 #include <archive.h>
+
+typedef struct file_span {
+    const os_file *file;
+    uint64_t offset, size;
+} file_span;
+
+/* Fails with EIO if the span ends too soon. */
+static inline os_error read_span(file_span span, uint64_t offset, void *buffer, size_t size) {
+    if (offset > span.size || size > span.size - offset) {
+        return EIO;
+    }
+    return bpki_os_read_at(span.file, span.offset + offset, buffer, size);
+}
+
+/* ---- What is an archive. Each kind is one row of a table. */
+
+#define ARCHIVE_KINDS "zip, 7z or rar archive, nor a tar or lzh"
+
+struct archive;
+
+bool bpki_starts_like_an_archive(file_span span);
+
+/* Lets one of libarchive's readers take each kind, and no other. */
+void bpki_support_archive_kinds(struct archive *reader);
+
+/* Whether a reader has to expand an entry, or may have to, in order to pass over it. */
+bool bpki_may_be_solid(struct archive *reader);
+
+/* ---- One pass through an archive with libarchive, and what its failures mean. */
 
 typedef struct archive_reader {
     const char *label;

@@ -1,12 +1,12 @@
 #include "packer/input/archive_songs.h"
 
-#include "packer/input/archive_fetch.h"
-#include "packer/input/archive_kinds.h"
+#include "packer/input/archive.h"
+#include "packer/input/archive_reader.h"
 #include "packer/song/base/path.h"
-#include "packer/song/source/chart_spelling.h"
+#include "packer/song/open/song_rules.h"
+#include "packer/song/source/file_kinds.h"
 #include "packer/song/source/folder.h"
 #include "packer/song/source/names.h"
-#include "packer/song/source/song_rules.h"
 
 #include <stdlib.h>
 
@@ -21,7 +21,7 @@ static bpk_result select_entries(const song_source *entries, const char *root, s
         if (is_foreign(bounds, name)) {
             continue;
         }
-        if (bpki_is_excluded(song->options, name)) {
+        if (bpki_excludes(&song->settings, name)) {
             put_text(&song->left_out, name);
             bpki_report_left_out(reporter, name, LEFT_OUT_BY_OPTIONS);
             continue;
@@ -68,7 +68,7 @@ static bpk_result name_entries(song_source *song, const char *root, song_reporte
 static bool has_macos_folder(const song_source *entries) {
     uint32_t first = bpki_source_search(entries, MACOS_FOLDER);
     const char *name = first < source_count(entries) ? source_at(entries, first)->name : "";
-    return lies_in(name, MACOS_FOLDER) && !bpki_is_excluded(entries->options, name);
+    return lies_in(name, MACOS_FOLDER) && !bpki_excludes(&entries->settings, name);
 }
 
 bpk_result bpki_take_archived_song(song_archive *archive, const char *root, song_bounds bounds, song_source *song,
@@ -82,7 +82,7 @@ bpk_result bpki_take_archived_song(song_archive *archive, const char *root, song
 }
 
 void bpki_report_outside_songs(const song_archive *archive, const char *name, song_reporter *reporter) {
-    if (!bpki_is_sidecar(name) && !bpki_is_excluded(archive->entries.options, name)) {
+    if (!bpki_is_sidecar(name) && !bpki_excludes(&archive->entries.settings, name)) {
         bpki_report(reporter, BPK_FINDING_ODD_FILE, name, 0, "lies outside the song's folder, so it is left out");
     }
     bpki_report_left_out(reporter, name, OUTSIDE_SONGS);
@@ -214,7 +214,7 @@ static bpk_result take_only_song(song_archive *archive, const song_source *targe
 
 bpk_result bpki_list_archived_song(song_source *source, const char *path, song_reporter *reporter, bpk_error *error) {
     /* The song is listed apart from the files that the source may have already, but into the same spool. */
-    song_source song = empty_source(path, source->options);
+    song_source song = source_like(source, path);
     song.spool = source->spool;
     song.lasting_archive = source->lasting_archive;
     const char *subject = reporter->source;

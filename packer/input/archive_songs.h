@@ -3,7 +3,8 @@
 #define BPKI_ARCHIVE_SONGS_H
 
 #include "packer/input/archive.h"
-#include "packer/song/source/song_rules.h"
+#include "packer/song/source/file_kinds.h"
+#include "packer/song/source/folder.h"
 #include "packer/song/source/source.h"
 
 /* Fills an empty source with the files below `root`, which is "" or ends with '/', and expands them. The source is

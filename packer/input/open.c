@@ -1,11 +1,12 @@
 #include "packer/input/open.h"
 
 #include "packer/input/archive_songs.h"
+#include "packer/input/packed_file.h"
+#include "packer/song/open/song_rules.h"
 #include "packer/song/os/paths.h"
+#include "packer/song/source/file_kinds.h"
 #include "packer/song/source/folder.h"
 #include "packer/song/source/names.h"
-#include "packer/song/source/song_rules.h"
-#include "packer/song/source/survey.h"
 
 static bpk_result open_folder(song_source *source, const char *output, song_reporter *reporter, bpk_error *error) {
     bpk_result result = bpki_require_song_folder(source->label, error);

@@ -2,6 +2,7 @@
 #ifndef BPKI_OPEN_H
 #define BPKI_OPEN_H
 
+#include "packer/input/settings.h"
 #include "packer/song/source/source.h"
 
 /* Fills an empty source with the one song at its label, sorted by name. `output`, which may be NULL, is never taken for

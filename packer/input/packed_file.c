@@ -3,6 +3,8 @@
 #include <bmspack/media.h>
 
 #include "packer/input/png_writer.h"
+#include "packer/song/base/blame.h"
+#include "packer/song/base/text.h"
 #include "packer/song/media/wav.h"
 #include "runtime/media/restore.h"
 #include "runtime/pack/pack.h"
@@ -91,4 +93,38 @@ bpk_result bpk_export_file(const bpk_pack *pack, bpk_file_id file, uint32_t flag
     byte_sink sink = {send, user};
     return flags & BPK_EXPORT_DECODED ? bpki_export_decoded(pack, file, sink, error)
                                       : bpki_export_file(pack, file, sink, error);
+}
+
+static bpk_result read_packed_file(const song_source *source, const source_file *file, file_target target,
+                                   bpk_error *error) {
+    byte_sink sink = target.whole ? bpki_buffer_sink(target.whole) : target.sink;
+    bpk_result result = bpki_export_file(source->pack, file->packed, sink, error);
+    return result == BPK_ERROR_CANCELLED ? result : blame_pack(result, source->label, error);
+}
+
+source_file bpki_packed_file(bpk_file_id id) {
+    return (source_file){.encoding = "", .read = read_packed_file, .packed = id};
+}
+
+bpk_result bpki_list_packed_file(song_source *source, bpk_file_id id, bpk_error *error) {
+    const pack_file *file = &source->pack->files[id];
+    source_file listed = bpki_packed_file(id);
+    listed.encoding = file->record.encoding;
+    listed.size = file->info.size;
+    listed.name = bpki_copy_text(file->info.name);
+    if (listed.name) {
+        listed.disk_name = bpki_copy_text(*file->record.disk_name ? file->record.disk_name : listed.name);
+    }
+    return bpki_source_add(source, listed, error);
+}
+
+bpk_result bpki_list_pack(song_source *source, bpk_error *error) {
+    bpk_result result = BPK_OK;
+    if (!source->pack) {
+        result = blame_pack(bpk_pack_open_file(source->label, NULL, &source->pack, error), source->label, error);
+    }
+    for (bpk_file_id id = 0; result == BPK_OK && id < source->pack->summary->file_count; id++) {
+        result = bpki_list_packed_file(source, id, error);
+    }
+    return result;
 }

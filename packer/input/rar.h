@@ -3,7 +3,7 @@
 #ifndef BPKI_RAR_H
 #define BPKI_RAR_H
 
-#include "packer/input/archive_kinds.h"
+#include "packer/input/archive_reader.h"
 
 typedef enum rar_fault { RAR_NO_FAULT, RAR_CUT_SHORT, RAR_WRONG_CHECKSUM, RAR_ENCRYPTED } rar_fault;
 

@@ -1,8 +1,9 @@
 #include "packer/library/compare_file.h"
 
 #include "packer/build/fingerprint.h"
-#include "packer/input/archive_fetch.h"
-#include "packer/input/archive_kinds.h"
+#include "packer/encode/encode.h"
+#include "packer/input/archive.h"
+#include "packer/input/archive_reader.h"
 #include "packer/library/log.h"
 #include "packer/song/os/paths.h"
 #include "packer/song/source/folder.h"
@@ -110,7 +111,7 @@ static bpk_result compare_archive(comparer *job, const source_file *file, const 
         (void)FAIL_TOO_DEEP(&fault, path);
         return note_fault(job, path, &fault);
     }
-    song_reporter reporter = {.listener = &job->options, .source = path, .muted = true, .accounts = true};
+    song_reporter reporter = {.listener = listener_of(&job->options), .source = path, .muted = true, .accounts = true};
     song_archive archive;
     archive_place place = {.label = path, .entry = file->path ? NULL : file};
     bpk_result result = bpki_archive_open(&archive, place, &job->options, &reporter, &fault) == BPK_OK
@@ -122,7 +123,7 @@ static bpk_result compare_archive(comparer *job, const source_file *file, const 
 
 static bpk_result compare_whole(comparer *job, const song_source *source, const source_file *file, const char *path,
                                 uint32_t depth) {
-    song_reporter reporter = {.listener = &job->options, .source = path};
+    song_reporter reporter = {.listener = listener_of(&job->options), .source = path};
     file_digest digest;
     bpk_error fault;
     if (bpki_digest_file(source, file, &reporter, &digest, &fault) != BPK_OK) {
@@ -145,10 +146,7 @@ bpk_result bpki_compare_file(file_comparison *comparison, const byte_buffer *key
     job.options.progress = goes_on;
     job.options.user = &job;
     song_source source = empty_source(comparison->path, &job.options);
-    source_file file = {.path = comparison->path,
-                        .size = comparison->status.size,
-                        .change_stamp = comparison->status.change_stamp,
-                        .packed = BPK_NO_FILE};
+    source_file file = bpki_disk_file(comparison->path, &comparison->status);
     bpk_result result = compare_whole(&job, &source, &file, comparison->path, 1);
     return result == BPK_OK ? buffer_result(&comparison->log, error) : result;
 }

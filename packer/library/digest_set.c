@@ -73,7 +73,7 @@ static bpk_result gather_keys(void *user, size_t item, bpk_error *error) {
     put_buffer(job->keys, &restored->keys);
     bpki_buffer_free(&restored->keys);
     if (restored->fault) {
-        song_reporter reporter = {.listener = job->progress->options, .source = pack_at(job->packs, item)};
+        song_reporter reporter = {.listener = listener_of(job->progress->options), .source = pack_at(job->packs, item)};
         bpki_report(&reporter, BPK_FINDING_LOST, "", 0, "%s", restored->fault->message);
         job->packs->fault_count++;
     }

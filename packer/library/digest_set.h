@@ -2,8 +2,9 @@
 #ifndef BPKI_DIGEST_SET_H
 #define BPKI_DIGEST_SET_H
 
+#include "packer/encode/digest.h"
+#include "packer/input/settings.h"
 #include "packer/library/pack_list.h"
-#include "packer/song/base/digest.h"
 
 /* The start of a SHA-256, since a library has millions of files. */
 typedef struct content_key {

@@ -10,7 +10,7 @@
 #include "packer/song/base/blame.h"
 #include "packer/song/base/path.h"
 #include "packer/song/os/paths.h"
-#include "packer/song/source/song_rules.h"
+#include "packer/song/source/file_kinds.h"
 
 #include <stdlib.h>
 
@@ -208,7 +208,7 @@ static bpk_result pack_and_record(library_packing *job, bpk_error *error) {
     /* The songs that were done before an interruption are worth recording too. */
     bpk_error fault;
     if (bpki_finish_record(&job->record, &fault) != BPK_OK) {
-        song_reporter reporter = {.listener = &job->options, .source = job->names.output};
+        song_reporter reporter = {.listener = listener_of(&job->options), .source = job->names.output};
         bpki_report(&reporter, BPK_FINDING_ODD_FILE, RECORD_NAME, 0, "the packs' sources were not recorded: %s",
                     fault.message);
     }

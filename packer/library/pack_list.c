@@ -5,7 +5,7 @@
 #include "packer/song/base/blame.h"
 #include "packer/song/base/text.h"
 #include "packer/song/os/files.h"
-#include "packer/song/source/song_rules.h"
+#include "packer/song/source/file_kinds.h"
 #include "packer/song/source/walk.h"
 
 #include <stdlib.h>
@@ -16,7 +16,7 @@ typedef struct listing {
 } listing;
 
 void bpki_report_skipped(pack_list *list, const bpk_packer_options *listener, const bpk_error *fault) {
-    song_reporter reporter = {.listener = listener, .source = fault->name};
+    song_reporter reporter = {.listener = listener_of(listener), .source = fault->name};
     bpki_report(&reporter, BPK_FINDING_UNDECODABLE, "", 0, "it is passed over: %s", fault->message);
     list->fault_count++;
 }

@@ -3,6 +3,7 @@
 #define BPKI_PACK_LIST_H
 
 #include "chunkspec/base/buffer.h"
+#include "packer/input/settings.h"
 #include "packer/song/report/reporter.h"
 
 /* Zeroed, it is empty. */

@@ -4,7 +4,7 @@
 #include "packer/library/song_run.h"
 #include "packer/song/base/path.h"
 #include "packer/song/os/paths.h"
-#include "packer/song/source/song_rules.h"
+#include "packer/song/source/file_kinds.h"
 
 #include <stdlib.h>
 

@@ -1,14 +1,14 @@
 #include "packer/library/song_run.h"
 
-#include "packer/input/archive_fetch.h"
+#include "packer/input/archive.h"
 #include "packer/input/archive_songs.h"
 #include "packer/library/scan/archive_map.h"
 #include "packer/pack/options.h"
 #include "packer/song/base/path.h"
 #include "packer/song/os/paths.h"
+#include "packer/song/source/file_kinds.h"
 #include "packer/song/source/folder.h"
 #include "packer/song/source/names.h"
-#include "packer/song/source/song_rules.h"
 
 #include <stdlib.h>
 

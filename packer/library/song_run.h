@@ -2,6 +2,7 @@
 #ifndef BPKI_SONG_RUN_H
 #define BPKI_SONG_RUN_H
 
+#include "packer/input/settings.h"
 #include "packer/library/work.h"
 
 /* Its functions pass on only a cancellation, since nothing else stops the library. Other failures are logged. */
@@ -14,7 +15,7 @@ typedef struct item_run {
 
 static inline song_reporter reporter_for(const item_run *run, const char *source) {
     return (song_reporter){
-        .listener = &run->options, .source = source, .tells_all = run->work->tells_all, .accounts = true};
+        .listener = listener_of(&run->options), .source = source, .tells_all = run->work->tells_all, .accounts = true};
 }
 
 bpk_result bpki_log_failure(const item_run *run, const char *source, bpk_error *failure);

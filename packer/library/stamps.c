@@ -1,7 +1,7 @@
 #include "packer/library/stamps.h"
 
 #include "packer/build/provenance.h"
-#include "packer/song/base/digest.h"
+#include "packer/encode/digest.h"
 #include "packer/song/base/text.h"
 #include "packer/song/source/walk.h"
 

@@ -2,6 +2,7 @@
 #ifndef BPKI_STAMPS_H
 #define BPKI_STAMPS_H
 
+#include "packer/input/settings.h"
 #include "packer/library/work.h"
 
 uint64_t bpki_stamp_file(const char *path);

@@ -4,6 +4,7 @@
 
 #include "packer/library/log.h"
 #include "packer/library/scan/disk_map.h"
+#include "packer/song/source/folder.h"
 
 /* A folder or an archive on the disk. */
 typedef struct library_item {

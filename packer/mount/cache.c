@@ -188,7 +188,7 @@ static bpk_result restore(const open_song *song, cached_piece *piece) {
     bpk_result result = restore_piece(song->source.pack, &piece->place, &piece->bytes, &fault);
     if (result != BPK_OK) {
         free_bytes(&piece->bytes);
-        song_reporter reporter = {.listener = song->source.options, .source = song->source.label};
+        song_reporter reporter = {.listener = listener_of(song->source.options), .source = song->source.label};
         bpki_report(&reporter, BPK_FINDING_LOST, source_at(&song->source, piece->place.content)->name, 0,
                     "cannot be read: %s", fault.message);
     }

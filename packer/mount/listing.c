@@ -2,7 +2,7 @@
 
 #include "packer/mount/open_packs.h"
 #include "packer/song/os/paths.h"
-#include "packer/song/source/song_rules.h"
+#include "packer/song/source/file_kinds.h"
 #include "packer/song/text/name_key.h"
 
 #include <stdlib.h>

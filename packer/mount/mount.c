@@ -5,7 +5,7 @@
 #include "packer/mount/tree.h"
 #include "packer/pack/options.h"
 #include "packer/song/os/paths.h"
-#include "packer/song/source/song_rules.h"
+#include "packer/song/source/file_kinds.h"
 #include "packer/song/source/walk.h"
 
 #include <stdlib.h>
@@ -96,7 +96,7 @@ static bpk_result survey_entry(mounting *job, const walk_entry *entry) {
         return FAIL_TO_LIST(job->error, entry);
     }
     if (is_unreadable(entry)) {
-        song_reporter reporter = {.listener = &job->options, .source = entry->path};
+        song_reporter reporter = {.listener = listener_of(&job->options), .source = entry->path};
         bpki_report(&reporter, BPK_FINDING_UNDECODABLE, "", 0, "it is passed over: %s",
                     bpki_os_message(entry->failure));
     } else if (entry->status.kind == OS_FILE && bpki_is_pack_name(entry->name)) {
@@ -121,7 +121,7 @@ static bpk_result survey_library(mounting *job) {
     bpk_result result = bpki_walk(job->given_library, walker, job->error);
     result = result == BPK_OK ? job->survey_result : result;
     if (result == BPK_OK && job->pack_count == 0) {
-        song_reporter reporter = {.listener = &job->options, .source = job->given_library};
+        song_reporter reporter = {.listener = listener_of(&job->options), .source = job->given_library};
         bpki_report(&reporter, BPK_FINDING_ODD_FILE, "", 0, "there is no pack (.ck) to show below this folder yet");
     }
     return result;

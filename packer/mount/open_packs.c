@@ -1,5 +1,6 @@
 #include "packer/mount/open_packs.h"
 
+#include "packer/encode/encode.h"
 #include "packer/input/packed_file.h"
 #include "packer/input/salvage/salvage.h"
 #include "packer/pack/unpack/names.h"
@@ -22,7 +23,7 @@ bool bpki_edition_is_current(const pack_edition *edition) {
 static void report_once(const open_packs *packs, pack_edition *edition, const char *outcome, bpk_error *fault) {
     if (!edition->has_been_reported) {
         bpki_error_move_to_pack(fault, edition->path);
-        song_reporter reporter = {.listener = packs->listener, .source = edition->path};
+        song_reporter reporter = {.listener = listener_of(packs->listener), .source = edition->path};
         bpki_report(&reporter, BPK_FINDING_UNDECODABLE, "", 0, "%s: %s", outcome, fault->message);
     }
     edition->has_been_reported = true;
@@ -65,7 +66,7 @@ static bpk_result list_song(song_source *source, bpk_error *damage, bpk_error *e
         result = bpki_vet_names(source, error);
     }
     if (result == BPK_OK) {
-        song_reporter silent = {.listener = source->options, .source = source->label, .muted = true};
+        song_reporter silent = {.listener = listener_of(source->options), .source = source->label, .muted = true};
         result = bpki_choose_names(source, (name_rules){.max_length = OS_MAX_NAME_LENGTH}, &silent, error);
     }
     if (result == BPK_OK) {

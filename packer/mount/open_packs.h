@@ -4,6 +4,7 @@
 #define BPKI_OPEN_PACKS_H
 
 #include "chunkspec/format.h"
+#include "packer/input/settings.h"
 #include "packer/mount/recency.h"
 #include "packer/os/mount.h"
 #include "packer/song/base/array.h"

@@ -4,9 +4,6 @@
 
 #include "packer/song/os/files.h"
 
-/* Of a draft that has to have a name. No such file is ever part of a song. */
-#define TEMPORARY_EXTENSION ".bmspack-tmp"
-
 struct os_folder;
 typedef struct os_draft os_draft;
 

@@ -1,7 +1,6 @@
 #include "packer/os/valid_names.h"
 
 #include "chunkspec/base/deflate.h"
-#include "packer/song/base/number.h"
 #include "packer/song/base/text.h"
 
 #include <inttypes.h>

@@ -3,6 +3,7 @@
 #include <bmspack/export.h>
 
 #include "packer/build/provenance.h"
+#include "packer/input/packed_file.h"
 #include "packer/input/salvage/salvage.h"
 #include "packer/pack/comparison.h"
 #include "packer/song/source/names.h"

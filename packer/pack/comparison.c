@@ -2,6 +2,8 @@
 
 #include <bmspack/export.h>
 
+#include "packer/encode/encode.h"
+#include "packer/input/packed_file.h"
 #include "packer/song/os/paths.h"
 #include "runtime/pack/pack.h"
 
@@ -60,7 +62,8 @@ static bpk_result digest_packed(const pack_comparison *comparison, bpk_file_id i
                                 bpk_error *error) {
     bpk_result result = BPK_ERROR_UNSUPPORTED;
     if (!bpk_export_extension(comparison->old.pack, id)) {
-        result = bpki_digest_file(&comparison->old, &(source_file){.packed = id}, comparison->reporter, digest, error);
+        source_file packed = bpki_packed_file(id);
+        result = bpki_digest_file(&comparison->old, &packed, comparison->reporter, digest, error);
     }
     *is_read = result == BPK_OK;
     return result == BPK_ERROR_CANCELLED || result == BPK_ERROR_MEMORY ? result : BPK_OK;

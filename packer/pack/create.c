@@ -183,9 +183,9 @@ bpk_result bpki_is_up_to_date(const song_source *source, const song_reporter *re
 bpk_result bpk_packer_pack(const char *source, const char *output, const bpk_packer_options *options,
                            bpk_error *error) {
     bpk_packer_options chosen = {0};
-    song_source song = empty_source(source, &chosen);
-    song_reporter reporter = {.listener = &chosen, .source = source};
     bpk_result result = bpki_take_options(&chosen, options, 0, error);
+    song_source song = empty_source(source, &chosen);
+    song_reporter reporter = {.listener = listener_of(&chosen), .source = source};
     if (result == BPK_OK) {
         result = bpki_source_open(&song, output, &reporter, error);
     }

@@ -6,13 +6,13 @@
 #include "packer/build/loudness.h"
 #include "packer/build/provenance.h"
 #include "packer/build/selection.h"
-#include "packer/input/archive_kinds.h"
+#include "packer/input/archive_reader.h"
 #include "packer/input/archive_songs.h"
 #include "packer/pack/create.h"
 #include "packer/pack/options.h"
 #include "packer/song/base/path.h"
 #include "packer/song/base/table.h"
-#include "packer/song/charts/named_files.h"
+#include "packer/song/charts/compile.h"
 #include "packer/song/source/folder.h"
 #include "packer/song/source/names.h"
 #include "packer/song/text/name_key.h"
@@ -63,7 +63,7 @@ bpk_result bpki_edit_pack(const char *pack, bpk_packer_options options, pack_edi
     options.flags &= ~BPK_PACKER_USED_ONLY;
     song_source source = empty_source(pack, &options);
     source.is_addition = true;
-    song_reporter reporter = {.listener = &options, .source = pack};
+    song_reporter reporter = {.listener = listener_of(&options), .source = pack};
     bool writes = !(options.flags & BPK_PACKER_DRY_RUN);
     pack_lock lock = no_pack_lock();
     bpk_result result = writes ? bpki_lock_pack(&lock, pack, &reporter, error) : BPK_OK;

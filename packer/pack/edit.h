@@ -2,6 +2,7 @@
 #ifndef BPKI_EDIT_H
 #define BPKI_EDIT_H
 
+#include "packer/input/settings.h"
 #include "packer/song/source/source.h"
 
 /* Adds to or takes from a source that lists the pack's files, and leaves it sorted. */

@@ -4,7 +4,7 @@
 #include "packer/input/salvage/salvage.h"
 #include "packer/pack/comparison.h"
 #include "packer/song/base/path.h"
-#include "packer/song/source/song_rules.h"
+#include "packer/song/source/file_kinds.h"
 
 #include <inttypes.h>
 #include <stdio.h>

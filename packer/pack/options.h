@@ -2,6 +2,8 @@
 #ifndef BPKI_OPTIONS_H
 #define BPKI_OPTIONS_H
 
+#include "packer/encode/encode.h"
+#include "packer/input/packed_file.h"
 #include "packer/song/report/reporter.h"
 
 /* Copies the caller's options into `options`, and checks them. `own_flags` are those that this call obeys, beside the

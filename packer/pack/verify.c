@@ -88,7 +88,7 @@ static bpk_result name_lost_files(const char *path, const bpk_packer_options *op
     if (bpki_pack_salvage(path, &pack, &(bpk_error){0}, NULL) != BPK_OK) {
         return fault->result;
     }
-    song_reporter reporter = {.listener = options, .source = path, .tells_all = true};
+    song_reporter reporter = {.listener = listener_of(options), .source = path, .tells_all = true};
     file_losses losses = {0};
     uint32_t count = pack->summary->file_count;
     bpk_result result = BPK_OK;

@@ -1,12 +1,13 @@
 #include "packer/review/chart_file.h"
 
 #include "packer/build/selection.h"
+#include "packer/encode/encode.h"
 #include "packer/review/chart_names.h"
 #include "packer/song/charts/compile.h"
 #include "packer/song/os/paths.h"
+#include "packer/song/source/file_kinds.h"
 #include "packer/song/source/folder.h"
 #include "packer/song/source/names.h"
-#include "packer/song/source/song_rules.h"
 
 #include <stdlib.h>
 

@@ -53,10 +53,10 @@ static bpk_result check_source(const char *source, const bpk_packer_options *opt
     if (summary) {
         *summary = NULL;
     }
-    bpk_packer_options chosen;
+    bpk_packer_options chosen = {0};
     bpk_result result = take_check_options(&chosen, options, error);
     song_source song = empty_source(source, &chosen);
-    song_reporter reporter = {.listener = &chosen, .source = source, .tells_all = true};
+    song_reporter reporter = {.listener = listener_of(&chosen), .source = source, .tells_all = true};
     if (result == BPK_OK) {
         result = bpki_source_open(&song, NULL, &reporter, error);
     }

@@ -2,10 +2,9 @@
 
 #include "packer/review/chart_names.h"
 #include "packer/song/base/blame.h"
-#include "packer/song/base/chart_summary.h"
 #include "packer/song/charts/statistics.h"
 #include "packer/song/os/paths.h"
-#include "packer/song/source/song_rules.h"
+#include "packer/song/source/file_kinds.h"
 
 #include <stdlib.h>
 

@@ -4,14 +4,15 @@
 #include "packer/pack/options.h"
 #include "packer/review/chart_file.h"
 #include "packer/song/os/paths.h"
-#include "packer/song/source/song_rules.h"
+#include "packer/song/source/file_kinds.h"
 
 #include <stdlib.h>
 
 /* Odd files that no chart may ever ask for are a matter for `check`, so the listing is silent. */
 static bpk_result list_song(bpk_review *review, bpk_error *error) {
     review->source = empty_source(review->path, &review->options);
-    review->reporter = (song_reporter){.listener = &review->options, .source = review->path, .muted = true};
+    review->reporter =
+        (song_reporter){.listener = listener_of(&review->options), .source = review->path, .muted = true};
     bool is_chart = bpki_is_chart_name(bpki_disk_base_name(review->path)) && kind_at(review->path) == OS_FILE;
     bpk_result result;
     if (is_chart) {

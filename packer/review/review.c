@@ -1,7 +1,7 @@
 /* The files of an open song. */
 #include "packer/review/review.h"
 
-#include "packer/input/archive_fetch.h"
+#include "packer/input/archive.h"
 
 song_source bpki_review_part(const bpk_review *review, const bool *is_wanted) {
     song_source part = review->source;

@@ -2,7 +2,7 @@
 #include "packer/review/chart_names.h"
 #include "packer/song/media/store.h"
 #include "packer/song/open/plan.h"
-#include "packer/song/source/song_rules.h"
+#include "packer/song/source/file_kinds.h"
 
 #include <stdlib.h>
 

@@ -7,7 +7,8 @@ set -euo pipefail
 
 folder=$1
 packages=(libc6-dev libdeflate-dev libflac-dev libogg-dev libvorbis-dev libstb-dev libjpeg-dev libsndfile1-dev
-    libmpg123-dev libebur128-dev libarchive-dev libjansson-dev libutf8proc-dev nettle-dev libcmocka-dev zlib1g-dev)
+    libmpg123-dev libebur128-dev libarchive-dev libjansson-dev libutf8proc-dev nettle-dev libcmocka-dev zlib1g-dev
+    libmd-dev)
 
 if [[ -f $folder/packages && $(<"$folder/packages") == "${packages[*]}" ]]; then
     exit

@@ -2,6 +2,7 @@
  * has. */
 #include "tests/support/support.h"
 
+#include "packer/encode/encode.h"
 #include "packer/input/open.h"
 #include "packer/pack/create.h"
 
@@ -77,7 +78,7 @@ static void cancelled_adding_leaves_no_trace(void **state) {
 
 static void pack_with_disk_name(const test_song *song, const char *disk_name) {
     bpk_packer_options options = {0};
-    song_reporter reporter = {.listener = &options, .source = song->folder};
+    song_reporter reporter = {.listener = listener_of(&options), .source = song->folder};
     song_source source = empty_source(song->folder, &options);
     assert_ok(bpki_source_open(&source, NULL, &reporter, &error));
     source_file *last = source_at(&source, source_count(&source) - 1);

@@ -4,6 +4,7 @@
 #include "chunkspec/reader.h"
 #include "chunkspec/records/summary.h"
 #include "chunkspec/writer.h"
+#include "packer/encode/encode.h"
 
 #include <ogg/ogg.h>
 

@@ -1,6 +1,7 @@
 /* Media that is crafted to make a decoder misbehave, which our code has to prevent. */
 #include "chunkspec/base/deflate.h"
 #include "chunkspec/records/ogg.h"
+#include "packer/encode/encode.h"
 #include "packer/song/media/store.h"
 #include "runtime/codecs/image_file.h"
 #include "tests/faults/forge.h"

@@ -1,3 +1,4 @@
+#include "packer/encode/encode.h"
 #include "tests/faults/exercise_chart.h"
 #include "tests/fuzz/target.h"
 
@@ -18,13 +19,14 @@ bool compile_chart_text(const char *name, byte_cursor text, compiled_chart *comp
     bpk_packer_options options = {.struct_size = sizeof options, .hear = check_finding};
     song_source source = empty_source("song", &options);
     for (uint32_t i = 0; fixture_at(i); i++) {
-        source_file file = {.name = (char *)fixture_at(i)->name, .encoding = "", .packed = BPK_NO_FILE};
+        source_file file = {
+            .name = (char *)fixture_at(i)->name, .encoding = "", .read = bpki_read_entry, .packed = BPK_NO_FILE};
         put_bytes(&source.files, &file, sizeof file);
     }
-    song_reporter reporter = {.listener = &options, .source = source.label};
+    song_reporter reporter = {.listener = listener_of(&options), .source = source.label};
     file_resolver resolver;
     assert_ok(bpki_resolver_open(&resolver, &source, &reporter, &error));
-    source_file file = {.name = (char *)name, .encoding = "", .packed = BPK_NO_FILE};
+    source_file file = {.name = (char *)name, .encoding = "", .read = bpki_read_entry, .packed = BPK_NO_FILE};
     bpk_chart *chart;
     bpk_error refusal;
     bpk_result result = bpki_compile_chart(&resolver, &file, text, compiled, &chart, &refusal);

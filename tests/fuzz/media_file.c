@@ -1,3 +1,4 @@
+#include "packer/encode/encode.h"
 #include "packer/input/packed_file.h"
 #include "packer/song/base/path.h"
 #include "packer/song/media/store.h"

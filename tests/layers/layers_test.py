@@ -6,14 +6,21 @@ import unittest
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-LIBRARIES = ("packer", "runtime", "chunkspec")
+LIBRARIES = ("packer", "packer/song", "runtime", "chunkspec")
 STANDARD_C = """assert ctype errno fenv float inttypes limits locale math setjmp signal stdalign stdarg stdatomic
     stdbool stddef stdint stdio stdlib string time wchar""".split()
 # Headers of the libraries that bmspack is built on, which are the same on every system.
 THIRD_PARTY = re.compile(
-    r"(FLAC|nettle|ogg|stb|vorbis)/|stb_|(archive|archive_entry|ebur128|jansson|jerror|jpeglib|libdeflate|mpg123"
-    r"|png|sndfile|spng|utf8proc|zlib)\.h"
+    r"(FLAC|nettle|ogg|stb|vorbis)/|stb_|(archive|archive_entry|ebur128|jansson|jerror|jpeglib|libdeflate|md5|mpg123"
+    r"|png|sha2|sndfile|spng|utf8proc|zlib)\.h"
 )
+# What a game that links the song library must not get: archive readers, encoders, and all that is under the LGPL.
+NOT_FOR_GAMES = re.compile(r"archive|ebur128|FLAC/stream_encoder|fuse|mpg123|nettle|sndfile|stb_image_write|vorbis/")
+# Each has to be a layer of the map, in this order.
+TOP_LAYERS = """packer/cli packer/mount packer/review packer/library packer/pack packer/export packer/build
+    packer/encode packer/input packer/os packer/song/open packer/song/charts packer/song/media packer/song/source
+    packer/song/text packer/song/os runtime/bindings runtime/mixer runtime/loader runtime/chart runtime/media
+    runtime/codecs runtime/pack runtime/os chunkspec chunkspec/base""".split()
 INTRINSICS = ("arm_neon.h", "cpuid.h", "emmintrin.h", "immintrin.h", "intrin.h", "wasm_simd128.h")
 EXCEPTIONS = {"packer/cli/": ("getopt.h",), "runtime/codecs/": INTRINSICS}
 OPEN_TO_THE_COMMAND = (
@@ -55,7 +62,7 @@ def upward_includes(tree, layers):
         if header not in tree or not own or not other or layers.index(other) < layers.index(own):
             faults.append(f"{path} includes {header}")
     for path, header in includes(tree, "<(?=bmspack/)"):
-        below = LIBRARIES[LIBRARIES.index(path.split("/")[0]) :]
+        below = LIBRARIES[LIBRARIES.index(layer_of(path, LIBRARIES)) :]
         if not any(f"{library}/include/{header}" in tree for library in below):
             faults.append(f"{path} includes {header}")
     return faults
@@ -91,11 +98,26 @@ def private_headers_in_the_command(tree):
     ]
 
 
+def headers_unfit_for_games(tree):
+    return [
+        f"{path} includes {header}"
+        for path, header in includes(tree, "<")
+        if layer_of(path, LIBRARIES) != "packer" and NOT_FOR_GAMES.match(header)
+    ]
+
+
 class Tree(unittest.TestCase):
     tree = read_tree()
 
     def test_a_folder_includes_only_those_below_it(self):
         self.assertEqual(upward_includes(self.tree, documented_layers()), [])
+
+    def test_the_map_has_every_layer_in_its_order(self):
+        layers = [layer.rstrip("/") for layer in documented_layers()]
+        self.assertEqual([layer for layer in layers if layer in TOP_LAYERS], TOP_LAYERS)
+
+    def test_what_games_link_has_no_archive_encoder_or_lgpl_library(self):
+        self.assertEqual(headers_unfit_for_games(self.tree), [])
 
     def test_no_files_form_a_circle(self):
         self.assertEqual(circle(self.tree), [])
@@ -113,6 +135,14 @@ class Checks(unittest.TestCase):
     def test_an_upward_include(self):
         tree = {"packer/song/text/a.c": '#include "packer/pack/b.h"', "packer/pack/b.h": "", "packer/new/c.c": ""}
         self.assertEqual(len(upward_includes(tree, documented_layers())), 2)
+
+    def test_a_public_header_of_the_packer_in_the_song_library(self):
+        tree = {"packer/song/text/a.c": "#include <bmspack/packer.h>", "packer/include/bmspack/packer.h": ""}
+        self.assertEqual(len(upward_includes(tree, documented_layers())), 1)
+
+    def test_a_library_that_is_not_for_games(self):
+        tree = dict.fromkeys(["packer/song/media/a.c", "packer/encode/a.c"], "#include <sndfile.h>")
+        self.assertEqual(headers_unfit_for_games(tree), ["packer/song/media/a.c includes sndfile.h"])
 
     def test_a_circle(self):
         self.assertTrue(circle({"x/a.c": '#include "x/b.h"', "x/b.c": '#include "x/a.h"'}))

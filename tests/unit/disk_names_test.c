@@ -1,6 +1,7 @@
 /* The names that files get on a disk with Windows' rules, whatever the disk that the test runs on. */
 #include "tests/support/support.h"
 
+#include "packer/encode/encode.h"
 #include "packer/pack/unpack/names.h"
 #include "packer/song/base/text.h"
 
@@ -13,7 +14,7 @@ typedef struct renaming {
 static void assert_renamed(name_rules rules, const renaming *names, size_t count) {
     bpk_packer_options options = {0};
     song_source source = empty_source("song.ck", &options);
-    song_reporter reporter = {.listener = &options, .source = source.label};
+    song_reporter reporter = {.listener = listener_of(&options), .source = source.label};
     uint64_t change_count = 0;
     for (size_t i = 0; i < count; i++) {
         assert_ok(bpki_source_add(&source, (source_file){.disk_name = bpki_copy_text(names[i].from)}, &error));

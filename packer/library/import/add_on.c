@@ -1,8 +1,8 @@
 #include "packer/library/import/add_on.h"
 
 #include "packer/song/base/path.h"
-#include "packer/song/charts/named_files.h"
-#include "packer/song/source/song_rules.h"
+#include "packer/song/charts/compile.h"
+#include "packer/song/source/file_kinds.h"
 #include "packer/song/text/name_key.h"
 
 #include <stdlib.h>

@@ -1,12 +1,13 @@
 #include "packer/library/import/bundles.h"
 
-#include "packer/input/archive_kinds.h"
+#include "packer/encode/encode.h"
+#include "packer/input/archive_reader.h"
 #include "packer/input/archive_songs.h"
 #include "packer/song/base/table.h"
 #include "packer/song/os/paths.h"
+#include "packer/song/source/file_kinds.h"
 #include "packer/song/source/folder.h"
 #include "packer/song/source/names.h"
-#include "packer/song/source/song_rules.h"
 
 #include <stdlib.h>
 

@@ -2,6 +2,7 @@
 #ifndef BPKI_BUNDLES_H
 #define BPKI_BUNDLES_H
 
+#include "packer/input/settings.h"
 #include "packer/song/source/source.h"
 
 typedef struct chart_bundle {
@@ -30,7 +31,8 @@ bpk_result bpki_bundle_tree(bundle_list *list, song_source *tree, bool has_downl
 void bpki_bundle_list_free(bundle_list *list);
 
 static inline song_reporter reporter_for(const bpk_packer_options *options, const char *label) {
-    return (song_reporter){.listener = options, .source = label, .full_list = BPK_HINT_SEE_LEFT_OUT, .accounts = true};
+    return (song_reporter){
+        .listener = listener_of(options), .source = label, .full_list = BPK_HINT_SEE_LEFT_OUT, .accounts = true};
 }
 
 /* Warns that a file, or for "" the reporter's source, goes into no pack. */

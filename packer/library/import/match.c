@@ -3,7 +3,7 @@
 #include "packer/library/import/match.h"
 
 #include "packer/song/base/path.h"
-#include "packer/song/source/song_rules.h"
+#include "packer/song/source/file_kinds.h"
 
 #include <stdlib.h>
 

@@ -4,7 +4,7 @@
 #include "packer/library/import/match.h"
 #include "packer/pack/options.h"
 #include "packer/song/os/paths.h"
-#include "packer/song/source/song_rules.h"
+#include "packer/song/source/file_kinds.h"
 
 #include <stdlib.h>
 

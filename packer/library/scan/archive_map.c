@@ -1,9 +1,10 @@
 #include "packer/library/scan/archive_map.h"
 
-#include "packer/input/archive_fetch.h"
-#include "packer/input/archive_kinds.h"
+#include "packer/encode/encode.h"
+#include "packer/input/archive.h"
+#include "packer/input/archive_reader.h"
 #include "packer/song/base/path.h"
-#include "packer/song/source/song_rules.h"
+#include "packer/song/source/file_kinds.h"
 
 /* Only these end the search for songs. Any other fault is met again, and reported, when its song is taken out. */
 static bpk_result if_fatal(bpk_result result) {

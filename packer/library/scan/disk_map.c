@@ -1,14 +1,15 @@
 #include "packer/library/scan/disk_map.h"
 
-#include "packer/input/archive_kinds.h"
+#include "packer/encode/encode.h"
+#include "packer/input/archive_reader.h"
 #include "packer/library/scan/archive_map.h"
 #include "packer/os/atomic_file.h"
 #include "packer/song/base/path.h"
+#include "packer/song/open/song_rules.h"
 #include "packer/song/os/paths.h"
+#include "packer/song/source/file_kinds.h"
 #include "packer/song/source/folder.h"
 #include "packer/song/source/names.h"
-#include "packer/song/source/song_rules.h"
-#include "packer/song/source/survey.h"
 
 #include <stdlib.h>
 
@@ -30,7 +31,7 @@ static bpk_result judge_within(const mapped_disk *disk, const char *path, song_b
                                bpk_error *error) {
     bpk_packer_options options = {.encoding = disk->map.options->encoding};
     song_source folder = empty_source(path, &options);
-    song_reporter silent = {.listener = &options, .source = path, .muted = true};
+    song_reporter silent = {.listener = listener_of(&options), .source = path, .muted = true};
     bpk_result result = bpki_list_folder_within(&folder, bounds, &silent, error);
     if (result != BPK_ERROR_MEMORY) {
         result = bpki_decode_names(&folder, error);
@@ -123,9 +124,10 @@ static walk_step list_site(void *user, const walk_entry *entry) {
 }
 
 bpk_result bpki_map_disk(mapped_disk *disk, const char *root, const bpk_packer_options *options, bpk_error *error) {
-    *disk = (mapped_disk){.root = root,
-                          .map = {.examiner = {judge_folder, holds_a_song, disk}, .options = options},
-                          .reporter = {.listener = options, .source = root, .tells_all = true, .accounts = true}};
+    *disk = (mapped_disk){
+        .root = root,
+        .map = {.examiner = {judge_folder, holds_a_song, disk}, .options = options},
+        .reporter = {.listener = listener_of(options), .source = root, .tells_all = true, .accounts = true}};
     os_status status;
     os_error failure = bpki_os_status(root, &status);
     if (failure) {

@@ -2,6 +2,7 @@
 #ifndef BPKI_DISK_MAP_H
 #define BPKI_DISK_MAP_H
 
+#include "packer/input/settings.h"
 #include "packer/library/scan/song_map.h"
 
 /* It stays in place. */

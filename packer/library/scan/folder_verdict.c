@@ -1,8 +1,8 @@
 #include "packer/library/scan/folder_verdict.h"
 
 #include "packer/song/base/path.h"
-#include "packer/song/charts/named_files.h"
-#include "packer/song/source/song_rules.h"
+#include "packer/song/charts/compile.h"
+#include "packer/song/source/file_kinds.h"
 #include "packer/song/text/encoding.h"
 #include "packer/song/text/name_key.h"
 

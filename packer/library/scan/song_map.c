@@ -1,8 +1,8 @@
 #include "packer/library/scan/song_map.h"
 
 #include "packer/song/base/path.h"
+#include "packer/song/source/file_kinds.h"
 #include "packer/song/source/folder.h"
-#include "packer/song/source/song_rules.h"
 
 #include <stdlib.h>
 

@@ -5,8 +5,9 @@
 #ifndef BPKI_SONG_MAP_H
 #define BPKI_SONG_MAP_H
 
+#include "packer/input/settings.h"
 #include "packer/library/scan/folder_verdict.h"
-#include "packer/song/source/song_rules.h"
+#include "packer/song/source/file_kinds.h"
 
 #define NO_SITE UINT32_MAX
 

@@ -1,6 +1,5 @@
 #include "packer/os/atomic_file.h"
 
-#include "packer/os/posix/folder_handle.h"
 #include "packer/song/base/path.h"
 #include "packer/song/os/posix/status.h"
 

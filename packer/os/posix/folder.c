@@ -1,7 +1,6 @@
 #include "packer/os/folder.h"
 
 #include "packer/os/atomic_file.h"
-#include "packer/os/posix/folder_handle.h"
 #include "packer/song/os/posix/status.h"
 
 #include <fcntl.h>

@@ -3,6 +3,7 @@
 #include "chunkspec/base/deflate.h"
 #include "packer/build/fingerprint.h"
 #include "packer/input/packed_file.h"
+#include "packer/input/settings.h"
 #include "packer/os/output.h"
 #include "packer/pack/unpack/names.h"
 #include "packer/pack/unpack/unpacking.h"
@@ -54,8 +55,7 @@ static void close_destination(destination *to) {
 static bool is_there_already(const unpacking *job, const destination *to) {
     os_status status;
     (void)bpki_os_status(to->path, &status);
-    source_file there = {
-        .path = to->path, .size = status.size, .change_stamp = status.change_stamp, .packed = BPK_NO_FILE};
+    source_file there = bpki_disk_file(to->path, &status);
     file_digest on_disk, packed;
     return bpki_digest_file(&job->source, &there, &job->reporter, &on_disk, NULL) == BPK_OK &&
            bpki_digest_file(&job->source, source_at(&job->source, to->number), &job->reporter, &packed, NULL) ==

@@ -1,5 +1,6 @@
 /* Writing a pack's files as a zip with UTF-8 names. */
 #include "packer/input/packed_file.h"
+#include "packer/input/settings.h"
 #include "packer/os/entry_names.h"
 #include "packer/os/output.h"
 #include "packer/pack/unpack/names.h"

@@ -27,12 +27,12 @@ static bpk_result open_whatever_is_left(unpacking *job) {
 static bpk_result unpack(const char *pack, const char *folder, const bpk_packer_options *options, bool is_of_library,
                          bpk_error *error) {
     bpk_packer_options chosen = {0};
+    bpk_result result = bpki_take_options(&chosen, options, BPK_PACKER_OVERWRITE | BPK_PACKER_ZIP, error);
     unpacking job = {.source = empty_source(pack, &chosen),
-                     .reporter = {.listener = &chosen, .source = pack, .tells_all = true},
+                     .reporter = {.listener = listener_of(&chosen), .source = pack, .tells_all = true},
                      .output = folder,
                      .is_of_library = is_of_library,
                      .error = error};
-    bpk_result result = bpki_take_options(&chosen, options, BPK_PACKER_OVERWRITE | BPK_PACKER_ZIP, error);
     if (result == BPK_OK) {
         result = open_whatever_is_left(&job);
     }

@@ -1,5 +1,6 @@
 #include "packer/review/checklist/advice.h"
 
+#include "packer/input/settings.h"
 #include "packer/song/base/text.h"
 
 #include <inttypes.h>
@@ -63,7 +64,7 @@ bpk_result bpki_deliver_advice(const advice_list *list, const song_reporter *rep
         }
         advice.message = message;
         advice.count += stands_for_the_rest ? list->held_back_slips : 0;
-        bpki_tell_finding(reporter->listener, &advice);
+        bpki_pass_finding(reporter->listener, &advice);
         free(message);
     }
     return BPK_OK;

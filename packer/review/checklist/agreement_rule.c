@@ -2,8 +2,8 @@
  * what comes before those is compared. */
 #include "packer/review/checklist/rules.h"
 
-#include "packer/song/base/number.h"
 #include "packer/song/base/path.h"
+#include "packer/song/base/text.h"
 #include "packer/song/text/name_key.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* Finding a chart that has been saved twice, even with other line ends, comments or encoding. */
 #include "packer/review/checklist/rules.h"
 
-#include "packer/song/base/digest.h"
+#include "packer/encode/digest.h"
 
 static void add_value(running_digest *digest, const void *value, size_t size) {
     digest_add(digest, cursor_over(value, size));

@@ -4,7 +4,7 @@
 #include "packer/os/valid_names.h"
 #include "packer/review/checklist/shift_jis.h"
 #include "packer/song/base/path.h"
-#include "packer/song/os/glob.h"
+#include "packer/song/os/files.h"
 #include "packer/song/text/encoding.h"
 #include "packer/song/text/name_key.h"
 

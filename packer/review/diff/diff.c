@@ -1,12 +1,13 @@
 /* Comparing what two charts play. Both are read from their text, since a pack does not keep the names of missing
  * files. */
+#include "packer/encode/encode.h"
 #include "packer/review/chart_names.h"
 #include "packer/review/diff/match.h"
 #include "packer/review/load_chart.h"
 #include "packer/song/os/paths.h"
+#include "packer/song/source/file_kinds.h"
 #include "packer/song/source/folder.h"
 #include "packer/song/source/names.h"
-#include "packer/song/source/song_rules.h"
 
 #include <stdlib.h>
 

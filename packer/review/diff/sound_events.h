@@ -3,7 +3,7 @@
 #define BPKI_SOUND_EVENTS_H
 
 #include "packer/song/base/table.h"
-#include "packer/song/charts/outline.h"
+#include "packer/song/charts/parsed_chart.h"
 #include "packer/song/source/source.h"
 
 /* Numbers the sounds of the charts that are compared. Zeroed, it knows none. */

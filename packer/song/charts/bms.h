@@ -2,7 +2,6 @@
 #ifndef BPKI_BMS_H
 #define BPKI_BMS_H
 
-#include "packer/song/base/number.h"
 #include "packer/song/base/text.h"
 #include "packer/song/charts/parsed_chart.h"
 

@@ -1,7 +1,7 @@
 #include "packer/song/charts/candidates.h"
 
 #include "packer/song/base/path.h"
-#include "packer/song/source/song_rules.h"
+#include "packer/song/source/file_kinds.h"
 #include "packer/song/text/name_key.h"
 
 #include <stdlib.h>

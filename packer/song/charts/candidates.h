@@ -4,7 +4,7 @@
 
 #include "packer/song/base/table.h"
 #include "packer/song/source/source.h"
-#include "packer/song/text/garbled.h"
+#include "packer/song/text/encoding.h"
 
 enum file_role {
     ROLE_SOUND = 1,

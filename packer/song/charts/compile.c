@@ -1,13 +1,15 @@
 #include "packer/song/charts/compile.h"
 
 #include "chunkspec/format.h"
-#include "packer/song/base/chart_summary.h"
-#include "packer/song/base/digest.h"
 #include "packer/song/base/path.h"
 #include "packer/song/charts/other_draws.h"
 #include "packer/song/charts/parsed_chart.h"
 #include "packer/song/charts/statistics.h"
+#include "packer/song/source/file_kinds.h"
 #include "packer/song/text/encoding.h"
+
+#include <md5.h>
+#include <sha2.h>
 
 static bool is_bmson(const char *name) {
     static const char *const extensions[] = {".bmson", NULL};
@@ -88,6 +90,18 @@ static bpk_result decode_and_parse(chart_draft *draft, const source_file *file, 
     return parse(draft, bytes, encoding, text, error);
 }
 
+/* Scores and difficulty tables know a chart by these. They come from libmd, which unlike Nettle any game may link. */
+static void hash_chart(byte_cursor bytes, bpk_chart_summary *summary) {
+    MD5_CTX md5;
+    MD5Init(&md5);
+    MD5Update(&md5, bytes.at, bytes.left);
+    MD5Final(summary->md5, &md5);
+    SHA2_CTX sha256;
+    SHA256Init(&sha256);
+    SHA256Update(&sha256, bytes.at, bytes.left);
+    SHA256Final(summary->sha256, &sha256);
+}
+
 static bpk_result summarise(const bpk_chart *chart, const chart_draft *draft, byte_cursor bytes,
                             compiled_chart *compiled, bpk_error *error) {
     bpk_chart_summary *summary = &compiled->summary;
@@ -102,8 +116,7 @@ static bpk_result summarise(const bpk_chart *chart, const chart_draft *draft, by
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
         *texts[i] = take_text(&copies);
     }
-    md5_of_bytes(bytes, summary->md5);
-    digest_bytes(bytes, summary->sha256);
+    hash_chart(bytes, summary);
     return compiled->texts.failed ? FAIL_MEMORY(error)
                                   : bpki_count_statistics(chart, summary, &compiled->density, error);
 }
@@ -159,7 +172,7 @@ bpk_result bpki_read_and_compile(file_resolver *resolver, const source_file *fil
 
 bpk_result bpki_rehearse_chart(file_resolver *resolver, const song_source *source, const source_file *file,
                                uint32_t *missing_count, bpk_error *error) {
-    song_reporter silent = {.listener = source->options, .source = source->label, .muted = true};
+    song_reporter silent = {.source = source->label, .muted = true};
     compiled_chart compiled = {0};
     bpk_chart *chart = NULL;
     bpk_result result = bpki_resolver_open(resolver, source, &silent, error);
@@ -180,4 +193,88 @@ chart_input bpki_compiled_input(const compiled_chart *compiled, uint32_t file_co
         input.parts[i] = buffer_cursor(&compiled->parts[i]);
     }
     return input;
+}
+
+/* In a song without files, every name is a missing one. */
+static bpk_result parse_alone(const source_file *chart, char *text, byte_buffer *names, bpk_error *error) {
+    song_source nothing = {.label = ""};
+    song_reporter silent = {.source = "", .muted = true};
+    file_resolver resolver;
+    chart_draft draft = {.name = chart->name, .resolver = &resolver};
+    bpk_error fault;
+    bpk_result result = bpki_resolver_open(&resolver, &nothing, &silent, &fault);
+    if (result == BPK_OK) {
+        result = is_bmson(chart->name) ? bpki_parse_bmson(&draft, text, &fault) : bpki_parse_bms(&draft, text, &fault);
+    }
+    if (result == BPK_OK) {
+        bpki_table_list_keys(&draft.missing, names);
+    }
+    bpki_draft_free(&draft);
+    bpki_resolver_close(&resolver);
+    return result == BPK_ERROR_MEMORY ? FAIL_MEMORY(error) : buffer_result(names, error);
+}
+
+static bpk_result read_as(const source_file *chart, byte_cursor bytes, const char *encoding, byte_buffer *names,
+                          bpk_error *error) {
+    byte_buffer text = {0};
+    bool is_clean;
+    bpk_result result = bpki_decode_text(&text, bytes, encoding, &is_clean, error);
+    for (size_t i = 0; i < text.size; i++) {
+        text.data[i] = text.data[i] ? text.data[i] : ' ';
+    }
+    put_u8(&text, 0);
+    if (result == BPK_OK) {
+        result = text.failed ? FAIL_MEMORY(error) : parse_alone(chart, (char *)text.data, names, error);
+    }
+    bpki_buffer_free(&text);
+    return result;
+}
+
+static bpk_result read_both_ways(const source_file *chart, byte_cursor bytes, const char *encoding, named_files *named,
+                                 bpk_error *error) {
+    const char *rival = NULL;
+    bpk_result result = BPK_OK;
+    if (!encoding && bpki_encoding_needs_guess(bytes)) {
+        result = bpki_encoding_detect(bytes, &encoding, error);
+        rival = result == BPK_OK ? bpki_encoding_rival(bytes, encoding) : NULL;
+    }
+    if (result == BPK_OK) {
+        result = read_as(chart, bytes, encoding, &named->readings[0], error);
+    }
+    return result == BPK_OK && rival ? read_as(chart, bytes, rival, &named->readings[1], error) : result;
+}
+
+bpk_result bpki_list_named_files(const song_source *source, const source_file *chart, named_files *named,
+                                 bpk_error *error) {
+    if (chart->size > MAX_CHART_TEXT) {
+        return BPK_OK;
+    }
+    byte_buffer bytes = {0};
+    bpk_result result = bpki_source_read(source, chart, &bytes, error);
+    if (result == BPK_OK) {
+        const char *encoding = *chart->encoding ? chart->encoding : source->settings.encoding;
+        result = read_both_ways(chart, buffer_cursor(&bytes), is_bmson(chart->name) ? NULL : encoding, named, error);
+    }
+    bpki_buffer_free(&bytes);
+    return result;
+}
+
+void bpki_named_files_free(named_files *named) {
+    for (size_t i = 0; i < READING_COUNT; i++) {
+        bpki_buffer_free(&named->readings[i]);
+    }
+}
+
+bool bpki_names_a_sound(const char *name) {
+    return !bpki_has_extension(name, bpki_image_extensions) && !bpki_has_extension(name, bpki_video_extensions);
+}
+
+bpk_file_id bpki_find_named_file(name_index *index, const char *chart, const char *name) {
+    file_reference reference = {
+        .chart = chart, .name = name, .role = bpki_names_a_sound(name) ? ROLE_SOUND : ROLE_VISUAL};
+    byte_buffer candidates = {0};
+    bpki_list_candidates(index, &reference, name, &candidates);
+    bpk_file_id file = candidates.size > 0 ? ITEMS(candidates, file_candidate)[0].file : BPK_NO_FILE;
+    bpki_buffer_free(&candidates);
+    return file;
 }

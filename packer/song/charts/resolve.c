@@ -3,7 +3,7 @@
 #include "chunkspec/format.h"
 #include "packer/song/base/path.h"
 #include "packer/song/media/store.h"
-#include "packer/song/source/song_rules.h"
+#include "packer/song/source/file_kinds.h"
 #include "packer/song/text/name_key.h"
 
 #include <stdlib.h>
@@ -67,7 +67,8 @@ static uint16_t try_file(file_resolver *resolver, const source_file *file, bool 
     bpk_error fault;
     bpk_result result = bpki_source_read(resolver->source, file, &bytes, &fault);
     if (result == BPK_OK) {
-        result = bpki_find_usable_type(buffer_cursor(&bytes), as_sound ? EXPECT_SOUND : EXPECT_IMAGE, &type, &fault);
+        result = bpki_find_usable_type(resolver->source->settings.hooks, buffer_cursor(&bytes),
+                                       as_sound ? EXPECT_SOUND : EXPECT_IMAGE, &type, &fault);
     }
     resolver->failed |= result == BPK_ERROR_MEMORY;
     bpki_buffer_free(&bytes);

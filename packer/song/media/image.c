@@ -24,7 +24,8 @@ static bpk_result try_decoding(byte_cursor bytes, const file_record *image, bpk_
 
 static bpk_result store_as_it_is(const store_job *job) {
     byte_cursor bytes = job->original;
-    bpk_result result = job->is_draft ? BPK_OK : try_decoding(bytes, &job->file->record, job->error);
+    bool is_decoded_later = job->is_draft && job->hooks.make_instant;
+    bpk_result result = is_decoded_later ? BPK_OK : try_decoding(bytes, &job->file->record, job->error);
     if (result == BPK_OK) {
         bpki_add_media(job->file, bytes, is_compressed_image(bytes) ? LEVEL_STORE : job_level(job));
         job->file->record.size = (uint32_t)bytes.left;

@@ -1,7 +1,6 @@
 /* Finds the audio inside a sound file, and picks the way to store it. */
 #include "packer/song/media/sound.h"
 
-#include "packer/encode/trial.h"
 #include "packer/song/media/ogg_reader.h"
 #include "packer/song/media/store.h"
 #include "packer/song/media/wav.h"
@@ -64,8 +63,8 @@ static bpk_result try_deflate_instead(const pcm_sound *sound, stored_file *file,
 }
 
 static bpk_result compress_pcm(const store_job *job, const pcm_sound *sound) {
-    bool suits_flac = !job->is_draft && sound->type <= PCM_S24 && sound->samples.left > 0;
-    bpk_result result = suits_flac ? bpki_store_flac(sound, job->file, job->error) : BPK_ERROR_SOURCE;
+    bool suits_flac = job->hooks.encode_flac && !job->is_draft && sound->type <= PCM_S24 && sound->samples.left > 0;
+    bpk_result result = suits_flac ? job->hooks.encode_flac(sound, job->file, job->error) : BPK_ERROR_SOURCE;
     if (result == BPK_ERROR_SOURCE) {
         return store_pcm(sound, job_level(job), job->file, job->error);
     }
@@ -73,7 +72,8 @@ static bpk_result compress_pcm(const store_job *job, const pcm_sound *sound) {
 }
 
 static bpk_result prove(const store_job *job, bpk_result result) {
-    return result == BPK_OK && !job->is_draft ? bpki_prove_reversible(job->file, job->original, job->error) : result;
+    bool needs_proof = result == BPK_OK && !job->is_draft && job->hooks.prove;
+    return needs_proof ? job->hooks.prove(job->file, job->original, job->error) : result;
 }
 
 static bpk_result store_plain_wav(const store_job *job, const wav_file *wav) {
@@ -95,10 +95,13 @@ static bpk_result store_plain_wav(const store_job *job, const wav_file *wav) {
 }
 
 /* For a codec that the runtime lacks: the decoded sound, and the original beside it. */
-static bpk_result store_decoded(const store_job *job, sound_decoder decode, byte_cursor stream, uint64_t max_frames) {
+static bpk_result store_decoded(const store_job *job, byte_cursor stream, bool is_rebuilt_wav, uint64_t max_frames) {
+    if (!job->hooks.decode) {
+        return FAIL(job->error, BPK_ERROR_SOURCE, "it is damaged, or in a codec that this build cannot decode");
+    }
     byte_buffer samples = {0};
     pcm_sound sound;
-    bpk_result result = decode(job, stream, &samples, &sound);
+    bpk_result result = job->hooks.decode(job, stream, is_rebuilt_wav, &samples, &sound);
     if (result == BPK_OK) {
         size_t frame_size = sound.channels * sizeof(int16_t);
         sound.samples.left =
@@ -123,12 +126,7 @@ static bpk_result store_stream(const store_job *job, byte_cursor stream) {
         result = prove(job, is_ogg ? bpki_split_vorbis(job, stream) : bpki_split_flac(job, stream));
         job->file->mended = job->file->mended ? job->file->mended : mended;
     }
-    if (result != BPK_ERROR_SOURCE) {
-        return result;
-    }
-    /* MP3 has no mark at its start, so it is what remains. */
-    return store_decoded(job, bpki_is_for_sndfile(stream) ? bpki_decode_with_sndfile : bpki_decode_mp3, stream,
-                         UINT64_MAX);
+    return result == BPK_ERROR_SOURCE ? store_decoded(job, stream, false, UINT64_MAX) : result;
 }
 
 static bpk_result store_wav(const store_job *job, byte_cursor stream) {
@@ -147,8 +145,7 @@ static bpk_result store_wav(const store_job *job, byte_cursor stream) {
     }
     byte_buffer rebuilt = {0};
     uint64_t frames = bpki_wav_rebuild(&wav, &rebuilt);
-    result = rebuilt.failed ? FAIL_MEMORY(job->error)
-                            : store_decoded(job, bpki_decode_with_sndfile, buffer_cursor(&rebuilt), frames);
+    result = rebuilt.failed ? FAIL_MEMORY(job->error) : store_decoded(job, buffer_cursor(&rebuilt), true, frames);
     bpki_buffer_free(&rebuilt);
     return result;
 }

@@ -1,6 +1,5 @@
 #include "packer/song/media/store.h"
 
-#include "packer/encode/trial.h"
 #include "packer/song/media/ogg_reader.h"
 
 static bool looks_like_video(byte_cursor bytes) {
@@ -28,8 +27,8 @@ static uint16_t choose_type(byte_cursor bytes, unsigned expected) {
 
 static bpk_result store_media(const store_job *job, uint16_t type) {
     bpk_result result = type == CHUNK_SOUND ? bpki_store_sound(job) : bpki_store_image(job);
-    if (result == BPK_OK && job->is_draft) {
-        result = bpki_make_instant(job->file, job->error);
+    if (result == BPK_OK && job->is_draft && job->hooks.make_instant) {
+        result = job->hooks.make_instant(job->file, job->error);
     }
     if (result == BPK_OK) {
         result = bpki_stored_check(job->file, job->error);
@@ -41,12 +40,13 @@ static bpk_result store_media(const store_job *job, uint16_t type) {
     return result;
 }
 
-bpk_result bpki_store_file(byte_cursor bytes, unsigned expected, bpk_profile profile, stored_file *file,
-                           bpk_error *fault, bpk_error *error) {
+bpk_result bpki_store_with(const media_hooks *hooks, byte_cursor bytes, unsigned expected, bpk_profile profile,
+                           stored_file *file, bpk_error *fault, bpk_error *error) {
     uint16_t type = choose_type(bytes, expected);
     bpk_result result = BPK_OK;
     if (type == CHUNK_SOUND || type == CHUNK_IMAGE) {
-        result = store_media(&(store_job){bytes, profile == BPK_PROFILE_INSTANT, file, fault}, type);
+        store_job job = {hooks ? *hooks : (media_hooks){0}, bytes, profile == BPK_PROFILE_INSTANT, file, fault};
+        result = store_media(&job, type);
         if (result == BPK_ERROR_MEMORY) {
             return FAIL_MEMORY(error);
         }
@@ -69,10 +69,11 @@ bpk_result bpki_store_file(byte_cursor bytes, unsigned expected, bpk_profile pro
     return bpki_stored_check(file, error);
 }
 
-bpk_result bpki_find_usable_type(byte_cursor bytes, unsigned expected, uint16_t *type, bpk_error *error) {
+bpk_result bpki_find_usable_type(const media_hooks *hooks, byte_cursor bytes, unsigned expected, uint16_t *type,
+                                 bpk_error *error) {
     stored_file file = {0};
     bpk_error fault;
-    bpk_result result = bpki_store_file(bytes, expected, BPK_PROFILE_INSTANT, &file, &fault, error);
+    bpk_result result = bpki_store_with(hooks, bytes, expected, BPK_PROFILE_INSTANT, &file, &fault, error);
     bool is_empty = file.type == CHUNK_SOUND && file.decoded_size == 0;
     *type = is_empty ? CHUNK_FILE : file.type;
     bpki_stored_free(&file);

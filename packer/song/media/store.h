@@ -6,24 +6,46 @@
 
 enum expectation { EXPECT_SOUND = 1, EXPECT_IMAGE = 2, EXPECT_VIDEO = 4, EXPECT_CHART = 8 };
 
+typedef struct store_job store_job;
+
+typedef struct pcm_sound {
+    byte_cursor samples; /* whole frames */
+    uint32_t type, sample_rate, channels;
+} pcm_sound;
+
+/* What takes an encoder, or a library that a game may not want. Each may be NULL. */
+typedef struct media_hooks {
+    /* Decodes what the runtime cannot, such as MP3 or if `is_wav` a file of bpki_wav_rebuild(), to 16-bit frames in
+     * `samples`, which `sound` then points into. Without it such a sound is undecodable. */
+    bpk_result (*decode)(const store_job *job, byte_cursor stream, bool is_wav, byte_buffer *samples, pcm_sound *sound);
+    /* Makes only the media blocks. Without it samples stay PCM. */
+    bpk_result (*encode_flac)(const pcm_sound *sound, stored_file *file, bpk_error *error);
+    /* Fails with BPK_ERROR_SOURCE unless the file gives back exactly `original`. */
+    bpk_result (*prove)(const stored_file *file, byte_cursor original, bpk_error *error);
+    /* Replaces a sound or an image with its decoded form, as the instant profile stores it. */
+    bpk_result (*make_instant)(stored_file *file, bpk_error *error);
+} media_hooks;
+
 /* If the file is not the sound or image that it should be, it is stored as plain bytes, the call succeeds, and `fault`
- * says what is wrong. Fails only for lack of memory. */
-bpk_result bpki_store_file(byte_cursor bytes, unsigned expected, bpk_profile profile, stored_file *file,
-                           bpk_error *fault, bpk_error *error);
+ * says what is wrong. Fails only for lack of memory. `hooks` may be NULL. */
+bpk_result bpki_store_with(const media_hooks *hooks, byte_cursor bytes, unsigned expected, bpk_profile profile,
+                           stored_file *file, bpk_error *fault, bpk_error *error);
 
 /* Decodes the file, and gives its chunk type: CHUNK_FILE if it cannot be decoded, or is a sound with no frames. Fails
  * only for lack of memory. */
-bpk_result bpki_find_usable_type(byte_cursor bytes, unsigned expected, uint16_t *type, bpk_error *error);
+bpk_result bpki_find_usable_type(const media_hooks *hooks, byte_cursor bytes, unsigned expected, uint16_t *type,
+                                 bpk_error *error);
 
 /* ---- The ways to store a file. Each fails with BPK_ERROR_SOURCE, _CORRUPT or _LIMIT for a file that it cannot
  * take. */
 
-typedef struct store_job {
+struct store_job {
+    media_hooks hooks;
     byte_cursor original;
     bool is_draft; /* it is about to be decoded and thrown away, so size and reversibility do not matter */
     stored_file *file;
     bpk_error *error;
-} store_job;
+};
 
 static inline int job_level(const store_job *job) {
     return job->is_draft ? LEVEL_STORE : LEVEL_DEFAULT;
@@ -46,26 +68,20 @@ bpk_result bpki_store_jpeg(const store_job *job);
 bpk_result bpki_store_misread_tga(const store_job *job);
 bool bpki_is_misread_tga(byte_cursor file);
 
-typedef struct pcm_sound {
-    byte_cursor samples; /* whole frames */
-    uint32_t type, sample_rate, channels;
-} pcm_sound;
-
-/* These make only the media blocks. */
-bpk_result bpki_store_flac(const pcm_sound *sound, stored_file *file, bpk_error *error);
-
-/* Decodes a stream to 16-bit frames in `samples`, which `sound` then points into. */
-typedef bpk_result (*sound_decoder)(const store_job *job, byte_cursor stream, byte_buffer *samples, pcm_sound *sound);
-
-/* Also takes layers I and II. */
-bpk_result bpki_decode_mp3(const store_job *job, byte_cursor stream, byte_buffer *samples, pcm_sound *sound);
-
-/* Takes a WAV file that bpki_wav_rebuild() made, and what bpki_is_for_sndfile() accepts. */
-bpk_result bpki_decode_with_sndfile(const store_job *job, byte_cursor stream, byte_buffer *samples, pcm_sound *sound);
-bool bpki_is_for_sndfile(byte_cursor stream);
-
 /* These take apart a stream that lies inside the original, and keep its frames or packets as they are. */
 bpk_result bpki_split_flac(const store_job *job, byte_cursor stream);
 bpk_result bpki_split_vorbis(const store_job *job, byte_cursor stream);
+
+/* FLAC frames on their way into a block. */
+typedef struct frame_gatherer {
+    stored_file *file;
+    byte_buffer bytes;
+    uint32_t frame_count;
+} frame_gatherer;
+
+void bpki_gather_frame(frame_gatherer *gatherer, const uint8_t *frame, size_t size, uint32_t frame_count);
+
+/* Ends the last block, and frees the gatherer. */
+void bpki_finish_frames(frame_gatherer *gatherer);
 
 #endif

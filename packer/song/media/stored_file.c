@@ -1,9 +1,6 @@
 #include "packer/song/media/stored_file.h"
 
 #include "chunkspec/records/file_check.h"
-#include "chunkspec/writer.h"
-#include "packer/song/base/digest.h"
-#include "runtime/pack/pack.h"
 
 void bpki_stored_free(stored_file *file) {
     bpki_payload_free(&file->payload);
@@ -96,75 +93,4 @@ bool bpki_stored_is_valid(const stored_file *file) {
     file_chunk chunk = {file->type, ITEMS(file->payload.blocks, data_block), payload_block_count(&file->payload),
                         CHUNK_HEADER_SIZE + file->payload.bytes.size};
     return bpki_file_check(&record, &chunk, &(media_extent){0}) == FILE_VALID;
-}
-
-static bpk_result share_header(bpk_writer *writer, uint16_t type, const byte_buffer *header, lookup_table *written,
-                               uint32_t *number, bpk_error *error) {
-    uint8_t digest[DIGEST_SIZE];
-    digest_bytes(buffer_cursor(header), digest);
-    uint32_t next = (uint32_t)written->count;
-    *number = bpki_table_add(written, digest, sizeof digest, next);
-    if (written->failed || *number != next) {
-        return written->failed ? FAIL_MEMORY(error) : BPK_OK;
-    }
-    chunk_payload payload = {0};
-    bpki_payload_add(&payload, header->data, header->size, LEVEL_DEFAULT);
-    bpk_result result = bpki_writer_add(writer, type, "", (byte_cursor){0}, &payload, error);
-    bpki_payload_free(&payload);
-    return result;
-}
-
-bpk_result bpki_stored_write(bpk_writer *writer, const char *name, const stored_file *file, written_headers *headers,
-                             bpk_error *error) {
-    file_record record = file->record;
-    record.block_frames = buffer_cursor(&file->block_frames);
-    bpk_result result = BPK_OK;
-    if (record.codec == CODEC_VORBIS) {
-        result = share_header(writer, CHUNK_VORBIS_SETUP, &file->vorbis_setup, &headers->setups,
-                              &record.parameters.vorbis.setup, error);
-    }
-    if (record.codec == CODEC_VORBIS && result == BPK_OK) {
-        result = share_header(writer, CHUNK_VORBIS_COMMENT, &file->vorbis_comment, &headers->comments,
-                              &record.parameters.vorbis.comment, error);
-    }
-    byte_buffer attributes = {0};
-    bpki_file_record_encode(&attributes, file->type, &record);
-    if (result == BPK_OK) {
-        result = attributes.failed
-                     ? FAIL_MEMORY(error)
-                     : bpki_writer_add(writer, file->type, name, buffer_cursor(&attributes), &file->payload, error);
-    }
-    bpki_buffer_free(&attributes);
-    return result;
-}
-
-void bpki_written_headers_free(written_headers *headers) {
-    bpki_table_free(&headers->setups);
-    bpki_table_free(&headers->comments);
-}
-
-static bpk_result load_header(const bpk_pack *pack, const shared_headers *headers, uint32_t number, byte_buffer *out,
-                              bpk_error *error) {
-    if (number >= headers->count) {
-        return FAIL(error, BPK_ERROR_CORRUPT, "a sound's Vorbis header is not in the pack");
-    }
-    const bpk_chunk *chunk = &headers->items[number].entry->chunk;
-    uint8_t *room = buffer_extend(out, chunk->size);
-    return room ? bpk_reader_read(pack->reader, chunk, room, out->size, error) : FAIL_MEMORY(error);
-}
-
-bpk_result bpki_stored_load(const bpk_pack *pack, bpk_file_id id, stored_file *file, bpk_error *error) {
-    const pack_file *stored = &pack->files[pack->files[id].info.content];
-    const file_record *record = &stored->record;
-    *file =
-        (stored_file){.type = stored->entry->chunk.type, .record = *record, .decoded_size = stored->info.decoded_size};
-    put_bytes(&file->block_frames, record->block_frames.at, record->block_frames.left);
-    bpk_result result = bpki_payload_load(pack->reader, stored->entry, &file->payload, error);
-    if (result == BPK_OK && record->codec == CODEC_VORBIS) {
-        result = load_header(pack, &pack->setups, record->parameters.vorbis.setup, &file->vorbis_setup, error);
-    }
-    if (result == BPK_OK && record->codec == CODEC_VORBIS) {
-        result = load_header(pack, &pack->comments, record->parameters.vorbis.comment, &file->vorbis_comment, error);
-    }
-    return result == BPK_OK ? bpki_stored_check(file, error) : result;
 }

@@ -6,7 +6,6 @@
 
 #include "chunkspec/payload.h"
 #include "chunkspec/records/file.h"
-#include "packer/song/base/table.h"
 
 typedef struct stored_file {
     uint16_t type;
@@ -43,18 +42,5 @@ bpk_result bpki_stored_check(const stored_file *file, bpk_error *error);
 
 /* Whether every reader would take the file, once its record has the size of the original. */
 bool bpki_stored_is_valid(const stored_file *file);
-
-/* The Vorbis headers that a pack already has, by their digests. */
-typedef struct written_headers {
-    lookup_table setups, comments;
-} written_headers;
-
-/* Writes the file's chunk, after any of its headers that are new. The record has its numbers and texts. */
-bpk_result bpki_stored_write(bpk_writer *writer, const char *name, const stored_file *file, written_headers *headers,
-                             bpk_error *error);
-void bpki_written_headers_free(written_headers *headers);
-
-/* Takes a file from a pack as it is stored there. */
-bpk_result bpki_stored_load(const bpk_pack *pack, bpk_file_id id, stored_file *file, bpk_error *error);
 
 #endif

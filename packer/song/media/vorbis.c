@@ -1,7 +1,6 @@
 /* Takes an Ogg Vorbis stream apart into its headers, blocks of audio packets, and the layout of its pages. Nothing is
  * decoded: a packet's first bits say how many frames it gives. */
 #include "chunkspec/records/ogg.h"
-#include "packer/song/base/digest.h"
 #include "packer/song/media/ogg_reader.h"
 #include "packer/song/media/store.h"
 #include "runtime/codecs/vorbis/setup/setup.h"
@@ -15,7 +14,8 @@
 
 /* All that is needed of a setup: the window size that each first byte of a packet selects, or 0 if it is not audio. */
 typedef struct window_table {
-    uint8_t digest[DIGEST_SIZE]; /* of the identification and setup headers */
+    uint8_t headers[8192]; /* the identification and the setup; encoders make half of this */
+    size_t headers_size;   /* 0 if they do not fit */
     uint16_t sizes[256];
 } window_table;
 
@@ -73,19 +73,18 @@ static bpk_result list_windows(const vorbis_splitter *splitter, byte_cursor pack
 /* A song's sounds nearly all share one setup, and reading it is most of the work, so each thread keeps the last. */
 static bpk_result take_setup(vorbis_splitter *splitter, byte_cursor packet) {
     static _Thread_local window_table last;
-    const store_job *job = splitter->job;
-    move_packets(&job->file->vorbis_setup, &splitter->setup);
-    uint8_t digest[DIGEST_SIZE];
-    digest_bytes(buffer_cursor(&job->file->vorbis_setup), digest);
-    if (job->file->vorbis_setup.failed) {
-        return FAIL_MEMORY(job->error);
+    byte_buffer *headers = &splitter->job->file->vorbis_setup;
+    move_packets(headers, &splitter->setup);
+    if (headers->failed) {
+        return FAIL_MEMORY(splitter->job->error);
     }
-    if (memcmp(digest, last.digest, sizeof digest) != 0) {
+    if (headers->size != last.headers_size || memcmp(headers->data, last.headers, headers->size) != 0) {
         bpk_result result = list_windows(splitter, packet, &last);
         if (result != BPK_OK) {
             return result;
         }
-        memcpy(last.digest, digest, sizeof digest);
+        last.headers_size = headers->size <= sizeof last.headers ? headers->size : 0;
+        memcpy(last.headers, headers->data, last.headers_size);
     }
     splitter->windows = &last;
     return BPK_OK;

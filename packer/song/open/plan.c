@@ -2,7 +2,7 @@
 
 #include "packer/song/base/path.h"
 #include "packer/song/media/store.h"
-#include "packer/song/source/song_rules.h"
+#include "packer/song/source/file_kinds.h"
 #include "runtime/chart/first_use.h"
 #include "runtime/pack/pack.h"
 

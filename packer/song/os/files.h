@@ -70,10 +70,16 @@ os_error bpki_os_read_at(const os_file *file, uint64_t offset, void *buffer, siz
 /* Keeps the file's `size` up to date. */
 os_error bpki_os_write_at(os_file *file, uint64_t offset, const void *data, size_t size);
 
+/* Of a file that has a name before it is finished. No such file is ever part of a song. */
+#define TEMPORARY_EXTENSION ".bmspack-tmp"
+
 /* The variable that names the system's temporary folder. */
 extern const char bpki_os_scratch_variable[];
 
 /* Makes an empty file there, which is gone once it is closed or the process ends. */
 os_error bpki_os_open_scratch(os_file *file);
+
+/* Whether a shell pattern matches the path, or a start of it that a '/' follows. '*' matches '/' too. */
+bool bpki_os_glob_matches(const char *glob, const char *path);
 
 #endif

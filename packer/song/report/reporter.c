@@ -4,15 +4,15 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-void bpki_tell_finding(const bpk_packer_options *listener, const bpk_finding *finding) {
-    if (listener->hear) {
-        listener->hear(listener->user, finding);
+void bpki_pass_finding(song_listener listener, const bpk_finding *finding) {
+    if (listener.hear) {
+        listener.hear(listener.user, finding);
     }
 }
 
-bpk_result bpki_tell_progress(const bpk_packer_options *listener, const char *subject, uint64_t done, uint64_t total,
+bpk_result bpki_pass_progress(song_listener listener, const char *subject, uint64_t done, uint64_t total,
                               bpk_error *error) {
-    if (listener->progress && !listener->progress(listener->user, done, total)) {
+    if (listener.progress && !listener.progress(listener.user, done, total)) {
         return FAIL_IN(error, subject, BPK_ERROR_CANCELLED, "interrupted");
     }
     return BPK_OK;
@@ -36,7 +36,7 @@ static bool is_only_for_a_check(bpk_finding_kind kind) {
 static void deliver(const song_reporter *reporter, bpk_finding finding) {
     finding.source = reporter->source;
     finding.is_warning = is_warning(finding.kind);
-    bpki_tell_finding(reporter->listener, &finding);
+    bpki_pass_finding(reporter->listener, &finding);
 }
 
 /* Returns NULL if findings like this one are not held back. */
@@ -86,7 +86,7 @@ void bpki_report_repair(song_reporter *reporter, const char *file, uint32_t line
 void bpki_report_left_out(const song_reporter *reporter, const char *file, const char *reason) {
     if (reporter->accounts) {
         bpk_finding finding = left_out_finding(reporter->source, file, reason);
-        bpki_tell_finding(reporter->listener, &finding);
+        bpki_pass_finding(reporter->listener, &finding);
     }
 }
 

@@ -1,18 +1,23 @@
-/* Calling the callbacks in a caller's options. */
+/* Findings and progress, on their way to the caller. Repeats of one kind are counted, and not all passed on. */
 #ifndef BPKI_REPORTER_H
 #define BPKI_REPORTER_H
 
-#include <bmspack/packer.h>
+#include <bmspack/finding.h>
 
 #include "chunkspec/base/error.h"
 
-void bpki_tell_finding(const bpk_packer_options *listener, const bpk_finding *finding);
+/* Either callback may be NULL. */
+typedef struct song_listener {
+    void (*hear)(void *user, const bpk_finding *finding);
+    bool (*progress)(void *user, uint64_t done, uint64_t total);
+    void *user;
+} song_listener;
+
+void bpki_pass_finding(song_listener listener, const bpk_finding *finding);
 
 /* Fails with BPK_ERROR_CANCELLED, naming `subject`, if the listener says to stop. */
-bpk_result bpki_tell_progress(const bpk_packer_options *listener, const char *subject, uint64_t done, uint64_t total,
+bpk_result bpki_pass_progress(song_listener listener, const char *subject, uint64_t done, uint64_t total,
                               bpk_error *error);
-
-/* ---- What the packer has to say about a song. Repeats of one kind are counted, and not all passed on. */
 
 typedef struct repeat_count {
     const char *key;
@@ -22,7 +27,7 @@ typedef struct repeat_count {
 } repeat_count;
 
 typedef struct song_reporter {
-    const bpk_packer_options *listener; /* only its callbacks are used */
+    song_listener listener;
     const char *source;
     bpk_hint full_list; /* what lists the findings that are held back, if a check does not */
     bool tells_all;     /* also of what only a check reports, and it holds back nothing but repairs */
@@ -55,7 +60,7 @@ void bpki_report_repeats(song_reporter *reporter, const char *file);
 
 static inline bpk_result report_progress(const song_reporter *reporter, uint64_t done, uint64_t total,
                                          bpk_error *error) {
-    return bpki_tell_progress(reporter->listener, reporter->source, done, total, error);
+    return bpki_pass_progress(reporter->listener, reporter->source, done, total, error);
 }
 
 /* For work whose size is not known yet. */

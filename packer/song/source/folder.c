@@ -1,8 +1,7 @@
 #include "packer/song/source/folder.h"
 
-#include "packer/os/atomic_file.h"
 #include "packer/song/base/path.h"
-#include "packer/song/os/glob.h"
+#include "packer/song/os/files.h"
 #include "packer/song/os/paths.h"
 #include "packer/song/source/walk.h"
 #include "packer/song/text/encoding.h"
@@ -26,7 +25,7 @@ static bool is_wanted(void *user, const char *name) {
     if (strcmp(bpki_extension(name), TEMPORARY_EXTENSION) == 0 || is_foreign(listing->bounds, name)) {
         return false;
     }
-    bool is_excluded = bpki_is_utf8(text_cursor(name)) && bpki_is_excluded(listing->source->options, name);
+    bool is_excluded = bpki_is_utf8(text_cursor(name)) && bpki_excludes(&listing->source->settings, name);
     if (is_excluded) {
         bpki_report_left_out(listing->reporter, name, LEFT_OUT_BY_OPTIONS);
     }
@@ -37,11 +36,7 @@ static bpk_result add_file(const folder_listing *listing, const walk_entry *entr
     if (is_same_file(&entry->status, &listing->output)) {
         return BPK_OK;
     }
-    source_file file = {.path = bpki_copy_text(entry->path),
-                        .encoding = "",
-                        .size = entry->status.size,
-                        .change_stamp = entry->status.change_stamp,
-                        .packed = BPK_NO_FILE};
+    source_file file = bpki_disk_file(bpki_copy_text(entry->path), &entry->status);
     file.disk_name = file.path ? bpki_copy_text(name) : NULL;
     return bpki_source_add(listing->source, file, listing->error);
 }
@@ -134,11 +129,11 @@ static bool matches(const char *glob, const char *name) {
     return true;
 }
 
-bool bpki_is_excluded(const bpk_packer_options *options, const char *name) {
-    char *key = options->exclude_count > 0 ? bpki_name_key(name) : NULL;
+bool bpki_excludes(const song_settings *settings, const char *name) {
+    char *key = settings->exclude_count > 0 ? bpki_name_key(name) : NULL;
     bool is_excluded = false;
-    for (size_t i = 0; key && i < options->exclude_count && !is_excluded; i++) {
-        char *glob = bpki_name_key(options->exclude[i]);
+    for (size_t i = 0; key && i < settings->exclude_count && !is_excluded; i++) {
+        char *glob = bpki_name_key(settings->exclude[i]);
         is_excluded = glob && bpki_path_tidy(glob) && *glob && matches(glob, key);
         free(glob);
     }

@@ -1,11 +1,8 @@
 #include "packer/song/source/source.h"
 
 #include "chunkspec/format.h"
-#include "packer/input/packed_file.h"
-#include "packer/song/base/blame.h"
 #include "packer/song/base/text.h"
 #include "packer/song/os/paths.h"
-#include "runtime/pack/pack.h"
 
 #include <stdlib.h>
 
@@ -38,27 +35,6 @@ bpk_result bpki_source_move_files(song_source *source, song_source *from, bpk_er
     for (uint32_t i = 0; i < source_count(from) && result == BPK_OK; i++) {
         result = bpki_source_add(source, *source_at(from, i), error);
         *source_at(from, i) = (source_file){0};
-    }
-    return result;
-}
-
-bpk_result bpki_list_packed_file(song_source *source, bpk_file_id id, bpk_error *error) {
-    const pack_file *file = &source->pack->files[id];
-    source_file listed = {.encoding = file->record.encoding, .size = file->info.size, .packed = id};
-    listed.name = bpki_copy_text(file->info.name);
-    if (listed.name) {
-        listed.disk_name = bpki_copy_text(*file->record.disk_name ? file->record.disk_name : listed.name);
-    }
-    return bpki_source_add(source, listed, error);
-}
-
-bpk_result bpki_list_pack(song_source *source, bpk_error *error) {
-    bpk_result result = BPK_OK;
-    if (!source->pack) {
-        result = blame_pack(bpk_pack_open_file(source->label, NULL, &source->pack, error), source->label, error);
-    }
-    for (bpk_file_id id = 0; result == BPK_OK && id < source->pack->summary->file_count; id++) {
-        result = bpki_list_packed_file(source, id, error);
     }
     return result;
 }
@@ -121,103 +97,76 @@ void bpki_source_close(song_source *source) {
         bpki_os_file_close(source->spool);
         free(source->spool);
     }
-    *source = empty_source(source->label, source->options);
+    *source = source_like(source, source->label);
 }
 
 /* ---- Reading a source's files. */
 
 #define PIECE_SIZE (256u << 10)
 
-/* A file on disk or in a spool, while it is being read. */
-typedef struct open_file {
-    const song_source *source;
-    const source_file *file;
-    os_file on_disk;
-    bpk_error *error;
-} open_file;
-
-static bpk_result fail_on_file(const open_file *opened, bpk_result result, const char *cause) {
-    const source_file *file = opened->file;
-    char *in_archive = file->path ? NULL : bpki_disk_join(opened->source->label, file->disk_name);
+static bpk_result fail_on_file(const song_source *source, const source_file *file, bpk_result result, const char *cause,
+                               bpk_error *error) {
+    char *in_archive = file->path ? NULL : bpki_disk_join(source->label, file->disk_name);
     const char *place = file->path ? file->path : in_archive;
-    bpki_error_set(opened->error, result, "%s", cause);
-    bpki_error_locate(opened->error, place ? place : opened->source->label, 0);
+    bpki_error_set(error, result, "%s", cause);
+    bpki_error_locate(error, place ? place : source->label, 0);
     free(in_archive);
     return result;
 }
 
-static bpk_result start_reading(open_file *opened) {
-    const source_file *file = opened->file;
-    if (!file->path) {
-        return file->spool ? BPK_OK : fail_on_file(opened, BPK_ERROR_SOURCE, "the entry has not been expanded");
+/* For a file that lies at its offset in `from`. */
+static bpk_result read_from(const os_file *from, const song_source *source, const source_file *file, file_target target,
+                            bpk_error *error) {
+    byte_buffer piece = {0};
+    uint64_t step = target.whole || file->size < PIECE_SIZE ? file->size : PIECE_SIZE;
+    uint8_t *room = buffer_extend(target.whole ? target.whole : &piece, step);
+    if (!room) {
+        return fail_on_file(source, file, BPK_ERROR_MEMORY, "out of memory", error);
     }
-    os_error failure = bpki_os_open_for_reading(file->path, &opened->on_disk);
-    if (failure == ENOENT) {
-        return fail_on_file(opened, BPK_ERROR_IO, "the file vanished while the song was being packed");
-    }
-    return failure ? fail_on_file(opened, BPK_ERROR_IO, bpki_os_message(failure)) : BPK_OK;
-}
-
-static bpk_result read_piece(const open_file *opened, uint64_t offset, uint8_t *out, size_t size) {
-    const source_file *file = opened->file;
-    os_error failure = file->path ? bpki_os_read_at(&opened->on_disk, offset, out, size)
-                                  : bpki_os_read_at(file->spool, file->spool_offset + offset, out, size);
-    if (!failure) {
-        return BPK_OK;
-    }
-    return fail_on_file(opened, BPK_ERROR_IO,
-                        file->path ? bpki_os_message(failure) : "cannot read back the expanded archive");
-}
-
-/* Passes on the result of the reading, unless the file has changed meanwhile. */
-static bpk_result finish_reading(open_file *opened, bpk_result result) {
-    const source_file *file = opened->file;
-    if (!file->path) {
-        return result;
-    }
-    os_status status;
-    bool is_as_listed = bpki_os_open_status(&opened->on_disk, &status) == 0 && status.kind == OS_FILE &&
-                        status.size == file->size && status.change_stamp == file->change_stamp;
-    bpki_os_file_close(&opened->on_disk);
-    return is_as_listed ? result
-                        : fail_on_file(opened, BPK_ERROR_IO, "the file changed while the song was being packed");
-}
-
-bpk_result bpki_source_read(const song_source *source, const source_file *file, byte_buffer *out, bpk_error *error) {
-    if (file->packed != BPK_NO_FILE) {
-        return bpki_source_send(source, file, bpki_buffer_sink(out), error);
-    }
-    open_file opened = {.source = source, .file = file, .error = error};
-    bpk_result result = start_reading(&opened);
-    if (result != BPK_OK) {
-        return result;
-    }
-    uint8_t *room = buffer_extend(out, file->size);
-    result = room ? read_piece(&opened, 0, room, out->size) : fail_on_file(&opened, BPK_ERROR_MEMORY, "out of memory");
-    return finish_reading(&opened, result);
-}
-
-static bpk_result send_pieces(const open_file *opened, byte_sink sink) {
-    uint64_t size = opened->file->size;
-    uint8_t *piece = bpki_allocate(NULL, size < PIECE_SIZE ? size : PIECE_SIZE, 1, opened->error);
-    bpk_result result = piece ? BPK_OK : BPK_ERROR_MEMORY;
-    for (uint64_t offset = 0; offset < size && result == BPK_OK; offset += PIECE_SIZE) {
-        size_t piece_size = size - offset < PIECE_SIZE ? (size_t)(size - offset) : PIECE_SIZE;
-        result = read_piece(opened, offset, piece, piece_size);
-        if (result == BPK_OK) {
-            result = sink.take(sink.user, piece, piece_size, opened->error);
+    bpk_result result = BPK_OK;
+    for (uint64_t done = 0; done < file->size && result == BPK_OK; done += step) {
+        size_t size = (size_t)(file->size - done < step ? file->size - done : step);
+        os_error failure = bpki_os_read_at(from, file->offset + done, room, size);
+        if (failure) {
+            const char *cause = file->path ? bpki_os_message(failure) : "cannot read back the expanded archive";
+            result = fail_on_file(source, file, BPK_ERROR_IO, cause, error);
+        } else if (!target.whole) {
+            result = target.sink.take(target.sink.user, room, size, error);
         }
     }
-    free(piece);
+    bpki_buffer_free(&piece);
     return result;
 }
 
-bpk_result bpki_source_send(const song_source *source, const source_file *file, byte_sink sink, bpk_error *error) {
-    if (file->packed != BPK_NO_FILE) {
-        bpk_result result = bpki_export_file(source->pack, file->packed, sink, error);
-        return result == BPK_ERROR_CANCELLED ? result : blame_pack(result, source->label, error);
+static bpk_result read_disk_file(const song_source *source, const source_file *file, file_target target,
+                                 bpk_error *error) {
+    os_file opened;
+    os_error failure = bpki_os_open_for_reading(file->path, &opened);
+    if (failure) {
+        const char *cause =
+            failure == ENOENT ? "the file vanished while the song was being packed" : bpki_os_message(failure);
+        return fail_on_file(source, file, BPK_ERROR_IO, cause, error);
     }
-    open_file opened = {.source = source, .file = file, .error = error};
-    bpk_result result = start_reading(&opened);
-    return result == BPK_OK ? finish_reading(&opened, send_pieces(&opened, sink)) : result;
+    bpk_result result = read_from(&opened, source, file, target, error);
+    os_status status;
+    bool is_as_listed = bpki_os_open_status(&opened, &status) == 0 && status.kind == OS_FILE &&
+                        status.size == file->size && status.change_stamp == file->change_stamp;
+    bpki_os_file_close(&opened);
+    return is_as_listed
+               ? result
+               : fail_on_file(source, file, BPK_ERROR_IO, "the file changed while the song was being packed", error);
+}
+
+source_file bpki_disk_file(char *path, const os_status *status) {
+    return (source_file){.encoding = "",
+                         .size = status->size,
+                         .read = read_disk_file,
+                         .path = path,
+                         .change_stamp = status->change_stamp,
+                         .packed = BPK_NO_FILE};
+}
+
+bpk_result bpki_read_entry(const song_source *source, const source_file *file, file_target target, bpk_error *error) {
+    return file->container ? read_from(file->container, source, file, target, error)
+                           : fail_on_file(source, file, BPK_ERROR_SOURCE, "the entry has not been expanded", error);
 }

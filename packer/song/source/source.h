@@ -2,34 +2,62 @@
 #ifndef BPKI_SOURCE_H
 #define BPKI_SOURCE_H
 
+#include <bmspack/pack.h>
+
 #include "chunkspec/base/sink.h"
 #include "chunkspec/records/summary.h"
 #include "packer/song/os/files.h"
 #include "packer/song/report/reporter.h"
 
-typedef struct source_file {
+#include <assert.h>
+
+/* How a song is to be read. */
+typedef struct song_settings {
+    const char *encoding;       /* of the charts and of names that are not UTF-8; NULL to detect it */
+    const char *const *exclude; /* globs of the files to leave out */
+    size_t exclude_count;
+    const struct media_hooks *hooks; /* or NULL */
+} song_settings;
+
+/* Where a file's bytes go: into `whole`, which is empty; or if that is NULL, to the sink in pieces of a bounded size.
+ */
+typedef struct file_target {
+    byte_buffer *whole;
+    byte_sink sink;
+} file_target;
+
+typedef struct song_source song_source;
+typedef struct source_file source_file;
+
+/* Safe from many threads. Fails if the file is not as it was listed, which may show only once all of it is sent. */
+typedef bpk_result (*file_reader)(const song_source *source, const source_file *file, file_target target,
+                                  bpk_error *error);
+
+struct source_file {
     char *name;           /* in the song: UTF-8, NFC */
     char *disk_name;      /* the bytes that unpacking gives it */
     const char *encoding; /* of a chart, if it was given; else "" */
     uint64_t size;
     bool is_added; /* to the song's pack, at some time after that was made */
-    /* It is one of three things. */
-    char *path; /* a file on disk, which had this stamp when it was listed */
+    file_reader read;
+    /* Where `read` finds it. */
+    char *path; /* a file on disk, which had this stamp when it was listed; or NULL */
     uint64_t change_stamp;
-    bpk_file_id packed;   /* else a file of the source's pack, unless BPK_NO_FILE */
-    const os_file *spool; /* else an archive's entry, at this offset of the file that it was expanded into */
-    uint64_t spool_offset;
-    uint32_t entry; /* its number in the archive. It cannot be read until it has a spool. */
-} source_file;
+    bpk_file_id packed;       /* a file of the source's pack, or BPK_NO_FILE */
+    uint32_t entry;           /* an archive's entry, */
+    const os_file *container; /* which lies at this offset of an open file once it has been expanded */
+    uint64_t offset;
+};
 
 /* Where a zip that macOS has made keeps the "._" files. */
 #define MACOS_FOLDER "__MACOSX/"
 
-typedef struct song_source {
+struct song_source {
     const char *label;
-    const bpk_packer_options *options; /* how it is to be read and packed */
-    byte_buffer files;                 /* of source_file */
-    os_file *spool;                    /* owned, if it has expanded an archive itself */
+    song_settings settings;
+    const struct bpk_packer_options *options; /* how it is to be packed, which only the packer looks into */
+    byte_buffer files;                        /* of source_file */
+    os_file *spool;                           /* owned, if it has expanded an archive itself */
     /* If set before the source is opened, an archive stays open in it and only its charts are expanded. Not owned. */
     struct song_archive *lasting_archive;
     bpk_pack *pack;
@@ -40,10 +68,11 @@ typedef struct song_source {
     bool has_origin, has_unmarked_additions;
     uint8_t origin[FINGERPRINT_SIZE];
     byte_buffer left_out; /* as a text, the name of each file that has been filtered out */
-} song_source;
+};
 
-static inline song_source empty_source(const char *label, const bpk_packer_options *options) {
-    return (song_source){.label = label, .options = options};
+/* An empty source that is read in the same way as another. */
+static inline song_source source_like(const song_source *model, const char *label) {
+    return (song_source){.label = label, .settings = model->settings, .options = model->options};
 }
 
 static inline uint32_t source_count(const song_source *source) {
@@ -70,12 +99,6 @@ bpk_result bpki_source_add(song_source *source, source_file file, bpk_error *err
 /* Takes all the files of another source, whose spool and pack stay its own. */
 bpk_result bpki_source_move_files(song_source *source, song_source *from, bpk_error *error);
 
-/* Lists the files of the source's pack. If it has none yet, opens the one at its label. */
-bpk_result bpki_list_pack(song_source *source, bpk_error *error);
-
-/* Lists one file of the source's pack, which is open. */
-bpk_result bpki_list_packed_file(song_source *source, bpk_file_id id, bpk_error *error);
-
 /* The index of the first file whose name is `name` or sorts after it, in a source that is sorted. */
 uint32_t bpki_source_search(const song_source *source, const char *name);
 
@@ -86,11 +109,24 @@ void bpki_source_filter(song_source *source, bool (*keep)(const source_file *fil
 /* By name, with the files that have none yet at the end. No two files tie, so the order of listing decides nothing. */
 void bpki_source_sort(song_source *source);
 
-/* Fills an empty buffer with a file's bytes. Safe from many threads. Fails if the file is not as it was listed. */
-bpk_result bpki_source_read(const song_source *source, const source_file *file, byte_buffer *out, bpk_error *error);
+/* Fills an empty buffer with a file's bytes. */
+static inline bpk_result bpki_source_read(const song_source *source, const source_file *file, byte_buffer *out,
+                                          bpk_error *error) {
+    assert(file->read && out->size == 0);
+    return file->read(source, file, (file_target){.whole = out}, error);
+}
 
-/* The same, in pieces of a bounded size. The file may prove to have changed only once all of it has been sent. */
-bpk_result bpki_source_send(const song_source *source, const source_file *file, byte_sink sink, bpk_error *error);
+static inline bpk_result bpki_source_send(const song_source *source, const source_file *file, byte_sink sink,
+                                          bpk_error *error) {
+    assert(file->read);
+    return file->read(source, file, (file_target){.sink = sink}, error);
+}
+
+/* A file on disk that has no names yet. It takes over `path` if it is added to a source. */
+source_file bpki_disk_file(char *path, const os_status *status);
+
+/* The reader of an archive's entry. It fails for one that has no container yet. */
+bpk_result bpki_read_entry(const song_source *source, const source_file *file, file_target target, bpk_error *error);
 
 /* Leaves the source empty, so it may be closed again. */
 void bpki_source_close(song_source *source);

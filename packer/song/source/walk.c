@@ -1,7 +1,7 @@
 #include "packer/song/source/walk.h"
 
 #include "packer/song/os/paths.h"
-#include "packer/song/source/song_rules.h"
+#include "packer/song/source/file_kinds.h"
 
 #include <stdlib.h>
 

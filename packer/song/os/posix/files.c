@@ -1,6 +1,5 @@
 #include "packer/song/os/files.h"
 #include "packer/song/base/path.h"
-#include "packer/song/os/glob.h"
 #include "packer/song/os/posix/status.h"
 
 #include <dirent.h>

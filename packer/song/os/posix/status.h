@@ -38,4 +38,9 @@ static inline os_error convert_status(int returned, const struct stat *native, o
     return failure_of(returned);
 }
 
+/* A descriptor, so that swapping a folder on the way for a link cannot redirect a write. */
+struct os_folder {
+    int descriptor;
+};
+
 #endif

@@ -2,7 +2,6 @@
  * time. */
 #include "packer/song/os/charset.h"
 
-#include "packer/song/base/number.h"
 #include "packer/song/base/text.h"
 #include "packer/song/os/windows/system.h"
 

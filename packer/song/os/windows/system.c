@@ -1,6 +1,5 @@
 #include "packer/song/os/windows/system.h"
 
-#include "packer/os/atomic_file.h"
 #include "packer/song/base/path.h"
 
 #include <stdio.h>

@@ -1,11 +1,10 @@
-/* SHA-256 and MD5, through Nettle, which uses the processor's instructions: every byte of a song is hashed. */
+/* SHA-256, through Nettle, which uses the processor's instructions: every byte of a song is hashed. */
 #ifndef BPKI_DIGEST_H
 #define BPKI_DIGEST_H
 
 #include "chunkspec/base/cursor.h"
 #include "chunkspec/base/sink.h"
 
-#include <nettle/md5.h>
 #include <nettle/sha2.h>
 #include <nettle/version.h>
 
@@ -50,14 +49,6 @@ static inline bpk_result take_into_digest(void *running, const uint8_t *data, si
 
 static inline byte_sink digest_sink(running_digest *running) {
     return (byte_sink){take_into_digest, running};
-}
-
-/* Only for charts, which difficulty tables know by it. */
-static inline void md5_of_bytes(byte_cursor bytes, uint8_t digest[MD5_DIGEST_SIZE]) {
-    struct md5_ctx running;
-    md5_init(&running);
-    md5_update(&running, bytes.left, bytes.at);
-    md5_digest(&running, DIGEST_OUTPUT(MD5_DIGEST_SIZE, digest));
 }
 
 #endif

@@ -1,8 +1,7 @@
-#include "packer/song/source/survey.h"
+#include "packer/song/open/song_rules.h"
 
-#include "packer/input/archive_kinds.h"
 #include "packer/song/os/paths.h"
-#include "packer/song/source/song_rules.h"
+#include "packer/song/source/file_kinds.h"
 
 #include <stdlib.h>
 
@@ -20,14 +19,14 @@ bool bpki_holds_a_chart(const walk_entry *folder) {
     return holds_one;
 }
 
-typedef struct folder_verdict {
+typedef struct first_find {
     bpk_result result;
     const char *root;
     bpk_error *error;
-} folder_verdict;
+} first_find;
 
 static walk_step judge_by_first_find(void *user, const walk_entry *entry) {
-    folder_verdict *verdict = user;
+    first_find *verdict = user;
     bool is_root = !*entry->name;
     if (is_root && entry->failure) {
         verdict->result = FAIL_TO_LIST(verdict->error, entry);
@@ -43,8 +42,32 @@ static walk_step judge_by_first_find(void *user, const walk_entry *entry) {
 }
 
 bpk_result bpki_require_song_folder(const char *path, bpk_error *error) {
-    folder_verdict verdict = {FAIL_IN(error, path, BPK_ERROR_SOURCE, "the folder holds " NO_CHART), path, error};
+    first_find verdict = {FAIL_IN(error, path, BPK_ERROR_SOURCE, "the folder holds " NO_CHART), path, error};
     folder_walker walker = {.wants = bpki_wants_all_but_sidecars, .visit = judge_by_first_find, .user = &verdict};
     bpk_result result = bpki_walk(path, walker, error);
     return result == BPK_OK ? verdict.result : result;
+}
+
+void bpki_songs_note_file(song_finder *finder, const char *name) {
+    if (bpki_is_chart_name(name)) {
+        bpki_table_add(&finder->chart_folders, name, folder_length_of(name), 0);
+    }
+}
+
+bool bpki_songs_find(const song_finder *finder, const char *name, size_t *root_length) {
+    *root_length = 0;
+    while (bpki_table_find(&finder->chart_folders, name, *root_length) == NOT_IN_TABLE) {
+        const char *slash = strchr(name + *root_length, '/');
+        if (!slash) {
+            return false;
+        }
+        *root_length = (size_t)(slash - name) + 1;
+    }
+    return true;
+}
+
+bpk_result bpki_songs_close(song_finder *finder, bpk_error *error) {
+    bool failed = finder->chart_folders.failed;
+    bpki_table_free(&finder->chart_folders);
+    return failed ? FAIL_MEMORY(error) : BPK_OK;
 }

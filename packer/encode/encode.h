@@ -1,0 +1,36 @@
+/* Storing a file with all of the packer's codecs, and putting it into a pack. */
+#ifndef BPKI_ENCODE_H
+#define BPKI_ENCODE_H
+
+#include "packer/input/settings.h"
+#include "packer/song/base/table.h"
+#include "packer/song/media/store.h"
+
+extern const media_hooks bpki_packer_hooks;
+
+/* A source that is read with those hooks. The options are final, but for the profile, the layout and the flags. */
+static inline song_source empty_source(const char *label, const bpk_packer_options *options) {
+    song_source source = {.label = label, .settings = settings_of(options), .options = options};
+    source.settings.hooks = &bpki_packer_hooks;
+    return source;
+}
+
+static inline bpk_result bpki_store_file(byte_cursor bytes, unsigned expected, bpk_profile profile, stored_file *file,
+                                         bpk_error *fault, bpk_error *error) {
+    return bpki_store_with(&bpki_packer_hooks, bytes, expected, profile, file, fault, error);
+}
+
+/* The Vorbis headers that a pack already has, by their digests. */
+typedef struct written_headers {
+    lookup_table setups, comments;
+} written_headers;
+
+/* Writes the file's chunk, after any of its headers that are new. The record has its numbers and texts. */
+bpk_result bpki_stored_write(bpk_writer *writer, const char *name, const stored_file *file, written_headers *headers,
+                             bpk_error *error);
+void bpki_written_headers_free(written_headers *headers);
+
+/* Takes a file from a pack as it is stored there. */
+bpk_result bpki_stored_load(const bpk_pack *pack, bpk_file_id id, stored_file *file, bpk_error *error);
+
+#endif

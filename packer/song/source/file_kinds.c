@@ -1,0 +1,30 @@
+#include "packer/song/source/file_kinds.h"
+
+#include "packer/song/base/path.h"
+
+const char *const bpki_sound_extensions[] = {".wav", ".flac", ".ogg", ".mp3", NULL};
+const char *const bpki_image_extensions[] = {".jpg", ".jpeg", ".gif", ".bmp", ".png", ".tga", NULL};
+const char *const bpki_video_extensions[] = {".mp4",  ".wmv", ".m4v", ".webm", ".mpg",
+                                             ".mpeg", ".m1v", ".m2v", ".avi",  NULL};
+
+bool bpki_is_sidecar(const char *path) {
+    return strncmp(bpki_base_name(path), "._", 2) == 0;
+}
+
+bool bpki_is_chart_name(const char *path) {
+    static const char *const extensions[] = {".bms", ".bme", ".bml", ".pms", ".bmson", NULL};
+    return bpki_has_extension(path, extensions) && !bpki_is_sidecar(path);
+}
+
+bool bpki_is_pack_name(const char *path) {
+    return equals_in_any_case(bpki_extension(path), ".ck");
+}
+
+bool bpki_is_archive_name(const char *path) {
+    static const char *const extensions[] = {".zip", ".7z",   ".rar", ".lzh",  ".lha", ".tar",
+                                             ".tgz", ".tbz2", ".tbz", ".tzst", ".txz", NULL};
+    static const char *const tar_endings[] = {".gz", ".bz2", ".xz", ".lzma", ".lz", ".lz4", ".zst", ".z", NULL};
+    bool follows_tar = bpki_whole_extension(path) != bpki_extension(path);
+    return !bpki_is_sidecar(path) &&
+           (bpki_has_extension(path, extensions) || (follows_tar && bpki_has_extension(path, tar_endings)));
+}

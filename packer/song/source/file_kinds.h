@@ -1,0 +1,25 @@
+/* What a file's name says that it is. Case makes no difference. */
+#ifndef BPKI_FILE_KINDS_H
+#define BPKI_FILE_KINDS_H
+
+#include "packer/song/os/files.h"
+
+#define NO_CHART "no chart (.bms, .bme, .bml, .pms or .bmson)"
+#define OUTSIDE_SONGS "it lies in no song's folder"
+
+/* Lists of extensions, in the order in which a missing file is looked for under them. Each ends with NULL. */
+extern const char *const bpki_sound_extensions[], *const bpki_image_extensions[], *const bpki_video_extensions[];
+
+/* macOS writes "._name" beside each file on foreign disks and in archives. */
+bool bpki_is_sidecar(const char *path);
+bool bpki_is_chart_name(const char *path);
+bool bpki_is_pack_name(const char *path);
+
+/* For a file among others. Its name decides, since documents and programs are often zips inside. */
+bool bpki_is_archive_name(const char *path);
+
+static inline bool is_archive(const char *path, os_kind kind) {
+    return kind == OS_FILE && bpki_is_archive_name(path);
+}
+
+#endif
