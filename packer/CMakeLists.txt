@@ -76,14 +76,11 @@ bmspack_shared_library(packer song runtime chunkspec)
 
 add_executable(bmspack)
 target_sources(bmspack PRIVATE
-  cli/arguments.c cli/check_library.c cli/check_report.c cli/completion.c cli/console.c cli/describe.c cli/destination.c
-  cli/help.c cli/json.c cli/left_out.c cli/main.c cli/operands.c cli/options.c cli/outcome.c cli/reviewing.c cli/watch.c
-  cli/commands/add.c cli/commands/add_to_library.c cli/commands/chart.c cli/commands/check.c cli/commands/diff.c
-  cli/commands/drop.c cli/commands/extract.c cli/commands/find.c cli/commands/info.c cli/commands/library.c
-  cli/commands/list.c cli/commands/mount.c cli/commands/pack.c cli/commands/plot.c cli/commands/remove.c
-  cli/commands/render.c cli/commands/unpack.c cli/commands/verify.c cli/commands/verify_against.c cli/plot/canvas.c
-  cli/plot/density.c cli/plot/heading.c cli/plot/lanes.c cli/plot/layout.c cli/plot/lettering.c cli/plot/plot.c
-  cli/plot/timing.c ${os}/console.c ${os}/fonts.c)
+  cli/console.c cli/describe.c cli/help.c cli/json.c cli/main.c cli/operands.c cli/options.c cli/output.c cli/watch.c
+  cli/commands/add.c cli/commands/chart.c cli/commands/check.c cli/commands/diff.c cli/commands/extract.c
+  cli/commands/find.c cli/commands/info.c cli/commands/list.c cli/commands/mount.c cli/commands/pack.c
+  cli/commands/plot.c cli/commands/remove.c cli/commands/render.c cli/commands/unpack.c cli/commands/verify.c
+  cli/plot/canvas.c cli/plot/heading.c cli/plot/layout.c cli/plot/plot.c ${os}/console.c ${os}/fonts.c)
 add_executable(bmspack::command ALIAS bmspack)
 bmspack_configure(bmspack)
 bmspack_use_internals(bmspack)

@@ -1,42 +1,59 @@
 /* A command, and its command line once that is parsed. */
-#ifndef BPKI_COMMAND_H
-#define BPKI_COMMAND_H
+#ifndef BPKI_CLI_COMMAND_H
+#define BPKI_CLI_COMMAND_H
 
 #include <bmspack/export.h>
 #include <bmspack/packer.h>
 
-#include "chunkspec/base/buffer.h"
+#include "chunkspec/base/error.h"
+#include "packer/os/console.h"
 
 enum exit_status { STATUS_OK, STATUS_FAILED, STATUS_USAGE };
 
+typedef ARRAY(uint32_t) number_list;
+
+typedef struct optional_number {
+    uint64_t value;
+    bool is_given;
+} optional_number;
+
 typedef struct command_line {
     const struct command *command;
-    char **operands;
+    word_list words; /* the operands, with wildcards expanded */
+    const char *const *operands;
     size_t operand_count;
+
+    /* What the options set. */
     const char *output, *against, *table;
     bpk_packer_options packer;
     bpk_chart_options chart;
     bpk_render_options render;
-    byte_buffer operand_list, excludes, draws; /* what the fields above point into */
-    uint64_t seed;
-    bool has_start;
-    bool force, json, quiet, recursive, raw, pedantic, preview, foreground, missing, duplicates;
+    word_list excludes;
+    number_list draws;
+    optional_number seed, start_us;
+    bool force, json, quiet, recursive, raw, pedantic, preview, background_only, foreground, missing, duplicates;
 } command_line;
-
-static inline command_line empty_command_line(void) {
-    return (command_line){.packer.struct_size = sizeof(bpk_packer_options),
-                          .chart.struct_size = sizeof(bpk_chart_options),
-                          .render.struct_size = sizeof(bpk_render_options)};
-}
 
 typedef struct command {
     const char *name, *operands, *summary, *details;
-    const char *options;        /* the long names of those that it takes, between blanks */
-    const char *output, *force; /* what -o and -f mean to it */
-    const char *strict;         /* and --strict, if that is not the usual */
+    const char *options; /* the keys of those that it takes, between blanks */
+    struct {
+        const char *option, *help;
+    } own_help[4]; /* for the options that mean something particular to it */
     size_t min_operands, max_operands;
     bool takes_names;               /* its operands after the first are no paths */
     int (*run)(command_line *line); /* returns the exit status */
 } command;
+
+/* Each has a file in commands/, which has its help, calls the library and prints. */
+extern const command pack_command, add_command, remove_command, unpack_command, mount_command, find_command,
+    check_command, diff_command, info_command, list_command, chart_command, extract_command, verify_command,
+    render_command, plot_command;
+
+/* Packs each operand beside itself, as when it was dropped on the program. */
+int pack_dropped(command_line *line);
+
+/* Prints the mistake and where the help is, and returns STATUS_USAGE. */
+int usage_error(const command_line *line, const char *format, ...) BPKI_PRINTF(2, 3);
 
 #endif

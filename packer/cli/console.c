@@ -119,6 +119,15 @@ int print_pack_error(const char *path, bpk_error *error) {
     return print_error(error);
 }
 
+int print_out_of_memory(void) {
+    print_diagnostic("bmspack", 0, "error", "out of memory");
+    return STATUS_FAILED;
+}
+
+int conclude(bpk_result result, const bpk_error *error) {
+    return result == BPK_OK ? STATUS_OK : print_error(error);
+}
+
 void start_status_line(void) {
     (void)fputs(WIPE_LINE, stderr);
     is_status_shown = true;

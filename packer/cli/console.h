@@ -43,9 +43,13 @@ void print_escaped(FILE *out, const char *text);
 void print_finding(FILE *out, const char *file, uint32_t line, const char *severity, const char *message);
 void print_diagnostic(const char *file, uint32_t line, const char *severity, const char *message);
 
-/* Both return the exit status for a failure. The second is for a failure inside the pack at `path`. */
+/* These return the exit status for a failure. The second is for a failure inside the pack at `path`. */
 int print_error(const bpk_error *error);
 int print_pack_error(const char *path, bpk_error *error);
+int print_out_of_memory(void);
+
+/* Prints the error of a failure, and returns the exit status. */
+int conclude(bpk_result result, const bpk_error *error);
 
 /* The last line of a terminal, which the caller prints to standard error and the next diagnostic wipes. */
 void start_status_line(void);

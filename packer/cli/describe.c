@@ -1,5 +1,7 @@
 #include "packer/cli/describe.h"
 
+#include "packer/cli/watch.h"
+
 #include <inttypes.h>
 #include <math.h>
 
@@ -143,4 +145,32 @@ void describe_song(json_writer *json, const char *path, const bpk_summary *song)
         json_close(json, '}');
     }
     json_close(json, ']');
+}
+
+int conclude_packing(const command_line *line, bpk_result result, const bpk_error *error, const char *pack) {
+    uint64_t warning_count = stop_watching();
+    if (result != BPK_OK) {
+        return print_error(error);
+    }
+    bpk_summary *song;
+    bpk_error failure;
+    if (bpk_summary_open_file(pack, NULL, &song, &failure) != BPK_OK) {
+        return print_pack_error(pack, &failure);
+    }
+    if (line->json) {
+        json_writer json = {0};
+        json_open(&json, NULL, '{');
+        describe_song(&json, pack, song);
+        json_put_size(&json, "warning_count", warning_count);
+        json_close(&json, '}');
+    } else if (!line->quiet && (line->packer.flags & BPK_PACKER_DRY_RUN)) {
+        print_finding(stdout, pack, 0, "", "nothing stands in the way; this was a dry run, so it is as it was");
+    } else if (!line->quiet) {
+        print_contents(pack, song);
+        printf("; ");
+        print_shrinkage(song->source_size, song->pack_size);
+        printf("; %" PRIu64 " warning%s\n", warning_count, plural(warning_count));
+    }
+    bpk_summary_close(song);
+    return STATUS_OK;
 }

@@ -2,6 +2,7 @@
 #ifndef BPKI_DESCRIBE_H
 #define BPKI_DESCRIBE_H
 
+#include "packer/cli/command.h"
 #include "packer/cli/console.h"
 #include "packer/cli/json.h"
 
@@ -24,5 +25,8 @@ void print_chart_summary(const bpk_chart_summary *chart);
 /* The keys of an object, which the caller opens and closes. */
 void describe_chart(json_writer *json, const bpk_chart_summary *chart);
 void describe_song(json_writer *json, const char *path, const bpk_summary *song);
+
+/* The last words of pack, add and remove: the error, or what the pack now holds. Returns the exit status. */
+int conclude_packing(const command_line *line, bpk_result result, const bpk_error *error, const char *pack);
 
 #endif

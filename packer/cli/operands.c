@@ -1,11 +1,8 @@
 #include "packer/cli/operands.h"
 
 #include "packer/cli/console.h"
-#include "packer/os/console.h"
-#include "packer/song/base/text.h"
-#include "packer/song/os/files.h"
-
-#include <stdlib.h>
+#include "packer/cli/watch.h"
+#include "packer/song/base/path.h"
 
 typedef struct pack_visit {
     int (*act)(void *user, const char *path);
@@ -31,20 +28,16 @@ static bool visit_pack(void *user, const char *path, const bpk_error *failure) {
     return !os_is_interrupted();
 }
 
-int for_each_pack(const command_line *line, int (*act)(void *user, const char *path), void *user) {
+int for_each_pack(const char *path, int (*act)(void *user, const char *path), void *user) {
     pack_visit visit = {.act = act, .user = user, .status = STATUS_OK, .is_watched = os_is_terminal(stdout)};
-    for (size_t i = 0; i < line->operand_count && !os_is_interrupted(); i++) {
-        const char *path = line->operands[i];
-        bpk_error error;
-        size_t found_before = visit.found;
-        if (kind_at(path) != OS_FOLDER) {
-            visit_pack(&visit, path, NULL);
-        } else if (bpk_packer_find_packs(path, visit_pack, &visit, &error) != BPK_OK) {
-            visit.status = print_error(&error);
-        } else if (visit.found == found_before) {
-            print_diagnostic(path, 0, "error", "this is a folder, and there is no pack (.ck) below it");
-            visit.status = STATUS_FAILED;
-        }
+    bpk_error error;
+    if (kind_at(path) != OS_FOLDER) {
+        visit_pack(&visit, path, NULL);
+    } else if (bpk_packer_find_packs(path, visit_pack, &visit, &error) != BPK_OK) {
+        return print_error(&error);
+    } else if (visit.found == 0) {
+        print_diagnostic(path, 0, "error", "this is a folder, and there is no pack (.ck) below it");
+        return STATUS_FAILED;
     }
     return visit.status;
 }
@@ -58,46 +51,49 @@ bpk_pack *open_pack(const char *path) {
     return pack;
 }
 
-bpk_file_id find_file(const char *path, const bpk_pack *pack, const char *name) {
-    bpk_file_id found = bpk_export_find(pack, name);
-    if (found == BPK_NO_FILE) {
-        bpk_error error;
-        bpki_error_set(&error, BPK_ERROR_NOT_FOUND, "the song has no file called %s: `bmspack list` shows the names",
-                       name);
-        print_pack_error(path, &error);
+static void print_unless_about_files(void *user, const bpk_finding *finding) {
+    if (finding->kind == BPK_FINDING_REPAIR || finding->kind == BPK_FINDING_UNDECODABLE) {
+        print_heard(user, finding);
     }
-    return found;
 }
 
-static int load_and_act(const command_line *line, const bpk_pack *pack,
-                        int (*act)(const command_line *, const bpk_pack *, const bpk_chart *)) {
-    const char *path = line->operands[0], *name = NULL;
-    if (line->operand_count > 1) {
-        const bpk_file_info *file = bpk_file_get_info(pack, find_file(path, pack, line->operands[1]));
-        if (!file) {
-            return STATUS_FAILED;
-        }
-        name = file->name;
+bpk_packer_options review_options(const command_line *line, chart_need need) {
+    bpk_packer_options options = line->packer;
+    options.hear = need == NEEDS_SOUNDS ? print_heard : print_unless_about_files;
+    return options;
+}
+
+static void note_the_default(const command_line *line, const char *name) {
+    const char *source = line->operands[0];
+    bool is_the_source = equals_in_any_case(bpki_extension(source), bpki_extension(name)) && kind_at(source) == OS_FILE;
+    if (line->operand_count > 1 || line->quiet || is_the_source) {
+        return;
     }
-    bpk_chart *chart;
+    char *note = bpki_format("no chart was named, so this is the first: %s", name);
+    print_diagnostic(source, 0, "note", note ? note : "");
+    free(note);
+}
+
+int with_chosen_chart(const command_line *line, chart_need need,
+                      int (*act)(const command_line *line, const chosen_chart *chosen)) {
+    bpk_packer_options options = review_options(line, need);
+    chosen_chart chosen = {0};
     bpk_error error;
-    if (bpk_chart_load(pack, name, &line->chart, &chart, &error) != BPK_OK) {
-        return print_pack_error(path, &error);
+    if (bpk_review_open(line->operands[0], &options, &chosen.review, &error) != BPK_OK) {
+        return print_error(&error);
     }
-    if (!name && !line->quiet) {
-        char *note = bpki_format("no chart was named, so this is the first: %s", bpk_chart_get_info(chart)->name);
-        print_diagnostic(path, 0, "note", note ? note : "");
-        free(note);
+    const char *name = line->operand_count > 1 ? line->operands[1] : NULL;
+    uint32_t flags = need == NEEDS_NOTES ? BPK_REVIEW_TRUST_NAMES : 0;
+    bpk_chart *chart;
+    int status;
+    if (bpk_review_load_chart(chosen.review, name, &line->chart, flags, &chart, &chosen.summary, &error) == BPK_OK) {
+        chosen.chart = chart;
+        note_the_default(line, chosen.summary->name);
+        status = act(line, &chosen);
+    } else {
+        status = print_error(&error);
     }
-    int status = act(line, pack, chart);
     bpk_chart_close(chart);
-    return status;
-}
-
-int with_chart(const command_line *line,
-               int (*act)(const command_line *line, const bpk_pack *pack, const bpk_chart *chart)) {
-    bpk_pack *pack = open_pack(line->operands[0]);
-    int status = pack ? load_and_act(line, pack, act) : STATUS_FAILED;
-    bpk_pack_close(pack);
+    bpk_review_close(chosen.review);
     return status;
 }

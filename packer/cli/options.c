@@ -4,204 +4,310 @@
 #include "packer/song/base/text.h"
 
 #include <errno.h>
+#include <getopt.h>
 #include <math.h>
-#include <stdlib.h>
+#include <stdarg.h>
 
-#define MIN_RENDER_RATE 1000u
-#define MAX_RENDER_RATE 1000000u
-
-const option_rule option_rules[] = {
-    {'o', "output", "PATH", NULL, "a path"},
-    {OPTION_PROFILE, "profile", "NAME", "compact (default): small and lossless; instant: decoded, for a game's cache",
-     "compact or instant"},
-    {OPTION_LAYOUT, "layout", "NAME", "nested (default), or linear: every chunk at the top level", "nested or linear"},
-    {'r', "recursive", NULL, "take every song below the folder", NULL},
-    {OPTION_QUICK, "quick", NULL, "with --recursive, skip a song whose names, sizes and dates are as last time", NULL},
-    {OPTION_EXCLUDE, "exclude", "GLOB", "leave out the files or folders that match, in any case; may be repeated", ""},
-    {OPTION_USED_ONLY, "used-only", NULL, "leave out the files that no chart names", NULL},
-    {OPTION_LOUDNESS, "loudness", NULL, "measure each chart's loudness, so that a game can level songs; slower", NULL},
-    {OPTION_ENCODING, "encoding", "NAME", "read charts and names as cp932, cp949, utf-8... (default: detect)",
-     "an encoding that iconv knows, such as cp932, cp949 or utf-8"},
-    {OPTION_STRICT, "strict", NULL, NULL, NULL},
-    {OPTION_PEDANTIC, "pedantic", NULL, "fail on advice too", NULL},
-    {OPTION_NO_BACKUP, "no-backup", NULL, "never keep the pack that is replaced as NAME.ck.old", NULL},
-    {OPTION_PREVIEW, "preview", NULL, "write the excerpt that a song list plays, faded and levelled", NULL},
-    {OPTION_START, "start", "SECONDS", "where the excerpt starts (default: 0)", "a number of seconds, 0 or more"},
-    {OPTION_LENGTH, "length", "SECONDS", "how long it is (default: to the end)", "a number of seconds above 0"},
-    {OPTION_RATE, "rate", "HZ", "the sample rate (default: 44100)", "a whole number from 1000 to 1000000"},
-    {OPTION_BACKGROUND_ONLY, "background-only", NULL, "play only the background track, without the notes", NULL},
-    {OPTION_RANDOM, "random", "V,V,...", "the #RANDOM draws in order; the last repeats (default: 1)",
-     "whole numbers between commas"},
-    {OPTION_SEED, "seed", "N", "draw them from this seed", "a whole number"},
-    {OPTION_RAW, "raw", NULL, "write decoded s16le frames, or top-down RGBA8 pixels", NULL},
-    {OPTION_DECODE, "decode", NULL, "also decode every sound and image, and build every chart", NULL},
-    {OPTION_RESTORE, "restore", NULL, "also rebuild every original file", NULL},
-    {OPTION_AGAINST, "against", "ROOT", "prove that the packs hold every file below ROOT, byte for byte", "a path"},
-    {OPTION_ZIP, "zip", NULL, "write a zip with UTF-8 names, in place of a folder", NULL},
-    {OPTION_DRY_RUN, "dry-run", NULL, "say what would be done, and write nothing", NULL},
-    {OPTION_TABLE, "table", "FILE", "show which entries of a difficulty table's data file the library has", "a path"},
-    {OPTION_MISSING, "missing", NULL, "with --table, list only the entries that it lacks, with their addresses", NULL},
-    {OPTION_DUPLICATES, "duplicates", NULL, "group the packs that hold the same charts", NULL},
-    {OPTION_FOREGROUND, "foreground", NULL, "keep running and print what goes wrong; Ctrl-C unmounts", NULL},
-    {'j', "jobs", "N", "use N threads (default: one for each core)", "a whole number, 1 or more"},
-    {'f', "force", NULL, NULL, NULL},
-    {OPTION_JSON, "json", NULL, "print the report as JSON", NULL},
-    {'q', "quiet", NULL, "print only warnings and errors", NULL},
-    {'h', "help", NULL, "show this help", NULL},
-};
-_Static_assert(COUNT_OF(option_rules) == OPTION_RULE_COUNT, "each code has one rule");
-
-bool takes_option(const command *chosen, const option_rule *rule) {
-    char word[32];
-    (void)snprintf(word, sizeof word, " %s ", rule->name);
-    return rule->code == 'h' || strstr(chosen->options, word);
-}
-
-const char *option_help(const command *chosen, const option_rule *rule) {
-    switch (rule->code) {
-    case 'o':
-        return chosen->output;
-    case 'f':
-        return chosen->force;
-    case OPTION_STRICT:
-        return chosen->strict ? chosen->strict : "fail on any warning";
-    default:
-        return rule->help;
-    }
-}
-
-const char *option_choices(const option_rule *rule) {
-    switch (rule->code) {
-    case 'o':
-    case OPTION_AGAINST:
-    case OPTION_TABLE:
-        return NULL;
-    case OPTION_PROFILE:
-        return "compact instant";
-    case OPTION_LAYOUT:
-        return "nested linear";
-    case OPTION_ENCODING:
-        return "cp932 cp949 utf-8";
-    default:
-        return "";
-    }
-}
-
-/* Returns where the number ends, or NULL if there is none in this range. */
-static const char *parse_whole(const char *text, uint64_t min, uint64_t max, uint64_t *value) {
-    char *end;
-    errno = 0;
-    *value = strtoull(text, &end, 10);
-    return is_digit(*text) && errno == 0 && *value >= min && *value <= max ? end : NULL;
-}
-
-static bool parse_count(const char *text, uint32_t min, uint32_t max, uint32_t *count) {
-    uint64_t value;
-    const char *end = parse_whole(text, min, max, &value);
-    *count = (uint32_t)value;
-    return end && !*end;
-}
-
-static bool parse_seconds(const char *text, int64_t *time_us) {
-    double seconds;
-    const char *end = bpki_parse_number(text, &seconds);
-    if (!end || *end || seconds < 0 || seconds >= 1e9) {
-        return false;
-    }
-    /* To the library 0 means the default, so no other time is rounded to it. */
-    *time_us = seconds > 0 ? llround(fmax(seconds * 1e6, 1)) : 0;
+static bool set_switch(const option_rule *rule, const char *value, void *is_on) {
+    (void)rule, (void)value;
+    *(bool *)is_on = true;
     return true;
 }
 
-static bool parse_draws(const char *text, command_line *line) {
-    line->draws.size = 0;
-    do {
-        uint64_t value;
-        text = parse_whole(text, 0, UINT32_MAX, &value);
-        put_bytes(&line->draws, &(uint32_t){(uint32_t)value}, sizeof(uint32_t));
-    } while (text && *text == ',' && text++);
-    line->chart.draws = ITEMS(line->draws, uint32_t);
-    line->chart.draw_count = ITEM_COUNT(line->draws, uint32_t);
-    return text && !*text;
+static bool set_flag(const option_rule *rule, const char *value, void *flags) {
+    (void)value;
+    *(uint32_t *)flags |= rule->flag;
+    return true;
 }
 
-bool apply_value(command_line *line, int code, const char *value) {
-    switch (code) {
-    case 'o':
-        line->output = value;
-        return *value != '\0';
-    case OPTION_AGAINST:
-        line->against = value;
-        return *value != '\0';
-    case OPTION_TABLE:
-        line->table = value;
-        return *value != '\0';
-    case 'j':
-        return parse_count(value, 1, UINT32_MAX, &line->packer.threads);
-    case OPTION_PROFILE:
-        line->packer.profile = strcmp(value, "instant") == 0 ? BPK_PROFILE_INSTANT : BPK_PROFILE_COMPACT;
-        return strcmp(value, profile_name(line->packer.profile)) == 0;
-    case OPTION_LAYOUT:
-        line->packer.layout = strcmp(value, "linear") == 0 ? BPK_LAYOUT_LINEAR : BPK_LAYOUT_NESTED;
-        return strcmp(value, layout_name(line->packer.layout)) == 0;
-    case OPTION_EXCLUDE:
-        put_bytes(&line->excludes, &value, sizeof value);
-        line->packer.exclude = ITEMS(line->excludes, const char *);
-        line->packer.exclude_count = ITEM_COUNT(line->excludes, const char *);
-        return true;
-    case OPTION_ENCODING:
-        line->packer.encoding = value;
-        return bpk_packer_knows_encoding(value);
-    case OPTION_RANDOM:
-        return parse_draws(value, line);
-    case OPTION_SEED:
-        line->chart.seed = &line->seed;
-        value = parse_whole(value, 0, UINT64_MAX, &line->seed);
-        return value && !*value;
-    case OPTION_START:
-        line->has_start = true;
-        return parse_seconds(value, &line->render.start_us);
-    case OPTION_LENGTH:
-        return parse_seconds(value, &line->render.length_us) && line->render.length_us > 0;
-    default:
-        return parse_count(value, MIN_RENDER_RATE, MAX_RENDER_RATE, &line->render.sample_rate);
+static bool parse_path(const option_rule *rule, const char *value, void *path) {
+    (void)rule;
+    *(const char **)path = value;
+    return *value != '\0';
+}
+
+static bool parse_encoding(const option_rule *rule, const char *value, void *encoding) {
+    (void)rule;
+    *(const char **)encoding = value;
+    return bpk_packer_knows_encoding(value);
+}
+
+static bool add_word(const option_rule *rule, const char *value, void *words) {
+    (void)rule;
+    ARRAY_ADD(*(word_list *)words, value);
+    return true;
+}
+
+static bool parse_profile(const option_rule *rule, const char *value, void *field) {
+    (void)rule;
+    bpk_profile *profile = field;
+    *profile = strcmp(value, "instant") == 0 ? BPK_PROFILE_INSTANT : BPK_PROFILE_COMPACT;
+    return strcmp(value, profile_name(*profile)) == 0;
+}
+
+static bool parse_layout(const option_rule *rule, const char *value, void *field) {
+    (void)rule;
+    bpk_layout *layout = field;
+    *layout = strcmp(value, "linear") == 0 ? BPK_LAYOUT_LINEAR : BPK_LAYOUT_NESTED;
+    return strcmp(value, layout_name(*layout)) == 0;
+}
+
+/* Returns where the number ends, or NULL if there is none in this range. */
+static const char *read_whole(const char *text, uint64_t min, uint64_t max, uint64_t *number) {
+    char *end;
+    errno = 0;
+    *number = strtoull(text, &end, 10);
+    return is_digit(*text) && errno == 0 && *number >= min && *number <= max ? end : NULL;
+}
+
+static bool parse_count(const option_rule *rule, const char *value, void *count) {
+    uint64_t number;
+    const char *end = read_whole(value, rule->min, rule->max, &number);
+    *(uint32_t *)count = (uint32_t)number;
+    return end && !*end;
+}
+
+static bool parse_seed(const option_rule *rule, const char *value, void *field) {
+    (void)rule;
+    optional_number *seed = field;
+    const char *end = read_whole(value, 0, UINT64_MAX, &seed->value);
+    seed->is_given = true;
+    return end && !*end;
+}
+
+static bool parse_draws(const option_rule *rule, const char *value, void *field) {
+    (void)rule;
+    number_list *draws = field;
+    draws->count = 0;
+    for (const char *next = value;;) {
+        uint64_t draw;
+        const char *end = read_whole(next, 0, UINT32_MAX, &draw);
+        if (!end) {
+            return false;
+        }
+        ARRAY_ADD(*draws, (uint32_t)draw);
+        if (*end != ',') {
+            return !*end;
+        }
+        next = end + 1;
     }
 }
 
-static uint32_t packer_flag_of(int code) {
-    static const struct {
-        int code;
-        uint32_t flag;
-    } flags[] = {
-        {OPTION_STRICT, BPK_PACKER_STRICT},
-        {OPTION_USED_ONLY, BPK_PACKER_USED_ONLY},
-        {OPTION_LOUDNESS, BPK_PACKER_LOUDNESS},
-        {OPTION_DECODE, BPK_PACKER_DECODE},
-        {OPTION_QUICK, BPK_PACKER_QUICK},
-        {OPTION_RESTORE, BPK_PACKER_RESTORE},
-        {OPTION_NO_BACKUP, BPK_PACKER_NO_BACKUP},
-        {OPTION_DRY_RUN, BPK_PACKER_DRY_RUN},
-        {OPTION_ZIP, BPK_PACKER_ZIP},
-    };
-    for (size_t i = 0; i < COUNT_OF(flags); i++) {
-        if (flags[i].code == code) {
-            return flags[i].flag;
+/* Gives microseconds, or -1. To the library 0 means the default, so no other time is rounded to it. */
+static int64_t read_seconds(const char *text) {
+    double seconds;
+    const char *end = bpki_parse_number(text, &seconds);
+    if (!end || *end || seconds < 0 || seconds >= 1e9) {
+        return -1;
+    }
+    return seconds > 0 ? llround(fmax(seconds * 1e6, 1)) : 0;
+}
+
+static bool parse_start(const option_rule *rule, const char *value, void *start) {
+    (void)rule;
+    int64_t time_us = read_seconds(value);
+    *(optional_number *)start = (optional_number){(uint64_t)time_us, true};
+    return time_us >= 0;
+}
+
+static bool parse_length(const option_rule *rule, const char *value, void *length_us) {
+    (void)rule;
+    *(int64_t *)length_us = read_seconds(value);
+    return *(int64_t *)length_us > 0;
+}
+
+#define INTO(parser, field) .parse = (parser), .target = offsetof(command_line, field)
+#define SWITCH(field) INTO(set_switch, field)
+#define FLAG(bit) INTO(set_flag, packer.flags), .flag = (bit)
+#define PATH(field) INTO(parse_path, field), .accepts = "a path"
+
+const option_rule option_rules[] = {
+    {"output", "PATH", PATH(output), .letter = 'o'},
+    {"profile", "NAME", INTO(parse_profile, packer.profile),
+     .help = "compact (default): small and lossless; instant: decoded, for a game's cache",
+     .accepts = "compact or instant", .choices = "compact instant"},
+    {"layout", "NAME", INTO(parse_layout, packer.layout),
+     .help = "nested (default), or linear: every chunk at the top level", .accepts = "nested or linear",
+     .choices = "nested linear"},
+    {"recursive", SWITCH(recursive), .help = "take every song below the folder", .letter = 'r'},
+    {"quick", FLAG(BPK_PACKER_QUICK),
+     .help = "with --recursive, skip a song whose names, sizes and dates are as last time"},
+    {"exclude", "GLOB", INTO(add_word, excludes),
+     .help = "leave out the files or folders that match, in any case; may be repeated"},
+    {"used-only", FLAG(BPK_PACKER_USED_ONLY), .help = "leave out the files that no chart names"},
+    {"loudness", FLAG(BPK_PACKER_LOUDNESS),
+     .help = "measure each chart's loudness, so that a game can level songs; slower"},
+    {"encoding", "NAME", INTO(parse_encoding, packer.encoding),
+     .help = "read charts and names as cp932, cp949, utf-8... (default: detect)",
+     .accepts = "an encoding that iconv knows, such as cp932, cp949 or utf-8", .choices = "cp932 cp949 utf-8"},
+    {"strict", FLAG(BPK_PACKER_STRICT), .help = "fail on any warning"},
+    {"pedantic", SWITCH(pedantic), .help = "fail on advice too"},
+    {"no-backup", FLAG(BPK_PACKER_NO_BACKUP), .help = "never keep the pack that is replaced as NAME.ck.old"},
+    {"preview", SWITCH(preview), .help = "write the excerpt that a song list plays, faded and levelled"},
+    {"start", "SECONDS", INTO(parse_start, start_us), .help = "where the excerpt starts (default: 0)",
+     .accepts = "a number of seconds, 0 or more"},
+    {"length", "SECONDS", INTO(parse_length, render.length_us), .help = "how long it is (default: to the end)",
+     .accepts = "a number of seconds above 0"},
+    {"rate", "HZ", INTO(parse_count, render.sample_rate), .help = "the sample rate (default: 44100)",
+     .accepts = "a whole number from 1000 to 1000000", .min = 1000, .max = 1000000},
+    {"background-only", SWITCH(background_only), .help = "play only the background track, without the notes"},
+    {"random", "V,V,...", INTO(parse_draws, draws), .help = "the #RANDOM draws in order; the last repeats (default: 1)",
+     .accepts = "whole numbers between commas"},
+    {"seed", "N", INTO(parse_seed, seed), .help = "draw them from this seed", .accepts = "a whole number"},
+    {"raw", SWITCH(raw), .help = "write decoded s16le frames, or top-down RGBA8 pixels"},
+    {"decode", FLAG(BPK_PACKER_DECODE), .help = "also decode every sound and image, and build every chart"},
+    {"restore", FLAG(BPK_PACKER_RESTORE), .help = "also rebuild every original file"},
+    {"against", "ROOT", PATH(against), .help = "prove that the packs hold every file below ROOT, byte for byte"},
+    {"zip", FLAG(BPK_PACKER_ZIP), .help = "write a zip with UTF-8 names, in place of a folder"},
+    {"dry-run", FLAG(BPK_PACKER_DRY_RUN), .help = "say what would be done, and write nothing"},
+    {"table", "FILE", PATH(table), .help = "show which entries of a difficulty table's data file the library has"},
+    {"missing", SWITCH(missing), .help = "with --table, list only the entries that it lacks, with their addresses"},
+    {"duplicates", SWITCH(duplicates), .help = "group the packs that hold the same charts"},
+    {"foreground", SWITCH(foreground), .help = "keep running and print what goes wrong; Ctrl-C unmounts"},
+    {"jobs", "N", INTO(parse_count, packer.threads), .help = "use N threads (default: one for each core)",
+     .accepts = "a whole number, 1 or more", .min = 1, .max = UINT32_MAX, .letter = 'j'},
+    {"force", SWITCH(force), .letter = 'f'},
+    {"json", SWITCH(json), .help = "print the report as JSON"},
+    {"quiet", SWITCH(quiet), .help = "print only warnings and errors", .letter = 'q'},
+    {"help", .help = "show this help", .letter = 'h'},
+    {0},
+};
+
+bool takes_option(const command *chosen, const option_rule *rule) {
+    char word[32];
+    (void)snprintf(word, sizeof word, " %s ", rule->key ? rule->key : rule->name);
+    return rule->letter == 'h' || strstr(chosen->options, word);
+}
+
+const char *option_help(const command *chosen, const option_rule *rule) {
+    for (size_t i = 0; i < COUNT_OF(chosen->own_help) && chosen->own_help[i].option; i++) {
+        if (strcmp(chosen->own_help[i].option, rule->name) == 0) {
+            return chosen->own_help[i].help;
         }
     }
-    return 0;
+    assert(rule->help);
+    return rule->help;
 }
 
-void apply_switch(command_line *line, int code) {
-    line->packer.flags |= packer_flag_of(code);
-    line->render.flags |= code == OPTION_BACKGROUND_ONLY ? BPK_RENDER_BACKGROUND_ONLY : 0;
-    line->recursive |= code == 'r';
-    line->force |= code == 'f';
-    line->quiet |= code == 'q';
-    line->json |= code == OPTION_JSON;
-    line->pedantic |= code == OPTION_PEDANTIC;
-    line->preview |= code == OPTION_PREVIEW;
-    line->raw |= code == OPTION_RAW;
-    line->missing |= code == OPTION_MISSING;
-    line->duplicates |= code == OPTION_DUPLICATES;
-    line->foreground |= code == OPTION_FOREGROUND;
+bool takes_a_path(const option_rule *rule) {
+    return rule->parse == parse_path;
+}
+
+bool is_repeatable(const option_rule *rule) {
+    return rule->parse == add_word;
+}
+
+int usage_error(const command_line *line, const char *format, ...) {
+    char message[512];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    print_diagnostic("bmspack", 0, "error", message);
+    (void)fprintf(stderr,
+                  "Usage: bmspack %s %s [OPTION]...\nSee `bmspack %s --help`, or `bmspack --help` for all commands.\n",
+                  line->command->name, line->command->operands, line->command->name);
+    return STATUS_USAGE;
+}
+
+/* What getopt gives for a rule's long name is its index past this, so that it is no letter. */
+#define FIRST_LONG_CODE 256
+
+typedef struct getopt_tables {
+    char letters[2 * COUNT_OF(option_rules)];
+    struct option names[COUNT_OF(option_rules)];
+} getopt_tables;
+
+static bool takes_a_namesake(const command *chosen, const option_rule *rule) {
+    for (const option_rule *other = option_rules; other->name; other++) {
+        if (other != rule && strcmp(other->name, rule->name) == 0 && takes_option(chosen, other)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Other commands' options are there too, so that the error can say that this one does not take them. */
+static getopt_tables tables_for(const command *chosen) {
+    getopt_tables tables = {.letters = ":"};
+    char *letter = tables.letters + 1;
+    struct option *name = tables.names;
+    for (const option_rule *rule = option_rules; rule->name; rule++) {
+        if (takes_a_namesake(chosen, rule)) {
+            continue;
+        }
+        int code = FIRST_LONG_CODE + (int)(rule - option_rules);
+        *name++ = (struct option){rule->name, rule->value ? required_argument : no_argument, NULL, code};
+        if (rule->letter) {
+            *letter++ = rule->letter;
+        }
+        if (rule->letter && rule->value) {
+            *letter++ = ':';
+        }
+    }
+    return tables;
+}
+
+/* NULL if the code stands for a mistake. */
+static const option_rule *rule_of(int code) {
+    for (const option_rule *rule = option_rules; rule->name; rule++) {
+        if (code == FIRST_LONG_CODE + (rule - option_rules) || (rule->letter && code == rule->letter)) {
+            return rule;
+        }
+    }
+    return NULL;
+}
+
+static int refuse_word(const command_line *line, int code, const char *word) {
+    if (code == ':') {
+        return usage_error(line, "%s needs a value", word);
+    }
+    /* In the middle of a word like -xq, optind has not moved on. */
+    const char letter[] = {'-', (char)optopt, '\0'};
+    return usage_error(line, "there is no option %s", optopt > 0 && !rule_of(optopt) ? letter : word);
+}
+
+static int parse_options(int count, char **words, command_line *line) {
+    const getopt_tables tables = tables_for(line->command);
+    for (int code; (code = getopt_long(count, words, tables.letters, tables.names, NULL)) != -1;) {
+        const option_rule *rule = rule_of(code);
+        if (!rule) {
+            return refuse_word(line, code, words[optind - 1]);
+        }
+        if (rule->letter == 'h') {
+            return WANTS_HELP;
+        }
+        if (!takes_option(line->command, rule)) {
+            return usage_error(line, "%s does not take --%s", line->command->name, rule->name);
+        }
+        if (!rule->parse(rule, optarg, (char *)line + rule->target)) {
+            return usage_error(line, "--%s takes %s, not \"%s\"", rule->name, rule->accepts, optarg);
+        }
+    }
+    return GO_ON;
+}
+
+int parse_arguments(int count, char **words, command_line *line) {
+    int status = parse_options(count, words, line);
+    if (status != GO_ON) {
+        return status;
+    }
+    for (int i = optind; i < count; i++) {
+        if (i == optind || !line->command->takes_names) {
+            os_expand_wildcards(words[i], &line->words);
+        } else {
+            ARRAY_ADD(line->words, words[i]);
+        }
+    }
+    if (line->words.failed || line->excludes.failed || line->draws.failed) {
+        return print_out_of_memory();
+    }
+    line->operands = line->words.items;
+    line->operand_count = line->words.count;
+    line->packer.exclude = line->excludes.items;
+    line->packer.exclude_count = line->excludes.count;
+    line->chart.draws = line->draws.items;
+    line->chart.draw_count = line->draws.count;
+    line->chart.seed = line->seed.is_given ? &line->seed.value : NULL;
+    return GO_ON;
 }

@@ -1,54 +1,24 @@
-/* The options of all commands: their names, their help, and what each sets. */
+/* The options of all commands. Each is one row of a table, which the parser, the help and the completion read. */
 #ifndef BPKI_CLI_OPTIONS_H
 #define BPKI_CLI_OPTIONS_H
 
 #include "packer/cli/command.h"
 
-/* An option that has a short form has that letter for its code. */
-#define SHORT_OPTIONS "ojrfqh"
-#define FIRST_LONG_OPTION 256
-
-enum option_code {
-    OPTION_PROFILE = FIRST_LONG_OPTION,
-    OPTION_LAYOUT,
-    OPTION_QUICK,
-    OPTION_EXCLUDE,
-    OPTION_USED_ONLY,
-    OPTION_LOUDNESS,
-    OPTION_ENCODING,
-    OPTION_STRICT,
-    OPTION_RANDOM,
-    OPTION_SEED,
-    OPTION_RAW,
-    OPTION_DECODE,
-    OPTION_RESTORE,
-    OPTION_AGAINST,
-    OPTION_NO_BACKUP,
-    OPTION_START,
-    OPTION_LENGTH,
-    OPTION_RATE,
-    OPTION_BACKGROUND_ONLY,
-    OPTION_PEDANTIC,
-    OPTION_PREVIEW,
-    OPTION_ZIP,
-    OPTION_DRY_RUN,
-    OPTION_TABLE,
-    OPTION_MISSING,
-    OPTION_DUPLICATES,
-    OPTION_FOREGROUND,
-    OPTION_JSON,
-    END_OF_OPTIONS
-};
-
-#define OPTION_RULE_COUNT (sizeof SHORT_OPTIONS - 1 + END_OF_OPTIONS - FIRST_LONG_OPTION)
-
 typedef struct option_rule {
-    int code;
-    const char *name, *value, *help;
+    const char *name;
+    const char *value; /* what the help calls it, or NULL if there is none */
+    /* Sets the field of a command_line that lies at `target`. Returns false if it does not take the value. */
+    bool (*parse)(const struct option_rule *rule, const char *value, void *field);
+    size_t target;
+    const char *help;    /* or NULL, if each command has its own */
     const char *accepts; /* for the complaint about another value */
+    const char *choices; /* that a shell should offer, between blanks */
+    const char *key;     /* by which commands list it; default: its name. Two rows with one name need one. */
+    uint32_t flag, min, max;
+    char letter;
 } option_rule;
 
-/* In the order of the help. */
+/* In the order of the help. The last has no name. */
 extern const option_rule option_rules[];
 
 bool takes_option(const command *chosen, const option_rule *rule);
@@ -56,11 +26,15 @@ bool takes_option(const command *chosen, const option_rule *rule);
 /* What the option means to this command. */
 const char *option_help(const command *chosen, const option_rule *rule);
 
-/* The values that a shell should offer, between blanks; "" for none, and NULL for the names of files. */
-const char *option_choices(const option_rule *rule);
+/* Whether its value is a path, and whether it may be given again and again. */
+bool takes_a_path(const option_rule *rule);
+bool is_repeatable(const option_rule *rule);
 
-/* Returns false if the value is not one that the option takes. */
-bool apply_value(command_line *line, int code, const char *value);
-void apply_switch(command_line *line, int code);
+/* In place of an exit status. */
+enum { GO_ON = -1, WANTS_HELP = -2 };
+
+/* Takes the options and operands that follow words[0], for the line's command. Returns one of those, or the exit status
+ * after printing an error. */
+int parse_arguments(int count, char **words, command_line *line);
 
 #endif

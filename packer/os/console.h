@@ -2,7 +2,7 @@
 #ifndef BPKI_OS_CONSOLE_H
 #define BPKI_OS_CONSOLE_H
 
-#include "chunkspec/base/buffer.h"
+#include "packer/song/base/array.h"
 #include "packer/song/os/files.h"
 
 #include <stdio.h>
@@ -15,9 +15,12 @@ bool os_start_command(int *count, char ***words);
  * calling script stops too. */
 void os_end_command(void);
 
-/* Appends to `paths`, an array of `char *` that last as long as the process, what a shell would make of a word with
- * wildcards. Where shells do that, and where nothing matches, that is the word itself. */
-void os_expand_wildcards(char *word, byte_buffer *paths);
+/* Its words last as long as the process. */
+typedef ARRAY(const char *) word_list;
+
+/* Appends what a shell would make of a word with wildcards. Where shells do that, and where nothing matches, that is
+ * the word itself. */
+void os_expand_wildcards(char *word, word_list *paths);
 
 /* Whether the command was started by a double click or by dropping files on it, in a window that closes with it. */
 bool os_has_own_window(void);

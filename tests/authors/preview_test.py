@@ -103,7 +103,7 @@ class Preview(CommandTest):
 
     def test_a_rate_that_vorbis_lacks_is_refused_and_leaves_no_file(self):
         self.write("song", song(0.5))
-        self.fails("render", "song", "-o", "a.ogg", "--rate", "1000", saying="--rate from 8000 to 192000")
+        self.fails("render", "song", "-o", "a.ogg", "--rate", "1000", saying="from 8000 to 192000: .* --rate")
         self.assertEqual(os.listdir(), ["song"])
 
 

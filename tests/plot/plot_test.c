@@ -1,7 +1,6 @@
 /* Plots small charts, and finds what was drawn by its colour. */
 #include "chunkspec/base/error.h"
 #include "packer/cli/plot/canvas.h"
-#include "packer/cli/plot/colors.h"
 #include "packer/cli/plot/layout.h"
 #include "packer/cli/plot/plot.h"
 

@@ -1,9 +1,7 @@
-/* chart. */
 #include <bmspack/playback.h>
 
-#include "packer/cli/commands/commands.h"
 #include "packer/cli/describe.h"
-#include "packer/cli/reviewing.h"
+#include "packer/cli/operands.h"
 
 #include <inttypes.h>
 

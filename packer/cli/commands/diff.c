@@ -1,7 +1,5 @@
-/* diff. */
-#include "packer/cli/commands/commands.h"
 #include "packer/cli/describe.h"
-#include "packer/cli/reviewing.h"
+#include "packer/cli/operands.h"
 
 #include <inttypes.h>
 
@@ -121,7 +119,7 @@ static int run_diff(command_line *line) {
         result = FAIL_IN(&error, source, BPK_ERROR_SOURCE, "%" PRIu64 " difference%s under --strict", listing.total,
                          plural(listing.total));
     }
-    return result == BPK_OK ? STATUS_OK : print_error(&error);
+    return conclude(result, &error);
 }
 
 const command diff_command = {
@@ -133,7 +131,7 @@ const command diff_command = {
         "and the way that tempo is written make no difference. SOURCE is a song's folder, archive or pack. NAME is\n"
         "any part of a chart's name that no other has, or the path of a chart file, which may lie outside the song.",
     .options = " encoding strict random seed json ",
-    .strict = "fail if there is any difference",
+    .own_help = {{"strict", "fail if there is any difference"}},
     .min_operands = 3,
     .max_operands = 3,
     .takes_names = true,

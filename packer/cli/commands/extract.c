@@ -1,9 +1,6 @@
-/* extract. */
-#include "packer/cli/arguments.h"
-#include "packer/cli/commands/commands.h"
 #include "packer/cli/console.h"
-#include "packer/cli/destination.h"
 #include "packer/cli/operands.h"
+#include "packer/cli/output.h"
 #include "packer/os/folder.h"
 #include "packer/song/base/path.h"
 
@@ -53,9 +50,17 @@ static int run_extract(command_line *line) {
         return usage_error(line, "--raw needs -o FILE, or -o - for standard output");
     }
     bpk_pack *pack = open_pack(line->operands[0]);
-    extraction job = {pack, pack ? find_file(line->operands[0], pack, line->operands[1]) : BPK_NO_FILE, line->raw};
-    int status = STATUS_FAILED;
-    if (job.file != BPK_NO_FILE) {
+    if (!pack) {
+        return STATUS_FAILED;
+    }
+    extraction job = {pack, bpk_export_find(pack, line->operands[1]), line->raw};
+    int status;
+    if (job.file == BPK_NO_FILE) {
+        bpk_error error;
+        bpk_result result = FAIL_HINTING(&error, BPK_HINT_LIST, line->operands[0], BPK_ERROR_NOT_FOUND,
+                                         "the song has no file called %s", line->operands[1]);
+        status = conclude(result, &error);
+    } else {
         status = line->output ? extract_to(line, &job, line->output) : extract_here(line, &job);
     }
     bpk_pack_close(pack);
@@ -68,8 +73,8 @@ const command extract_command = {
     .summary = "Write one file of a pack",
     .details = "NAME is the file's path in the song, as `bmspack list` shows it.",
     .options = " output raw force ",
-    .output = "the file to write, or - for standard output (default: NAME without its folders)",
-    .force = "replace a file at the default output",
+    .own_help = {{"output", "the file to write, or - for standard output (default: NAME without its folders)"},
+                 {"force", "replace a file at the default output"}},
     .min_operands = 2,
     .max_operands = 2,
     .takes_names = true,

@@ -1,8 +1,5 @@
-/* find. */
 #include <bmspack/library.h>
 
-#include "packer/cli/arguments.h"
-#include "packer/cli/commands/commands.h"
 #include "packer/cli/describe.h"
 #include "packer/cli/watch.h"
 
@@ -136,9 +133,7 @@ static void show_duplicate(void *user, const bpk_duplicate *duplicate) {
 
 static bpk_result search(const command_line *line, bpk_error *error) {
     const char *library = line->operands[0];
-    bpk_query query = {.struct_size = sizeof query,
-                       .terms = (const char *const *)line->operands + 1,
-                       .term_count = line->operand_count - 1};
+    bpk_query query = {.struct_size = sizeof query, .terms = line->operands + 1, .term_count = line->operand_count - 1};
     if (line->table) {
         return bpk_library_match_table(library, line->table, &query, &line->packer, show_entry, error);
     }
@@ -180,7 +175,7 @@ static int run_find(command_line *line) {
     } else if (result == BPK_OK && !line->quiet) {
         print_total(line, &results);
     }
-    return result == BPK_OK ? STATUS_OK : print_error(&error);
+    return conclude(result, &error);
 }
 
 const command find_command = {
@@ -192,7 +187,7 @@ const command find_command = {
         "HASH\n"
         "is its MD5 or SHA-256. Both also narrow --table and --duplicates. A pack that cannot be read is passed over.",
     .options = " table missing duplicates strict json quiet ",
-    .strict = "fail if a pack cannot be read",
+    .own_help = {{"strict", "fail if a pack cannot be read"}},
     .min_operands = 1,
     .max_operands = SIZE_MAX,
     .takes_names = true,

@@ -1,8 +1,5 @@
-/* info. */
-#include "packer/cli/commands/commands.h"
 #include "packer/cli/describe.h"
 #include "packer/cli/operands.h"
-#include "packer/cli/reviewing.h"
 #include "packer/os/console.h"
 #include "packer/song/base/path.h"
 #include "packer/song/os/files.h"
@@ -85,9 +82,9 @@ static bool stands_for_packs(const char *path) {
            bpk_packer_detect_pack(path, NULL) != BPK_ERROR_NOT_A_PACK;
 }
 
-static int show_operand(info_listing *listing, char *path) {
+static int show_operand(info_listing *listing, const char *path) {
     if (stands_for_packs(path)) {
-        return for_each_pack(&(command_line){.operands = &path, .operand_count = 1}, show_pack, listing);
+        return for_each_pack(path, show_pack, listing);
     }
     bpk_summary *song;
     bpk_error error;

@@ -1,5 +1,3 @@
-/* list. */
-#include "packer/cli/commands/commands.h"
 #include "packer/cli/console.h"
 #include "packer/cli/json.h"
 #include "packer/cli/operands.h"

@@ -1,7 +1,5 @@
-/* mount. */
 #include <bmspack/library.h>
 
-#include "packer/cli/commands/commands.h"
 #include "packer/cli/console.h"
 #include "packer/cli/watch.h"
 #include "packer/os/console.h"
@@ -25,7 +23,7 @@ static int run_mount(command_line *line) {
     bpk_error error;
     bpk_result result = bpk_library_mount(line->operands[0], line->operands[1], &line->packer, announce, &error);
     stop_watching();
-    return result == BPK_OK ? STATUS_OK : print_error(&error);
+    return conclude(result, &error);
 }
 
 const command mount_command = {

@@ -1,11 +1,8 @@
-/* plot. */
 #include "packer/cli/plot/plot.h"
-#include "packer/cli/arguments.h"
-#include "packer/cli/commands/commands.h"
 #include "packer/cli/console.h"
-#include "packer/cli/destination.h"
-#include "packer/cli/plot/lettering.h"
-#include "packer/cli/reviewing.h"
+#include "packer/cli/operands.h"
+#include "packer/cli/output.h"
+#include "packer/cli/plot/canvas.h"
 #include "packer/input/png_writer.h"
 
 #include <inttypes.h>
@@ -63,7 +60,7 @@ const command plot_command = {
     "Measures run from bottom to top, in columns from left to right, below the counts and a graph of the notes in\n"
     "each second.",
     .options = " output encoding random seed quiet ",
-    .output = "the PNG file to write, or - for standard output (required)",
+    .own_help = {{"output", "the PNG file to write, or - for standard output (required)"}},
     .min_operands = 1,
     .max_operands = 2,
     .takes_names = true,

@@ -1,11 +1,9 @@
-/* remove. */
-#include "packer/cli/commands/commands.h"
-#include "packer/cli/outcome.h"
+#include "packer/cli/describe.h"
 #include "packer/cli/watch.h"
 
 static int run_remove(command_line *line) {
     watch_work(line, NULL);
-    const char *pack = line->operands[0], *const *names = (const char *const *)line->operands + 1;
+    const char *pack = line->operands[0], *const *names = line->operands + 1;
     bpk_error error;
     bpk_result result = bpk_packer_remove(pack, names, line->operand_count - 1, &line->packer, &error);
     return conclude_packing(line, result, &error, pack);
@@ -18,7 +16,7 @@ const command remove_command = {
     .details = "Each NAME is a file or a folder of the song. A warning names each chart that loses a sound or a\n"
                "picture by it. No copy is kept, so try --dry-run first, or `bmspack extract` what you may want back.",
     .options = " dry-run strict jobs json quiet ",
-    .strict = "remove nothing if a chart would lose by it",
+    .own_help = {{"strict", "remove nothing if a chart would lose by it"}},
     .min_operands = 2,
     .max_operands = SIZE_MAX,
     .takes_names = true,

@@ -1,9 +1,6 @@
-/* render. */
-#include "packer/cli/arguments.h"
-#include "packer/cli/commands/commands.h"
 #include "packer/cli/console.h"
-#include "packer/cli/destination.h"
-#include "packer/cli/reviewing.h"
+#include "packer/cli/operands.h"
+#include "packer/cli/output.h"
 #include "packer/song/base/path.h"
 
 #include <math.h>
@@ -47,11 +44,13 @@ static int run_render(command_line *line) {
         return usage_error(line, "render needs -o FILE.wav or -o FILE.ogg");
     }
     static const char *const ogg_extensions[] = {".ogg", ".oga", NULL};
+    line->render.start_us = (int64_t)line->start_us.value;
     line->render.threads = line->packer.threads;
     line->render.flags |= bpki_has_extension(line->output, ogg_extensions) ? BPK_RENDER_OGG : 0;
     line->render.flags |= line->preview ? BPK_RENDER_PREVIEW : 0;
+    line->render.flags |= line->background_only ? BPK_RENDER_BACKGROUND_ONLY : 0;
     /* To the library, a start of 0 means the chart's preview point. A microsecond is less than a frame. */
-    if (line->preview && line->has_start && line->render.start_us == 0) {
+    if (line->preview && line->start_us.is_given && line->render.start_us == 0) {
         line->render.start_us = 1;
     }
     return with_chosen_chart(line, NEEDS_SOUNDS, render);
@@ -65,7 +64,7 @@ const command render_command = {
     "Writes stereo, turned down just enough not to clip. An excerpt fades at the ends that are cut. --preview takes\n"
     "the busiest 15 seconds, unless --start or --length say otherwise.",
     .options = " output encoding preview start length rate background-only random seed jobs quiet ",
-    .output = "the .wav or .ogg file to write, or - for WAV on standard output (required)",
+    .own_help = {{"output", "the .wav or .ogg file to write, or - for WAV on standard output (required)"}},
     .min_operands = 1,
     .max_operands = 2,
     .takes_names = true,

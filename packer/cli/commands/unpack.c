@@ -1,10 +1,6 @@
-/* unpack. */
 #include <bmspack/library.h>
 
-#include "packer/cli/arguments.h"
-#include "packer/cli/commands/commands.h"
-#include "packer/cli/console.h"
-#include "packer/cli/outcome.h"
+#include "packer/cli/describe.h"
 #include "packer/cli/watch.h"
 #include "packer/song/os/files.h"
 #include "packer/song/os/paths.h"
@@ -63,6 +59,17 @@ static char *choose_output(const command_line *line) {
     return output;
 }
 
+static void print_unpacked(const char *pack, const char *output) {
+    bpk_summary *song;
+    if (bpk_summary_open_file(pack, NULL, &song, NULL) != BPK_OK) {
+        print_finding(stdout, output, 0, "", "every file was saved");
+        return;
+    }
+    print_contents(output, song);
+    printf("\n");
+    bpk_summary_close(song);
+}
+
 static int run_unpack(command_line *line) {
     const char *pack = line->operands[0];
     line->packer.flags |= line->force ? BPK_PACKER_OVERWRITE : 0;
@@ -77,9 +84,12 @@ static int run_unpack(command_line *line) {
     char *output = choose_output(line);
     bpk_error error;
     bpk_result result = output ? bpk_packer_unpack(pack, output, &line->packer, &error) : FAIL_MEMORY(&error);
-    int status = conclude_unpacking(line, result, &error, output);
+    stop_watching();
+    if (result == BPK_OK && !line->quiet) {
+        print_unpacked(pack, output);
+    }
     free(output);
-    return status;
+    return conclude(result, &error);
 }
 
 const command unpack_command = {
@@ -90,8 +100,8 @@ const command unpack_command = {
         "A compact pack gives back every file byte for byte. An instant pack gives its sounds and images as WAV and\n"
         "PNG. If a file is in the way, nothing of that song is written. A damaged pack gives what it can prove.",
     .options = " output recursive zip jobs force quiet ",
-    .output = "the folder or zip to write (default: named after PACK)",
-    .force = "replace files that are in the way",
+    .own_help = {{"output", "the folder or zip to write (default: named after PACK)"},
+                 {"force", "replace files that are in the way"}},
     .min_operands = 1,
     .max_operands = 1,
     .run = run_unpack,

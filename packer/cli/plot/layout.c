@@ -2,6 +2,7 @@
 
 #include "packer/cli/plot/canvas.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -15,6 +16,56 @@ enum {
     MAX_NOTE_SPACING = 24,
     MAX_EMPTY_RUN = 4 /* measures; the rest of a longer silence is folded up */
 };
+
+enum { SCRATCH_WIDTH = 22, SIDE_GAP = 8 };
+
+typedef struct controller {
+    uint32_t sides;
+    uint32_t keys; /* on each side; the lanes after them are its turntable or its wheel */
+    int key_width;
+    uint32_t pattern_length;
+    const uint32_t *pattern; /* of the keys' colours, which repeats */
+} controller;
+
+static controller controller_of(bpk_mode mode) {
+    enum { W = PLOT_WHITE_NOTE, B = PLOT_BLUE_NOTE, Y = PLOT_YELLOW_NOTE, G = PLOT_GREEN_NOTE, R = PLOT_RED_NOTE };
+    static const uint32_t beat[] = {W, B};
+    static const uint32_t buttons[] = {W, Y, G, B, R, B, G, Y, W};
+    static const uint32_t octave[] = {W, B, W, B, W, W, B, W, B, W, B, W};
+    switch (mode) {
+    case BPK_MODE_9K:
+        return (controller){1, 9, 12, 9, buttons};
+    case BPK_MODE_24K:
+    case BPK_MODE_48K:
+        return (controller){(uint32_t)mode / 24, 24, 7, 12, octave};
+    case BPK_MODE_10K:
+    case BPK_MODE_14K:
+        return (controller){2, (uint32_t)mode / 2, 12, 2, beat};
+    default:
+        return (controller){1, (uint32_t)mode, 12, 2, beat};
+    }
+}
+
+static void arrange_lanes(const bpk_chart_info *info, plot_lanes *lanes) {
+    controller style = controller_of(info->mode);
+    uint32_t side_lanes = info->lane_count / style.sides;
+    assert(info->lane_count <= sizeof lanes->lane / sizeof *lanes->lane);
+    *lanes = (plot_lanes){.count = info->lane_count, .width = 1};
+    for (uint32_t side = 0; side < style.sides; side++) {
+        lanes->width += side > 0 ? SIDE_GAP : 0;
+        for (uint32_t place = 0; place < side_lanes; place++) {
+            /* The scratch is a side's last lane, but the left side has it on its left. */
+            uint32_t key = side == 0 ? (place + style.keys) % side_lanes : place;
+            bool is_scratch = key >= style.keys;
+            plot_lane *lane = &lanes->lane[side * side_lanes + key];
+            lane->left = lanes->width;
+            lane->width = is_scratch ? SCRATCH_WIDTH / (int)(side_lanes - style.keys) : style.key_width;
+            lane->note_color = is_scratch ? PLOT_RED_NOTE : style.pattern[key % style.pattern_length];
+            lane->background = lane->note_color == PLOT_WHITE_NOTE ? PLOT_LIGHT_LANE : PLOT_DARK_LANE;
+            lanes->width += lane->width + 1;
+        }
+    }
+}
 
 bool plot_shows(const bpk_object *object) {
     return object->lane >= 0 &&
@@ -126,7 +177,7 @@ bool plot_layout_create(const bpk_chart *chart, plot_layout *layout) {
     if (!layout->measures) {
         return false;
     }
-    plot_lanes_arrange(info, &layout->lanes);
+    arrange_lanes(info, &layout->lanes);
     list_measures(chart, layout);
     count_note_rows(chart, layout);
     fit_to_picture(layout);

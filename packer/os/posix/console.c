@@ -35,8 +35,8 @@ void os_end_command(void) {
     }
 }
 
-void os_expand_wildcards(char *word, byte_buffer *paths) {
-    put_bytes(paths, &word, sizeof word);
+void os_expand_wildcards(char *word, word_list *paths) {
+    ARRAY_ADD(*paths, word);
 }
 
 bool os_has_own_window(void) {

@@ -148,8 +148,8 @@ static int compare_paths(const void *left, const void *right) {
 }
 
 /* Returns how many paths it has appended. */
-static size_t append_matches(const char *pattern, byte_buffer *paths) {
-    size_t first = ITEM_COUNT(*paths, char *);
+static size_t append_matches(const char *pattern, word_list *paths) {
+    size_t first = paths->count;
     int folder_length = (int)(bpki_disk_base_name(pattern) - pattern);
     byte_buffer names = {0};
     wchar_t *wide = bpki_os_wide_path(pattern);
@@ -157,25 +157,25 @@ static size_t append_matches(const char *pattern, byte_buffer *paths) {
     for (byte_cursor rest = buffer_cursor(&names); rest.left > 0 && !paths->failed;) {
         char *path = bpki_format("%.*s%s", folder_length, pattern, take_text(&rest));
         paths->failed |= !path;
-        put_bytes(paths, &path, sizeof path);
+        ARRAY_ADD(*paths, path);
     }
     free(wide);
     bpki_buffer_free(&names);
-    size_t count = ITEM_COUNT(*paths, char *) - first;
+    size_t count = paths->count - first;
     if (count > 1) {
-        qsort(ITEMS(*paths, char *) + first, count, sizeof(char *), compare_paths);
+        qsort(paths->items + first, count, sizeof(char *), compare_paths);
     }
     return count;
 }
 
-void os_expand_wildcards(char *word, byte_buffer *paths) {
+void os_expand_wildcards(char *word, word_list *paths) {
     /* Tab completion gives "C:\my song\", whose last backslash turns the quote into a character. No path has one. */
     size_t length = strlen(word);
     if (length > 0 && word[length - 1] == '"') {
         word[length - 1] = '\\';
     }
     if (!strpbrk(bpki_disk_base_name(word), "*?") || append_matches(word, paths) == 0) {
-        put_bytes(paths, &word, sizeof word);
+        ARRAY_ADD(*paths, word);
     }
 }
 

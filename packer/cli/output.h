@@ -1,9 +1,11 @@
 /* Where a command writes its one file. */
-#ifndef BPKI_DESTINATION_H
-#define BPKI_DESTINATION_H
+#ifndef BPKI_CLI_OUTPUT_H
+#define BPKI_CLI_OUTPUT_H
 
 #include "chunkspec/base/sink.h"
 #include "packer/cli/command.h"
+
+#include <string.h>
 
 static inline bool is_standard_output(const char *path) {
     return strcmp(path, "-") == 0;

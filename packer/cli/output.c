@@ -1,4 +1,4 @@
-#include "packer/cli/destination.h"
+#include "packer/cli/output.h"
 
 #include "packer/cli/console.h"
 #include "packer/os/console.h"
@@ -62,5 +62,5 @@ int write_output(const command_line *line, const char *path, output_writer write
     bpk_error error;
     bpk_result result = is_stream ? write_to_stream(path, line->operands[0], write, user, &error)
                                   : write_to_file(path, line->operands[0], write, user, &error);
-    return result == BPK_OK ? STATUS_OK : print_error(&error);
+    return conclude(result, &error);
 }
