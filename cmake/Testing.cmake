@@ -13,6 +13,8 @@ if(NOT CMOCKA_FOUND OR NOT Python3_FOUND)
   return()
 endif()
 
+# A test runs under ASan and UBSan unless it has the label `no-sanitizers`, and under TSan if it has the label `threads`.
+
 # bmspack_test(<name> SOURCES ... [LIBRARIES ...] [LABELS ...]) builds a cmocka program and registers it with CTest.
 function(bmspack_test name)
   cmake_parse_arguments(PARSE_ARGV 1 TEST "" "" "SOURCES;LIBRARIES;LABELS")
@@ -22,4 +24,16 @@ function(bmspack_test name)
   target_link_libraries(test_${name} PRIVATE ${TEST_LIBRARIES} PkgConfig::CMOCKA)
   add_test(NAME ${name} COMMAND test_${name})
   set_tests_properties(${name} PROPERTIES LABELS "${TEST_LABELS}")
+endfunction()
+
+# bmspack_command_test(<name> <file>) runs a Python file on the command, with the harness and file makers of tests/cli.
+function(bmspack_command_test name file)
+  add_test(NAME ${name} COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/${file}" $<TARGET_FILE:bmspack>)
+  set(environment "PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/cli")
+  foreach(setting BMSPACK_SHARED_DIR BMSPACK_WITH_EBUR128 BMSPACK_WITH_FONTS)
+    list(APPEND environment "${setting}=${${setting}}")
+  endforeach()
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" SKIP_RETURN_CODE 77)
+  # `./dev sanitize` builds test_NAME for each test with the label `threads`.
+  add_custom_target(test_${name} DEPENDS bmspack)
 endfunction()

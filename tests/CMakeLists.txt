@@ -10,12 +10,28 @@ foreach(folder unit vorbis images playing cli safety inputs library authors plot
   add_subdirectory(${folder})
 endforeach()
 
-set(conformance "${BMSPACK_SHARED_DIR}/tools/conformance.py")
-if(EXISTS "${conformance}")
-  foreach(suite charts cases songs sizes)
-    add_test(NAME conformance_${suite} COMMAND Python3::Interpreter "${conformance}" $<TARGET_FILE:bmspack> ${suite})
-  endforeach()
-  set_tests_properties(conformance_sizes PROPERTIES LABELS no-sanitizers)
-else()
+if(NOT EXISTS "${BMSPACK_SHARED_DIR}/tools/conformance.py")
   message(STATUS "No corpus in BMSPACK_SHARED_DIR (${BMSPACK_SHARED_DIR}): the tests use their own fixtures only")
+  return()
 endif()
+
+# shared_test(<name> <tool> <argument>... [LABELS ...]) runs a tool of BMSPACK_SHARED_DIR on the command.
+function(shared_test name tool)
+  cmake_parse_arguments(PARSE_ARGV 2 TEST "" "" LABELS)
+  add_test(NAME ${name} COMMAND Python3::Interpreter -B "${BMSPACK_SHARED_DIR}/tools/${tool}" $<TARGET_FILE:bmspack>
+                                ${TEST_UNPARSED_ARGUMENTS})
+  # A sanitizer's own exit status is 1, which a check of a failure would accept. These are long, so they start first.
+  set_tests_properties(${name} PROPERTIES
+    LABELS "${TEST_LABELS}" ENVIRONMENT "ASAN_OPTIONS=exitcode=99;UBSAN_OPTIONS=exitcode=99" COST 20)
+endfunction()
+
+shared_test(conformance_cases conformance.py cases)
+shared_test(conformance_reported conformance.py cases --data "${BMSPACK_SHARED_DIR}/corpus/reported")
+shared_test(conformance_charts conformance.py charts)
+shared_test(conformance_songs conformance.py songs)
+shared_test(conformance_sizes conformance.py sizes LABELS no-sanitizers)
+
+shared_test(scenarios_authors scenarios authors)
+shared_test(scenarios_inputs scenarios inputs)
+# One of them measures memory.
+shared_test(scenarios_safety scenarios safety LABELS no-sanitizers)

@@ -7,6 +7,7 @@ import subprocess
 import unittest
 
 from harness import BMSPACK, ENVIRONMENT, SAMPLE_SONG, CommandTest
+from json_reference import undocumented
 from releases import MANUAL, bms, release
 
 
@@ -24,9 +25,9 @@ class Manual(CommandTest):
         self.write("event/song", release({"b.bms": bms(notes=["#00111:01", "#00312:02"], TOTAL=None)}))
         (entry,) = self.report("check", "-r", "event")
         diff = self.report("diff", "event/song", "a.bms", "b.bms")
-        keys = {*entry, *entry["advice"][0], *diff, *diff["differences"][0]}
-        reference = MANUAL.with_name("commands.md").read_text("utf-8")
-        self.assertEqual(keys - set(re.findall(r"`(\w+)`", reference)), set())
+        self.assertTrue(entry["advice"] and diff["differences"])
+        self.assertEqual(undocumented(entry, "check", "check --recursive", "## Checking"), set())
+        self.assertEqual(undocumented(diff, "diff"), set())
 
 
 if __name__ == "__main__":

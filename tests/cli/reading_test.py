@@ -4,11 +4,11 @@ import array
 import hashlib
 import io
 import os
-import re
 import unittest
 import wave
 from pathlib import Path
 
+import json_reference
 import pictures
 import sounds
 from harness import CommandTest, chart, small_song
@@ -20,12 +20,6 @@ SONG = {
     "sub/kick.wav": beep(),
     "b.bmp": pictures.plain_bmp(),
 }
-
-
-def keys_of(value):
-    if isinstance(value, dict):
-        return set(value).union(*map(keys_of, value.values()))
-    return set().union(*map(keys_of, value)) if isinstance(value, list) else set()
 
 
 class ReportTest(CommandTest):
@@ -68,14 +62,18 @@ class ReportTest(CommandTest):
             {**SONG, "r.bms": chart(["gone.wav"], ["b.bmp"]) + b"#00251:0101\n#003D1:05\n" b"#BGA02 01 0 0 2 2 1 1\n"},
         )
         self.write("library/bad", {"a.bms": b""})
-        reports = [
-            self.report("library/rich"),
-            self.report("library", "-r", "-o", "out", status=1),
-            self.report("chart", "rich.ck", "r.bms"),
-            *(self.report(command, "rich.ck") for command in ("list", "verify", "check")),
-        ]
-        manual = (Path(__file__).resolve().parents[2] / "docs" / "commands.md").read_text("utf-8")
-        self.assertEqual(keys_of(reports) - set(re.findall(r"`(\w+)`", manual)), {"01", "02"})
+        for report, *places in [
+            (self.report("library/rich"), "pack", *json_reference.SONG),
+            (self.report("info", "rich.ck"), *json_reference.SONG),
+            (self.report("library", "-r", "-o", "out", status=1), "pack --recursive"),
+            (self.report("list", "rich.ck"), "list", "Chunk", "A file's chunk, also"),
+            (self.report("verify", "rich.ck"), "verify"),
+            (self.report("check", "rich.ck"), "check", "## Checking"),
+        ]:
+            self.assertEqual(json_reference.undocumented(report, *places), set(), places)
+        # The slots' ids are keys too.
+        report = self.report("chart", "rich.ck", "r.bms")
+        self.assertEqual(json_reference.undocumented(report, "Chart summary", "### `chart --json`"), {"01", "02"})
 
 
 class ExtractTest(CommandTest):

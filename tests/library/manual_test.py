@@ -4,20 +4,14 @@ import json
 import os
 import re
 import subprocess
-import unittest
 from pathlib import Path
 
 from archives import zip_archive
 from harness import BMSPACK, ENVIRONMENT, add_on, own_song
-from mounting import MountingTest
+from json_reference import SUMMARY, undocumented
+from mounting import MountingTest, main
 
 DOCS = Path(__file__).resolve().parents[2] / "docs"
-
-
-def keys_of(value):
-    if isinstance(value, dict):
-        return set(value) | keys_of(list(value.values()))
-    return {key for item in value for key in keys_of(item)} if isinstance(value, list) else set()
 
 
 class ManualTest(MountingTest):
@@ -41,17 +35,17 @@ class ManualTest(MountingTest):
 
     def test_every_json_key_is_in_the_reference(self):
         self.write("downloads", {**own_song("other", "copy/"), "stray.txt": b"in no pack"})
-        reports = [
-            self.report("downloads", "-r", "-o", "packs"),
-            self.report("verify", "packs", "--against", "downloads", status=1),
-            self.report("add", "packs", "add-ons"),
-            *(self.report("find", "packs", *words) for words in ([], ["--duplicates"], ["--table", "data.json"])),
-        ]
-        self.assertTrue(all(reports))
-        self.assertEqual(
-            keys_of(reports) - set(re.findall(r"`(\w+)`", (DOCS / "commands.md").read_text("utf-8"))), set()
-        )
+        for report, *places in [
+            (self.report("downloads", "-r", "-o", "packs"), "pack --recursive"),
+            (self.report("verify", "packs", "--against", "downloads", status=1), "verify --against"),
+            (self.report("add", "packs", "add-ons"), "add LIBRARY"),
+            (self.report("find", "packs"), "find", *SUMMARY),
+            (self.report("find", "packs", "--duplicates"), "find --duplicates"),
+        ]:
+            self.assertEqual(undocumented(report, *places), set(), places)
+        # An entry keeps the table's own keys.
+        self.assertEqual(undocumented(self.report("find", "packs", "--table", "data.json"), "find --table"), {"md5"})
 
 
 if __name__ == "__main__":
-    unittest.main()
+    main()

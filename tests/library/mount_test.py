@@ -7,12 +7,11 @@ import random
 import shutil
 import signal
 import subprocess
-import unittest
 from pathlib import Path
 
 import sounds
 from harness import BMSPACK, ENVIRONMENT, chart, own_song, small_song
-from mounting import MountingTest, wait_until
+from mounting import MountingTest, main, wait_until
 
 
 def library():
@@ -189,4 +188,4 @@ class MountTest(MountingTest):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    main()

@@ -6,11 +6,25 @@ import shutil
 import subprocess
 import sys
 import time
+import unittest
 
 from harness import BMSPACK, ENVIRONMENT, CommandTest
 
 # What the command says when the machine or the build is at fault, and not the mount.
 NO_FUSE = ("has no /dev/fuse", "may not use /dev/fuse", "refuses to mount here", "built without FUSE", "on Windows")
+CANNOT_MOUNT = "this machine cannot mount: "
+SKIPPED = 77
+
+
+def main():
+    """In place of unittest.main(): tells CTest that the file was skipped, if it could not mount and nothing failed."""
+    result = unittest.main(exit=False).result
+    if not result.wasSuccessful():
+        sys.exit(1)
+    for _, reason in result.skipped:
+        if reason.startswith(CANNOT_MOUNT):
+            print(reason, file=sys.stderr)
+            sys.exit(SKIPPED)
 
 
 def wait_until(condition):
@@ -24,9 +38,7 @@ def wait_until(condition):
 class MountingTest(CommandTest):
     def skip_for_lack_of_fuse(self, complaint):
         if any(cause in complaint for cause in NO_FUSE):
-            # CTest shows the whole file as skipped when it reads this.
-            print(f"this machine cannot mount: {complaint}", file=sys.stderr)
-            self.skipTest(complaint)
+            self.skipTest(CANNOT_MOUNT + complaint)
 
     @contextlib.contextmanager
     def mounted(self, library="packs", folder="songs", *options):

@@ -3,11 +3,10 @@
 import os
 import subprocess
 import sys
-import unittest
 from pathlib import Path
 
 from harness import BMSPACK, small_song
-from mounting import MountingTest
+from mounting import MountingTest, main
 
 SHARED = Path(os.environ["BMSPACK_SHARED_DIR"])
 
@@ -17,7 +16,7 @@ class SharedTest(MountingTest):
         done = subprocess.run(
             [sys.executable, "-B", SHARED / "tools/scenarios", BMSPACK, "library"], capture_output=True, text=True
         )
-        if done.stdout.count("FAIL") == 1:
+        if done.stdout.endswith(" passed, 1 failed\n"):
             self.skip_for_lack_of_fuse(done.stdout)
         self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
 
@@ -31,4 +30,4 @@ class SharedTest(MountingTest):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    main()
