@@ -6,9 +6,13 @@ target_include_directories(test_support PUBLIC "${PROJECT_SOURCE_DIR}")
 pkg_check_modules(SNDFILE REQUIRED IMPORTED_TARGET sndfile)
 target_link_libraries(test_support PUBLIC bmspack::packer PkgConfig::SNDFILE PkgConfig::CMOCKA m)
 
-foreach(folder unit vorbis images playing cli safety inputs library authors plot faults fuzz golden install layers manual bench)
+foreach(folder unit vorbis images playing cli safety inputs library authors plot faults fuzz golden install layers manual)
   add_subdirectory(${folder})
 endforeach()
+# Nothing is timed under a sanitizer.
+if(NOT CMAKE_C_FLAGS MATCHES "-fsanitize")
+  add_subdirectory(bench)
+endif()
 
 if(NOT EXISTS "${BMSPACK_SHARED_DIR}/tools/conformance.py")
   message(STATUS "No corpus in BMSPACK_SHARED_DIR (${BMSPACK_SHARED_DIR}): the tests use their own fixtures only")

@@ -8,7 +8,7 @@ foreach(guarded bpki_decode_mp3 bpki_decode_with_sndfile bpki_image_file_decode 
   target_link_options(fuzz_support INTERFACE "LINKER:--wrap=${guarded},--undefined=__wrap_${guarded}")
 endforeach()
 
-# Without libFuzzer, each target is a test that runs its seeds.
+# run.sh fuzzes with every fuzz_*.c. Without libFuzzer, each target is a test that runs its seeds.
 function(add_fuzz_target target library)
   if(BMSPACK_LIBFUZZER)
     add_executable(fuzz_${target} fuzz_${target}.c start.c)
@@ -19,7 +19,7 @@ function(add_fuzz_target target library)
   endif()
 endfunction()
 
-foreach(target pack records bms bmson wav ogg bmp)
+foreach(target pack records bms bmson wav ogg bmp rar)
   add_fuzz_target(${target} fuzz_support)
 endforeach()
 add_fuzz_target(vorbis vorbis_harness)

@@ -15,10 +15,15 @@ case $seconds in
     ;;
 esac
 [ $# -gt 0 ] && shift
-[ $# -gt 0 ] || set -- pack records bms bmson wav ogg vorbis bmp png
+if [ $# -eq 0 ]; then
+    set -- "$root"/tests/fuzz/fuzz_*.c
+    set -- "${@##*/fuzz_}"
+    set -- "${@%.c}"
+fi
 
 cmake -S "$root" -B "$build" -G Ninja --log-level=WARNING -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=Debug \
-    -DCMAKE_C_FLAGS="-O1 -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all" \
+    -DCMAKE_C_FLAGS_DEBUG="-O1 -g1" \
+    -DCMAKE_C_FLAGS="-fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all" \
     -DBMSPACK_BUILD_SAMPLES=OFF -DBMSPACK_LIBFUZZER=ON
 cmake --build "$build" --target "${@/#/fuzz_}"
 
