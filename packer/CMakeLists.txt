@@ -15,11 +15,9 @@ target_sources(bmspack_packer PRIVATE
   mount/tree.c)
 
 target_sources(bmspack_packer PRIVATE
-  review/chart_file.c review/chart_names.c review/check.c review/load_chart.c review/open.c review/render.c
-  review/review.c review/summary.c review/checklist/advice.c review/checklist/agreement_rule.c
-  review/checklist/checklist.c review/checklist/drawn_chart.c review/checklist/duplicate_rule.c
-  review/checklist/file_rules.c review/checklist/header_rules.c review/checklist/note_rules.c
-  review/checklist/shift_jis.c review/checklist/slot_rules.c review/diff/diff.c review/diff/match.c
+  review/chart_file.c review/check.c review/load_chart.c review/render.c review/review.c review/checklist/advice.c
+  review/checklist/checklist.c review/checklist/drawn_chart.c review/checklist/file_rules.c
+  review/checklist/header_rules.c review/checklist/note_rules.c review/checklist/slot_rules.c review/diff/diff.c
   review/diff/sound_events.c)
 
 target_sources(bmspack_packer PRIVATE

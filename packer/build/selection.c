@@ -20,7 +20,7 @@ static bool is_marked(const source_file *file, uint32_t index, void *marks) {
 
 /* Charts refer to files by number, so this plan serves only to learn what is used. */
 static bpk_result keep_used_files(song_source *source, const song_reporter *reporter, bpk_error *error) {
-    song_reporter silent = {.listener = reporter->listener, .source = reporter->source, .muted = true};
+    song_reporter silent = silent_reporter(reporter);
     song_plan plan;
     bpk_result result = bpki_plan_open(&plan, source, &silent, error);
     bool *used = result == BPK_OK ? bpki_allocate(NULL, plan.file_count, sizeof *used, error) : NULL;

@@ -51,10 +51,10 @@ static bpk_result add_loudness(song_plan *plan, output_file *file, bpk_error *er
         result = bpki_output_open_path(file, path, error);
     }
     if (result == BPK_OK) {
-        bool was_muted = plan->reporter->muted;
-        plan->reporter->muted = true;
+        song_reporter *reporter = plan->reporter, silent = silent_reporter(reporter);
+        plan->reporter = &silent;
         result = bpki_assemble(plan, bpki_output_write, file, error);
-        plan->reporter->muted = was_muted;
+        plan->reporter = reporter;
     }
     return result;
 }

@@ -1,4 +1,4 @@
-/* Loading a chart of an open song, from its pack or from its text. */
+/* Loading and summarising the charts of an open song, from its pack or from their text. */
 #ifndef BPKI_LOAD_CHART_H
 #define BPKI_LOAD_CHART_H
 

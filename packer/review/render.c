@@ -2,7 +2,7 @@
 #include "packer/export/render.h"
 #include "chunkspec/writer.h"
 #include "packer/build/assemble.h"
-#include "packer/review/chart_names.h"
+#include "packer/review/review.h"
 #include "runtime/chart/first_use.h"
 
 #include <stdlib.h>
@@ -27,9 +27,9 @@ static bpk_result pack_part(bpk_review *review, const bool *is_wanted, uint32_t 
     song_source part = bpki_review_part(review, is_wanted);
     part.options = &options;
     song_plan plan = {0};
-    review->reporter.muted = true;
-    bpk_result result = part.files.failed ? FAIL_MEMORY(error) : bpki_plan_open(&plan, &part, &review->reporter, error);
-    review->reporter.muted = false;
+    song_reporter silent = silent_reporter(&review->reporter);
+    bpk_result result = part.files.failed ? FAIL_MEMORY(error) : bpki_plan_open(&plan, &part, &silent, error);
+    plan.reporter = &review->reporter;
     if (result == BPK_OK) {
         result = bpki_assemble(&plan, bpki_write_to_buffer, bytes, error);
     }

@@ -30,4 +30,7 @@ song_source bpki_review_part(const bpk_review *review, const bool *is_wanted);
 /* Makes those files readable. */
 bpk_result bpki_review_fetch(bpk_review *review, const bool *is_wanted, bpk_error *error);
 
+/* Finds the chart that a person means. Gives its index in the review's source, by the rules in bmspack/review.h. */
+bpk_result bpki_find_chart(const bpk_review *review, const char *typed, bpk_file_id *file, bpk_error *error);
+
 #endif

@@ -1,6 +1,5 @@
 #include "packer/review/checklist/advice.h"
 
-#include "packer/input/settings.h"
 #include "packer/song/base/text.h"
 
 #include <inttypes.h>
@@ -32,11 +31,11 @@ void bpki_advise(advice_list *list, const char *file, uint32_t line, uint64_t co
     va_start(arguments, format);
     (void)vsnprintf(slip, sizeof slip, format, arguments);
     va_end(arguments);
-    put_u32(&list->items, line);
-    put_u64(&list->items, count);
-    put_text(&list->items, file);
-    put_text(&list->items, slip);
-    list->failed |= list->items.failed;
+    advice_item item = {file, bpki_copy_text(slip), count, line};
+    if (!item.slip || !ARRAY_ADD(list->items, item)) {
+        free(item.slip);
+        list->failed = true;
+    }
 }
 
 /* Returns malloc's memory, or NULL. */
@@ -50,20 +49,21 @@ static char *message_with_the_rest(const advice_list *list, const char *slip) {
 }
 
 bpk_result bpki_deliver_advice(const advice_list *list, const song_reporter *reporter, bpk_error *error) {
-    for (byte_cursor items = buffer_cursor(&list->items); items.left > 0;) {
-        bpk_finding advice = {.kind = BPK_FINDING_ADVICE, .rule = list->rule, .source = reporter->source};
-        advice.line = take_u32(&items);
-        advice.count = take_u64(&items);
-        advice.file = take_text(&items);
-        const char *slip = take_text(&items);
-        bool stands_for_the_rest = items.left == 0 && list->held_back_count > 0;
-        char *message =
-            stands_for_the_rest ? message_with_the_rest(list, slip) : bpki_format("%s: %s", slip, list->rule->remedy);
+    for (size_t i = 0; i < list->items.count; i++) {
+        const advice_item *item = &list->items.items[i];
+        bool stands_for_the_rest = i + 1 == list->items.count && list->held_back_count > 0;
+        char *message = stands_for_the_rest ? message_with_the_rest(list, item->slip)
+                                            : bpki_format("%s: %s", item->slip, list->rule->remedy);
         if (!message) {
             return FAIL_MEMORY(error);
         }
-        advice.message = message;
-        advice.count += stands_for_the_rest ? list->held_back_slips : 0;
+        bpk_finding advice = {.source = reporter->source,
+                              .file = item->file,
+                              .message = message,
+                              .rule = list->rule,
+                              .count = item->count + (stands_for_the_rest ? list->held_back_slips : 0),
+                              .line = item->line,
+                              .kind = BPK_FINDING_ADVICE};
         bpki_pass_finding(reporter->listener, &advice);
         free(message);
     }
@@ -71,7 +71,10 @@ bpk_result bpki_deliver_advice(const advice_list *list, const song_reporter *rep
 }
 
 void bpki_advice_free(advice_list *list) {
-    bpki_buffer_free(&list->items);
+    for (size_t i = 0; i < list->items.count; i++) {
+        free(list->items.items[i].slip);
+    }
+    ARRAY_FREE(list->items);
     bpki_buffer_free(&list->held_back_names);
 }
 

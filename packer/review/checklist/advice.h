@@ -5,13 +5,21 @@
 #include <bmspack/review.h>
 
 #include "chunkspec/base/buffer.h"
+#include "packer/song/base/array.h"
 #include "packer/song/report/reporter.h"
+
+typedef struct advice_item {
+    const char *file; /* it lasts as long as the song's plan */
+    char *slip;
+    uint64_t count;
+    uint32_t line;
+} advice_item;
 
 /* Only its first two fields are set at first. */
 typedef struct advice_list {
     const bpk_rule *rule;
     uint64_t most_items; /* the last of them also stands for any that follow */
-    byte_buffer items;
+    ARRAY(advice_item) items;
     uint64_t item_count; /* with those that were held back */
     uint64_t held_back_count, held_back_slips;
     byte_buffer held_back_names; /* the files of the first `named_count` of those */

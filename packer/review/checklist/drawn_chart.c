@@ -28,7 +28,7 @@ static void add_notes(drawn_chart *chart, const line_record *line, const object_
                              .id = objects[i].id,
                              .lane = (int8_t)lane,
                              .is_long_mark = channel_in_group(line->channel, GROUP_LONG)};
-        put_bytes(&chart->notes, &note, sizeof note);
+        ARRAY_ADD(chart->notes, note);
     }
 }
 
@@ -53,9 +53,7 @@ static void list_written_notes(drawn_chart *chart) {
         }
         first_object += line->object_count;
     }
-    if (chart->notes.size > 0) {
-        qsort(chart->notes.data, ITEM_COUNT(chart->notes, written_note), sizeof(written_note), by_place);
-    }
+    ARRAY_SORT(chart->notes, by_place);
 }
 
 bpk_result bpki_draw_chart(drawn_chart *chart, const compiled_chart *compiled, uint32_t file_count, uint32_t draw) {
@@ -75,19 +73,19 @@ bpk_result bpki_draw_chart(drawn_chart *chart, const compiled_chart *compiled, u
     if (!chart->is_bmson) {
         list_written_notes(chart);
     }
-    return buffer_result(&chart->notes, NULL);
+    return chart->notes.failed ? BPK_ERROR_MEMORY : BPK_OK;
 }
 
 void bpki_drawn_chart_free(drawn_chart *chart) {
     bpk_chart_close(chart->built);
     free(chart->live);
-    bpki_buffer_free(&chart->notes);
+    ARRAY_FREE(chart->notes);
 }
 
 uint32_t bpki_line_of_note(const drawn_chart *chart, const bpk_object *note) {
     uint32_t line = 0;
-    for (size_t i = 0; i < ITEM_COUNT(chart->notes, written_note); i++) {
-        const written_note *written = &ITEMS(chart->notes, written_note)[i];
+    for (size_t i = 0; i < chart->notes.count; i++) {
+        const written_note *written = &chart->notes.items[i];
         if (written->lane == note->lane && written->id == note->id && written->count <= note->count + SAME_COUNT) {
             line = written->line;
         }

@@ -2,6 +2,7 @@
 #ifndef BPKI_DRAWN_CHART_H
 #define BPKI_DRAWN_CHART_H
 
+#include "packer/song/base/array.h"
 #include "packer/song/charts/compile.h"
 
 /* Far less than any two positions that an editor can tell apart, and far more than rounding. */
@@ -20,9 +21,9 @@ typedef struct drawn_chart {
     const chart_outline *outline;
     bpk_chart *built;
     bool is_bmson;
-    bool *live;        /* by branch */
-    byte_buffer notes; /* of written_note, by lane, count and line; none for bmson */
-    char when[40];     /* " when #RANDOM draws 2", or "" for 1 */
+    bool *live;                /* by branch */
+    ARRAY(written_note) notes; /* by lane, count and line; none for bmson */
+    char when[40];             /* " when #RANDOM draws 2", or "" for 1 */
 } drawn_chart;
 
 /* Every #RANDOM and #SWITCH takes `draw`. Free the chart after a failure too. */

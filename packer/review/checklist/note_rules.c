@@ -1,7 +1,9 @@
-/* The rules about one chart's notes. Each speaks once for a chart, of the earliest slip. */
+/* The rules about notes. Each speaks once for a chart, of the earliest slip. */
 #include "packer/review/checklist/rules.h"
 
 #include <bmspack/playback.h>
+
+#include "packer/encode/digest.h"
 
 #define LEAD_IN_US 500000
 /* So many notes without one sound among them are no oversight. */
@@ -103,8 +105,8 @@ static void add_overlap(overlaps *found, overlaps one) {
 
 /* The builder lets the later line replace the earlier without a word, since overlaying lines is normal practice. */
 static void find_replaced(const drawn_chart *chart, overlaps *found) {
-    const written_note *notes = ITEMS(chart->notes, written_note);
-    for (size_t i = 1; i < ITEM_COUNT(chart->notes, written_note); i++) {
+    const written_note *notes = chart->notes.items;
+    for (size_t i = 1; i < chart->notes.count; i++) {
         const written_note *note = &notes[i], *before = &notes[i - 1];
         bool is_same_place = note->lane == before->lane && note->count == before->count;
         if (is_same_place) {
@@ -119,8 +121,8 @@ static void find_replaced(const drawn_chart *chart, overlaps *found) {
 /* The builder has moved these to the background. `next` is the first written note that may lie in this lane's long
  * notes. */
 static void find_covered(const drawn_chart *chart, const bpk_object *held, size_t *next, overlaps *found) {
-    const written_note *notes = ITEMS(chart->notes, written_note);
-    size_t count = ITEM_COUNT(chart->notes, written_note);
+    const written_note *notes = chart->notes.items;
+    size_t count = chart->notes.count;
     for (; *next < count && notes[*next].lane <= held->lane; ++*next) {
         const written_note *note = &notes[*next];
         if (note->lane < held->lane || note->count <= held->count + SAME_COUNT) {
@@ -165,4 +167,59 @@ void bpki_check_overlaps(const drawn_chart *chart, advice_list *list) {
                     "a note in measure %u %s%s%s", (unsigned)found.measure, found.how, chart->when,
                     bpki_and_more(found.count).text);
     }
+}
+
+/* ---- A chart that has been saved twice, even with other line ends, comments or encoding. */
+
+static void add_value(running_digest *digest, const void *value, size_t size) {
+    digest_add(digest, cursor_over(value, size));
+}
+
+static void add_play(running_digest *digest, const bpk_chart *chart) {
+    for (uint32_t i = 0; i < chart->info.object_count; i++) {
+        for (const bpk_object *object = &chart->objects[i]; object; object = object->layered) {
+            const int64_t whole[] = {object->time_us, object->end_us,  object->id,       object->end_id,
+                                     object->kind,    object->channel, object->long_mode};
+            const double fractional[] = {object->position, object->value};
+            add_value(digest, whole, sizeof whole);
+            add_value(digest, fractional, sizeof fractional);
+        }
+    }
+    add_value(digest, chart->speeds, chart->speed_count * sizeof *chart->speeds);
+}
+
+/* One draw says nothing of the other branches, so there the bytes have to be the same. */
+static bool digest_chart(const song_plan *plan, const compiled_chart *compiled, uint8_t out[DIGEST_SIZE]) {
+    if (compiled->summary.draw_count > 0) {
+        memcpy(out, compiled->summary.sha256, DIGEST_SIZE);
+        return true;
+    }
+    chart_input input = bpki_compiled_input(compiled, plan->file_count, (bpk_chart_options){0});
+    bpk_chart *chart;
+    if (bpki_chart_build(&input, NULL, &chart, NULL) != BPK_OK) {
+        return false;
+    }
+    running_digest digest = digest_start();
+    digest_add(&digest, input.parts[PART_HEADERS]);
+    digest_add(&digest, input.parts[PART_SLOTS]);
+    digest_add(&digest, buffer_cursor(&compiled->outline.names));
+    add_play(&digest, chart);
+    digest_finish(&digest, out);
+    bpk_chart_close(chart);
+    return true;
+}
+
+void bpki_check_duplicates(const song_plan *plan, advice_list *list) {
+    lookup_table first_with = {0};
+    for (uint32_t i = 0; i < plan->summary.song.chart_count && !list->failed; i++) {
+        uint8_t digest[DIGEST_SIZE] = {0};
+        list->failed |= !digest_chart(plan, plan->files[i].chart, digest);
+        uint32_t first = bpki_table_add(&first_with, digest, sizeof digest, i);
+        list->failed |= first_with.failed;
+        if (!list->failed && first != i) {
+            bpki_advise(list, plan->summary.charts[i].name, 0, 1, "it is the same chart as %s",
+                        plan->summary.charts[first].name);
+        }
+    }
+    bpki_table_free(&first_with);
 }

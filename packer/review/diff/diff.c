@@ -1,11 +1,10 @@
 /* Comparing what two charts play. Both are read from their text, since a pack does not keep the names of missing
  * files. */
 #include "packer/encode/encode.h"
-#include "packer/review/chart_names.h"
-#include "packer/review/diff/match.h"
+#include "packer/review/chart_file.h"
+#include "packer/review/diff/sound_events.h"
 #include "packer/review/load_chart.h"
 #include "packer/song/os/paths.h"
-#include "packer/song/source/file_kinds.h"
 #include "packer/song/source/folder.h"
 #include "packer/song/source/names.h"
 
@@ -15,10 +14,10 @@ typedef struct comparison {
     bpk_review *review;
     const bpk_chart_options *draws;
     sound_names names;
-    byte_buffer played[2];
+    played_list played[2];
 } comparison;
 
-static bpk_result list_played(comparison *job, const source_file *file, byte_buffer *played, bpk_error *error) {
+static bpk_result list_played(comparison *job, const source_file *file, played_list *played, bpk_error *error) {
     const song_source *source = &job->review->source;
     compiled_chart compiled = {.wants_outline = true};
     bpk_chart *chart;
@@ -38,7 +37,7 @@ static bpk_result list_played(comparison *job, const source_file *file, byte_buf
     return result;
 }
 
-static bpk_result list_played_outside(comparison *job, const char *path, byte_buffer *played, bpk_error *error) {
+static bpk_result list_played_outside(comparison *job, const char *path, played_list *played, bpk_error *error) {
     bpk_review *review = job->review;
     song_source outside = empty_source(path, &review->options);
     char *folder = bpki_copy_start(path, (size_t)(bpki_disk_base_name(path) - path));
@@ -62,8 +61,7 @@ static bpk_result read_side(comparison *job, size_t side, const char *typed, bpk
     bpk_review *review = job->review;
     bpk_file_id file = BPK_NO_FILE;
     bpk_result result = bpki_find_chart(review, typed, &file, error);
-    bool is_outside =
-        result == BPK_ERROR_NOT_FOUND && bpki_is_chart_name(bpki_disk_base_name(typed)) && kind_at(typed) == OS_FILE;
+    bool is_outside = result == BPK_ERROR_NOT_FOUND && bpki_is_chart_file(typed);
     if (result != BPK_OK && !is_outside) {
         return result;
     }
@@ -80,18 +78,18 @@ static bpk_result read_side(comparison *job, size_t side, const char *typed, bpk
 
 static bpk_result compare(comparison *job, bpk_difference_fn differ, void *user, bpk_diff_report *report,
                           bpk_error *error) {
-    byte_buffer differences = {0};
+    difference_list differences = {0};
     uint64_t same_count = bpki_match_played(&job->played[0], &job->played[1], &job->names, &differences);
-    bpk_result result = buffer_result(&differences, error);
-    for (size_t i = 0; result == BPK_OK && i < ITEM_COUNT(differences, bpk_difference); i++) {
-        differ(user, &ITEMS(differences, bpk_difference)[i]);
+    bpk_result result = differences.failed ? FAIL_MEMORY(error) : BPK_OK;
+    for (size_t i = 0; result == BPK_OK && i < differences.count; i++) {
+        differ(user, &differences.items[i]);
     }
     if (result == BPK_OK && report) {
         report->first = job->review->compared[0];
         report->second = job->review->compared[1];
         report->same_count = same_count;
     }
-    bpki_buffer_free(&differences);
+    ARRAY_FREE(differences);
     return result;
 }
 
@@ -105,8 +103,8 @@ bpk_result bpk_review_diff(bpk_review *review, const char *first, const char *se
     if (result == BPK_OK) {
         result = compare(&job, differ, user, report, error);
     }
-    bpki_buffer_free(&job.played[0]);
-    bpki_buffer_free(&job.played[1]);
+    ARRAY_FREE(job.played[0]);
+    ARRAY_FREE(job.played[1]);
     bpki_sound_names_free(&job.names);
     return result;
 }

@@ -1,7 +1,10 @@
-/* What a chart plays on autoplay, in terms that two charts share. */
+/* What a chart plays on autoplay, in terms that two charts share, and how two such lists differ. */
 #ifndef BPKI_SOUND_EVENTS_H
 #define BPKI_SOUND_EVENTS_H
 
+#include <bmspack/review.h>
+
+#include "packer/song/base/array.h"
 #include "packer/song/base/table.h"
 #include "packer/song/charts/parsed_chart.h"
 #include "packer/song/source/source.h"
@@ -9,12 +12,9 @@
 /* Numbers the sounds of the charts that are compared. Zeroed, it knows none. */
 typedef struct sound_names {
     lookup_table numbers;
-    byte_buffer starts, texts; /* by number, the size_t at which its name starts in `texts` */
+    ARRAY(size_t) starts; /* by number, where its name starts in `texts` */
+    byte_buffer texts;
 } sound_names;
-
-static inline const char *sound_name(const sound_names *names, uint32_t sound) {
-    return (const char *)names->texts.data + ITEMS(names->starts, size_t)[sound];
-}
 
 void bpki_sound_names_free(sound_names *names);
 
@@ -24,8 +24,16 @@ typedef struct played_sound {
     uint32_t measure;
 } played_sound;
 
-/* Appends a played_sound for each time that a file starts, by sound and then by time. `live` is by branch. */
+typedef ARRAY(played_sound) played_list;
+typedef ARRAY(bpk_difference) difference_list;
+
+/* Appends a sound for each time that a file starts, by sound and then by time. `live` is by branch. */
 bpk_result bpki_list_played(const song_source *source, const bpk_chart *chart, const chart_outline *outline,
-                            const bool *live, sound_names *names, byte_buffer *played, bpk_error *error);
+                            const bool *live, sound_names *names, played_list *played, bpk_error *error);
+
+/* Takes two such lists, and uses them up. Appends each difference in order of time, and returns how many sounds are the
+ * same. */
+uint64_t bpki_match_played(played_list *first, played_list *second, const sound_names *names,
+                           difference_list *differences);
 
 #endif

@@ -38,8 +38,9 @@ static bpk_result parse(chart_draft *draft, byte_cursor bytes, const char *encod
 /* Reads the chart in silence, only to see how many of its names find a file. Fails only for lack of memory. */
 static bpk_result count_found_files(file_resolver *resolver, const char *name, byte_cursor bytes, const char *encoding,
                                     uint64_t *count, bpk_error *error) {
-    bool was_muted = resolver->reporter->muted;
-    resolver->reporter->muted = resolver->only_counts = true;
+    song_reporter *reporter = resolver->reporter, silent = silent_reporter(reporter);
+    resolver->reporter = &silent;
+    resolver->only_counts = true;
     uint64_t found_before = resolver->found_count;
     chart_draft draft = {.name = name, .resolver = resolver};
     byte_buffer text = {0};
@@ -50,7 +51,7 @@ static bpk_result count_found_files(file_resolver *resolver, const char *name, b
     *count = resolver->found_count - found_before;
     resolver->found_count = found_before;
     resolver->only_counts = false;
-    resolver->reporter->muted = was_muted;
+    resolver->reporter = reporter;
     return result == BPK_ERROR_MEMORY ? FAIL_MEMORY(error) : BPK_OK;
 }
 

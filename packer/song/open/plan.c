@@ -13,6 +13,7 @@
 
 typedef struct planner {
     song_plan *plan;
+    song_reporter silent; /* for the charts whose faults are old news */
     file_resolver resolver;
     bpk_file_id cover;
     size_t cover_rank; /* 0 for a stage image, 1 for a banner, 2 for a background */
@@ -59,8 +60,8 @@ static bpk_result plan_chart(planner *state, planned_file *planned, bpk_error *e
     if (!compiled) {
         return BPK_ERROR_MEMORY;
     }
-    bool was_muted = plan->reporter->muted;
-    plan->reporter->muted |= !is_news(plan->source, file);
+    song_reporter *reporter = is_news(plan->source, file) ? plan->reporter : &state->silent;
+    state->resolver.reporter = reporter;
     bpk_error fault;
     bpk_result result = compile_and_note(state, file, compiled, &fault);
     if (result == BPK_OK) {
@@ -72,7 +73,7 @@ static bpk_result plan_chart(planner *state, planned_file *planned, bpk_error *e
     }
     if ((result == BPK_ERROR_SOURCE || result == BPK_ERROR_LIMIT) &&
         !(plan->source->is_addition && is_news(plan->source, file))) {
-        bpki_report(plan->reporter, BPK_FINDING_UNDECODABLE, file->name, 0,
+        bpki_report(reporter, BPK_FINDING_UNDECODABLE, file->name, 0,
                     "the chart cannot be read, and is kept as a plain file: %s", fault.message);
         state->first_fault = state->first_fault.result == BPK_OK ? fault : state->first_fault;
         result = BPK_OK;
@@ -80,7 +81,7 @@ static bpk_result plan_chart(planner *state, planned_file *planned, bpk_error *e
         bpki_error_set(error, result, "%s", fault.message);
         bpki_error_locate(error, *fault.name ? fault.name : place_of(file), 0);
     }
-    plan->reporter->muted = was_muted;
+    state->resolver.reporter = plan->reporter;
     return result;
 }
 
@@ -181,6 +182,7 @@ static bpk_result open_plan(song_plan *plan, song_source *source, song_reporter 
         plan->files[plan->file_count] = (planned_file){.number = plan->file_count, .first_use_us = INT64_MAX};
     }
     planner state = {.plan = plan,
+                     .silent = silent_reporter(reporter),
                      .cover = BPK_NO_FILE,
                      .cover_rank = SIZE_MAX,
                      .preview = BPK_NO_FILE,

@@ -19,6 +19,17 @@ bool bpki_holds_a_chart(const walk_entry *folder) {
     return holds_one;
 }
 
+static walk_step judge_the_root(void *holds_one, const walk_entry *entry) {
+    *(bool *)holds_one = bpki_holds_a_chart(entry);
+    return WALK_STOP;
+}
+
+bool bpki_is_chart_folder(const char *path) {
+    bool holds_one = false;
+    folder_walker walker = {.wants = bpki_wants_all_but_sidecars, .visit = judge_the_root, .user = &holds_one};
+    return bpki_walk(path, walker, NULL) == BPK_OK && holds_one;
+}
+
 typedef struct first_find {
     bpk_result result;
     const char *root;

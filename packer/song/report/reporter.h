@@ -31,12 +31,17 @@ typedef struct song_reporter {
     const char *source;
     bpk_hint full_list; /* what lists the findings that are held back, if a check does not */
     bool tells_all;     /* also of what only a check reports, and it holds back nothing but repairs */
-    bool muted;
-    bool accounts; /* for each file that goes into no pack */
+    bool muted;         /* for good: to say nothing for a while, pass a silent_reporter() */
+    bool accounts;      /* for each file that goes into no pack */
     uint64_t warning_count;
     repeat_count repeats[64];
     size_t repeat_count;
 } song_reporter;
+
+/* One that passes on progress, and no finding. */
+static inline song_reporter silent_reporter(const song_reporter *model) {
+    return (song_reporter){.listener = model->listener, .source = model->source, .muted = true};
+}
 
 /* Findings with the same `format` are repeats. `file` is "" for the song as a whole. */
 void bpki_report_hinting(song_reporter *reporter, bpk_hint hint, bpk_finding_kind kind, const char *file, uint32_t line,
