@@ -21,9 +21,9 @@ target_sources(bmspack_packer PRIVATE
   review/diff/sound_events.c)
 
 target_sources(bmspack_packer PRIVATE
-  library/compare_file.c library/digest_set.c library/log.c library/new_record.c library/pack.c library/pack_list.c
-  library/proof.c library/run.c library/song_run.c library/sources_file.c library/stamps.c library/unpack.c
-  library/scan/archive_map.c library/scan/disk_map.c library/scan/folder_verdict.c library/scan/song_map.c
+  library/digest_set.c library/log.c library/pack.c library/pack_list.c
+  library/proof.c library/run.c library/song_files.c library/sources_file.c library/unpack.c
+  library/scan/archive_map.c library/scan/disk_map.c library/scan/song_map.c
   library/import/add_on.c library/import/bundles.c library/import/delivery.c library/import/match.c
   library/import/pack_names.c library/import/route.c library/search/duplicates.c library/search/search.c
   library/search/table.c)

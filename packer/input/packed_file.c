@@ -128,3 +128,14 @@ bpk_result bpki_list_pack(song_source *source, bpk_error *error) {
     }
     return result;
 }
+
+static bool read_in_entry(void *user, uint64_t offset, void *buffer, size_t size) {
+    const source_file *entry = user;
+    return bpki_os_read_at(entry->container, entry->offset + offset, buffer, size) == 0;
+}
+
+bpk_result bpki_list_pack_at(song_source *source, const source_file *entry, bpk_error *error) {
+    bpk_result result =
+        entry ? bpk_pack_open_callback(read_in_entry, (void *)entry, entry->size, NULL, &source->pack, error) : BPK_OK;
+    return result == BPK_OK ? bpki_list_pack(source, error) : blame_pack(result, source->label, error);
+}

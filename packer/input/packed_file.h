@@ -20,6 +20,10 @@ source_file bpki_packed_file(bpk_file_id id);
 /* Lists the files of the source's pack. If it has none yet, opens the one at its label. */
 bpk_result bpki_list_pack(song_source *source, bpk_error *error);
 
+/* The same for the pack that an archive's `entry` holds, which has been fetched and outlasts the source; or if that is
+ * NULL, for the one at the label. */
+bpk_result bpki_list_pack_at(song_source *source, const source_file *entry, bpk_error *error);
+
 /* Lists one file of the source's pack, which is open. */
 bpk_result bpki_list_packed_file(song_source *source, bpk_file_id id, bpk_error *error);
 

@@ -1,39 +1,39 @@
-/* What a library's packs can give back, known by the digests of the restored bytes. */
+/* What a library's packs can give back: the digest of each file's restored bytes, with its pack and its name there. */
 #ifndef BPKI_DIGEST_SET_H
 #define BPKI_DIGEST_SET_H
 
-#include "packer/encode/digest.h"
-#include "packer/input/settings.h"
+#include "packer/build/fingerprint.h"
 #include "packer/library/pack_list.h"
 
-/* The start of a SHA-256, since a library has millions of files. */
-typedef struct content_key {
-    uint8_t bytes[20];
-} content_key;
+/* Zeroed, it is empty. */
+typedef struct digest_set {
+    ARRAY(struct held_file) files; /* sorted */
+    byte_buffer folders;           /* as texts, the keys of those that the files lie in */
+} digest_set;
 
-static inline content_key finish_key(running_digest *running) {
-    uint8_t digest[DIGEST_SIZE];
-    digest_finish(running, digest);
-    content_key key;
-    memcpy(key.bytes, digest, sizeof key.bytes);
-    return key;
-}
+/* Fills an empty set. A damaged pack is reported, and counted as a fault of the list. Progress counts the packs, and
+ * `count_after` more. */
+bpk_result bpki_restore_digests(digest_set *set, pack_list *packs, size_t count_after,
+                                const bpk_packer_options *options, bpk_error *error);
+void bpki_digest_set_free(digest_set *set);
 
-typedef struct proof_progress {
-    const bpk_packer_options *options;
-    const char *subject;
-    uint64_t bytes_done, bytes_total;
-} proof_progress;
+/* A pack's file. What an instant pack gives for a sound or an image is like nothing but the same in another. */
+bpk_result bpki_digest_packed_file(const bpk_pack *pack, bpk_file_id file, file_digest *digest, bpk_error *error);
 
-static inline bpk_result advance_proof(proof_progress *progress, uint64_t bytes, bpk_error *error) {
-    progress->bytes_done += bytes;
-    uint64_t done = progress->bytes_done < progress->bytes_total ? progress->bytes_done : progress->bytes_total;
-    return bpki_tell_progress(progress->options, progress->subject, done, progress->bytes_total, error);
-}
+/* Returns false unless the chunk with this number in the index is a game's or a later version's. */
+bool bpki_digest_foreign_chunk(const bpk_pack *pack, uint32_t number, file_digest *digest);
 
-/* Fills an empty buffer with a sorted array of keys. A damaged pack is reported, and counted as a fault of the list. */
-bpk_result bpki_restore_holdings(pack_list *packs, proof_progress *progress, byte_buffer *keys, bpk_error *error);
+bool bpki_has_digest(const digest_set *set, const file_digest *digest);
 
-bool bpki_is_held(const byte_buffer *keys, content_key key);
+typedef struct sought_file {
+    file_digest digest;
+    const char *name;
+    bool needs_name; /* a chart finds it by that */
+    bool is_held;
+} sought_file;
+
+/* Says of each of a song's files whether the one pack that has the most of them holds it. The song may lie in a folder
+ * of that pack. Returns false for lack of memory. */
+bool bpki_seek_song(const digest_set *set, sought_file *files, size_t count);
 
 #endif

@@ -26,4 +26,23 @@ typedef struct log_reader {
 /* For a log that has not failed. */
 void bpki_log_replay(const byte_buffer *log, log_reader reader);
 
+/* ---- Working on numbered items on all cores, with a log for each. Progress counts them. */
+
+typedef struct logged_work {
+    const bpk_packer_options *options;
+    const char *subject; /* of an interruption */
+    size_t count;
+    size_t count_before, count_after; /* of other work that the same progress stands for */
+    /* On a worker's thread, with options whose findings go to the log. A failure ends all the work. */
+    bpk_result (*work_on)(void *user, size_t item, const bpk_packer_options *options, byte_buffer *log,
+                          bpk_error *error);
+    /* On the calling thread, item by item. Each may be NULL; `hear` then is that of the options. */
+    void (*turn_to)(void *user, size_t item);
+    void (*hear)(void *user, const bpk_finding *finding);
+    void (*ended)(void *user, const song_ending *ending);
+    void *user;
+} logged_work;
+
+bpk_result bpki_work_with_logs(const logged_work *work, bpk_error *error);
+
 #endif

@@ -1,8 +1,6 @@
 /* Packs every song below a folder, and mirrors the tree. */
 #include "packer/build/selection.h"
-#include "packer/library/new_record.h"
-#include "packer/library/run.h"
-#include "packer/library/stamps.h"
+#include "packer/library/import/pack_names.h"
 #include "packer/pack/carry_added.h"
 #include "packer/pack/create.h"
 #include "packer/pack/old_pack.h"
@@ -20,9 +18,9 @@ typedef struct library_packing {
     mapped_disk disk;
     char *real_output;
     pack_names names;
-    uint64_t *stamps; /* by site, from before it was read */
-    new_record record;
-    char *item_path; /* of the item that is being heard of */
+    sources_file record;
+    uint32_t site; /* of the item that is being heard of */
+    char *item_path;
 } library_packing;
 
 /* What the work on a song hands over is its status, and then its row. */
@@ -70,21 +68,15 @@ static bpk_result pack_song(void *user, const library_song *song, byte_buffer *o
         result = bpki_name_pack(&job->names, song, &stem, error);
     }
     if (result == BPK_OK) {
-        pack = bpki_path_of_pack(&job->names, stem);
+        pack = bpki_path_of_pack(job->record.output, stem);
         result = pack ? pack_unless_unchanged(song, pack, &is_unchanged, error) : FAIL_MEMORY(error);
     }
     if (result == BPK_OK) {
         result = blame_pack(bpk_summary_open_file(pack, NULL, &summary, error), pack, error);
     }
     if (result == BPK_OK) {
-        record_row row = {"",
-                          "",
-                          song->inner,
-                          stem,
-                          "",
-                          .pack_stamp = bpki_stamp_file(pack),
-                          .source_size = summary->source_size,
-                          .pack_size = summary->pack_size};
+        record_row row = {
+            "", "", song->inner, stem, "", .source_size = summary->source_size, .pack_size = summary->pack_size};
         put_outcome(outcome, is_unchanged ? BPK_SONG_UNCHANGED : BPK_SONG_PACKED, &row);
     }
     bpk_summary_close(summary);
@@ -97,16 +89,6 @@ static bool is_output(void *user, const char *path) {
     bool has_such_a_name =
         bpki_is_pack_name(path) || bpki_is_old_pack_name(path) || strcmp(bpki_disk_base_name(path), RECORD_NAME) == 0;
     return has_such_a_name && bpki_lies_below(path, ((const library_packing *)user)->real_output);
-}
-
-static bool is_as_recorded(const library_packing *job, const record_row *row) {
-    if (!*row->stem) {
-        return true;
-    }
-    char *pack = bpki_path_of_pack(&job->names, row->stem);
-    bool is_same = pack && bpki_stamp_file(pack) == row->pack_stamp;
-    free(pack);
-    return is_same;
 }
 
 static void log_again(const record_row *row, const library_item *item, byte_buffer *log) {
@@ -126,38 +108,25 @@ static void log_again(const record_row *row, const library_item *item, byte_buff
 
 static bool recall_item(void *user, const library_item *item, byte_buffer *log) {
     library_packing *job = user;
-    uint64_t stamp = job->stamps[item->site] = bpki_stamp_item(item, &job->options);
-    if (stamp == 0 || (job->options.flags & (BPK_PACKER_QUICK | BPK_PACKER_REPACK)) != BPK_PACKER_QUICK) {
+    if (!bpki_stamp_item(&job->record, item, &job->options) ||
+        (job->options.flags & (BPK_PACKER_QUICK | BPK_PACKER_REPACK)) != BPK_PACKER_QUICK) {
         return false;
     }
-    uint32_t count, unchanged_count = 0;
-    const char *name = site_at(&job->disk.map, item->site)->name;
-    const record_row *rows = bpki_rows_of_item(&job->names.record, job->names.real_root, name, &count);
-    uint64_t expected_count = 0;
-    /* A song that the item has lost still has its row, with an older stamp. */
+    uint32_t count;
+    const record_row *rows = bpki_rows_of_site(&job->record, item->site, &count);
     for (uint32_t i = 0; i < count; i++) {
-        if (rows[i].item_stamp == stamp) {
-            expected_count = rows[i].item_row_count;
-            unchanged_count += is_as_recorded(job, &rows[i]);
-        }
-    }
-    if (unchanged_count == 0 || unchanged_count != expected_count) {
-        return false;
-    }
-    for (uint32_t i = 0; i < count; i++) {
-        if (rows[i].item_stamp == stamp) {
+        if (rows[i].item_stamp == job->record.items[item->site].stamp) {
             log_again(&rows[i], item, log);
         }
     }
     return true;
 }
 
-static void turn_to_item(void *user, uint32_t site) {
+static void turn_to_item(void *user, const library_item *item) {
     library_packing *job = user;
-    const char *name = site_at(&job->disk.map, site)->name;
-    bpki_begin_item(&job->record, name, job->stamps[site]);
+    job->site = item->site;
     free(job->item_path);
-    job->item_path = bpki_path_of_site(&job->disk, name);
+    job->item_path = bpki_path_of_site(&job->disk, site_at(&job->disk.map, item->site)->name);
 }
 
 static void record_left_out(void *user, const bpk_finding *finding) {
@@ -165,10 +134,10 @@ static void record_left_out(void *user, const bpk_finding *finding) {
     char *path = bpki_disk_join(finding->source, finding->file);
     if (path && job->item_path && lies_in(path, job->item_path)) {
         const char *inner = path + strlen(job->item_path);
-        bpki_add_row(&job->record,
+        bpki_add_row(&job->record, job->site,
                      (record_row){.inner = inner + (*inner == '/'), .stem = "", .reason = finding->message});
     } else {
-        mark_item_unfinished(&job->record);
+        job->record.items[job->site].undone_count++;
     }
     free(path);
 }
@@ -178,15 +147,15 @@ static void tell_outcome(void *user, const song_ending *ending) {
     bpk_song_outcome outcome = {.source = ending->source, .error = ending->failure, .status = BPK_SONG_FAILED};
     char *pack = NULL;
     if (ending->failure) {
-        mark_item_unfinished(&job->record);
+        job->record.items[job->site].undone_count++;
     } else {
         byte_cursor in = ending->result;
         outcome.status = (bpk_song_status)take_u8(&in);
         record_row row = bpki_take_row(&in);
-        bpki_add_row(&job->record, row);
+        bpki_add_row(&job->record, job->site, row);
         outcome.source_size = row.source_size;
         outcome.pack_size = row.pack_size;
-        pack = bpki_path_of_pack(&job->names, row.stem);
+        pack = bpki_path_of_pack(job->record.output, row.stem);
     }
     outcome.pack = pack ? pack : "";
     if (job->done) {
@@ -203,12 +172,11 @@ static bpk_result pack_and_record(library_packing *job, bpk_error *error) {
                          .recalls = recall_item,
                          .turns_to = turn_to_item,
                          .left_out = record_left_out};
-    job->record.names = &job->names;
-    bpk_result result = bpki_run_library(&job->disk, &work, error);
+    bpk_result result = bpki_run_library(&job->disk, 1, &work, &job->options, error);
     /* The songs that were done before an interruption are worth recording too. */
     bpk_error fault;
-    if (bpki_finish_record(&job->record, &fault) != BPK_OK) {
-        song_reporter reporter = {.listener = listener_of(&job->options), .source = job->names.output};
+    if (bpki_sources_save(&job->record, &fault) != BPK_OK) {
+        song_reporter reporter = {.listener = listener_of(&job->options), .source = job->record.output};
         bpki_report(&reporter, BPK_FINDING_ODD_FILE, RECORD_NAME, 0, "the packs' sources were not recorded: %s",
                     fault.message);
     }
@@ -220,14 +188,14 @@ static bpk_result pack_into(library_packing *job, const char *output, bpk_error 
     if (failure) {
         return FAIL_TO_OPEN(error, output, failure);
     }
-    job->stamps = bpki_allocate_zeroed(NULL, site_count(&job->disk.map), sizeof *job->stamps, error);
-    bpk_result result = bpki_pack_names_open(&job->names, &job->disk, output, error);
+    bpk_result result = bpki_sources_open(&job->record, &job->disk, output, error);
     if (result == BPK_OK) {
-        result = job->stamps ? pack_and_record(job, error) : BPK_ERROR_MEMORY;
+        result = bpki_pack_names_open(&job->names, &job->record, error);
+        result = result == BPK_OK ? pack_and_record(job, error) : result;
+        bpki_pack_names_close(&job->names);
     }
-    bpki_pack_names_close(&job->names);
+    bpki_sources_close(&job->record);
     free(job->item_path);
-    free(job->stamps);
     free(job->real_output);
     return result;
 }
@@ -237,7 +205,7 @@ bpk_result bpk_packer_pack_library(const char *root, const char *output, const b
     library_packing job = {.done = done};
     bpk_result result = bpki_take_options(&job.options, options, BPK_PACKER_QUICK | BPK_PACKER_REPACK, error);
     if (result == BPK_OK) {
-        result = bpki_map_disk(&job.disk, root, &job.options, error);
+        result = bpki_map_songs(&job.disk, root, MAP_SONGS, &job.options, error);
     }
     if (result == BPK_OK) {
         result = bpki_make_folders(output, error);

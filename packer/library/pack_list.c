@@ -23,18 +23,16 @@ void bpki_report_skipped(pack_list *list, const bpk_packer_options *listener, co
 
 static bool take_found(void *user, const char *path, const bpk_error *failure) {
     const listing *job = user;
-    byte_buffer *paths = &job->list->paths;
     if (failure) {
         bpki_report_skipped(job->list, job->listener, failure);
         return true;
     }
     char *copy = bpki_copy_text(path);
-    paths->failed |= !copy;
-    put_bytes(paths, &copy, sizeof copy);
-    if (paths->failed) {
+    if (!copy || !ARRAY_ADD(job->list->paths, copy)) {
         free(copy);
+        job->list->paths.failed = true;
     }
-    return !paths->failed;
+    return !job->list->paths.failed;
 }
 
 bpk_result bpki_list_packs(pack_list *list, const char *library, const bpk_packer_options *listener, bpk_error *error) {
@@ -52,8 +50,8 @@ bpk_result bpki_list_packs(pack_list *list, const char *library, const bpk_packe
     } else {
         take_found(&job, library, NULL);
     }
-    if (result == BPK_OK) {
-        result = buffer_result(&list->paths, error);
+    if (list->paths.failed) {
+        return FAIL_MEMORY(error);
     }
     if (result == BPK_OK && pack_count(list) == count_before) {
         return FAIL_IN(error, library, BPK_ERROR_NOT_FOUND, "this is a folder, and there is no pack (.ck) below it");
@@ -92,9 +90,9 @@ bpk_result bpki_visit_packs(pack_list *list, const bpk_packer_options *options, 
 
 void bpki_pack_list_free(pack_list *list) {
     for (size_t i = 0; i < pack_count(list); i++) {
-        free(ITEMS(list->paths, char *)[i]);
+        free(list->paths.items[i]);
     }
-    bpki_buffer_free(&list->paths);
+    ARRAY_FREE(list->paths);
 }
 
 /* ---- Finding the packs below a folder. */

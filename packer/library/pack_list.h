@@ -2,23 +2,24 @@
 #ifndef BPKI_PACK_LIST_H
 #define BPKI_PACK_LIST_H
 
-#include "chunkspec/base/buffer.h"
 #include "packer/input/settings.h"
+#include "packer/song/base/array.h"
 #include "packer/song/report/reporter.h"
 
 /* Zeroed, it is empty. */
 typedef struct pack_list {
-    const char *library;  /* the last that was listed */
-    byte_buffer paths;    /* of malloc's texts */
+    const char *library; /* the last that was listed */
+    ARRAY(char *) paths;
     uint32_t fault_count; /* of the folders and packs that have been reported as unreadable */
 } pack_list;
 
 static inline size_t pack_count(const pack_list *list) {
-    return ITEM_COUNT(list->paths, char *);
+    return list->paths.count;
 }
 
 static inline const char *pack_at(const pack_list *list, size_t number) {
-    return ITEMS(list->paths, char *)[number];
+    assert(number < list->paths.count);
+    return list->paths.items[number];
 }
 
 /* Appends the packs below a folder in the order of their names, or the one file at `library`. Fails if that makes

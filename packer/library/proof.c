@@ -1,217 +1,577 @@
-/* Proving that a library holds every file below a folder. */
-#include "packer/build/pipeline.h"
-#include "packer/library/compare_file.h"
-#include "packer/library/log.h"
+/* Proving that a library holds every file below a folder.
+ *
+ * The map of songs only says which files belong together. The files themselves are listed here, by no rule that packing
+ * goes by, so that nothing which that passes over can pass here. */
+#include "packer/input/archive_songs.h"
+#include "packer/library/digest_set.h"
+#include "packer/library/scan/archive_map.h"
+#include "packer/library/song_files.h"
 #include "packer/library/sources_file.h"
 #include "packer/pack/options.h"
-#include "packer/song/base/path.h"
-#include "packer/song/base/table.h"
 #include "packer/song/os/paths.h"
-#include "packer/song/source/folder.h"
+#include "packer/song/source/names.h"
 #include "packer/song/source/walk.h"
+#include "runtime/pack/pack.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
-/* So many files are compared at a time, on all cores. */
-#define BATCH_SIZE 1024u
+#define NOT_HELD "no pack holds it"
 
 typedef struct proving {
     bpk_packer_options options;
-    const char *root;
+    mapped_disk disk;
+    ARRAY(const song_site *) sites; /* one for each item, and NULL for all that lies in none */
     pack_list packs;
     lookup_table real_paths;   /* of the packs */
     uint64_t inner_pack_count; /* that lie below the root */
-    proof_progress progress;
-    byte_buffer keys;
-    file_comparison batch[BATCH_SIZE];
-    work_pipeline pipeline; /* over the batch */
+    digest_set held;
     bpk_proof proof;
-    bpk_result result;
-    bpk_error *error;
 } proving;
 
-static void tell_left_out(void *user, const bpk_finding *finding) {
-    proving *job = user;
-    if (strcmp(finding->message, LEFT_OUT_BY_OPTIONS) == 0) {
-        job->proof.excluded_count++;
+/* The work on one item. What is not held goes to the log, as left out. */
+typedef struct comparer {
+    const proving *job;
+    const bpk_packer_options *options;
+    byte_buffer *log;
+    uint64_t held_count;
+    bpk_error stop; /* what ends the whole proof: a cancellation, or lack of memory */
+} comparer;
+
+static bool goes_on(const comparer *run) {
+    return run->stop.result == BPK_OK;
+}
+
+static void note_not_held(comparer *run, const char *source, const char *name, const char *reason) {
+    bpk_finding finding = left_out_finding(source, name, reason);
+    bpki_log_finding(run->log, &finding);
+}
+
+/* Returns whether it is a success. */
+static bool note_result(comparer *run, bpk_result result, const char *source, const char *name,
+                        const bpk_error *fault) {
+    if (result == BPK_ERROR_CANCELLED || result == BPK_ERROR_MEMORY) {
+        (void)FAIL_IN(&run->stop, source, result, "%s", fault->message);
+    } else if (result != BPK_OK) {
+        bpk_finding finding = left_out_finding(source, name, fault->message);
+        finding.hint = fault->hint;
+        bpki_log_finding(run->log, &finding);
+    }
+    return result == BPK_OK;
+}
+
+static void compare_bytes(comparer *run, const char *source, const char *name, const file_digest *digest) {
+    if (bpki_has_digest(&run->job->held, digest)) {
+        run->held_count++;
+    } else {
+        note_not_held(run, source, name, NOT_HELD);
+    }
+}
+
+/* ---- A song, or a folder of add-ons. */
+
+typedef enum file_state { FILE_IS_UNREAD, FILE_IS_ALONE, FILE_IS_HELD, FILE_IS_NOT_HELD } file_state;
+
+typedef struct song_comparison {
+    song_files *files;
+    file_state *states;
+    bool *is_named;
+    sought_file *sought;
+} song_comparison;
+
+/* The files that are named go together with `chart`, or with all the others if that is BPK_NO_FILE. */
+static bool seek_together(const comparer *run, const song_comparison *song, uint32_t chart) {
+    const song_source *source = song->files->source;
+    size_t count = 0;
+    for (uint32_t i = 0; i < source_count(source); i++) {
+        if (song->states[i] != FILE_IS_UNREAD && (chart == BPK_NO_FILE || i == chart || song->is_named[i])) {
+            song->sought[count++] =
+                (sought_file){song->files->facts.items[i].digest, source_at(source, i)->name, song->is_named[i], false};
+        }
+    }
+    bool has_memory = bpki_seek_song(&run->job->held, song->sought, count);
+    for (size_t i = 0; i < count; i++) {
+        file_state *state = &song->states[bpki_source_search(source, song->sought[i].name)];
+        *state = song->sought[i].is_held && *state != FILE_IS_NOT_HELD ? FILE_IS_HELD : FILE_IS_NOT_HELD;
+    }
+    return has_memory;
+}
+
+/* Add-ons that lie together may be for many songs, so each goes by itself. Returns false for lack of memory. */
+static bool seek_files(const comparer *run, const song_comparison *song) {
+    uint32_t count = source_count(song->files->source);
+    bool is_one_song = false, has_memory = true;
+    chart_reach reach;
+    for (uint32_t i = 0; i < count && has_memory; i++) {
+        if (is_chart_at(song->files, i)) {
+            has_memory = bpki_reach_of(song->files, i, &reach, song->is_named, NULL) != BPK_ERROR_MEMORY;
+            is_one_song |= 2 * reach.found_count > reach.sound_count;
+        }
+    }
+    for (uint32_t i = 0; i < count && has_memory && !is_one_song; i++) {
+        if (is_chart_at(song->files, i)) {
+            memset(song->is_named, 0, count * sizeof *song->is_named);
+            has_memory = bpki_reach_of(song->files, i, &reach, song->is_named, NULL) != BPK_ERROR_MEMORY &&
+                         seek_together(run, song, i);
+        }
+    }
+    return has_memory && (!is_one_song || seek_together(run, song, BPK_NO_FILE));
+}
+
+static void tell_states(comparer *run, const song_comparison *song) {
+    const song_source *source = song->files->source;
+    for (uint32_t i = 0; i < source_count(source); i++) {
+        const file_digest *digest = &song->files->facts.items[i].digest;
+        const char *name = source_at(source, i)->name;
+        run->held_count += song->states[i] == FILE_IS_HELD;
+        if (song->states[i] == FILE_IS_ALONE) {
+            compare_bytes(run, source->label, name, digest);
+        } else if (song->states[i] == FILE_IS_NOT_HELD) {
+            note_not_held(run, source->label, name,
+                          bpki_has_digest(&run->job->held, digest)
+                              ? "a pack has its bytes, but under another name or apart from its song"
+                              : NOT_HELD);
+        }
+    }
+}
+
+/* The source is sorted, and its names are unique. */
+static void compare_song(comparer *run, song_files *files) {
+    const song_source *source = files->source;
+    uint32_t count = source_count(source);
+    song_comparison song = {files, bpki_allocate_zeroed(NULL, count, sizeof *song.states, NULL),
+                            bpki_allocate_zeroed(NULL, count, sizeof *song.is_named, NULL),
+                            bpki_allocate(NULL, count, sizeof *song.sought, NULL)};
+    bool has_memory = song.states && song.is_named && song.sought;
+    for (uint32_t i = 0; i < count && has_memory && goes_on(run); i++) {
+        bpk_error fault;
+        bpk_result result = bpki_digest_of(files, i, &(file_digest){0}, &fault);
+        song.states[i] = note_result(run, result, source->label, source_at(source, i)->name, &fault) ? FILE_IS_ALONE
+                                                                                                     : FILE_IS_UNREAD;
+    }
+    if (goes_on(run) && !(has_memory && seek_files(run, &song))) {
+        (void)FAIL_MEMORY(&run->stop);
+    }
+    if (has_memory && goes_on(run)) {
+        tell_states(run, &song);
+    }
+    free(song.states);
+    free(song.is_named);
+    free(song.sought);
+}
+
+/* ---- An archive or a pack, which is held if it is as a whole, or if each of its files is. */
+
+static bool is_container(const char *name) {
+    return (bpki_is_archive_name(name) || bpki_is_pack_name(name)) && !bpki_is_sidecar(name);
+}
+
+static void compare_file(comparer *run, const song_source *source, const source_file *file, const char *path,
+                         uint32_t depth);
+
+static bool is_not_excluded(const source_file *file, uint32_t index, void *user) {
+    (void)index;
+    comparer *run = user;
+    bool is_excluded = bpki_is_excluded(run->options, file->name);
+    if (is_excluded) {
+        note_not_held(run, "", file->name, LEFT_OUT_BY_OPTIONS);
+    }
+    return !is_excluded;
+}
+
+static void compare_pack(comparer *run, const source_file *entry, const char *path) {
+    song_source source = empty_source(path, run->options);
+    song_files files = {.source = &source, .listener = listener_of(run->options)};
+    bpk_error fault;
+    if (note_result(run, bpki_list_pack_at(&source, entry, &fault), path, "", &fault)) {
+        bpki_source_filter(&source, is_not_excluded, run);
+        for (uint32_t i = 0; i < source_count(&source); i++) {
+            /* One that fails here fails again, and is named then. */
+            file_facts *facts = bpki_facts_of(&files, i);
+            if (facts) {
+                facts->has_digest =
+                    bpki_digest_packed_file(source.pack, source_at(&source, i)->packed, &facts->digest, NULL) == BPK_OK;
+            }
+        }
+        compare_song(run, &files);
+        for (uint32_t i = 0; i < source.pack->reader->index.entry_count; i++) {
+            file_digest digest;
+            if (bpki_digest_foreign_chunk(source.pack, i, &digest)) {
+                compare_bytes(run, path, source.pack->reader->index.entries[i].chunk.name, &digest);
+            }
+        }
+    }
+    bpki_song_files_close(&files);
+    bpki_source_close(&source);
+}
+
+/* Copies share an entry, and with it these. */
+typedef struct entry_digest {
+    file_digest digest;
+    bool is_read, is_in_song;
+} entry_digest;
+
+typedef struct archive_comparison {
+    mapped_archive mapped;
+    song_reporter reporter;
+    entry_digest *entries; /* by number */
+} archive_comparison;
+
+static void read_entry(comparer *run, archive_comparison *job, uint32_t index) {
+    song_archive *archive = &job->mapped.archive;
+    const source_file *file = source_at(&archive->entries, index);
+    entry_digest *entry = &job->entries[file->entry];
+    bpk_error fault;
+    if (!is_container(file->name) && !entry->is_read) {
+        running_digest running = digest_start();
+        bpk_result result = bpki_archive_send(archive, file, digest_sink(&running), &job->reporter, &fault);
+        digest_finish(&running, entry->digest.bytes);
+        entry->is_read = note_result(run, result, archive->entries.label, file->name, &fault);
+    } else if (is_container(file->name)) {
+        char *path = bpki_disk_join(archive->entries.label, file->name);
+        song_source holder = empty_source(path, run->options);
+        bpk_result result =
+            path ? bpki_archive_fetch_one(archive, index, &holder, &job->reporter, &fault) : FAIL_MEMORY(&fault);
+        if (note_result(run, result, archive->entries.label, file->name, &fault)) {
+            compare_file(run, &holder, source_at(&holder, 0), path, job->mapped.depth + 1);
+        }
+        bpki_source_close(&holder);
+        free(path);
+    }
+}
+
+static bool was_read(const source_file *file, uint32_t index, void *entries) {
+    (void)index;
+    return ((const entry_digest *)entries)[file->entry].is_read;
+}
+
+/* The song's names are decoded as packing does it, for which only its charts have to be expanded. */
+static void compare_archived_song(comparer *run, archive_comparison *job, const song_site *site) {
+    song_archive *archive = &job->mapped.archive;
+    char *folder = bpki_copy_start(site->name, strlen(site->name) - (*site->name != '\0'));
+    char *label = folder ? bpki_disk_join(archive->entries.label, folder) : NULL;
+    song_source source = empty_source(label, run->options);
+    source.lasting_archive = archive;
+    song_files files = {.source = &source, .listener = listener_of(run->options)};
+    song_reporter silent = {.listener = files.listener, .source = archive->entries.label, .muted = true};
+    bpk_error fault;
+    bpk_result result =
+        label ? bpki_take_archived_song(archive, site->name, bpki_bounds_of(site), &source, &silent, &fault)
+              : FAIL_MEMORY(&fault);
+    if (note_result(run, result, archive->entries.label, site->name, &fault)) {
+        bpki_source_filter(&source, was_read, job->entries);
+        for (uint32_t i = 0; i < source_count(&source); i++) {
+            entry_digest *entry = &job->entries[source_at(&source, i)->entry];
+            file_facts *facts = bpki_facts_of(&files, i);
+            if (facts) {
+                *facts = (file_facts){.digest = entry->digest, .has_digest = true};
+            }
+            entry->is_in_song = true;
+        }
+        compare_song(run, &files);
+    }
+    bpki_song_files_close(&files);
+    bpki_source_close(&source);
+    free(label);
+    free(folder);
+}
+
+/* A song that another takes all of is proved with that. */
+static bool is_own_song(const song_map *map, const song_site *site) {
+    return takes_site(map, site) && !site->is_shared;
+}
+
+static void compare_entries(comparer *run, archive_comparison *job, const uint32_t *order) {
+    song_source *entries = &job->mapped.archive.entries;
+    for (uint32_t i = 0; i < source_count(entries) && goes_on(run); i++) {
+        if (is_not_excluded(source_at(entries, order[i]), order[i], run)) {
+            read_entry(run, job, order[i]);
+        }
+    }
+    const song_map *map = &job->mapped.map;
+    if (site_count(map) > 1) {
+        /* In one pass. A chart that fails here fails again with its song. */
+        (void)bpki_archive_fetch(&job->mapped.archive, entries, bpki_is_chart_name, &job->reporter, NULL);
+    }
+    for (uint32_t i = 0; i < site_count(map) && goes_on(run); i++) {
+        if (site_at(map, i)->kind == SITE_CHART_FOLDER && is_own_song(map, site_at(map, i))) {
+            compare_archived_song(run, job, site_at(map, i));
+        }
+    }
+    for (uint32_t i = 0; i < source_count(entries) && goes_on(run); i++) {
+        const source_file *file = source_at(entries, i);
+        const entry_digest *entry = &job->entries[file->entry];
+        if (entry->is_read && !entry->is_in_song) {
+            compare_bytes(run, entries->label, file->name, &entry->digest);
+        }
+    }
+}
+
+static void compare_archive(comparer *run, const source_file *entry, const char *path, uint32_t depth) {
+    archive_comparison job = {
+        .reporter = {.listener = listener_of(run->options), .source = path, .muted = true, .accounts = true}};
+    const song_source *entries = &job.mapped.archive.entries;
+    bpk_error fault;
+    bpk_result result = bpki_map_archive(&job.mapped, (archive_place){.label = path, .entry = entry}, depth, MAP_ALL,
+                                         run->options, &job.reporter, &fault);
+    if (note_result(run, result, path, "", &fault) && source_count(entries) > 0) {
+        uint32_t *order = bpki_order_by_entry(entries, &run->stop);
+        job.entries =
+            order ? bpki_allocate_zeroed(NULL, source_at(entries, order[source_count(entries) - 1])->entry + 1ull,
+                                         sizeof *job.entries, &run->stop)
+                  : NULL;
+        if (job.entries) {
+            compare_entries(run, &job, order);
+        }
+        free(job.entries);
+        free(order);
+    }
+    bpki_mapped_archive_close(&job.mapped);
+}
+
+static void compare_file(comparer *run, const song_source *source, const source_file *file, const char *path,
+                         uint32_t depth) {
+    song_reporter watcher = {.listener = listener_of(run->options), .source = path};
+    file_digest digest;
+    bpk_error fault;
+    if (!note_result(run, bpki_digest_file(source, file, &watcher, &digest, &fault), path, "", &fault)) {
         return;
     }
-    job->proof.missing_count++;
-    bpki_tell_finding(&job->options, finding);
-}
-
-static bool goes_on(void *job, uint64_t done, uint64_t total) {
-    (void)done;
-    (void)total;
-    return bpki_pipeline_goes_on(&((proving *)job)->pipeline);
-}
-
-static bpk_result compare_one(void *user, size_t item, bpk_error *error) {
-    proving *job = user;
-    bpk_packer_options options = job->options;
-    options.progress = goes_on;
-    options.user = job;
-    return bpki_compare_file(&job->batch[item], &job->keys, &options, error);
-}
-
-static bpk_result tell_of_one(void *user, size_t item, bpk_error *error) {
-    proving *job = user;
-    job->proof.held_count += job->batch[item].held_count;
-    bpki_log_replay(&job->batch[item].log, (log_reader){.hear = tell_left_out, .user = job});
-    return advance_proof(&job->progress, job->batch[item].status.size, error);
-}
-
-static bpk_result heartbeat(void *job, bpk_error *error) {
-    return advance_proof(&((proving *)job)->progress, 0, error);
-}
-
-/* Only empties it after a failure. */
-static void finish_batch(proving *job) {
-    if (job->result == BPK_OK && job->pipeline.item_count > 0) {
-        job->result = bpki_pipeline_run(&job->pipeline, job->error);
+    const source_file *entry = file->path ? NULL : file;
+    if (!is_container(path) || bpki_has_digest(&run->job->held, &digest)) {
+        compare_bytes(run, path, "", &digest);
+    } else if (bpki_is_pack_name(path)) {
+        compare_pack(run, entry, path);
+    } else {
+        compare_archive(run, entry, path, depth);
     }
-    for (size_t i = 0; i < job->pipeline.item_count; i++) {
-        free(job->batch[i].path);
-        bpki_buffer_free(&job->batch[i].log);
-    }
-    job->pipeline.item_count = 0;
 }
 
-static bool wants_all(void *user, const char *name) {
-    (void)user;
-    (void)name;
+/* ---- The disk. */
+
+typedef struct disk_comparison {
+    comparer *run;
+    const song_site *site;
+    song_source song; /* with the path of the walk's root for its label */
+    char *unseen;     /* the name that the walk has come to, until it visits that */
+} disk_comparison;
+
+/* The walk turns back at a folder that it takes for one that it is in. Only a link can really be that. */
+static void account_for_unseen(disk_comparison *job) {
+    char *path = job->unseen ? bpki_disk_join(job->song.label, job->unseen) : NULL;
+    os_status status;
+    if (job->unseen && (!path || bpki_os_link_status(path, &status) != 0 || status.kind != OS_LINK)) {
+        note_not_held(job->run, job->song.label, job->unseen,
+                      "the disk takes this folder for one above it, so it was not read");
+    }
+    free(path);
+    free(job->unseen);
+    job->unseen = NULL;
+}
+
+static bool is_for_this_item(void *user, const char *name) {
+    disk_comparison *job = user;
+    account_for_unseen(job);
+    if (job->site ? is_foreign(bpki_bounds_of(job->site), name)
+                  : bpki_map_takes_all_of(&job->run->job->disk.map, name)) {
+        return false;
+    }
+    job->unseen = bpki_copy_text(name);
+    job->run->log->failed |= !job->unseen;
     return true;
 }
 
 static bool is_of_the_library(const proving *job, const char *path) {
     char *real;
-    if (!equals_in_any_case(bpki_extension(path), ".ck") || bpki_os_real_path(path, &real) != 0) {
-        return strcmp(bpki_disk_base_name(path), RECORD_NAME) == 0;
+    if (!bpki_is_pack_name(path) || bpki_os_real_path(path, &real) != 0) {
+        return bpki_is_sources_file(path);
     }
     bool is_listed = bpki_table_find(&job->real_paths, real, strlen(real)) != NOT_IN_TABLE;
     free(real);
     return is_listed;
 }
 
+static void take_file(disk_comparison *job, const walk_entry *entry) {
+    source_file file = bpki_disk_file(bpki_copy_text(entry->path), &entry->status);
+    if (job->site && *entry->name && !is_container(entry->name)) {
+        file.disk_name = file.path ? bpki_copy_text(entry->name) : NULL;
+        (void)bpki_source_add(&job->song, file, &job->run->stop);
+        return;
+    }
+    if (file.path) {
+        compare_file(job->run, &job->song, &file, entry->path, 1);
+    }
+    job->run->log->failed |= !file.path;
+    free(file.path);
+}
+
+static bool is_excluded_entry(const disk_comparison *job, const walk_entry *entry) {
+    char *name = bpki_format("%s%s", job->site ? job->site->name : "", entry->name);
+    bool is_excluded = name && *name && entry->status.kind != OS_FOLDER && bpki_is_excluded(job->run->options, name);
+    free(name);
+    return is_excluded;
+}
+
 static walk_step compare_entry(void *user, const walk_entry *entry) {
+    disk_comparison *job = user;
+    comparer *run = job->run;
+    free(job->unseen);
+    job->unseen = NULL;
+    if (!job->site && entry->status.kind != OS_FOLDER && bpki_site_of(&run->job->disk.map, entry->name)) {
+        return WALK_ON;
+    }
+    if (is_excluded_entry(job, entry)) {
+        note_not_held(run, entry->path, "", LEFT_OUT_BY_OPTIONS);
+    } else if (entry->refusal || is_unreadable(entry)) {
+        note_not_held(run, entry->path, "", entry->refusal ? entry->refusal : bpki_os_message(entry->failure));
+    } else if (entry->status.kind == OS_DEVICE) {
+        note_not_held(run, entry->path, "", "it is not a regular file");
+    } else if (entry->status.kind == OS_FILE && !is_of_the_library(run->job, entry->path)) {
+        take_file(job, entry);
+    }
+    return goes_on(run) ? WALK_ON : WALK_STOP;
+}
+
+static void compare_site(comparer *run, const song_site *site, const char *path) {
+    disk_comparison job = {.run = run, .site = site, .song = empty_source(path, run->options)};
+    job.song.is_tree = true;
+    (void)bpki_walk(
+        path,
+        (folder_walker){.wants = is_for_this_item, .visit = compare_entry, .user = &job, .is_in_song = site != NULL},
+        &run->stop);
+    account_for_unseen(&job);
+    song_files files = {.source = &job.song, .listener = listener_of(run->options)};
+    song_reporter silent = {.source = path, .muted = true};
+    bpk_error fault;
+    if (goes_on(run) && note_result(run, bpki_decode_names(&job.song, &fault), path, "", &fault) &&
+        note_result(run, bpki_make_names_unique(&job.song, &silent, &fault), path, "", &fault)) {
+        compare_song(run, &files);
+    }
+    bpki_song_files_close(&files);
+    bpki_source_close(&job.song);
+}
+
+static bpk_result compare_item(void *user, size_t item, const bpk_packer_options *options, byte_buffer *log,
+                               bpk_error *error) {
+    const proving *job = user;
+    const song_site *site = job->sites.items[item];
+    char *path = bpki_path_of_site(&job->disk, site ? site->name : "");
+    if (!path) {
+        return FAIL_MEMORY(error);
+    }
+    comparer run = {.job = job, .options = options, .log = log};
+    compare_site(&run, site, path);
+    bpki_log_ending(log, &(song_ending){.source = path, .result = cursor_over(&run.held_count, sizeof run.held_count)});
+    free(path);
+    return goes_on(&run) ? BPK_OK : FAIL_IN(error, run.stop.name, run.stop.result, "%s", run.stop.message);
+}
+
+static void count_not_held(void *user, const bpk_finding *finding) {
     proving *job = user;
-    if (*entry->name && entry->status.kind != OS_FOLDER && bpki_is_excluded(&job->options, entry->name)) {
+    if (finding->kind == BPK_FINDING_LEFT_OUT && strcmp(finding->message, LEFT_OUT_BY_OPTIONS) == 0) {
         job->proof.excluded_count++;
-    } else if (is_unreadable(entry) || entry->status.kind == OS_DEVICE) {
-        const char *reason = entry->failure ? bpki_os_message(entry->failure) : "it is not a regular file";
-        bpk_finding finding = left_out_finding(entry->path, "", reason);
-        tell_left_out(job, &finding);
-    } else if (entry->status.kind == OS_FILE && !is_of_the_library(job, entry->path)) {
-        char *path = bpki_copy_text(entry->path);
-        job->batch[job->pipeline.item_count++] = (file_comparison){.path = path, .status = entry->status};
-        job->result = path ? BPK_OK : FAIL_MEMORY(job->error);
+    } else if (finding->kind == BPK_FINDING_LEFT_OUT) {
+        job->proof.missing_count++;
+        bpki_tell_finding(&job->options, finding);
     }
-    if (job->pipeline.item_count == BATCH_SIZE) {
-        finish_batch(job);
-    }
-    return job->result == BPK_OK ? WALK_ON : WALK_STOP;
 }
 
-static walk_step measure_entry(void *user, const walk_entry *entry) {
-    proving *job = user;
-    if (entry->status.kind == OS_FILE) {
-        job->progress.bytes_total += entry->status.size;
-    } else {
-        job->result = bpki_tell_progress(&job->options, job->root, 0, 0, job->error);
-    }
-    return job->result == BPK_OK ? WALK_ON : WALK_STOP;
+static void count_held(void *job, const song_ending *ending) {
+    uint64_t count;
+    memcpy(&count, ending->result.at, sizeof count);
+    ((proving *)job)->proof.held_count += count;
 }
 
-static bpk_result walk_root(proving *job, walk_step (*visit)(void *user, const walk_entry *entry)) {
-    bpk_result result = bpki_walk(job->root, (folder_walker){wants_all, visit, job, false}, job->error);
-    job->result = result == BPK_OK ? job->result : result;
-    finish_batch(job);
-    return job->result;
-}
+/* ---- The whole. */
 
-static bpk_result locate_packs(proving *job) {
-    char *real_root;
-    os_error failure = bpki_os_real_path(job->root, &real_root);
+static bpk_result locate_packs(proving *job, const char *root, bpk_error *error) {
+    char *real_root, *real;
+    os_error failure = bpki_os_real_path(root, &real_root);
     if (failure) {
-        return FAIL_TO_OPEN(job->error, job->root, failure);
+        return FAIL_TO_OPEN(error, root, failure);
     }
     for (size_t i = 0; i < pack_count(&job->packs); i++) {
-        const char *path = pack_at(&job->packs, i);
-        os_status status;
-        char *real;
-        if (bpki_os_status(path, &status) == 0 && bpki_os_real_path(path, &real) == 0) {
-            job->progress.bytes_total += status.size;
+        if (bpki_os_real_path(pack_at(&job->packs, i), &real) == 0) {
             job->inner_pack_count += bpki_lies_below(real, real_root);
             table_add_is_new(&job->real_paths, real);
             free(real);
         }
     }
     free(real_root);
-    return job->real_paths.failed ? FAIL_MEMORY(job->error) : BPK_OK;
+    return job->real_paths.failed ? FAIL_MEMORY(error) : BPK_OK;
 }
 
-static bpk_result pass_verdict(const proving *job) {
+static bpk_result list_items(proving *job, const char *root, bpk_error *error) {
+    bpk_result result = bpki_map_disk(&job->disk, root, MAP_ALL, &job->options, error);
+    const song_map *map = &job->disk.map;
+    for (uint32_t i = 0; i < site_count(map) && result == BPK_OK; i++) {
+        if (is_own_song(map, site_at(map, i))) {
+            ARRAY_ADD(job->sites, site_at(map, i));
+        }
+    }
+    if (result == BPK_OK && !bpki_map_takes_all_of(map, "")) {
+        ARRAY_ADD(job->sites, NULL);
+    }
+    return job->sites.failed ? FAIL_MEMORY(error) : result;
+}
+
+static bpk_result pass_verdict(const proving *job, const char *root, bpk_error *error) {
     uint64_t missing = job->proof.missing_count;
     if (missing > 0) {
-        return FAIL_IN(job->error, job->root, BPK_ERROR_NOT_FOUND, "%" PRIu64 " file%s in no pack", missing,
+        return FAIL_IN(error, root, BPK_ERROR_NOT_FOUND, "%" PRIu64 " file%s in no pack", missing,
                        missing == 1 ? " is" : "s are");
     }
     if (job->packs.fault_count > 0) {
-        return FAIL_IN(job->error, job->root, BPK_ERROR_CORRUPT, "part of the library is damaged or cannot be read");
+        return FAIL_IN(error, root, BPK_ERROR_CORRUPT, "part of the library is damaged or cannot be read");
     }
     if (job->inner_pack_count > 0) {
-        return FAIL_IN(job->error, job->root, BPK_ERROR_ARGUMENT, "its files are all held, but packs lie inside it");
+        return FAIL_IN(error, root, BPK_ERROR_ARGUMENT, "its files are all held, but packs lie inside it");
     }
     return BPK_OK;
 }
 
-static bpk_result prove(proving *job, const char *const *libraries, size_t count) {
-    bpk_result result = BPK_OK;
-    for (size_t i = 0; i < count && result == BPK_OK; i++) {
-        result = bpki_list_packs(&job->packs, libraries[i], &job->options, job->error);
+static bpk_result prove(proving *job, const char *root, bpk_error *error) {
+    bpk_result result = locate_packs(job, root, error);
+    if (result != BPK_OK) {
+        return result;
     }
-    if (result == BPK_OK) {
-        result = locate_packs(job);
+    result = list_items(job, root, error);
+    if (result != BPK_OK) {
+        return result;
     }
-    if (result == BPK_OK) {
-        result = walk_root(job, measure_entry);
+    result = bpki_restore_digests(&job->held, &job->packs, job->sites.count, &job->options, error);
+    if (result != BPK_OK) {
+        return result;
     }
-    if (result == BPK_OK) {
-        result = bpki_restore_holdings(&job->packs, &job->progress, &job->keys, job->error);
-    }
-    if (result == BPK_OK) {
-        result = walk_root(job, compare_entry);
-    }
-    return result == BPK_OK ? pass_verdict(job) : result;
+    logged_work work = {.options = &job->options,
+                        .subject = root,
+                        .count = job->sites.count,
+                        .count_before = pack_count(&job->packs),
+                        .work_on = compare_item,
+                        .hear = count_not_held,
+                        .ended = count_held,
+                        .user = job};
+    result = bpki_work_with_logs(&work, error);
+    return result == BPK_OK ? pass_verdict(job, root, error) : result;
 }
 
 bpk_result bpk_packer_verify_against(const char *const *libraries, size_t library_count, const char *root,
                                      const bpk_packer_options *options, bpk_proof *proof, bpk_error *error) {
-    proving *job = bpki_allocate_zeroed(NULL, 1, sizeof *job, error);
-    if (!job) {
-        return BPK_ERROR_MEMORY;
+    proving job = {.packs = {.library = root}};
+    bpk_result result = bpki_take_options(&job.options, options, 0, error);
+    for (size_t i = 0; i < library_count && result == BPK_OK; i++) {
+        result = bpki_list_packs(&job.packs, libraries[i], &job.options, error);
     }
-    bpk_result result = bpki_take_options(&job->options, options, 0, error);
-    job->root = root;
-    job->error = error;
-    job->progress = (proof_progress){.options = &job->options, .subject = root};
-    job->pipeline = (work_pipeline){.threads = job->options.threads,
-                                    .user = job,
-                                    .produce = compare_one,
-                                    .consume = tell_of_one,
-                                    .heartbeat = heartbeat};
-    if (result == BPK_OK) {
-        result = prove(job, libraries, library_count);
-    }
+    result = result == BPK_OK ? prove(&job, root, error) : result;
     if (proof) {
-        job->proof.struct_size = proof->struct_size;
+        job.proof.struct_size = proof->struct_size;
         bool is_shorter = proof->struct_size > 0 && proof->struct_size < sizeof *proof;
-        memcpy(proof, &job->proof, is_shorter ? proof->struct_size : sizeof *proof);
+        memcpy(proof, &job.proof, is_shorter ? proof->struct_size : sizeof *proof);
     }
-    bpki_pack_list_free(&job->packs);
-    bpki_table_free(&job->real_paths);
-    bpki_buffer_free(&job->keys);
-    free(job);
+    bpki_map_free(&job.disk.map);
+    ARRAY_FREE(job.sites);
+    bpki_pack_list_free(&job.packs);
+    bpki_table_free(&job.real_paths);
+    bpki_digest_set_free(&job.held);
     return result;
 }

@@ -1,16 +1,55 @@
-/* Works on every song below a folder, in archives too, on all cores. What there is to say of them is said on the
- * calling thread, in the order of their names. Progress counts folders and archives.
- *
- *     mapped_disk disk;
- *     result = bpki_map_disk(&disk, root, &options, error);
- *     if (result == BPK_OK) result = bpki_run_library(&disk, &work, error);
- *     bpki_map_free(&disk.map); */
+/* Works on every song below some folders, in archives too, on all cores. What there is to say of them is said on the
+ * calling thread, in the order of their names. Progress counts folders, archives and packs. */
 #ifndef BPKI_RUN_H
 #define BPKI_RUN_H
 
-#include "packer/library/work.h"
+#include "packer/library/log.h"
+#include "packer/library/scan/disk_map.h"
+
+/* A folder, an archive or a pack on the disk. */
+typedef struct library_item {
+    struct library_run *run;
+    size_t number; /* in the run */
+    const mapped_disk *disk;
+    uint32_t site; /* in the disk's map */
+    /* While it is being worked on. */
+    const char *path;
+    song_bounds bounds; /* of a folder */
+} library_item;
+
+typedef struct library_song {
+    song_source *source; /* listed and sorted, as by bpki_source_open() */
+    song_reporter *reporter;
+    const library_item *item;
+    /* Its path in the item, and the same without the extensions of archives. Both are "" for an item's main song. */
+    const char *inner, *inner_stem;
+    bool is_loose; /* as SITE_LOOSE */
+} library_song;
+
+typedef struct library_work {
+    void *user;
+    /* On a worker's thread. Whatever it appends to `result` is handed to `ended`. */
+    bpk_result (*work_on)(void *user, const library_song *song, byte_buffer *result, bpk_error *error);
+    /* On the calling thread, after the song's findings. Also for a song or an archive that could not be opened. */
+    void (*ended)(void *user, const song_ending *ending);
+    bool tells_all; /* for each song's reporter */
+
+    /* These may be NULL. */
+    /* Whether the file at `path` is the work's own output, and so neither a stray nor part of a song. Any thread. */
+    bool (*is_output)(void *user, const char *path);
+    /* First of all for an item, on a worker's thread. If it returns true, it has logged all there is to say of it. */
+    bool (*recalls)(void *user, const library_item *item, byte_buffer *log);
+    /* On the calling thread: before all that is said of an item, and for each of its files that is left out. */
+    void (*turns_to)(void *user, const library_item *item);
+    void (*left_out)(void *user, const bpk_finding *finding);
+} library_work;
 
 /* A bad song is only an ending. The run fails if it is cancelled, or for lack of memory. */
-bpk_result bpki_run_library(mapped_disk *disk, const library_work *work, bpk_error *error);
+bpk_result bpki_run_library(mapped_disk *disks, size_t disk_count, const library_work *work,
+                            const bpk_packer_options *options, bpk_error *error);
+
+/* For what should not depend on the threads: the first waits until each earlier item has passed its turn, or ended. */
+void bpki_await_turn(const library_item *item);
+void bpki_pass_turn(const library_item *item);
 
 #endif

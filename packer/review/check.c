@@ -123,10 +123,10 @@ bpk_result bpk_review_check_library(const char *root, const bpk_packer_options *
         return result;
     }
     mapped_disk disk;
-    result = bpki_map_disk(&disk, root, &job.options, error);
+    result = bpki_map_songs(&disk, root, MAP_SONGS, &job.options, error);
     if (result == BPK_OK) {
         library_work work = {.user = &job, .work_on = check_one, .ended = tell_of_song, .tells_all = true};
-        result = bpki_run_library(&disk, &work, error);
+        result = bpki_run_library(&disk, 1, &work, &job.options, error);
     }
     bpki_map_free(&disk.map);
     return result;

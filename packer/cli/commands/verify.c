@@ -135,7 +135,7 @@ const command verify_command = {
     .summary = "Check every byte of packs",
     .details =
         "For a folder, checks every pack below it. Before you delete a folder or an archive, give it to --against,\n"
-        "whose last line says whether you can. Later, --restore proves that the packs still give every file back.",
+        "whose last line says whether you can. Later, --restore shows that every file can still be rebuilt.",
     .options = " decode restore against exclude jobs json quiet ",
     .min_operands = 1,
     .max_operands = SIZE_MAX,

@@ -53,8 +53,8 @@ typedef struct bpk_packer_options {
 /* bpk_packer_unpack() and bpk_library_unpack() */
 #define BPK_PACKER_ZIP 512u /* writes a zip file with UTF-8 names, in place of a folder */
 /* bpk_packer_verify() */
-#define BPK_PACKER_DECODE 8u   /* also decodes every sound and image, and builds every chart */
-#define BPK_PACKER_RESTORE 64u /* also rebuilds every original file, which an instant pack fails */
+#define BPK_PACKER_DECODE 8u   /* also builds every chart, and decodes what was stored as a sound or an image */
+#define BPK_PACKER_RESTORE 64u /* also rebuilds every file, without comparing it; an instant pack fails */
 /* bpk_packer_pack_library() */
 #define BPK_PACKER_QUICK 128u   /* skips, unread, a song whose names, sizes and dates are as last time */
 #define BPK_PACKER_REPACK 1024u /* packs unchanged songs too, even under BPK_PACKER_QUICK */
@@ -130,10 +130,11 @@ typedef struct bpk_proof {
     uint64_t held_count, missing_count, excluded_count;
 } bpk_proof;
 
-/* Gives BPK_OK only if `root` can be deleted: each file below it that the options do not exclude, in archives too, has
- * the bytes of a file that has been restored from one of the packs. Each of `libraries` is a pack or a folder of them.
- * Every other file is a BPK_FINDING_LEFT_OUT, and fails the call with BPK_ERROR_NOT_FOUND. It also fails if a
- * pack is damaged, or lies below `root`. `proof` may be NULL. */
+/* Gives BPK_OK only if `root` can be deleted: each file below it that the options do not exclude, in archives and packs
+ * too, has been restored byte for byte from the one pack that has its song, and under its own name if a chart names it.
+ * Each of `libraries` is a pack or a folder of them. Every other file is a BPK_FINDING_LEFT_OUT, and fails the call
+ * with BPK_ERROR_NOT_FOUND. It also fails if one of those packs is damaged, or lies below `root`. Progress counts
+ * packs, folders and archives. `proof` may be NULL. */
 BPK_API bpk_result bpk_packer_verify_against(const char *const *libraries, size_t library_count, const char *root,
                                              const bpk_packer_options *options, bpk_proof *proof, bpk_error *error);
 

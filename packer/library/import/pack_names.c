@@ -82,39 +82,13 @@ typedef struct naming {
     bpk_error *error;
 } naming;
 
-char *bpki_path_of_pack(const pack_names *names, const char *stem) {
-    char *name = bpki_format("%s.ck", stem), *path = name ? bpki_disk_join(names->output, name) : NULL;
-    free(name);
-    return path;
-}
-
-bpk_result bpki_pack_names_open(pack_names *names, const mapped_disk *disk, const char *output, bpk_error *error) {
-    *names = (pack_names){.disk = disk, .output = output};
+bpk_result bpki_pack_names_open(pack_names *names, const sources_file *record, bpk_error *error) {
+    *names = (pack_names){.record = record};
     bpki_os_mutex_init(&names->mutex);
-    os_error failure = bpki_os_real_path(disk->root, &names->real_root);
-    if (failure) {
-        names->real_root = NULL;
-        return FAIL_TO_OPEN(error, disk->root, failure);
-    }
-    bpk_result result = bpki_make_item_stems(&names->stems, disk, output, error);
-    if (result == BPK_OK) {
-        result = bpki_record_load(&names->record, output, error);
-    }
-    for (uint32_t i = 0; i < row_count(&names->record) && result == BPK_OK; i++) {
-        char *key = disk_key(row_at(&names->record, i)->stem, names->stems.rules);
-        if (key) {
-            bpki_table_add(&names->recorded, key, strlen(key), i);
-        }
-        result = !key || names->recorded.failed ? FAIL_MEMORY(error) : BPK_OK;
-        free(key);
-    }
-    return result;
+    return bpki_make_item_stems(&names->stems, record->disk, record->output, error);
 }
 
 void bpki_pack_names_close(pack_names *names) {
-    free(names->real_root);
-    bpki_record_free(&names->record);
-    bpki_table_free(&names->recorded);
     bpki_item_stems_free(&names->stems);
     bpki_table_free(&names->claimed);
     bpki_os_mutex_destroy(&names->mutex);
@@ -187,14 +161,13 @@ static bool claim(pack_names *names, const char *key) {
 /* Sets `*chosen` to a copy of the stem, if the song may have it. */
 static bpk_result try_stem(const naming *job, const char *stem, bool only_if_there, char **chosen) {
     pack_names *names = job->names;
-    char *key = disk_key(stem, names->stems.rules), *path = bpki_path_of_pack(names, stem);
+    char *key = disk_key(stem, names->stems.rules), *path = bpki_path_of_pack(names->record->output, stem);
     bpk_result result = key && path ? BPK_OK : FAIL_MEMORY(job->error);
     bool may = false;
     if (result == BPK_OK) {
         uint32_t wanted_by = bpki_table_find(&names->stems.owners, key, strlen(key));
-        uint32_t row = bpki_table_find(&names->recorded, key, strlen(key));
         if (wanted_by == NOT_IN_TABLE || wanted_by == job->song->item->site) {
-            result = may_use(job, path, row == NOT_IN_TABLE ? NULL : row_at(&names->record, row), only_if_there, &may);
+            result = may_use(job, path, bpki_owner_of_pack(names->record, key), only_if_there, &may);
         }
     }
     if (result == BPK_OK && may && claim(names, key)) {
@@ -218,7 +191,7 @@ static char *join_stem(const naming *job, const char *ending) {
 
 /* An archive's packs may have its extension in their names, from a time when a folder lay beside it. */
 static bpk_result try_stems(const naming *job, char **stem) {
-    const song_site *site = site_at(&job->names->disk->map, job->song->item->site);
+    const song_site *site = site_at(&job->names->record->disk->map, job->song->item->site);
     const char *extension = site->kind == SITE_ARCHIVE ? bpki_whole_extension(job->song->item->path) : "";
     char *wanted = join_stem(job, ""), *other = join_stem(job, extension);
     bpk_result result = wanted && other ? BPK_OK : FAIL_MEMORY(job->error);
@@ -242,9 +215,9 @@ static bpk_result try_stems(const naming *job, char **stem) {
 }
 
 bpk_result bpki_name_pack(pack_names *names, const library_song *song, char **stem, bpk_error *error) {
-    naming job = {names, song, site_at(&names->disk->map, song->item->site)->name, error};
+    naming job = {names, song, site_at(&names->record->disk->map, song->item->site)->name, error};
     uint32_t count;
-    const record_row *rows = bpki_rows_of_item(&names->record, names->real_root, job.item, &count);
+    const record_row *rows = bpki_rows_of_site(names->record, song->item->site, &count);
     for (uint32_t i = 0; i < count; i++) {
         if (*rows[i].stem && strcmp(rows[i].inner, song->inner) == 0) {
             *stem = bpki_valid_path(rows[i].stem, (name_rules){.is_like_windows = names->stems.rules.is_like_windows});

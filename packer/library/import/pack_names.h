@@ -5,7 +5,6 @@
 
 #include "packer/library/scan/disk_map.h"
 #include "packer/library/sources_file.h"
-#include "packer/library/work.h"
 #include "packer/os/valid_names.h"
 
 typedef struct item_stems {
@@ -22,24 +21,17 @@ void bpki_item_stems_free(item_stems *stems);
 /* ---- Which pack is a song's. A pack keeps its name for as long as its source exists, and no other source takes it. */
 
 typedef struct pack_names {
-    const mapped_disk *disk;
-    const char *output;
-    char *real_root;
-    library_record record;
-    lookup_table recorded; /* from the disk's key for each stem in the record to its row */
+    const sources_file *record;
     item_stems stems;
     os_mutex mutex;
     lookup_table claimed; /* the keys of the stems that songs have been given in this run */
 } pack_names;
 
 /* `output` exists. Close the names after a failure too. */
-bpk_result bpki_pack_names_open(pack_names *names, const mapped_disk *disk, const char *output, bpk_error *error);
+bpk_result bpki_pack_names_open(pack_names *names, const sources_file *record, bpk_error *error);
 void bpki_pack_names_close(pack_names *names);
 
 /* Gives the stem of the pack of a song whose files have been selected, in malloc's memory. Safe from many threads. */
 bpk_result bpki_name_pack(pack_names *names, const library_song *song, char **stem, bpk_error *error);
-
-/* Returns malloc's memory, or NULL. */
-char *bpki_path_of_pack(const pack_names *names, const char *stem);
 
 #endif

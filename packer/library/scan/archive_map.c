@@ -2,7 +2,6 @@
 
 #include "packer/encode/encode.h"
 #include "packer/input/archive.h"
-#include "packer/input/archive_reader.h"
 #include "packer/song/base/path.h"
 #include "packer/song/source/file_kinds.h"
 
@@ -65,21 +64,23 @@ static bpk_result list_sites(mapped_archive *mapped, bpk_error *error) {
         const char *name = source_at(entries, i)->name;
         bool is_chart = bpki_is_chart_name(name);
         size_t length = is_chart ? folder_length_of(name) : strlen(name);
-        if ((is_chart || bpki_is_archive_name(name)) && bpki_table_add(&seen, name, length, i) == i) {
-            bpki_map_add(&mapped->map, bpki_copy_start(name, length), is_chart ? SITE_CHART_FOLDER : SITE_ARCHIVE, 0);
+        bool is_pack = mapped->map.scope == MAP_ALL && bpki_is_pack_name(name) && !bpki_is_sidecar(name);
+        site_kind kind = is_chart ? SITE_CHART_FOLDER : is_pack ? SITE_PACK : SITE_ARCHIVE;
+        if ((is_chart || is_pack || bpki_is_archive_name(name)) && bpki_table_add(&seen, name, length, i) == i) {
+            bpki_map_add(&mapped->map, bpki_copy_start(name, length), kind, 0);
         }
     }
     mapped->map.sites.failed |= seen.failed;
     bpki_table_free(&seen);
-    return buffer_result(&mapped->map.sites, error);
+    return mapped->map.sites.failed ? FAIL_MEMORY(error) : BPK_OK;
 }
 
-static bpk_result open_and_list(mapped_archive *mapped, archive_place place, uint32_t depth,
+static bpk_result open_and_list(mapped_archive *mapped, archive_place place, uint32_t depth, map_scope scope,
                                 const bpk_packer_options *options, song_reporter *reporter, bpk_error *error) {
-    *mapped =
-        (mapped_archive){.map = {.examiner = {judge_folder, inner_archive_holds_a_song, mapped}, .options = options},
-                         .depth = depth,
-                         .reporter = reporter};
+    *mapped = (mapped_archive){
+        .map = {.examiner = {judge_folder, inner_archive_holds_a_song, mapped}, .options = options, .scope = scope},
+        .depth = depth,
+        .reporter = reporter};
     if (depth > MAX_ARCHIVE_DEPTH) {
         return FAIL_TOO_DEEP(error, place.label);
     }
@@ -87,9 +88,9 @@ static bpk_result open_and_list(mapped_archive *mapped, archive_place place, uin
     return result == BPK_OK ? list_sites(mapped, error) : result;
 }
 
-bpk_result bpki_map_archive(mapped_archive *mapped, archive_place place, uint32_t depth,
+bpk_result bpki_map_archive(mapped_archive *mapped, archive_place place, uint32_t depth, map_scope scope,
                             const bpk_packer_options *options, song_reporter *reporter, bpk_error *error) {
-    bpk_result result = open_and_list(mapped, place, depth, options, reporter, error);
+    bpk_result result = open_and_list(mapped, place, depth, scope, options, reporter, error);
     return result == BPK_OK ? bpki_map_settle(&mapped->map, error) : result;
 }
 
@@ -103,7 +104,7 @@ bpk_result bpki_archive_holds_a_song(archive_place place, uint32_t depth, const 
     *holds_one = false;
     song_reporter silent = {.listener = reporter->listener, .source = reporter->source, .muted = true};
     mapped_archive mapped;
-    bpk_result result = open_and_list(&mapped, place, depth, options, &silent, error);
+    bpk_result result = open_and_list(&mapped, place, depth, MAP_SONGS, options, &silent, error);
     for (uint32_t i = 0; i < site_count(&mapped.map) && result == BPK_OK && !*holds_one; i++) {
         song_site *site = site_at(&mapped.map, i);
         if (site->kind == SITE_ARCHIVE) {

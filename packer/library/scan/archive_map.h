@@ -15,7 +15,7 @@ typedef struct mapped_archive {
 } mapped_archive;
 
 /* Opens the archive and settles its map. Close it after a failure too. */
-bpk_result bpki_map_archive(mapped_archive *mapped, archive_place place, uint32_t depth,
+bpk_result bpki_map_archive(mapped_archive *mapped, archive_place place, uint32_t depth, map_scope scope,
                             const bpk_packer_options *options, song_reporter *reporter, bpk_error *error);
 void bpki_mapped_archive_close(mapped_archive *mapped);
 

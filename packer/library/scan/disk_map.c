@@ -1,7 +1,6 @@
 #include "packer/library/scan/disk_map.h"
 
 #include "packer/encode/encode.h"
-#include "packer/input/archive_reader.h"
 #include "packer/library/scan/archive_map.h"
 #include "packer/os/atomic_file.h"
 #include "packer/song/base/path.h"
@@ -106,7 +105,8 @@ static walk_step list_site(void *user, const walk_entry *entry) {
     disk_walk *walk = user;
     song_map *map = &walk->disk->map;
     bool is_an_archive = is_archive(entry->path, entry->status.kind);
-    if (entry->status.kind != OS_FOLDER && !is_an_archive && !is_unreadable(entry)) {
+    bool is_a_pack = map->scope == MAP_ALL && entry->status.kind == OS_FILE && bpki_is_pack_name(entry->path);
+    if (entry->status.kind != OS_FOLDER && !is_an_archive && !is_a_pack && !is_unreadable(entry)) {
         return WALK_ON;
     }
     walk->result = check_for_cancel(&walk->disk->reporter, walk->error);
@@ -115,18 +115,19 @@ static walk_step list_site(void *user, const walk_entry *entry) {
     }
     if (is_unreadable(entry)) {
         bpki_map_add(map, bpki_copy_text(entry->name), SITE_UNREADABLE, entry->failure);
-    } else if (is_an_archive) {
-        bpki_map_add(map, bpki_copy_text(entry->name), SITE_ARCHIVE, 0);
+    } else if (is_an_archive || is_a_pack) {
+        bpki_map_add(map, bpki_copy_text(entry->name), is_a_pack ? SITE_PACK : SITE_ARCHIVE, 0);
     } else if (bpki_holds_a_chart(entry)) {
         bpki_map_add(map, bpki_format("%s%s", entry->name, *entry->name ? "/" : ""), SITE_CHART_FOLDER, 0);
     }
     return WALK_ON;
 }
 
-bpk_result bpki_map_disk(mapped_disk *disk, const char *root, const bpk_packer_options *options, bpk_error *error) {
+bpk_result bpki_map_disk(mapped_disk *disk, const char *root, map_scope scope, const bpk_packer_options *options,
+                         bpk_error *error) {
     *disk = (mapped_disk){
         .root = root,
-        .map = {.examiner = {judge_folder, holds_a_song, disk}, .options = options},
+        .map = {.examiner = {judge_folder, holds_a_song, disk}, .options = options, .scope = scope},
         .reporter = {.listener = listener_of(options), .source = root, .tells_all = true, .accounts = true}};
     os_status status;
     os_error failure = bpki_os_status(root, &status);
@@ -135,9 +136,13 @@ bpk_result bpki_map_disk(mapped_disk *disk, const char *root, const bpk_packer_o
     }
     disk_walk walk = {.disk = disk, .error = error};
     bpk_result result = bpki_walk(root, (folder_walker){may_lead_to_a_site, list_site, &walk, false}, error);
-    if (result == BPK_OK) {
-        result = walk.result == BPK_OK ? bpki_map_settle(&disk->map, error) : walk.result;
-    }
+    result = result == BPK_OK ? walk.result : result;
+    return result == BPK_OK ? bpki_map_settle(&disk->map, error) : result;
+}
+
+bpk_result bpki_map_songs(mapped_disk *disk, const char *root, map_scope scope, const bpk_packer_options *options,
+                          bpk_error *error) {
+    bpk_result result = bpki_map_disk(disk, root, scope, options, error);
     if (result == BPK_OK && disk->map.taken.count == 0) {
         return FAIL_IN(error, root, BPK_ERROR_SOURCE, "no song was found: no archive, and " NO_CHART);
     }
@@ -146,18 +151,15 @@ bpk_result bpki_map_disk(mapped_disk *disk, const char *root, const bpk_packer_o
 
 static bool may_be_a_stray(void *user, const char *name) {
     disk_walk *walk = user;
-    char *as_folder = bpki_format("%s/", name);
-    bool is_taken =
-        bpki_map_takes(&walk->disk->map, name) || (as_folder && bpki_map_takes(&walk->disk->map, as_folder));
-    free(as_folder);
-    return !is_taken && strcmp(bpki_extension(name), TEMPORARY_EXTENSION) != 0 && !is_foreign(walk->bounds, name);
+    return !bpki_map_takes_all_of(&walk->disk->map, name) && strcmp(bpki_extension(name), TEMPORARY_EXTENSION) != 0 &&
+           !is_foreign(walk->bounds, name);
 }
 
 static walk_step report_stray(void *user, const walk_entry *entry) {
     disk_walk *walk = user;
     song_reporter *reporter = &walk->disk->reporter;
     bool is_there = entry->status.kind != OS_NOTHING && entry->status.kind != OS_FOLDER;
-    if (is_there && !bpki_report_if_loose(entry->name, reporter)) {
+    if (is_there && !bpki_site_of(&walk->disk->map, entry->name) && !bpki_report_if_loose(entry->name, reporter)) {
         bpki_report_left_out(reporter, entry->name,
                              bpki_is_pack_name(entry->name) ? "it is a pack already" : OUTSIDE_SONGS);
     }
@@ -166,7 +168,7 @@ static walk_step report_stray(void *user, const walk_entry *entry) {
 }
 
 bpk_result bpki_report_strays(mapped_disk *disk, song_bounds bounds, bpk_error *error) {
-    if (bpki_map_takes(&disk->map, "")) {
+    if (bpki_map_takes_all_of(&disk->map, "")) {
         return BPK_OK;
     }
     disk_walk walk = {.disk = disk, .bounds = bounds, .error = error};

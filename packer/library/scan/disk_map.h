@@ -12,8 +12,13 @@ typedef struct mapped_disk {
     song_reporter reporter; /* of the root */
 } mapped_disk;
 
-/* Settles the map. `root` may be an archive too. Fails if there is no song to try. Free the map after a failure too. */
-bpk_result bpki_map_disk(mapped_disk *disk, const char *root, const bpk_packer_options *options, bpk_error *error);
+/* Settles the map. `root` may be a file too. Free the map after a failure too. */
+bpk_result bpki_map_disk(mapped_disk *disk, const char *root, map_scope scope, const bpk_packer_options *options,
+                         bpk_error *error);
+
+/* The same, but it fails if there is no song to try. */
+bpk_result bpki_map_songs(mapped_disk *disk, const char *root, map_scope scope, const bpk_packer_options *options,
+                          bpk_error *error);
 
 /* The path of a site, in malloc's memory; or NULL. */
 char *bpki_path_of_site(const mapped_disk *disk, const char *name);

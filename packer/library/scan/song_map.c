@@ -1,19 +1,64 @@
 #include "packer/library/scan/song_map.h"
 
+#include "packer/library/song_files.h"
 #include "packer/song/base/path.h"
-#include "packer/song/source/file_kinds.h"
-#include "packer/song/source/folder.h"
+#include "packer/song/text/encoding.h"
+#include "packer/song/text/name_key.h"
 
 #include <stdlib.h>
 
+static void note_folders(folder_verdict *verdict, const char *name) {
+    if (!strchr(name, '/')) {
+        return;
+    }
+    char *key = bpki_name_key(name);
+    verdict->named_folders.failed |= !key;
+    if (key && bpki_path_tidy(key)) {
+        bpki_table_add_folders(&verdict->named_folders, key, 0);
+        verdict->names_foreign_folder |= !is_ascii(key);
+    }
+    free(key);
+}
+
+bpk_result bpki_judge_folder(song_source *folder, folder_verdict *verdict, bpk_error *error) {
+    song_files files = {.source = folder};
+    bool failed = false;
+    for (uint32_t i = 0; i < source_count(folder) && !failed; i++) {
+        if (strchr(source_at(folder, i)->name, '/') || !is_chart_at(&files, i)) {
+            continue;
+        }
+        chart_reach reach;
+        failed = bpki_reach_of(&files, i, &reach, NULL, NULL) == BPK_ERROR_MEMORY;
+        verdict->finds_any |= reach.found_count > 0;
+        verdict->stands_alone |= stands_alone(reach);
+        verdict->finds_most |= 2 * reach.found_count > reach.sound_count;
+        for (size_t reading = 0; reading < READING_COUNT && !failed; reading++) {
+            for (byte_cursor names = buffer_cursor(&files.facts.items[i].named.readings[reading]); names.left > 0;) {
+                note_folders(verdict, take_text(&names));
+            }
+        }
+    }
+    bpki_song_files_close(&files);
+    return failed || verdict->named_folders.failed ? FAIL_MEMORY(error) : BPK_OK;
+}
+
+/* Whether the charts may name a file in the subfolder with the first `length` bytes of `name` for its name. */
+static bool names_files_in(const folder_verdict *verdict, const char *name, size_t length) {
+    if (!bpki_is_utf8(cursor_over(name, length))) {
+        return verdict->names_foreign_folder;
+    }
+    char *folder = bpki_copy_start(name, length), *key = folder ? bpki_name_key(folder) : NULL;
+    bool is_named = !key || bpki_table_find(&verdict->named_folders, key, strlen(key)) != NOT_IN_TABLE;
+    free(key);
+    free(folder);
+    return is_named;
+}
+
 void bpki_map_add(song_map *map, char *name, site_kind kind, os_error failure) {
-    song_site site = {.name = name, .kind = kind, .failure = failure, .outer = NO_SITE};
-    map->sites.failed |= !name;
-    song_site *added = (void *)buffer_extend(&map->sites, sizeof site);
-    if (added) {
-        *added = site;
-    } else {
+    if (!name ||
+        !ARRAY_ADD(map->sites, (song_site){.name = name, .kind = kind, .failure = failure, .outer = NO_SITE})) {
         free(name);
+        map->sites.failed = true;
     }
 }
 
@@ -54,7 +99,7 @@ static bpk_result settle_topmost(const song_map *map, uint32_t number, bpk_error
         return BPK_OK;
     }
     bpk_result result = bpki_map_judge(map, site, error);
-    if (!site->verdict.finds_any) {
+    if (!site->verdict.stands_alone) {
         site->role = SITE_LOOSE;
     }
     return result;
@@ -67,14 +112,14 @@ static bpk_result settle_inner(const song_map *map, song_site *site, bpk_error *
     if (site->kind == SITE_UNREADABLE || bpki_is_excluded(map->options, name)) {
         return BPK_OK;
     }
-    bool is_own_song = false;
-    bpk_result result;
+    bool is_own_song = site->kind == SITE_PACK;
+    bpk_result result = BPK_OK;
     if (site->kind == SITE_ARCHIVE) {
         result = map->examiner.holds_a_song(map->examiner.user, site->name, &is_own_song, error);
-    } else {
+    } else if (site->kind == SITE_CHART_FOLDER) {
         result = bpki_map_judge(map, site, error);
         is_own_song = site->verdict.finds_most;
-        site->is_shared = bpki_names_files_in(&outer->verdict, name, strlen(name) - 1);
+        site->is_shared = names_files_in(&outer->verdict, name, strlen(name) - 1);
     }
     if (is_own_song) {
         site->role = SITE_TAKEN;
@@ -82,37 +127,80 @@ static bpk_result settle_inner(const song_map *map, song_site *site, bpk_error *
     return result;
 }
 
-bpk_result bpki_map_settle(song_map *map, bpk_error *error) {
-    bpk_result result = buffer_result(&map->sites, error);
-    if (result == BPK_OK && site_count(map) > 1) {
-        qsort(map->sites.data, site_count(map), sizeof(song_site), compare_sites);
+/* Returns false for lack of memory. */
+static bool list_inner_sites(const song_map *map, uint32_t number) {
+    song_site *outer = site_at(map, number);
+    for (uint32_t i = number + 1; i < site_count(map) && contains(outer, site_at(map, i)); i++) {
+        const song_site *site = site_at(map, i);
+        const char *name = site->name + strlen(outer->name);
+        if (outer->role == SITE_LOOSE) {
+            bpki_table_add(&outer->inner, name, strcspn(name, "/"), i);
+        } else if (site->outer == number && site->role == SITE_TAKEN && !site->is_shared) {
+            bpki_table_add(&outer->inner, name, strlen(name) - (site->kind == SITE_CHART_FOLDER), i);
+        }
     }
+    return !outer->inner.failed;
+}
+
+bpk_result bpki_map_settle(song_map *map, bpk_error *error) {
+    ARRAY_SORT(map->sites, compare_sites);
     uint32_t outer = NO_SITE;
-    for (uint32_t i = 0; i < site_count(map) && result == BPK_OK; i++) {
+    for (uint32_t i = 0; i < site_count(map); i++) {
         song_site *site = site_at(map, i);
         while (outer != NO_SITE && !contains(site_at(map, outer), site)) {
             outer = site_at(map, outer)->outer;
         }
         site->outer = outer;
-        result = outer == NO_SITE ? settle_topmost(map, i, error) : settle_inner(map, site, error);
-        if (site->role == SITE_TAKEN) {
-            bpki_table_add(&map->taken, site->name, strlen(site->name), i);
-            outer = i;
+        bpk_result result = outer == NO_SITE ? settle_topmost(map, i, error) : settle_inner(map, site, error);
+        if (result != BPK_OK) {
+            return result;
+        }
+        outer = site->role == SITE_TAKEN ? i : outer;
+    }
+    bool has_memory = !map->sites.failed;
+    for (uint32_t i = 0; i < site_count(map) && has_memory; i++) {
+        if (takes_site(map, site_at(map, i))) {
+            bpki_table_add(&map->taken, site_at(map, i)->name, strlen(site_at(map, i)->name), i);
+            has_memory = !map->taken.failed && list_inner_sites(map, i);
         }
     }
-    return result == BPK_OK && map->taken.failed ? FAIL_MEMORY(error) : result;
+    return has_memory ? BPK_OK : FAIL_MEMORY(error);
 }
 
-bool bpki_map_takes(const song_map *map, const char *name) {
-    for (size_t length = 0;; length++) {
-        bool ends_a_name = length == 0 || name[length - 1] == '/' || !name[length];
-        if (ends_a_name && bpki_table_find(&map->taken, name, length) != NOT_IN_TABLE) {
+static bool is_outside_site(const void *user, const char *name) {
+    const song_site *site = user;
+    for (size_t length = 0; site->inner.count > 0; length++) {
+        length += strcspn(name + length, "/");
+        if (bpki_table_find(&site->inner, name, length) != NOT_IN_TABLE) {
             return true;
         }
         if (!name[length]) {
-            return false;
+            break;
         }
     }
+    return site->role == SITE_LOOSE && strchr(name, '/') && !names_files_in(&site->verdict, name, strcspn(name, "/"));
+}
+
+song_bounds bpki_bounds_of(const song_site *site) {
+    return (song_bounds){is_outside_site, site};
+}
+
+const song_site *bpki_site_of(const song_map *map, const char *name) {
+    for (size_t length = strlen(name) + 1; length-- > 0;) {
+        bool ends_a_name = length == 0 || name[length - 1] == '/' || !name[length];
+        uint32_t number = ends_a_name ? bpki_table_find(&map->taken, name, length) : NOT_IN_TABLE;
+        if (number != NOT_IN_TABLE && !is_outside_site(site_at(map, number), name + length)) {
+            return site_at(map, number);
+        }
+    }
+    return NULL;
+}
+
+bool bpki_map_takes_all_of(const song_map *map, const char *name) {
+    char *as_folder = bpki_format("%s/", name);
+    const song_site *file = bpki_site_of(map, name), *folder = as_folder ? bpki_site_of(map, as_folder) : NULL;
+    free(as_folder);
+    return (file && file->role == SITE_TAKEN) || (folder && folder->role == SITE_TAKEN);
 }
 
 bool bpki_report_if_loose(const char *name, song_reporter *reporter) {
@@ -120,42 +208,17 @@ bool bpki_report_if_loose(const char *name, song_reporter *reporter) {
         return false;
     }
     bpki_report_hinting(reporter, BPK_HINT_ADD, BPK_FINDING_ODD_FILE, name, 0,
-                        "a loose add-on chart, which finds none of its sounds");
+                        "a loose add-on chart, which lacks its sounds");
     bpki_report_left_out(reporter, name, "it is a loose add-on chart");
     return true;
-}
-
-bpk_result bpki_list_inner_songs(const song_map *map, uint32_t song, inner_songs *inner, bpk_error *error) {
-    const song_site *outer = site_at(map, song);
-    for (uint32_t i = song + 1; i < site_count(map) && contains(outer, site_at(map, i)); i++) {
-        const song_site *site = site_at(map, i);
-        if (site->outer == song && site->role == SITE_TAKEN && !site->is_shared) {
-            const char *name = site->name + strlen(outer->name);
-            bpki_table_add(&inner->names, name, strlen(name) - (site->kind == SITE_CHART_FOLDER), i);
-        }
-    }
-    return inner->names.failed ? FAIL_MEMORY(error) : BPK_OK;
-}
-
-bool bpki_is_in_inner_song(const void *inner, const char *name) {
-    const lookup_table *names = &((const inner_songs *)inner)->names;
-    for (size_t length = 0; names->count > 0; length++) {
-        length += strcspn(name + length, "/");
-        if (bpki_table_find(names, name, length) != NOT_IN_TABLE) {
-            return true;
-        }
-        if (!name[length]) {
-            break;
-        }
-    }
-    return false;
 }
 
 void bpki_map_free(song_map *map) {
     for (uint32_t i = 0; i < site_count(map); i++) {
         free(site_at(map, i)->name);
         bpki_table_free(&site_at(map, i)->verdict.named_folders);
+        bpki_table_free(&site_at(map, i)->inner);
     }
-    bpki_buffer_free(&map->sites);
+    ARRAY_FREE(map->sites);
     bpki_table_free(&map->taken);
 }

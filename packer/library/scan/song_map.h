@@ -1,23 +1,34 @@
-/* What is a song in a library, on a disk and in an archive alike.
+/* Where the songs of a tree lie, on a disk and in an archive alike.
  *
  * The topmost folder that holds a chart is a song, with all that lies below it. But a folder whose charts find most of
- * their sounds in it is a song of its own wherever it lies, and charts that find none hide nothing below them. */
+ * their sounds in it is a song of its own wherever it lies, and add-on charts hide nothing below them. */
 #ifndef BPKI_SONG_MAP_H
 #define BPKI_SONG_MAP_H
 
 #include "packer/input/settings.h"
-#include "packer/library/scan/folder_verdict.h"
-#include "packer/song/source/file_kinds.h"
+#include "packer/song/base/array.h"
+#include "packer/song/base/table.h"
 
 #define NO_SITE UINT32_MAX
 
-typedef enum site_kind { SITE_CHART_FOLDER, SITE_ARCHIVE, SITE_UNREADABLE } site_kind;
+typedef enum site_kind { SITE_CHART_FOLDER, SITE_ARCHIVE, SITE_PACK, SITE_UNREADABLE } site_kind;
 
 typedef enum site_role {
     SITE_TAKEN,  /* it is a song, or an archive to look for songs in */
     SITE_INSIDE, /* it belongs to the song around it */
-    SITE_LOOSE   /* its charts are add-ons that have lost their song */
+    SITE_LOOSE   /* its charts are add-ons, which lie among other things and own only what is beside them */
 } site_role;
+
+/* How the charts that lie directly in a folder fare there. The best speaks for all, since players drop other songs'
+ * charts into it. */
+typedef struct folder_verdict {
+    bool finds_any, stands_alone, finds_most;
+    lookup_table named_folders; /* the keys of the subfolders that the charts name files in */
+    bool names_foreign_folder;  /* one of them is not ASCII */
+} folder_verdict;
+
+/* Adds to the verdict. `folder` lists the files by their names in it. A chart that cannot be read finds nothing. */
+bpk_result bpki_judge_folder(song_source *folder, folder_verdict *verdict, bpk_error *error);
 
 /* A place that may be a song, or hold some. */
 typedef struct song_site {
@@ -29,6 +40,7 @@ typedef struct song_site {
     bool is_shared; /* that song has files here, and so takes all of this one too */
     bool is_judged;
     folder_verdict verdict;
+    lookup_table inner; /* what it leaves to other sites: names from its folder, without a last '/' */
 } song_site;
 
 /* How to look into a tree. */
@@ -39,19 +51,28 @@ typedef struct tree_examiner {
     void *user;
 } tree_examiner;
 
+/* What a map takes. */
+typedef enum map_scope { MAP_SONGS, MAP_ALL /* packs and loose add-ons too */ } map_scope;
+
 typedef struct song_map {
-    byte_buffer sites;
-    lookup_table taken; /* once it is settled: the names of the sites that are taken, with their numbers */
+    ARRAY(song_site) sites;
+    lookup_table taken; /* once it is settled: the names of the sites that it takes, with their numbers */
     tree_examiner examiner;
     const bpk_packer_options *options;
+    map_scope scope;
 } song_map;
 
 static inline uint32_t site_count(const song_map *map) {
-    return (uint32_t)ITEM_COUNT(map->sites, song_site);
+    return (uint32_t)map->sites.count;
 }
 
 static inline song_site *site_at(const song_map *map, uint32_t number) {
-    return &ITEMS(map->sites, song_site)[number];
+    assert(number < map->sites.count);
+    return &map->sites.items[number];
+}
+
+static inline bool takes_site(const song_map *map, const song_site *site) {
+    return site->role == SITE_TAKEN || (site->role == SITE_LOOSE && map->scope == MAP_ALL);
 }
 
 /* Takes over `name`, which is NULL for lack of memory. */
@@ -64,19 +85,17 @@ bpk_result bpki_map_judge(const song_map *map, song_site *site, bpk_error *error
  * lies in another. */
 bpk_result bpki_map_settle(song_map *map, bpk_error *error);
 
-/* Whether the file lies in a song or is an archive that is taken. */
-bool bpki_map_takes(const song_map *map, const char *name);
+/* What of a chart folder is its site's. */
+song_bounds bpki_bounds_of(const song_site *site);
+
+/* The site that takes the file, or NULL. */
+const song_site *bpki_site_of(const song_map *map, const char *name);
+
+/* Whether all that has this name, be it a file or a folder, goes to some site. */
+bool bpki_map_takes_all_of(const song_map *map, const char *name);
 
 /* For a file that the map does not take: if it is a chart, reports it as a loose one and returns true. */
 bool bpki_report_if_loose(const char *name, song_reporter *reporter);
-
-/* What a song leaves to the songs inside it. */
-typedef struct inner_songs {
-    lookup_table names; /* from the song's folder, without a last '/'; to be freed */
-} inner_songs;
-
-bpk_result bpki_list_inner_songs(const song_map *map, uint32_t song, inner_songs *inner, bpk_error *error);
-bool bpki_is_in_inner_song(const void *inner, const char *name);
 
 void bpki_map_free(song_map *map);
 
