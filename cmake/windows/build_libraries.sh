@@ -141,6 +141,7 @@ library xz-utils with_configure --disable-xz --disable-xzdec --disable-lzmadec -
 library libarchive with_configure --disable-bsdtar --disable-bsdcat --disable-bsdcpio --without-iconv --without-xml2 \
     --without-expat --without-openssl --without-cng --without-zstd --without-lz4 --without-libb2
 library nettle with_configure --disable-public-key --disable-documentation --disable-openssl
+library libmd with_configure
 library jansson with_cmake -DJANSSON_BUILD_DOCS=OFF -DJANSSON_EXAMPLES=OFF -DJANSSON_WITHOUT_TESTS=ON
 library utf8proc with_cmake
 library libebur128 with_cmake
