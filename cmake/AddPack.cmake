@@ -1,11 +1,11 @@
 cmake_policy(VERSION 3.21)
 
 # bmspack_add_pack(<target> SOURCE <folder or archive> OUTPUT <file> [PROFILE <name>] [LAYOUT <name>]
-#                  [ENCODING <name>] [EXCLUDE <glob>...] [USED_ONLY] [STRICT])
+#                  [ENCODING <name>] [EXCLUDE <glob>...] [HIDDEN] [USED_ONLY] [STRICT])
 #
 # Adds a target, built by default, that packs a song and packs it again whenever its files change.
 function(bmspack_add_pack target)
-  cmake_parse_arguments(PARSE_ARGV 1 PACK "USED_ONLY;STRICT" "SOURCE;OUTPUT;PROFILE;LAYOUT;ENCODING" "EXCLUDE")
+  cmake_parse_arguments(PARSE_ARGV 1 PACK "HIDDEN;USED_ONLY;STRICT" "SOURCE;OUTPUT;PROFILE;LAYOUT;ENCODING" "EXCLUDE")
   if(DEFINED PACK_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "bmspack_add_pack: unknown arguments: ${PACK_UNPARSED_ARGUMENTS}")
   elseif(DEFINED PACK_KEYWORDS_MISSING_VALUES)
@@ -41,6 +41,9 @@ function(bmspack_add_pack target)
       list(APPEND options "--${option}=${value}")
     endforeach()
   endforeach()
+  if(PACK_HIDDEN)
+    list(APPEND options --hidden)
+  endif()
   if(PACK_USED_ONLY)
     list(APPEND options --used-only)
   endif()

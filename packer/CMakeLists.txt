@@ -15,7 +15,7 @@ target_sources(bmspack_packer PRIVATE
   mount/tree.c)
 
 target_sources(bmspack_packer PRIVATE
-  review/chart_file.c review/check.c review/load_chart.c review/render.c review/review.c review/checklist/advice.c
+  review/check.c review/load_chart.c review/render.c review/review.c review/checklist/advice.c
   review/checklist/checklist.c review/checklist/drawn_chart.c review/checklist/file_rules.c
   review/checklist/header_rules.c review/checklist/note_rules.c review/checklist/slot_rules.c review/diff/diff.c
   review/diff/sound_events.c)

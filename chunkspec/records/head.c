@@ -61,6 +61,10 @@ static bpk_result decode_head(byte_cursor in, uint64_t available, pack_head *hea
     return BPK_OK;
 }
 
+bool bpki_head_has_signature(const uint8_t bytes[HEAD_SIZE]) {
+    return memcmp(bytes, "CK", 2) == 0 && memcmp(bytes + CHUNK_HEADER_SIZE, signature, sizeof signature) == 0;
+}
+
 bpk_result bpki_head_read(const pack_input *input, pack_head *head, bpk_error *error) {
     uint8_t bytes[MAX_HEAD_SIZE] = {0};
     bpk_result result =
@@ -68,7 +72,7 @@ bpk_result bpki_head_read(const pack_input *input, pack_head *head, bpk_error *e
     if (result != BPK_OK) {
         return result;
     }
-    if (memcmp(bytes, "CK", 2) != 0 || memcmp(bytes + CHUNK_HEADER_SIZE, signature, sizeof signature) != 0) {
+    if (!bpki_head_has_signature(bytes)) {
         return FAIL(error, BPK_ERROR_NOT_A_PACK, "not a pack: %s",
                     input->size ? "it does not start with the bmspack signature" : "it is empty");
     }

@@ -32,4 +32,7 @@ bpk_result bpki_head_read(const pack_input *input, pack_head *head, bpk_error *e
 /* Whether what is left of a damaged head shows that it was written for another index than `found` describes. */
 bool bpki_head_remains_disown(const uint8_t remains[HEAD_SIZE], const pack_head *found);
 
+/* Whether a file that starts with these bytes is a pack, of any version. */
+bool bpki_head_has_signature(const uint8_t bytes[HEAD_SIZE]);
+
 #endif

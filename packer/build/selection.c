@@ -8,11 +8,6 @@
 
 #include <stdlib.h>
 
-static bool is_not_excluded(const source_file *file, uint32_t index, void *options) {
-    (void)index;
-    return !bpki_is_excluded(options, file->name);
-}
-
 static bool is_marked(const source_file *file, uint32_t index, void *marks) {
     (void)file;
     return ((const bool *)marks)[index];
@@ -34,17 +29,6 @@ static bpk_result keep_used_files(song_source *source, const song_reporter *repo
     bpki_source_filter(source, is_marked, used);
     free(used);
     return BPK_OK;
-}
-
-void bpki_apply_reading_options(song_source *source) {
-    bpk_packer_options options = *source->options;
-    bpki_source_filter(source, is_not_excluded, &options);
-    for (uint32_t i = 0; i < source_count(source) && options.encoding; i++) {
-        source_file *file = source_at(source, i);
-        if (is_news(source, file) && bpki_is_chart_name(file->name)) {
-            file->encoding = options.encoding;
-        }
-    }
 }
 
 bpk_result bpki_select_files(song_source *source, const song_reporter *reporter, bpk_error *error) {

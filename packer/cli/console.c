@@ -72,6 +72,7 @@ const char *hint_words(bpk_hint hint) {
         [BPK_HINT_OVERWRITE] = ": use --force to overwrite",
         [BPK_HINT_RENAME] = ": rename this one, or replace that with --force",
         [BPK_HINT_ENCODING] = ": try --encoding",
+        [BPK_HINT_HIDDEN] = " (--hidden takes them in)",
         [BPK_HINT_EXCLUDE] = ": leave it out with --exclude",
         [BPK_HINT_MANY_SONGS] = ": use --recursive to take each song, or give just one",
         [BPK_HINT_ADD] = "; `bmspack add` puts a chart into its song's pack",

@@ -135,6 +135,7 @@ const option_rule option_rules[] = {
     {"exclude", "GLOB", INTO(add_word, excludes),
      .help = "leave out the files or folders that match, in any case; may be repeated"},
     {"used-only", FLAG(BPK_PACKER_USED_ONLY), .help = "leave out the files that no chart names"},
+    {"hidden", FLAG(BPK_PACKER_HIDDEN), .help = "take in hidden files and folders, such as .git"},
     {"loudness", FLAG(BPK_PACKER_LOUDNESS),
      .help = "measure each chart's loudness, so that a game can level songs; slower"},
     {"encoding", "NAME", INTO(parse_encoding, packer.encoding),

@@ -3,6 +3,7 @@
 #include "packer/input/archive.h"
 #include "packer/input/archive_reader.h"
 #include "packer/song/base/path.h"
+#include "packer/song/open/listing.h"
 #include "packer/song/open/song_rules.h"
 #include "packer/song/source/file_kinds.h"
 #include "packer/song/source/folder.h"
@@ -21,6 +22,10 @@ static bpk_result select_entries(const song_source *entries, const char *root, s
         if (is_foreign(bounds, name)) {
             continue;
         }
+        if (bpki_is_own_name(name)) {
+            bpki_report_left_out(reporter, name, LEFT_OUT_AS_OURS);
+            continue;
+        }
         if (bpki_excludes(&song->settings, name)) {
             put_text(&song->left_out, name);
             bpki_report_left_out(reporter, name, LEFT_OUT_BY_OPTIONS);
@@ -29,6 +34,7 @@ static bpk_result select_entries(const song_source *entries, const char *root, s
         total += file.size;
         result = bpki_check_expanded_size(song->label, name, file.size, total, error);
         if (result == BPK_OK) {
+            file.is_hidden = is_hidden(&song->settings, name);
             file.name = NULL;
             file.disk_name = bpki_copy_text(file.disk_name);
             result = bpki_source_add(song, file, error);
@@ -62,7 +68,9 @@ static bpk_result name_entries(song_source *song, const char *root, song_reporte
         }
     }
     bpki_source_filter(song, keep_if_named, reporter);
-    return bpki_make_names_unique(song, reporter, error);
+    /* The charts of the pack that it is added to may name its hidden files too. */
+    result = song->is_addition ? BPK_OK : bpki_leave_out_private_files(song, reporter, error);
+    return result == BPK_OK ? bpki_make_names_unique(song, reporter, error) : result;
 }
 
 static bool has_macos_folder(const song_source *entries) {
@@ -94,10 +102,7 @@ typedef struct song_census {
 } song_census;
 
 static bpk_result count_songs(const song_source *entries, song_census *census, bpk_error *error) {
-    song_finder finder = {0};
-    for (uint32_t i = 0; i < source_count(entries); i++) {
-        bpki_songs_note_file(&finder, source_at(entries, i)->name);
-    }
+    song_finder finder = bpki_songs_open(entries);
     /* The files are sorted, so those of one song stand together. */
     const char *latest = NULL;
     size_t root_length = 0;
@@ -106,7 +111,7 @@ static bpk_result count_songs(const song_source *entries, song_census *census, b
         if (latest && strncmp(name, latest, root_length) == 0) {
             continue;
         }
-        latest = bpki_songs_find(&finder, name, &root_length) ? name : NULL;
+        latest = bpki_topmost_chart_folder(&finder, name, &root_length) != NOT_IN_TABLE ? name : NULL;
         if (latest && census->song_count++ == 0) {
             census->first_root = bpki_copy_start(name, root_length);
         }
@@ -121,7 +126,7 @@ static char *find_wrapping(const song_source *entries) {
     size_t length = 0;
     for (uint32_t i = 0; i < source_count(entries); i++) {
         const char *name = source_at(entries, i)->name;
-        if (bpki_is_sidecar(name)) {
+        if (bpki_is_sidecar(name) || (*name == '.' && is_hidden(&entries->settings, name))) {
             continue;
         }
         if (!first) {
@@ -215,6 +220,7 @@ static bpk_result take_only_song(song_archive *archive, const song_source *targe
 bpk_result bpki_list_archived_song(song_source *source, const char *path, song_reporter *reporter, bpk_error *error) {
     /* The song is listed apart from the files that the source may have already, but into the same spool. */
     song_source song = source_like(source, path);
+    song.is_addition = source->is_addition;
     song.spool = source->spool;
     song.lasting_archive = source->lasting_archive;
     const char *subject = reporter->source;

@@ -2,6 +2,7 @@
 
 #include "packer/input/archive_songs.h"
 #include "packer/input/packed_file.h"
+#include "packer/song/open/listing.h"
 #include "packer/song/open/song_rules.h"
 #include "packer/song/os/paths.h"
 #include "packer/song/source/file_kinds.h"
@@ -9,11 +10,11 @@
 #include "packer/song/source/names.h"
 
 static bpk_result open_folder(song_source *source, const char *output, song_reporter *reporter, bpk_error *error) {
-    bpk_result result = bpki_require_song_folder(source->label, error);
+    bpk_result result = bpki_require_song_folder(&source->settings, source->label, error);
     if (result == BPK_OK) {
         result = bpki_list_path(source, source->label, output, reporter, error);
     }
-    return result == BPK_OK ? bpki_decode_names(source, error) : result;
+    return result == BPK_OK ? bpki_settle_listing(source, reporter, error) : result;
 }
 
 /* A file that was asked for by name has to be a pack or an archive, so its contents can decide which. */
@@ -43,7 +44,9 @@ bpk_result bpki_source_open(song_source *source, const char *output, song_report
     if (status.kind == OS_DEVICE) {
         return FAIL_IN(error, source->label, BPK_ERROR_SOURCE, "this is not a folder, an archive or a pack");
     }
-    bpk_result result =
-        status.kind == OS_FOLDER ? open_folder(source, output, reporter, error) : open_file(source, reporter, error);
+    if (status.kind == OS_FOLDER) {
+        return open_folder(source, output, reporter, error);
+    }
+    bpk_result result = open_file(source, reporter, error);
     return result == BPK_OK ? bpki_make_names_unique(source, reporter, error) : result;
 }

@@ -9,8 +9,10 @@
 /* Both are copies, so the options have to be final. */
 
 static inline song_settings settings_of(const bpk_packer_options *options) {
-    return (song_settings){
-        .encoding = options->encoding, .exclude = options->exclude, .exclude_count = options->exclude_count};
+    return (song_settings){.encoding = options->encoding,
+                           .exclude = options->exclude,
+                           .exclude_count = options->exclude_count,
+                           .takes_hidden = options->flags & BPK_PACKER_HIDDEN};
 }
 
 static inline song_listener listener_of(const bpk_packer_options *options) {

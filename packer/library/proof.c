@@ -105,7 +105,7 @@ static bool seek_files(const comparer *run, const song_comparison *song) {
     for (uint32_t i = 0; i < count && has_memory; i++) {
         if (is_chart_at(song->files, i)) {
             has_memory = bpki_reach_of(song->files, i, &reach, song->is_named, NULL) != BPK_ERROR_MEMORY;
-            is_one_song |= 2 * reach.found_count > reach.sound_count;
+            is_one_song |= finds_most(reach);
         }
     }
     for (uint32_t i = 0; i < count && has_memory && !is_one_song; i++) {
@@ -559,6 +559,7 @@ bpk_result bpk_packer_verify_against(const char *const *libraries, size_t librar
                                      const bpk_packer_options *options, bpk_proof *proof, bpk_error *error) {
     proving job = {.packs = {.library = root}};
     bpk_result result = bpki_take_options(&job.options, options, 0, error);
+    job.options.flags |= BPK_PACKER_HIDDEN;
     for (size_t i = 0; i < library_count && result == BPK_OK; i++) {
         result = bpki_list_packs(&job.packs, libraries[i], &job.options, error);
     }

@@ -3,8 +3,8 @@
 #include "packer/input/archive_songs.h"
 #include "packer/library/scan/archive_map.h"
 #include "packer/pack/options.h"
+#include "packer/song/open/listing.h"
 #include "packer/song/os/paths.h"
-#include "packer/song/source/names.h"
 
 #include <stdlib.h>
 
@@ -71,10 +71,7 @@ static bpk_result run_folder(const item_run *run, bool is_loose) {
     bpk_error failure;
     bpk_result result = bpki_list_folder_within(&source, run->item.bounds, &reporter, &failure);
     if (result == BPK_OK) {
-        result = bpki_decode_names(&source, &failure);
-    }
-    if (result == BPK_OK) {
-        result = bpki_make_names_unique(&source, &reporter, &failure);
+        result = bpki_settle_listing(&source, &reporter, &failure);
     }
     return finish_song(run, &(library_song){&source, &reporter, &run->item, "", "", is_loose}, result, &failure);
 }

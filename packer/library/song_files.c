@@ -64,25 +64,6 @@ bpk_result bpki_named_by(song_files *files, uint32_t chart, named_files *named, 
     return result;
 }
 
-static chart_reach reach_by(name_index *index, const char *chart, byte_cursor names, bool *is_named) {
-    chart_reach reach = {.names = names};
-    byte_buffer found = {0};
-    while (names.left > 0) {
-        const char *name = take_text(&names);
-        bool is_sound = bpki_names_a_sound(name);
-        found.size = 0;
-        bpki_list_candidates(index, &(file_reference){.chart = chart, .role = is_sound ? ROLE_SOUND : ROLE_VISUAL},
-                             name, &found);
-        reach.sound_count += is_sound;
-        reach.found_count += is_sound && found.size > 0;
-        for (size_t i = 0; is_named && i < ITEM_COUNT(found, file_candidate); i++) {
-            is_named[ITEMS(found, file_candidate)[i].file] = true;
-        }
-    }
-    bpki_buffer_free(&found);
-    return reach;
-}
-
 bpk_result bpki_reach_of(song_files *files, uint32_t chart, chart_reach *reach, bool *is_named, bpk_error *error) {
     *reach = (chart_reach){0};
     named_files named;
@@ -91,12 +72,8 @@ bpk_result bpki_reach_of(song_files *files, uint32_t chart, chart_reach *reach, 
         return result;
     }
     name_index *index = bpki_index_of(files);
-    for (size_t i = 0; index && i < READING_COUNT; i++) {
-        chart_reach other =
-            reach_by(index, source_at(files->source, chart)->name, buffer_cursor(&named.readings[i]), is_named);
-        if (i == 0 || other.found_count > reach->found_count) {
-            *reach = other;
-        }
+    if (index) {
+        *reach = bpki_reach_in(index, source_at(files->source, chart)->name, &named, is_named);
     }
     return index && !index->failed ? BPK_OK : FAIL_MEMORY(error);
 }

@@ -6,6 +6,7 @@
 #include "packer/build/fingerprint.h"
 #include "packer/song/base/array.h"
 #include "packer/song/charts/compile.h"
+#include "packer/song/open/song_rules.h"
 #include "packer/song/source/file_kinds.h"
 
 typedef struct file_facts {
@@ -37,19 +38,9 @@ bpk_result bpki_named_by(song_files *files, uint32_t chart, named_files *named, 
 
 /* ---- What a chart finds among them. */
 
-typedef struct chart_reach {
-    uint32_t sound_count, found_count; /* the sounds that it names, and those of them that are there */
-    byte_cursor names;                 /* all that it gives, in the reading that finds the most */
-} chart_reach;
-
 /* Unless `is_named` is NULL, it has a flag for each file, which is set if a player may take that for one of the names.
  */
 bpk_result bpki_reach_of(song_files *files, uint32_t chart, chart_reach *reach, bool *is_named, bpk_error *error);
-
-/* With fewer of its sounds than this, a chart is an add-on, and no song that has lost some. */
-static inline bool stands_alone(chart_reach reach) {
-    return reach.found_count > 0 && 3 * (uint64_t)reach.found_count >= reach.sound_count;
-}
 
 static inline bool is_chart_at(const song_files *files, uint32_t file) {
     return bpki_is_chart_name(source_at(files->source, file)->name);

@@ -216,7 +216,7 @@ static void add_options(running_digest *digest, const bpk_packer_options *option
     add_number(digest, READING_REVISION);
     add_number(digest, options->profile);
     add_number(digest, options->layout);
-    add_number(digest, options->flags & (BPK_PACKER_USED_ONLY | BPK_PACKER_LOUDNESS));
+    add_number(digest, options->flags & (BPK_PACKER_USED_ONLY | BPK_PACKER_HIDDEN | BPK_PACKER_LOUDNESS));
     add_text(digest, options->encoding ? options->encoding : "");
     add_number(digest, options->exclude_count);
     for (size_t i = 0; i < options->exclude_count; i++) {

@@ -185,6 +185,9 @@ static bpk_result add_paths(song_source *source, song_reporter *reporter, void *
     if (result == BPK_OK) {
         result = bpki_decode_names(source, error);
     }
+    if (result == BPK_OK) {
+        result = bpki_leave_out_private_files(source, reporter, error);
+    }
     return result == BPK_OK ? bpki_merge_new_files(source, reporter, error) : result;
 }
 

@@ -6,7 +6,8 @@
 
 #include <inttypes.h>
 
-#define FLAGS_OF_EVERY_CALL (BPK_PACKER_STRICT | BPK_PACKER_USED_ONLY | BPK_PACKER_LOUDNESS | BPK_PACKER_NO_BACKUP)
+#define FLAGS_OF_EVERY_CALL                                                                                            \
+    (BPK_PACKER_STRICT | BPK_PACKER_USED_ONLY | BPK_PACKER_HIDDEN | BPK_PACKER_LOUDNESS | BPK_PACKER_NO_BACKUP)
 
 static const struct {
     uint32_t flag;

@@ -6,7 +6,7 @@
 #include "packer/input/archive.h"
 #include "packer/input/open.h"
 #include "packer/pack/options.h"
-#include "packer/review/chart_file.h"
+#include "packer/song/open/song_rules.h"
 #include "packer/song/os/paths.h"
 #include "packer/song/source/file_kinds.h"
 #include "packer/song/text/name_key.h"
@@ -16,8 +16,13 @@
 /* Odd files that no chart may ever ask for are a matter for `check`, so the listing is silent. */
 static bpk_result list_song(bpk_review *review, bpk_error *error) {
     if (bpki_is_chart_file(review->path)) {
-        return bpki_list_around_chart(review->path, &review->options, &review->source, &review->folder,
-                                      &review->given_chart, error);
+        song_source model = empty_source(review->path, &review->options);
+        chart_song song;
+        bpk_result result = bpki_find_song_of_chart(review->path, &model, &song, error);
+        review->folder = song.folder;
+        review->source = song.source;
+        review->given_chart = song.chart;
+        return result;
     }
     song_reporter silent = {.listener = listener_of(&review->options), .source = review->path, .muted = true};
     review->source = empty_source(review->path, &review->options);

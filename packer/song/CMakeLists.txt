@@ -1,7 +1,7 @@
 # The half of the packer that reads a song. It links no archive reader, no encoder and nothing under the LGPL.
 bmspack_library(song)
 target_sources(bmspack_song PRIVATE
-  open/plan.c open/song_rules.c charts/bms.c charts/bms_control.c charts/bms_headers.c charts/bmson.c
+  open/listing.c open/plan.c open/song_rules.c charts/bms.c charts/bms_control.c charts/bms_headers.c charts/bmson.c
   charts/bmson_info.c charts/bmson_notes.c charts/candidates.c charts/compile.c charts/other_draws.c
   charts/parsed_chart.c charts/resolve.c charts/statistics.c media/bmp.c media/flac.c media/image.c media/jpeg.c
   media/ogg_reader.c media/sound.c media/store.c media/stored_file.c media/vorbis.c media/wav.c source/file_kinds.c

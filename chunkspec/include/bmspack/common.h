@@ -66,7 +66,8 @@ typedef enum bpk_hint {
     BPK_HINT_CHECK = 11,        /* a check reports each of the findings that were held back */
     BPK_HINT_SEE_LEFT_OUT = 12, /* each of those has a BPK_FINDING_LEFT_OUT */
     BPK_HINT_EXCERPT = 13,      /* a render needs another start or length */
-    BPK_HINT_SAMPLE_RATE = 14   /* or another sample rate */
+    BPK_HINT_SAMPLE_RATE = 14,  /* or another sample rate */
+    BPK_HINT_HIDDEN = 15        /* BPK_PACKER_HIDDEN takes such files in */
 } bpk_hint;
 
 /* Why a call failed. Its size never changes: later fields come out of `reserved`. */

@@ -370,7 +370,7 @@ const command check_command = {
         "extension, chart repairs, and the memory that the song needs. Unused files and other extensions are normal\n"
         "practice, so --strict does not count them. Nor does it count advice, which is about slips that a release is\n"
         "better without, such as a missing #TOTAL. With --recursive, it ends with one line for each song.",
-    .options = " recursive exclude encoding strict pedantic jobs json ",
+    .options = " recursive exclude hidden encoding strict pedantic jobs json ",
     .min_operands = 1,
     .max_operands = 1,
     .run = run_check,

@@ -215,8 +215,9 @@ const command pack_command = {
         "every\n"
         "song below SOURCE becomes a pack in the same place below the output folder, and songs that have not changed\n"
         "since the last run are skipped. Before you delete any source, see `bmspack verify --help`.",
-    .options = " output profile layout recursive quick exclude used-only loudness encoding strict no-backup jobs force "
-               "json quiet ",
+    .options =
+        " output profile layout recursive quick exclude hidden used-only loudness encoding strict no-backup jobs force "
+        "json quiet ",
     .own_help = {{"output", "the pack to write (default: SOURCE's name plus .ck), or the folder for --recursive"},
                  {"force", "with --recursive, pack unchanged songs too"}},
     .min_operands = 1,

@@ -39,6 +39,7 @@ typedef struct bpk_packer_options {
 /* How a song is read and packed. Every call takes these flags. */
 #define BPK_PACKER_STRICT 1u    /* a warning fails the call with BPK_ERROR_SOURCE, and no pack is written */
 #define BPK_PACKER_USED_ONLY 2u /* leaves out the files that no chart names */
+#define BPK_PACKER_HIDDEN 2048u /* takes in the hidden files and folders that no chart names */
 #define BPK_PACKER_LOUDNESS                                                                                            \
     16u /* measures each chart's loudness; BPK_ERROR_UNSUPPORTED in a build without libebur128 */
 #define BPK_PACKER_NO_BACKUP 32u /* replaces a pack even if it holds what the new one lacks */

@@ -4,6 +4,7 @@
 #include "packer/input/archive_reader.h"
 #include "packer/input/archive_songs.h"
 #include "packer/song/base/table.h"
+#include "packer/song/open/listing.h"
 #include "packer/song/os/paths.h"
 #include "packer/song/source/file_kinds.h"
 #include "packer/song/source/folder.h"
@@ -139,6 +140,9 @@ static bpk_result gather_archive(const gathering *job, const char *path) {
 /* Appends to `archives` the path of each that it takes out. */
 static bool is_no_download(const source_file *file, uint32_t index, void *archives) {
     (void)index;
+    if (file->is_hidden) {
+        return true;
+    }
     if (bpki_is_archive_name(file->name) && !bpki_is_sidecar(file->name)) {
         put_text(archives, file->path);
         return false;
@@ -153,10 +157,13 @@ static bpk_result bundle_disk_tree(const gathering *job, song_source *tree, song
     bpk_result result = bpki_decode_names(tree, job->error);
     if (result == BPK_OK) {
         bpki_source_filter(tree, is_no_download, &archives);
-        result = archives.failed ? FAIL_MEMORY(job->error) : bpki_make_names_unique(tree, reporter, job->error);
+    }
+    bool has_downloads = source_count(tree) < listed_count;
+    if (result == BPK_OK) {
+        result = archives.failed ? FAIL_MEMORY(job->error) : bpki_settle_listing(tree, reporter, job->error);
     }
     if (result == BPK_OK) {
-        result = bpki_bundle_tree(job->list, tree, source_count(tree) < listed_count, reporter, job->error);
+        result = bpki_bundle_tree(job->list, tree, has_downloads, reporter, job->error);
     }
     bpki_report_repeats(reporter, "");
     for (byte_cursor rest = buffer_cursor(&archives); rest.left > 0 && result == BPK_OK;) {

@@ -60,8 +60,12 @@ static bpk_result inner_archive_holds_a_song(void *user, const char *name, bool 
 static bpk_result list_sites(mapped_archive *mapped, bpk_error *error) {
     const song_source *entries = &mapped->archive.entries;
     lookup_table seen = {0};
+    bool ignores_hidden = bpki_ignores_hidden(entries);
     for (uint32_t i = 0; i < source_count(entries); i++) {
         const char *name = source_at(entries, i)->name;
+        if (ignores_hidden && bpki_is_hidden_name(name)) {
+            continue;
+        }
         bool is_chart = bpki_is_chart_name(name);
         size_t length = is_chart ? folder_length_of(name) : strlen(name);
         bool is_pack = mapped->map.scope == MAP_ALL && bpki_is_pack_name(name) && !bpki_is_sidecar(name);

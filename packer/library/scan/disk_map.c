@@ -4,6 +4,7 @@
 #include "packer/library/scan/archive_map.h"
 #include "packer/os/atomic_file.h"
 #include "packer/song/base/path.h"
+#include "packer/song/open/listing.h"
 #include "packer/song/open/song_rules.h"
 #include "packer/song/os/paths.h"
 #include "packer/song/source/file_kinds.h"
@@ -28,7 +29,7 @@ static bool lies_in_a_subfolder(const void *user, const char *name) {
 /* Of a tree that is too large for a song, the files up to the limit have to do. */
 static bpk_result judge_within(const mapped_disk *disk, const char *path, song_bounds bounds, folder_verdict *verdict,
                                bpk_error *error) {
-    bpk_packer_options options = {.encoding = disk->map.options->encoding};
+    bpk_packer_options options = {.flags = disk->map.options->flags, .encoding = disk->map.options->encoding};
     song_source folder = empty_source(path, &options);
     song_reporter silent = {.listener = listener_of(&options), .source = path, .muted = true};
     bpk_result result = bpki_list_folder_within(&folder, bounds, &silent, error);
@@ -70,16 +71,18 @@ static bpk_result holds_a_song(void *user, const char *name, bool *holds_one, bp
 
 typedef struct disk_walk {
     mapped_disk *disk;
+    song_settings settings;
     song_bounds bounds;
+    hidden_names hidden;
     bpk_result result;
     bpk_error *error;
 } disk_walk;
 
 /* Most of a library's files are passed over by their names, without a look at any. */
 static bool may_lead_to_a_site(void *user, const char *name) {
-    (void)user;
-    return !bpki_is_sidecar(name) && !bpki_has_extension(name, bpki_sound_extensions) &&
-           !bpki_has_extension(name, bpki_image_extensions);
+    const disk_walk *walk = user;
+    return !bpki_is_sidecar(name) && !is_hidden(&walk->settings, name) &&
+           !bpki_has_extension(name, bpki_sound_extensions) && !bpki_has_extension(name, bpki_image_extensions);
 }
 
 /* All that a song's links reach would be given away with its pack, so those are not followed. */
@@ -117,7 +120,7 @@ static walk_step list_site(void *user, const walk_entry *entry) {
         bpki_map_add(map, bpki_copy_text(entry->name), SITE_UNREADABLE, entry->failure);
     } else if (is_an_archive || is_a_pack) {
         bpki_map_add(map, bpki_copy_text(entry->name), is_a_pack ? SITE_PACK : SITE_ARCHIVE, 0);
-    } else if (bpki_holds_a_chart(entry)) {
+    } else if (bpki_holds_a_chart(&walk->settings, entry)) {
         bpki_map_add(map, bpki_format("%s%s", entry->name, *entry->name ? "/" : ""), SITE_CHART_FOLDER, 0);
     }
     return WALK_ON;
@@ -134,7 +137,7 @@ bpk_result bpki_map_disk(mapped_disk *disk, const char *root, map_scope scope, c
     if (failure) {
         return FAIL_TO_OPEN(error, root, failure);
     }
-    disk_walk walk = {.disk = disk, .error = error};
+    disk_walk walk = {.disk = disk, .settings = settings_of(disk->map.options), .error = error};
     bpk_result result = bpki_walk(root, (folder_walker){may_lead_to_a_site, list_site, &walk, false}, error);
     result = result == BPK_OK ? walk.result : result;
     return result == BPK_OK ? bpki_map_settle(&disk->map, error) : result;
@@ -159,7 +162,14 @@ static walk_step report_stray(void *user, const walk_entry *entry) {
     disk_walk *walk = user;
     song_reporter *reporter = &walk->disk->reporter;
     bool is_there = entry->status.kind != OS_NOTHING && entry->status.kind != OS_FOLDER;
-    if (is_there && !bpki_site_of(&walk->disk->map, entry->name) && !bpki_report_if_loose(entry->name, reporter)) {
+    if (bpki_is_own_name(entry->name)) {
+        bpki_report_left_out(reporter, entry->name, LEFT_OUT_AS_OURS);
+    } else if (is_hidden(&walk->settings, entry->name)) {
+        bpki_note_hidden(&walk->hidden, entry->name);
+        bpki_report_left_out(reporter, entry->name, LEFT_OUT_AS_HIDDEN);
+        return WALK_PAST_FOLDER;
+    } else if (is_there && !bpki_site_of(&walk->disk->map, entry->name) &&
+               !bpki_report_if_loose(entry->name, reporter)) {
         bpki_report_left_out(reporter, entry->name,
                              bpki_is_pack_name(entry->name) ? "it is a pack already" : OUTSIDE_SONGS);
     }
@@ -171,7 +181,9 @@ bpk_result bpki_report_strays(mapped_disk *disk, song_bounds bounds, bpk_error *
     if (bpki_map_takes_all_of(&disk->map, "")) {
         return BPK_OK;
     }
-    disk_walk walk = {.disk = disk, .bounds = bounds, .error = error};
+    disk_walk walk = {.disk = disk, .settings = settings_of(disk->map.options), .bounds = bounds, .error = error};
     bpk_result result = bpki_walk(disk->root, (folder_walker){may_be_a_stray, report_stray, &walk, false}, error);
-    return result == BPK_OK ? walk.result : result;
+    result = result == BPK_OK ? walk.result : result;
+    bpk_result reported = bpki_report_hidden(&walk.hidden, &disk->reporter, result == BPK_OK ? error : NULL);
+    return result == BPK_OK ? reported : result;
 }

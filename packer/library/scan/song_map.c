@@ -1,58 +1,8 @@
 #include "packer/library/scan/song_map.h"
 
-#include "packer/library/song_files.h"
 #include "packer/song/base/path.h"
-#include "packer/song/text/encoding.h"
-#include "packer/song/text/name_key.h"
 
 #include <stdlib.h>
-
-static void note_folders(folder_verdict *verdict, const char *name) {
-    if (!strchr(name, '/')) {
-        return;
-    }
-    char *key = bpki_name_key(name);
-    verdict->named_folders.failed |= !key;
-    if (key && bpki_path_tidy(key)) {
-        bpki_table_add_folders(&verdict->named_folders, key, 0);
-        verdict->names_foreign_folder |= !is_ascii(key);
-    }
-    free(key);
-}
-
-bpk_result bpki_judge_folder(song_source *folder, folder_verdict *verdict, bpk_error *error) {
-    song_files files = {.source = folder};
-    bool failed = false;
-    for (uint32_t i = 0; i < source_count(folder) && !failed; i++) {
-        if (strchr(source_at(folder, i)->name, '/') || !is_chart_at(&files, i)) {
-            continue;
-        }
-        chart_reach reach;
-        failed = bpki_reach_of(&files, i, &reach, NULL, NULL) == BPK_ERROR_MEMORY;
-        verdict->finds_any |= reach.found_count > 0;
-        verdict->stands_alone |= stands_alone(reach);
-        verdict->finds_most |= 2 * reach.found_count > reach.sound_count;
-        for (size_t reading = 0; reading < READING_COUNT && !failed; reading++) {
-            for (byte_cursor names = buffer_cursor(&files.facts.items[i].named.readings[reading]); names.left > 0;) {
-                note_folders(verdict, take_text(&names));
-            }
-        }
-    }
-    bpki_song_files_close(&files);
-    return failed || verdict->named_folders.failed ? FAIL_MEMORY(error) : BPK_OK;
-}
-
-/* Whether the charts may name a file in the subfolder with the first `length` bytes of `name` for its name. */
-static bool names_files_in(const folder_verdict *verdict, const char *name, size_t length) {
-    if (!bpki_is_utf8(cursor_over(name, length))) {
-        return verdict->names_foreign_folder;
-    }
-    char *folder = bpki_copy_start(name, length), *key = folder ? bpki_name_key(folder) : NULL;
-    bool is_named = !key || bpki_table_find(&verdict->named_folders, key, strlen(key)) != NOT_IN_TABLE;
-    free(key);
-    free(folder);
-    return is_named;
-}
 
 void bpki_map_add(song_map *map, char *name, site_kind kind, os_error failure) {
     if (!name ||
@@ -119,7 +69,7 @@ static bpk_result settle_inner(const song_map *map, song_site *site, bpk_error *
     } else if (site->kind == SITE_CHART_FOLDER) {
         result = bpki_map_judge(map, site, error);
         is_own_song = site->verdict.finds_most;
-        site->is_shared = names_files_in(&outer->verdict, name, strlen(name) - 1);
+        site->is_shared = bpki_names_files_in(&outer->verdict, name, strlen(name) - 1);
     }
     if (is_own_song) {
         site->role = SITE_TAKEN;
@@ -178,7 +128,8 @@ static bool is_outside_site(const void *user, const char *name) {
             break;
         }
     }
-    return site->role == SITE_LOOSE && strchr(name, '/') && !names_files_in(&site->verdict, name, strcspn(name, "/"));
+    return site->role == SITE_LOOSE && strchr(name, '/') &&
+           !bpki_names_files_in(&site->verdict, name, strcspn(name, "/"));
 }
 
 song_bounds bpki_bounds_of(const song_site *site) {
@@ -204,7 +155,7 @@ bool bpki_map_takes_all_of(const song_map *map, const char *name) {
 }
 
 bool bpki_report_if_loose(const char *name, song_reporter *reporter) {
-    if (!bpki_is_chart_name(name)) {
+    if (!bpki_is_chart_name(name) || bpki_is_hidden_name(name)) {
         return false;
     }
     bpki_report_hinting(reporter, BPK_HINT_ADD, BPK_FINDING_ODD_FILE, name, 0,

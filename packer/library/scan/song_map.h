@@ -1,13 +1,12 @@
-/* Where the songs of a tree lie, on a disk and in an archive alike.
- *
- * The topmost folder that holds a chart is a song, with all that lies below it. But a folder whose charts find most of
- * their sounds in it is a song of its own wherever it lies, and add-on charts hide nothing below them. */
+/* Where the songs of a tree lie, on a disk and in an archive alike, by the rules of song_rules.h. */
 #ifndef BPKI_SONG_MAP_H
 #define BPKI_SONG_MAP_H
 
 #include "packer/input/settings.h"
 #include "packer/song/base/array.h"
 #include "packer/song/base/table.h"
+#include "packer/song/open/song_rules.h"
+#include "packer/song/source/file_kinds.h"
 
 #define NO_SITE UINT32_MAX
 
@@ -18,17 +17,6 @@ typedef enum site_role {
     SITE_INSIDE, /* it belongs to the song around it */
     SITE_LOOSE   /* its charts are add-ons, which lie among other things and own only what is beside them */
 } site_role;
-
-/* How the charts that lie directly in a folder fare there. The best speaks for all, since players drop other songs'
- * charts into it. */
-typedef struct folder_verdict {
-    bool finds_any, stands_alone, finds_most;
-    lookup_table named_folders; /* the keys of the subfolders that the charts name files in */
-    bool names_foreign_folder;  /* one of them is not ASCII */
-} folder_verdict;
-
-/* Adds to the verdict. `folder` lists the files by their names in it. A chart that cannot be read finds nothing. */
-bpk_result bpki_judge_folder(song_source *folder, folder_verdict *verdict, bpk_error *error);
 
 /* A place that may be a song, or hold some. */
 typedef struct song_site {

@@ -1,9 +1,9 @@
 /* Comparing what two charts play. Both are read from their text, since a pack does not keep the names of missing
  * files. */
 #include "packer/encode/encode.h"
-#include "packer/review/chart_file.h"
 #include "packer/review/diff/sound_events.h"
 #include "packer/review/load_chart.h"
+#include "packer/song/open/song_rules.h"
 #include "packer/song/os/paths.h"
 #include "packer/song/source/folder.h"
 #include "packer/song/source/names.h"

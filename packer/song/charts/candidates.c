@@ -79,13 +79,13 @@ typedef struct path_search {
     const key_index *keys;
     uint8_t role;
     file_candidate traits; /* that all which it finds have */
-    byte_buffer *found;
+    candidate_list *found;
     char *path, *key;
 } path_search;
 
 static void add_candidate(const path_search *search, bpk_file_id file, bool other_extension) {
-    for (size_t i = 0; i < ITEM_COUNT(*search->found, file_candidate); i++) {
-        if (ITEMS(*search->found, file_candidate)[i].file == file) {
+    for (size_t i = 0; i < search->found->count; i++) {
+        if (search->found->items[i].file == file) {
             return;
         }
     }
@@ -98,7 +98,7 @@ static void add_candidate(const path_search *search, bpk_file_id file, bool othe
     } else {
         candidate.other_case = strcmp(name, search->path) != 0;
     }
-    put_bytes(search->found, &candidate, sizeof candidate);
+    ARRAY_ADD(*search->found, candidate);
 }
 
 /* Adds the files that have this key, and first the one whose name is just `name`. */
@@ -204,7 +204,7 @@ static void search_garbled(path_search search, unsigned garbling, byte_cursor ch
     bpki_buffer_free(&meant);
 }
 
-void bpki_list_candidates(name_index *index, const file_reference *reference, const char *name, byte_buffer *found) {
+void bpki_list_candidates(name_index *index, const file_reference *reference, const char *name, candidate_list *found) {
     if (has_drive_letter(name)) {
         return;
     }
@@ -212,7 +212,7 @@ void bpki_list_candidates(name_index *index, const file_reference *reference, co
     byte_cursor chart_folder = cursor_over(reference->chart, *name == '/' ? 0 : folder_length_of(reference->chart));
     search_both_folders(search, chart_folder, name);
     bool may_be_garbled = !index->has_only_ascii && !is_ascii(name);
-    for (unsigned garbling = 0; may_be_garbled && garbling < GARBLING_COUNT && found->size == 0; garbling++) {
+    for (unsigned garbling = 0; may_be_garbled && garbling < GARBLING_COUNT && found->count == 0; garbling++) {
         search_garbled(search, garbling, chart_folder, name);
     }
     index->failed |= found->failed;

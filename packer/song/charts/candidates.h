@@ -2,6 +2,7 @@
 #ifndef BPKI_CANDIDATES_H
 #define BPKI_CANDIDATES_H
 
+#include "packer/song/base/array.h"
 #include "packer/song/base/table.h"
 #include "packer/song/source/source.h"
 #include "packer/song/text/encoding.h"
@@ -29,6 +30,8 @@ typedef struct file_candidate {
     bool is_only_spare; /* it is in a format that only other players look for */
 } file_candidate;
 
+typedef ARRAY(file_candidate) candidate_list;
+
 /* Files by the keys of their names. Those that share a key form a chain, in byte order. */
 typedef struct key_index {
     lookup_table first;
@@ -47,7 +50,7 @@ typedef struct name_index {
 void bpki_name_index_open(name_index *index, const song_source *source);
 void bpki_name_index_close(name_index *index);
 
-/* Appends each file_candidate, best first. `name` is the reference's, in NFC and with '/'. */
-void bpki_list_candidates(name_index *index, const file_reference *reference, const char *name, byte_buffer *found);
+/* Appends each candidate, best first. `name` is the reference's, in NFC and with '/'. */
+void bpki_list_candidates(name_index *index, const file_reference *reference, const char *name, candidate_list *found);
 
 #endif

@@ -273,9 +273,9 @@ bool bpki_names_a_sound(const char *name) {
 bpk_file_id bpki_find_named_file(name_index *index, const char *chart, const char *name) {
     file_reference reference = {
         .chart = chart, .name = name, .role = bpki_names_a_sound(name) ? ROLE_SOUND : ROLE_VISUAL};
-    byte_buffer candidates = {0};
+    candidate_list candidates = {0};
     bpki_list_candidates(index, &reference, name, &candidates);
-    bpk_file_id file = candidates.size > 0 ? ITEMS(candidates, file_candidate)[0].file : BPK_NO_FILE;
-    bpki_buffer_free(&candidates);
+    bpk_file_id file = candidates.count > 0 ? candidates.items[0].file : BPK_NO_FILE;
+    ARRAY_FREE(candidates);
     return file;
 }

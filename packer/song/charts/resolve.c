@@ -46,7 +46,7 @@ bpk_result bpki_resolver_open(file_resolver *resolver, const song_source *source
 
 void bpki_resolver_close(file_resolver *resolver) {
     bpki_name_index_close(&resolver->names);
-    bpki_buffer_free(&resolver->candidates);
+    ARRAY_FREE(resolver->candidates);
     bpki_table_free(&resolver->reported);
     free(resolver->roles);
     free(resolver->trials);
@@ -102,8 +102,8 @@ typedef struct file_choice {
 
 /* The first candidate that can be decoded, or else the first of all. Files are read only if there is a choice. */
 static file_choice choose_candidate(file_resolver *resolver, uint8_t role) {
-    const file_candidate *candidates = ITEMS(resolver->candidates, file_candidate);
-    size_t count = ITEM_COUNT(resolver->candidates, file_candidate), eligible_count = 0;
+    const file_candidate *candidates = resolver->candidates.items;
+    size_t count = resolver->candidates.count, eligible_count = 0;
     file_choice choice = {0};
     for (size_t i = 0; i < count; i++) {
         resolver->roles[candidates[i].file] |= ROLE_SPARE;
@@ -198,14 +198,14 @@ bpk_file_id bpki_resolve(file_resolver *resolver, const file_reference *referenc
         return BPK_NO_FILE;
     }
     bpki_turn_backslashes(name);
-    resolver->candidates.size = 0;
+    resolver->candidates.count = 0;
     bpki_list_candidates(&resolver->names, reference, name, &resolver->candidates);
     resolver->failed |= resolver->names.failed;
-    resolver->found_count += resolver->candidates.size > 0;
+    resolver->found_count += resolver->candidates.count > 0;
     bpk_file_id file = resolver->only_counts ? BPK_NO_FILE : settle(resolver, reference);
     if (file == BPK_NO_FILE) {
         table_add_is_new(missing, name);
-        resolver->misses_a_path |= resolver->candidates.size == 0 && strchr(name, '/');
+        resolver->misses_a_path |= resolver->candidates.count == 0 && strchr(name, '/');
     }
     free(name);
     return file;

@@ -8,7 +8,7 @@ typedef struct file_resolver {
     const song_source *source;
     song_reporter *reporter;
     name_index names;
-    byte_buffer candidates;    /* for the name at hand */
+    candidate_list candidates; /* for the name at hand */
     lookup_table reported;     /* so that the charts of a song do not all report the same name */
     uint8_t *roles;            /* by file: all that charts use it as */
     struct file_trial *trials; /* by file: what it proved to be, if it was decoded */

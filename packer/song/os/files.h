@@ -28,8 +28,11 @@ typedef struct os_status {
     uint64_t volume, number;
 } os_status;
 
+/* Some network disks give many files one number, so all else has to agree too. Even that proves nothing: before passing
+ * over a file, ask bpki_is_same_place(). */
 static inline bool is_same_file(const os_status *a, const os_status *b) {
-    return a->kind != OS_NOTHING && b->kind != OS_NOTHING && a->volume == b->volume && a->number == b->number;
+    bool are_alike = a->kind == OS_FOLDER || (a->size == b->size && a->change_stamp == b->change_stamp);
+    return a->kind != OS_NOTHING && a->kind == b->kind && a->volume == b->volume && a->number == b->number && are_alike;
 }
 
 /* The first follows links. After a failure the kind is OS_NOTHING. */

@@ -78,6 +78,15 @@ bpk_result bpki_read_whole_file(const char *path, uint64_t limit, byte_buffer *b
     return result;
 }
 
+bool bpki_is_same_place(const char *path, const char *other) {
+    char *real = NULL, *other_real = NULL;
+    bool is_same = bpki_os_real_path(path, &real) == 0 && bpki_os_real_path(other, &other_real) == 0 &&
+                   strcmp(real, other_real) == 0;
+    free(real);
+    free(other_real);
+    return is_same;
+}
+
 bool bpki_lies_below(const char *path, const char *real_folder) {
     char *real;
     if (bpki_os_real_path(path, &real) != 0) {

@@ -20,6 +20,9 @@ char *bpki_disk_stem(const char *path);
 /* Fills an empty buffer with a file, unless that has more than `limit` bytes. */
 bpk_result bpki_read_whole_file(const char *path, uint64_t limit, byte_buffer *bytes, bpk_error *error);
 
+/* Whether the two paths lead to one name in one folder. False if there is no telling. */
+bool bpki_is_same_place(const char *path, const char *other);
+
 /* Whether `path` is the folder with this real path, or lies below it. */
 bool bpki_lies_below(const char *path, const char *real_folder);
 

@@ -52,6 +52,8 @@ void bpki_report_hinting(song_reporter *reporter, bpk_hint hint, bpk_finding_kin
 void bpki_report_repair(song_reporter *reporter, const char *file, uint32_t line, const char *what);
 
 #define LEFT_OUT_BY_OPTIONS "an option leaves it out"
+#define LEFT_OUT_AS_HIDDEN "it is hidden"
+#define LEFT_OUT_AS_OURS "it is one of bmspack's own files"
 
 static inline bpk_finding left_out_finding(const char *source, const char *file, const char *reason) {
     return (bpk_finding){.source = source, .file = file, .message = reason, .count = 1, .kind = BPK_FINDING_LEFT_OUT};

@@ -28,3 +28,31 @@ bool bpki_is_archive_name(const char *path) {
     return !bpki_is_sidecar(path) &&
            (bpki_has_extension(path, extensions) || (follows_tar && bpki_has_extension(path, tar_endings)));
 }
+
+static const char *next_component(const char *path) {
+    const char *slash = strchr(path, '/');
+    return slash ? slash + 1 : NULL;
+}
+
+static bool starts_with_component(const char *path, const char *name) {
+    const char *rest = after_word(path, name);
+    return rest && (!*rest || *rest == '/');
+}
+
+bool bpki_is_own_name(const char *path) {
+    for (const char *at = path; at; at = next_component(at)) {
+        if (starts_with_component(at, HISTORY_FOLDER) || starts_with_component(at, SOURCES_FILE)) {
+            return true;
+        }
+    }
+    return strcmp(bpki_extension(path), TEMPORARY_EXTENSION) == 0;
+}
+
+bool bpki_is_hidden_name(const char *path) {
+    for (const char *at = path; at; at = next_component(at)) {
+        if (*at == '.' && (strchr(at, '/') || (!bpki_is_sidecar(at) && strcmp(at, ".DS_Store") != 0))) {
+            return true;
+        }
+    }
+    return false;
+}

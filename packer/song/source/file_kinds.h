@@ -22,4 +22,14 @@ static inline bool is_archive(const char *path, os_kind kind) {
     return kind == OS_FILE && bpki_is_archive_name(path);
 }
 
+/* Beside the packs: the folder with their earlier versions, and a library's record of its sources. */
+#define HISTORY_FOLDER ".bmspack-history"
+#define SOURCES_FILE ".bmspack-sources"
+
+/* Whether the path is, or leads through, one of those or a temporary file. Packs are known by their contents. */
+bool bpki_is_own_name(const char *path);
+
+/* Whether a name on the path starts with a dot, other than those of the files that macOS leaves everywhere. */
+bool bpki_is_hidden_name(const char *path);
+
 #endif

@@ -13,6 +13,7 @@ typedef struct folder_listing {
     song_source *source;
     song_reporter *reporter;
     song_bounds bounds;
+    const char *output_path;
     os_status output;
     bpk_result result;
     bpk_error *error;
@@ -25,6 +26,10 @@ static bool is_wanted(void *user, const char *name) {
     if (strcmp(bpki_extension(name), TEMPORARY_EXTENSION) == 0 || is_foreign(listing->bounds, name)) {
         return false;
     }
+    if (bpki_is_own_name(name)) {
+        bpki_report_left_out(listing->reporter, name, LEFT_OUT_AS_OURS);
+        return false;
+    }
     bool is_excluded = bpki_is_utf8(text_cursor(name)) && bpki_excludes(&listing->source->settings, name);
     if (is_excluded) {
         bpki_report_left_out(listing->reporter, name, LEFT_OUT_BY_OPTIONS);
@@ -33,10 +38,11 @@ static bool is_wanted(void *user, const char *name) {
 }
 
 static bpk_result add_file(const folder_listing *listing, const walk_entry *entry, const char *name) {
-    if (is_same_file(&entry->status, &listing->output)) {
+    if (is_same_file(&entry->status, &listing->output) && bpki_is_same_place(entry->path, listing->output_path)) {
         return BPK_OK;
     }
     source_file file = bpki_disk_file(bpki_copy_text(entry->path), &entry->status);
+    file.is_hidden = is_hidden(&listing->source->settings, entry->name);
     file.disk_name = file.path ? bpki_copy_text(name) : NULL;
     return bpki_source_add(listing->source, file, listing->error);
 }
@@ -67,22 +73,22 @@ static const char *why_unreadable(const walk_entry *entry) {
 }
 
 static bpk_result take_entry(const folder_listing *listing, const walk_entry *entry) {
-    if (entry->status.kind == OS_FOLDER) {
-        if (entry->failure) {
-            bpki_report(listing->reporter, BPK_FINDING_ODD_FILE, entry->name, 0,
-                        "the folder cannot be read, so it is left out: %s", bpki_os_message(entry->failure));
-            bpki_report_left_out(listing->reporter, entry->name, bpki_os_message(entry->failure));
-        }
-        return BPK_OK;
+    bool is_folder = entry->status.kind == OS_FOLDER;
+    const char *cause = !is_folder ? why_unreadable(entry) : entry->failure ? bpki_os_message(entry->failure) : NULL;
+    if (!cause) {
+        return is_folder ? BPK_OK : add_file(listing, entry, entry->name);
     }
-    const char *cause = why_unreadable(entry);
-    if (cause) {
-        bpki_report(listing->reporter, BPK_FINDING_ODD_FILE, entry->name, 0, "cannot be read, so it is left out: %s",
+    /* What is odd in a hidden folder would earn a warning each, and is hardly wanted. */
+    if (!is_hidden(&listing->source->settings, entry->name)) {
+        bpki_report(listing->reporter, BPK_FINDING_ODD_FILE, entry->name, 0,
+                    is_folder ? "the folder cannot be read, so it is left out: %s"
+                              : "cannot be read, so it is left out: %s",
                     cause);
-        bpki_report_left_out(listing->reporter, entry->name, cause);
-        return BPK_OK;
+    } else {
+        put_text(&listing->source->unread_hidden, entry->name);
     }
-    return add_file(listing, entry, entry->name);
+    bpki_report_left_out(listing->reporter, entry->name, cause);
+    return BPK_OK;
 }
 
 static walk_step visit(void *user, const walk_entry *entry) {
@@ -98,7 +104,7 @@ static bpk_result list(folder_listing *listing, const char *path) {
 
 bpk_result bpki_list_path(song_source *source, const char *path, const char *output, song_reporter *reporter,
                           bpk_error *error) {
-    folder_listing listing = {.source = source, .reporter = reporter, .error = error};
+    folder_listing listing = {.source = source, .reporter = reporter, .output_path = output, .error = error};
     if (output) {
         (void)bpki_os_status(output, &listing.output);
     }

@@ -6,6 +6,8 @@
 
 #include <stdlib.h>
 
+#define MAX_HIDDEN_FILES 2000000u
+
 static void free_file(source_file *file) {
     free(file->name);
     free(file->disk_name);
@@ -13,20 +15,21 @@ static void free_file(source_file *file) {
 }
 
 bpk_result bpki_source_add(song_source *source, source_file file, bpk_error *error) {
-    bpk_result result = BPK_OK;
-    if (!file.disk_name || !bpki_buffer_reserve(&source->files, sizeof file)) {
-        result = FAIL_MEMORY(error);
-    } else if (source_count(source) == MAX_SONG_FILES && !source->is_tree) {
-        result =
-            FAIL_IN(error, source->label, BPK_ERROR_LIMIT, "the song passes the limit of %u files", MAX_SONG_FILES);
-    }
-    if (result == BPK_OK) {
-        *source_at(source, source_count(source)) = file;
-        source->files.size += sizeof file;
-    } else {
+    bool is_full = file.is_hidden ? source->hidden_count == MAX_HIDDEN_FILES
+                                  : source_count(source) >= MAX_SONG_FILES + source->hidden_count;
+    if (is_full && !source->is_tree) {
         free_file(&file);
+        return FAIL_IN(error, source->label, BPK_ERROR_LIMIT, "the song passes the limit of %u %sfiles",
+                       file.is_hidden ? MAX_HIDDEN_FILES : MAX_SONG_FILES, file.is_hidden ? "hidden " : "");
     }
-    return result;
+    source_file *room = file.disk_name ? (void *)buffer_extend(&source->files, sizeof file) : NULL;
+    if (!room) {
+        free_file(&file);
+        return FAIL_MEMORY(error);
+    }
+    *room = file;
+    source->hidden_count += file.is_hidden;
+    return BPK_OK;
 }
 
 bpk_result bpki_source_move_files(song_source *source, song_source *from, bpk_error *error) {
@@ -91,6 +94,7 @@ void bpki_source_close(song_source *source) {
         free_file(source_at(source, i));
     }
     bpki_buffer_free(&source->files);
+    bpki_buffer_free(&source->unread_hidden);
     bpki_buffer_free(&source->left_out);
     bpk_pack_close(source->pack);
     if (source->spool) {

@@ -8,6 +8,7 @@
 #include "chunkspec/records/summary.h"
 #include "packer/song/os/files.h"
 #include "packer/song/report/reporter.h"
+#include "packer/song/source/file_kinds.h"
 
 #include <assert.h>
 
@@ -16,6 +17,7 @@ typedef struct song_settings {
     const char *encoding;       /* of the charts and of names that are not UTF-8; NULL to detect it */
     const char *const *exclude; /* globs of the files to leave out */
     size_t exclude_count;
+    bool takes_hidden;               /* files, even if no chart names them */
     const struct media_hooks *hooks; /* or NULL */
 } song_settings;
 
@@ -38,7 +40,8 @@ struct source_file {
     char *disk_name;      /* the bytes that unpacking gives it */
     const char *encoding; /* of a chart, if it was given; else "" */
     uint64_t size;
-    bool is_added; /* to the song's pack, at some time after that was made */
+    bool is_added;  /* to the song's pack, at some time after that was made */
+    bool is_hidden; /* it goes once the listing is settled, unless a chart names it */
     file_reader read;
     /* Where `read` finds it. */
     char *path; /* a file on disk, which had this stamp when it was listed; or NULL */
@@ -56,8 +59,9 @@ struct song_source {
     const char *label;
     song_settings settings;
     const struct bpk_packer_options *options; /* how it is to be packed, which only the packer looks into */
-    byte_buffer files;                        /* of source_file */
-    os_file *spool;                           /* owned, if it has expanded an archive itself */
+    uint32_t hidden_count; /* of those that have been added, which the limit on files does not count */
+    byte_buffer files;     /* of source_file */
+    os_file *spool;        /* owned, if it has expanded an archive itself */
     /* If set before the source is opened, an archive stays open in it and only its charts are expanded. Not owned. */
     struct song_archive *lasting_archive;
     bpk_pack *pack;
@@ -67,7 +71,8 @@ struct song_source {
     /* Of a song with added files: its fingerprint without them, and whether any lack their mark. */
     bool has_origin, has_unmarked_additions;
     uint8_t origin[FINGERPRINT_SIZE];
-    byte_buffer left_out; /* as a text, the name of each file that has been filtered out */
+    byte_buffer unread_hidden; /* as a text, the name of each hidden entry that could not be listed */
+    byte_buffer left_out;      /* as a text, the name of each file that has been filtered out */
 };
 
 /* An empty source that is read in the same way as another. */
@@ -81,6 +86,11 @@ static inline uint32_t source_count(const song_source *source) {
 
 static inline source_file *source_at(const song_source *source, uint32_t index) {
     return &ITEMS(source->files, source_file)[index];
+}
+
+/* `name` is a path from the top of a song or a library. */
+static inline bool is_hidden(const song_settings *settings, const char *name) {
+    return !settings->takes_hidden && bpki_is_hidden_name(name);
 }
 
 /* What an error calls the file. */

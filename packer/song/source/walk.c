@@ -1,5 +1,6 @@
 #include "packer/song/source/walk.h"
 
+#include "packer/song/base/array.h"
 #include "packer/song/os/paths.h"
 #include "packer/song/source/file_kinds.h"
 
@@ -21,16 +22,6 @@ bool bpki_wants_all_but_sidecars(void *user, const char *name) {
     return !bpki_is_sidecar(name);
 }
 
-static bool link_stays_in_song(const walk_state *state, const char *path) {
-    char *target;
-    bool stays = state->song_root && bpki_os_real_path(path, &target) == 0;
-    if (stays) {
-        stays = strncmp(target, state->song_root, strlen(state->song_root)) == 0;
-        free(target);
-    }
-    return stays;
-}
-
 static void examine(const walk_state *state, walk_entry *entry) {
     if (!state->walker.is_in_song || !*entry->name) {
         entry->failure = bpki_os_status(entry->path, &entry->status);
@@ -40,8 +31,14 @@ static void examine(const walk_state *state, walk_entry *entry) {
     if (entry->status.kind != OS_LINK) {
         return;
     }
+    char *real;
+    os_error failure = bpki_os_real_path(entry->path, &real);
+    bool stays_in_song = !failure && state->song_root && lies_in(real, state->song_root);
+    free(real);
     os_status target;
-    if (!link_stays_in_song(state, entry->path) || bpki_os_status(entry->path, &target) != 0) {
+    if (failure == ENOMEM) {
+        entry->failure = failure;
+    } else if (!stays_in_song || bpki_os_status(entry->path, &target) != 0) {
         entry->refusal = "it is a link that leads out of the song's folder, or nowhere";
     } else if (target.kind == OS_FOLDER) {
         entry->refusal = "it is a link to a folder";
@@ -50,31 +47,33 @@ static void examine(const walk_state *state, walk_entry *entry) {
     }
 }
 
-static bool is_in_chain(const folder_chain *chain, const os_status *status) {
-    while (chain && !is_same_file(&chain->folder->status, status)) {
-        chain = chain->outer;
+/* Numbers only rule a circle out, since some disks repeat them. One that goes unseen ends in a path that is too long.
+ */
+static bool closes_a_circle(const folder_chain *chain, const walk_entry *folder) {
+    for (; chain; chain = chain->outer) {
+        if (is_same_file(&chain->folder->status, &folder->status) &&
+            bpki_is_same_place(chain->folder->path, folder->path)) {
+            return true;
+        }
     }
-    return chain != NULL;
+    return false;
 }
 
 static int compare_names(const void *left, const void *right) {
     return strcmp(*(char *const *)left, *(char *const *)right);
 }
 
+typedef ARRAY(char *) name_list;
+
 /* The children point into `texts`, and their array is `sorted`. */
-static void list_children(walk_entry *folder, byte_buffer *texts, byte_buffer *sorted) {
+static void list_children(walk_entry *folder, byte_buffer *texts, name_list *sorted) {
     folder->failure = bpki_os_list_folder(folder->path, texts);
     for (byte_cursor rest = buffer_cursor(texts); rest.left > 0 && !folder->failure;) {
-        const char *name = take_text(&rest);
-        put_bytes(sorted, &name, sizeof name);
+        folder->failure = ARRAY_ADD(*sorted, (char *)take_text(&rest)) ? 0 : ENOMEM;
     }
-    if (sorted->failed) {
-        folder->failure = ENOMEM;
-    } else if (sorted->size > 0) {
-        folder->children = ITEMS(*sorted, char *);
-        folder->child_count = ITEM_COUNT(*sorted, char *);
-        qsort(sorted->data, folder->child_count, sizeof(char *), compare_names);
-    }
+    ARRAY_SORT(*sorted, compare_names);
+    folder->children = sorted->items;
+    folder->child_count = sorted->count;
 }
 
 static void walk_from(walk_state *state, const folder_chain *outer, const char *path, const char *name);
@@ -96,13 +95,17 @@ static void walk_children(walk_state *state, const folder_chain *chain) {
 
 static void walk_from(walk_state *state, const folder_chain *outer, const char *path, const char *name) {
     walk_entry entry = {.path = path, .name = name};
-    byte_buffer texts = {0}, sorted = {0};
     examine(state, &entry);
-    if (entry.status.kind == OS_FOLDER) {
-        /* In a song no link leads to a folder, and so a disk that numbers its folders badly can hide none. */
-        if (!state->walker.is_in_song && is_in_chain(outer, &entry.status)) {
-            return;
-        }
+    bool is_folder = entry.status.kind == OS_FOLDER;
+    /* In a song no link leads to a folder. */
+    if (is_folder && !state->walker.is_in_song && closes_a_circle(outer, &entry)) {
+        return;
+    }
+    byte_buffer texts = {0};
+    name_list sorted = {0};
+    if (is_folder && equals_in_any_case(bpki_base_name(name), HISTORY_FOLDER)) {
+        entry.refusal = "it is the history of the packs beside it";
+    } else if (is_folder) {
         list_children(&entry, &texts, &sorted);
     }
     state->out_of_memory = entry.failure == ENOMEM;
@@ -111,16 +114,17 @@ static void walk_from(walk_state *state, const folder_chain *outer, const char *
     if (step == WALK_ON) {
         walk_children(state, &(folder_chain){outer, &entry});
     }
-    bpki_buffer_free(&sorted);
+    ARRAY_FREE(sorted);
     bpki_buffer_free(&texts);
 }
 
 bpk_result bpki_walk(const char *root, folder_walker walker, bpk_error *error) {
     walk_state state = {.walker = walker};
-    char *real_root;
-    if (walker.is_in_song && bpki_os_real_path(root, &real_root) == 0) {
-        state.song_root = bpki_format("%s/", real_root);
-        state.out_of_memory = !state.song_root;
+    if (walker.is_in_song) {
+        char *real_root;
+        os_error failure = bpki_os_real_path(root, &real_root);
+        state.song_root = failure ? NULL : bpki_format("%s/", real_root);
+        state.out_of_memory = failure ? failure == ENOMEM : !state.song_root;
         free(real_root);
     }
     if (!state.out_of_memory) {

@@ -1,7 +1,8 @@
 /* The one walk through a tree of folders, in the byte order of names.
  *
  * A link is followed, but never round in a circle. In a song it is followed only to another file of that song, since
- * all that a song's links reach would be given away with its pack. */
+ * all that a song's links reach would be given away with its pack. A HISTORY_FOLDER below the root is
+ * visited, but never entered. */
 #ifndef BPKI_WALK_H
 #define BPKI_WALK_H
 
@@ -11,7 +12,7 @@ typedef struct walk_entry {
     const char *path;
     const char *name;    /* the path from the root, and "" for the root itself */
     os_status status;    /* of what a link leads to */
-    const char *refusal; /* why a link in a song is not followed, or NULL */
+    const char *refusal; /* why a link is not followed or a folder not entered, or NULL */
     os_error failure;    /* why it cannot be looked at or, if it is a folder, listed */
     char *const *children;
     size_t child_count;

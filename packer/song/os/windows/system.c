@@ -142,11 +142,6 @@ os_error bpki_os_open_status(const os_file *file, os_status *status) {
     status->change_stamp = join_halves(native.ftLastWriteTime.dwHighDateTime, native.ftLastWriteTime.dwLowDateTime);
     status->volume = native.dwVolumeSerialNumber;
     status->number = join_halves(native.nFileIndexHigh, native.nFileIndexLow);
-    /* Some network disks give every file the number 0. */
-    if (status->number == 0) {
-        status->number =
-            join_halves(native.ftCreationTime.dwHighDateTime, native.ftCreationTime.dwLowDateTime) ^ status->size << 32;
-    }
     return 0;
 }
 
