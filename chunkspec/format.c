@@ -40,6 +40,7 @@ const char *bpki_type_name(uint16_t type) {
         {CHUNK_VORBIS_COMMENT, "vorbis-comment"},
         {CHUNK_SPARE_INDEX, "spare-index"},
         {CHUNK_SPARE_HEADERS, "spare-headers"},
+        {CHUNK_VERSION_LIST, "version-list"},
     };
     for (size_t i = 0; i < COUNT_OF(types); i++) {
         if (types[i].type == type) {

@@ -45,6 +45,8 @@ enum chunk_type {
     /* Copies of what many files depend on. Only salvage reads them. */
     CHUNK_SPARE_INDEX = 0x0040,
     CHUNK_SPARE_HEADERS = 0x0041,
+    /* In a pack of another's history: all that the other held. */
+    CHUNK_VERSION_LIST = 0x0050,
 };
 
 static inline bool is_file_type(uint16_t type) {

@@ -21,7 +21,7 @@ target_sources(bmspack_packer PRIVATE
   review/diff/sound_events.c)
 
 target_sources(bmspack_packer PRIVATE
-  library/digest_set.c library/log.c library/pack.c library/pack_list.c
+  library/digest_set.c library/history.c library/log.c library/pack.c library/pack_list.c
   library/proof.c library/run.c library/song_files.c library/sources_file.c library/unpack.c
   library/scan/archive_map.c library/scan/disk_map.c library/scan/song_map.c
   library/import/add_on.c library/import/bundles.c library/import/delivery.c library/import/match.c
@@ -29,7 +29,8 @@ target_sources(bmspack_packer PRIVATE
   library/search/table.c)
 
 target_sources(bmspack_packer PRIVATE
-  pack/carry_added.c pack/comparison.c pack/create.c pack/edit.c pack/lock.c pack/losses.c pack/old_pack.c
+  pack/carry_added.c pack/create.c pack/edit.c pack/lock.c pack/losses.c pack/new_pack.c
+  pack/history/contents.c pack/history/history.c pack/history/replace.c pack/history/version.c
   pack/options.c pack/verify.c pack/unpack/names.c pack/unpack/to_folder.c pack/unpack/to_zip.c pack/unpack/unpack.c)
 
 target_sources(bmspack_packer PRIVATE
@@ -76,7 +77,7 @@ add_executable(bmspack)
 target_sources(bmspack PRIVATE
   cli/console.c cli/describe.c cli/help.c cli/json.c cli/main.c cli/operands.c cli/options.c cli/output.c cli/watch.c
   cli/commands/add.c cli/commands/chart.c cli/commands/check.c cli/commands/diff.c cli/commands/extract.c
-  cli/commands/find.c cli/commands/info.c cli/commands/list.c cli/commands/mount.c cli/commands/pack.c
+  cli/commands/find.c cli/commands/history.c cli/commands/info.c cli/commands/list.c cli/commands/mount.c cli/commands/pack.c
   cli/commands/plot.c cli/commands/remove.c cli/commands/render.c cli/commands/unpack.c cli/commands/verify.c
   cli/plot/canvas.c cli/plot/heading.c cli/plot/layout.c cli/plot/plot.c ${os}/console.c ${os}/fonts.c)
 add_executable(bmspack::command ALIAS bmspack)

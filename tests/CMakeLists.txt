@@ -37,5 +37,6 @@ shared_test(conformance_sizes conformance.py sizes LABELS no-sanitizers)
 
 shared_test(scenarios_authors scenarios authors)
 shared_test(scenarios_inputs scenarios inputs)
+shared_test(scenarios_keeping scenarios keeping)
 # One of them measures memory.
 shared_test(scenarios_safety scenarios safety LABELS no-sanitizers)

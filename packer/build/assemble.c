@@ -146,52 +146,75 @@ static bpk_result write_file(assembly *job, const planned_file *planned, prepare
     return bpki_stored_write(job->writer, file->name, stored, &job->headers, error);
 }
 
-static bpk_result write_chart(assembly *job, size_t item, bpk_error *error) {
-    const planned_file *planned = &job->plan->files[item];
+static bpk_result write_chart(assembly *job, const planned_file *planned, prepared_file *prepared, bpk_error *error) {
     const char *name = source_at(job->plan->source, planned->number)->name;
-    bool nested = job->options->layout == BPK_LAYOUT_NESTED;
-    bpk_result result = nested && item == 0 ? bpki_writer_begin(job->writer, CHUNK_SONG, "", error) : BPK_OK;
-    if (result == BPK_OK && nested) {
-        result = bpki_writer_begin(job->writer, CHUNK_CHART, name, error);
+    for (uint32_t i = 0; i < PART_COUNT; i++) {
+        bpk_result result = bpki_writer_add(job->writer, (uint16_t)(CHUNK_BRANCHES + i), name, (byte_cursor){0},
+                                            &prepared->chart_parts[i], error);
+        if (result != BPK_OK) {
+            return result;
+        }
     }
-    for (uint32_t i = 0; i < PART_COUNT && result == BPK_OK; i++) {
-        result = bpki_writer_add(job->writer, (uint16_t)(CHUNK_BRANCHES + i), name, (byte_cursor){0},
-                                 &job->pending[item]->chart_parts[i], error);
+    return write_file(job, planned, prepared, error);
+}
+
+/* The song's container opens before the first chart's, and closes after the last one's. */
+static bpk_result write_nested_chart(assembly *job, size_t item, bpk_error *error) {
+    const planned_file *planned = &job->plan->files[item];
+    bpk_result result = item == 0 ? bpki_writer_begin(job->writer, CHUNK_SONG, "", error) : BPK_OK;
+    if (result != BPK_OK) {
+        return result;
     }
-    if (result == BPK_OK) {
-        result = write_file(job, planned, job->pending[item], error);
+    result = bpki_writer_begin(job->writer, CHUNK_CHART, source_at(job->plan->source, planned->number)->name, error);
+    if (result != BPK_OK) {
+        return result;
     }
-    if (result == BPK_OK && nested) {
-        result = bpk_writer_end(job->writer, error);
+    result = write_chart(job, planned, job->pending[item], error);
+    if (result != BPK_OK) {
+        return result;
     }
+    result = bpk_writer_end(job->writer, error);
     bool is_last_chart = item + 1 == job->plan->summary.song.chart_count;
-    if (result == BPK_OK && nested && is_last_chart) {
-        result = bpk_writer_end(job->writer, error);
+    return result == BPK_OK && is_last_chart ? bpk_writer_end(job->writer, error) : result;
+}
+
+static bpk_result write_item(assembly *job, size_t item, bpk_error *error) {
+    const planned_file *planned = &job->plan->files[item];
+    assert(!planned->chart == (item >= job->plan->summary.song.chart_count));
+    if (!planned->chart) {
+        return write_file(job, planned, job->pending[item], error);
     }
-    return result;
+    return job->options->layout == BPK_LAYOUT_NESTED ? write_nested_chart(job, item, error)
+                                                     : write_chart(job, planned, job->pending[item], error);
 }
 
 static bpk_result consume(void *user, size_t item, bpk_error *error) {
     assembly *job = user;
     const planned_file *planned = &job->plan->files[item];
     report_on_file(job, planned, job->pending[item]);
-    bpk_result result =
-        planned->chart ? write_chart(job, item, error) : write_file(job, planned, job->pending[item], error);
+    bpk_result result = write_item(job, item, error);
     free_pending(&job->pending[item]);
     job->bytes_done += source_at(job->plan->source, planned->number)->size;
     return result == BPK_OK ? report_progress(job->plan->reporter, job->bytes_done, job->bytes_total, error) : result;
 }
 
 /* A game's chunks, and those of a later version, go after the song in their own order. */
-static bpk_result copy_foreign_chunks(const assembly *job, bpk_error *error) {
-    const song_source *source = job->plan->source;
+static bpk_result copy_foreign_chunks(const assembly *job, const bpk_pack *from, bpk_error *error) {
     bpk_result result = BPK_OK;
-    for (uint32_t i = 0; source->pack && i < source->pack->reader->index.entry_count && result == BPK_OK; i++) {
-        const bpk_chunk *chunk = &source->pack->reader->index.entries[i].chunk;
+    for (uint32_t i = 0; from && i < from->reader->index.entry_count && result == BPK_OK; i++) {
+        const bpk_chunk *chunk = &from->reader->index.entries[i].chunk;
         if (!bpki_type_name(chunk->type) && bpki_chunk_is_ours(chunk->parent)) {
-            result = blame_pack(bpk_writer_copy(job->writer, source->pack->reader, chunk, error), source->label, error);
+            result = bpk_writer_copy(job->writer, from->reader, chunk, error);
         }
     }
+    return blame_pack(result, job->plan->source->label, error);
+}
+
+static bpk_result write_version_list(const assembly *job, byte_cursor list, bpk_error *error) {
+    chunk_payload payload = {0};
+    bpki_payload_add(&payload, list.at, list.left, LEVEL_DEFAULT);
+    bpk_result result = bpki_writer_add(job->writer, CHUNK_VERSION_LIST, "", (byte_cursor){0}, &payload, error);
+    bpki_payload_free(&payload);
     return result;
 }
 
@@ -208,57 +231,71 @@ static bpk_result write_summary(const assembly *job, bpk_error *error) {
     return result;
 }
 
-static bpk_result write_pack(assembly *job, bpk_error *error) {
+/* The summary is written first to keep its place, and again once its counts and fingerprint are known. */
+static bpk_result write_song(assembly *job, const bpk_pack *chunks_from, bpk_error *error) {
+    bpk_result result = write_summary(job, error);
+    if (result != BPK_OK) {
+        return result;
+    }
+    work_pipeline work = {.item_count = job->plan->file_count,
+                          .threads = job->options->threads,
+                          .user = job,
+                          .produce = produce,
+                          .consume = consume,
+                          .weigh = weigh};
+    result = bpki_pipeline_run(&work, error);
+    if (result != BPK_OK) {
+        return result;
+    }
     song_summary *summary = &job->plan->summary;
     const song_source *source = job->plan->source;
-    bool has_song = job->plan->file_count > 0;
-    bpk_result result = has_song ? write_summary(job, error) : BPK_OK;
-    if (result == BPK_OK) {
-        result = bpki_pipeline_run(&(work_pipeline){.item_count = job->plan->file_count,
-                                                    .threads = job->options->threads,
-                                                    .user = job,
-                                                    .produce = produce,
-                                                    .consume = consume,
-                                                    .weigh = weigh},
-                                   error);
+    bpki_fingerprint(source, job->digests, chunks_from, summary->song.fingerprint);
+    memcpy(summary->origin, source->has_origin ? source->origin : summary->song.fingerprint, FINGERPRINT_SIZE);
+    return write_summary(job, error);
+}
+
+static bpk_result write_pack(assembly *job, pack_parts parts, bpk_error *error) {
+    bpk_result result = job->plan->file_count > 0 ? write_song(job, parts.chunks_from, error) : BPK_OK;
+    if (result == BPK_OK && parts.version_list.left > 0) {
+        result = write_version_list(job, parts.version_list, error);
     }
-    if (result == BPK_OK) {
-        result = copy_foreign_chunks(job, error);
+    if (result != BPK_OK) {
+        return result;
     }
-    if (result == BPK_OK && has_song) {
-        bpki_fingerprint(source, job->digests, summary->song.fingerprint);
-        memcpy(summary->origin, source->has_origin ? source->origin : summary->song.fingerprint, FINGERPRINT_SIZE);
-        result = write_summary(job, error);
+    result = copy_foreign_chunks(job, parts.chunks_from, error);
+    if (result != BPK_OK) {
+        return result;
     }
-    if (result == BPK_OK) {
-        result = bpk_writer_finish(job->writer, error);
-    }
-    if (result == BPK_OK && !bpki_summary_is_valid(summary, bpki_writer_size(job->writer))) {
-        return FAIL_IN(error, source->label, BPK_ERROR_LIMIT, "the song's summary is not one that a game would take");
+    result = bpk_writer_finish(job->writer, error);
+    if (result == BPK_OK && !bpki_summary_is_valid(&job->plan->summary, bpki_writer_size(job->writer))) {
+        return FAIL_IN(error, job->plan->source->label, BPK_ERROR_LIMIT,
+                       "the song's summary is not one that a game would take");
     }
     return result;
 }
 
-bpk_result bpki_assemble(song_plan *plan, bpk_write_fn write, void *user, bpk_error *error) {
-    assembly job = {.plan = plan, .options = plan->source->options};
+bpk_result bpki_assemble_parts(pack_parts parts, bpk_write_fn write, void *user, file_digest *digests,
+                               bpk_error *error) {
+    song_plan *plan = parts.plan;
+    assembly job = {.plan = plan, .options = plan->source->options, .digests = digests};
     for (uint32_t i = 0; i < plan->file_count; i++) {
         job.bytes_total += source_at(plan->source, i)->size;
     }
-    plan->summary.song.sound_count = plan->summary.song.image_count = 0;
-    plan->summary.song.decoded_size = 0;
-    plan->summary.song.source_size = job.bytes_total;
-    plan->summary.song.file_count = plan->file_count;
-    plan->summary.song.profile = job.options->profile;
-    plan->summary.song.layout = job.options->layout;
+    bpk_summary *song = &plan->summary.song;
+    song->sound_count = song->image_count = 0;
+    song->decoded_size = 0;
+    song->source_size = job.bytes_total;
+    song->file_count = plan->file_count;
+    song->profile = job.options->profile;
+    song->layout = job.options->layout;
     job.pending = bpki_allocate_zeroed(NULL, plan->file_count, sizeof(prepared_file *), error);
-    job.digests = bpki_allocate(NULL, plan->file_count, sizeof *job.digests, error);
     job.types = bpki_allocate(NULL, plan->file_count, sizeof *job.types, error);
     bpki_holders_init(&job.holders);
     bpki_encode_added_runs(plan->source, &job.added_runs);
-    bpk_result result = job.pending && job.digests && job.types ? bpk_writer_open(write, user, NULL, &job.writer, error)
-                                                                : BPK_ERROR_MEMORY;
+    bpk_result result =
+        job.pending && job.types ? bpk_writer_open(write, user, NULL, &job.writer, error) : BPK_ERROR_MEMORY;
     if (result == BPK_OK) {
-        result = write_pack(&job, error);
+        result = write_pack(&job, parts, error);
     }
     for (uint32_t i = 0; job.pending && i < plan->file_count; i++) {
         free_pending(&job.pending[i]);
@@ -268,7 +305,13 @@ bpk_result bpki_assemble(song_plan *plan, bpk_write_fn write, void *user, bpk_er
     bpki_holders_free(&job.holders);
     bpki_buffer_free(&job.added_runs);
     free(job.pending);
-    free(job.digests);
     free(job.types);
+    return result;
+}
+
+bpk_result bpki_assemble(song_plan *plan, bpk_write_fn write, void *user, bpk_error *error) {
+    file_digest *digests = bpki_allocate(NULL, plan->file_count, sizeof *digests, error);
+    bpk_result result = digests ? bpki_assemble_parts(parts_of(plan), write, user, digests, error) : BPK_ERROR_MEMORY;
+    free(digests);
     return result;
 }

@@ -24,34 +24,75 @@ bpk_result bpki_digest_file(const song_source *source, const source_file *file, 
     return result;
 }
 
+bpk_result bpki_digest_files(const song_source *source, const song_reporter *reporter, file_digest **digests,
+                             bpk_error *error) {
+    *digests = bpki_allocate(NULL, source_count(source), sizeof **digests, error);
+    bpk_result result = *digests ? BPK_OK : BPK_ERROR_MEMORY;
+    for (uint32_t i = 0; i < source_count(source) && result == BPK_OK; i++) {
+        result = bpki_digest_file(source, source_at(source, i), reporter, &(*digests)[i], error);
+    }
+    return result;
+}
+
+/* Equal samples are another sound at another rate, so the record counts. */
+bpk_result bpki_digest_stored_form(const stored_file *stored, file_digest *digest, bpk_error *error) {
+    file_record nameless = stored->record;
+    nameless.number = nameless.content = 0;
+    nameless.disk_name = nameless.encoding = "";
+    byte_buffer attributes = {0};
+    bpki_file_record_encode(&attributes, stored->type, &nameless);
+    running_digest running = digest_start();
+    digest_add(&running, buffer_cursor(&attributes));
+    digest_add(&running, buffer_cursor(&stored->payload.bytes));
+    digest_finish(&running, digest->bytes);
+    bpk_result result = buffer_result(&attributes, error);
+    bpki_buffer_free(&attributes);
+    return result;
+}
+
 static void add_text(running_digest *running, const char *text) {
     digest_add(running, cursor_over(text, strlen(text) + 1));
 }
 
-static void add_number(running_digest *running, uint64_t number) {
+void bpki_digest_number(running_digest *running, uint64_t number) {
     uint8_t bytes[8];
     store_little_endian(bytes, number, sizeof bytes);
     digest_add(running, cursor_over(bytes, sizeof bytes));
 }
 
-/* Chunks that are carried over from a source pack are input too. Their checksums stand for their contents. */
-static void add_foreign_chunks(running_digest *running, const pack_index *index) {
+/* Their checksums stand for their contents. Returns whether there are any. */
+static bool add_foreign_chunks(running_digest *running, const bpk_pack *pack) {
+    const pack_index *index = &pack->reader->index;
+    bool has_any = false;
     for (uint32_t i = 0; i < index->entry_count; i++) {
         const index_entry *entry = &index->entries[i];
-        if (!bpki_chunk_is_ours(&entry->chunk)) {
-            add_text(running, entry->chunk.name);
-            add_number(running, entry->chunk.type);
-            for (uint32_t block = 0; block < entry->block_count; block++) {
-                add_number(running, entry->blocks[block].crc);
-            }
+        if (bpki_chunk_is_ours(&entry->chunk)) {
+            continue;
+        }
+        has_any = true;
+        add_text(running, entry->chunk.name);
+        bpki_digest_number(running, entry->chunk.type);
+        for (uint32_t block = 0; block < entry->block_count; block++) {
+            bpki_digest_number(running, entry->blocks[block].crc);
         }
     }
+    return has_any;
 }
 
-void bpki_fingerprint(const song_source *source, const file_digest *digests, uint8_t fingerprint[FINGERPRINT_SIZE]) {
+file_digest bpki_digest_foreign_chunks(const bpk_pack *pack) {
     running_digest running = digest_start();
-    add_number(&running, source->options->profile);
-    add_number(&running, source->options->layout);
+    file_digest digest = {0};
+    if (add_foreign_chunks(&running, pack)) {
+        digest_finish(&running, digest.bytes);
+    }
+    return digest;
+}
+
+void bpki_fingerprint(const song_source *source, const file_digest *digests, const bpk_pack *chunks_from,
+                      uint8_t fingerprint[FINGERPRINT_SIZE]) {
+    running_digest running = digest_start();
+    bpki_digest_number(&running, source->options->profile);
+    bpki_digest_number(&running, source->options->layout);
     for (uint32_t i = 0; i < source_count(source); i++) {
         const source_file *file = source_at(source, i);
         add_text(&running, file->name);
@@ -59,24 +100,10 @@ void bpki_fingerprint(const song_source *source, const file_digest *digests, uin
         add_text(&running, file->encoding);
         digest_add(&running, cursor_over(digests[i].bytes, DIGEST_SIZE));
     }
-    if (source->pack) {
-        add_foreign_chunks(&running, &source->pack->reader->index);
+    if (chunks_from) {
+        add_foreign_chunks(&running, chunks_from);
     }
     uint8_t whole[DIGEST_SIZE];
     digest_finish(&running, whole);
     memcpy(fingerprint, whole, FINGERPRINT_SIZE);
-}
-
-bpk_result bpki_read_fingerprint(const song_source *source, const song_reporter *reporter,
-                                 uint8_t fingerprint[FINGERPRINT_SIZE], bpk_error *error) {
-    file_digest *digests = bpki_allocate(NULL, source_count(source), sizeof *digests, error);
-    bpk_result result = digests ? BPK_OK : BPK_ERROR_MEMORY;
-    for (uint32_t i = 0; i < source_count(source) && result == BPK_OK; i++) {
-        result = bpki_digest_file(source, source_at(source, i), reporter, &digests[i], error);
-    }
-    if (result == BPK_OK) {
-        bpki_fingerprint(source, digests, fingerprint);
-    }
-    free(digests);
-    return result;
 }

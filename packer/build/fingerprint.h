@@ -4,6 +4,7 @@
 
 #include "chunkspec/records/summary.h"
 #include "packer/encode/digest.h"
+#include "packer/song/media/stored_file.h"
 #include "packer/song/source/source.h"
 
 typedef struct file_digest {
@@ -22,11 +23,21 @@ static inline bool fingerprints_are_equal(const uint8_t a[FINGERPRINT_SIZE], con
 bpk_result bpki_digest_file(const song_source *source, const source_file *file, const song_reporter *reporter,
                             file_digest *digest, bpk_error *error);
 
-/* `digests` are those of the source's files, in its order. */
-void bpki_fingerprint(const song_source *source, const file_digest *digests, uint8_t fingerprint[FINGERPRINT_SIZE]);
+/* Gives those of all the source's files, in malloc's memory. */
+bpk_result bpki_digest_files(const song_source *source, const song_reporter *reporter, file_digest **digests,
+                             bpk_error *error);
 
-/* The same, by reading every file. */
-bpk_result bpki_read_fingerprint(const song_source *source, const song_reporter *reporter,
-                                 uint8_t fingerprint[FINGERPRINT_SIZE], bpk_error *error);
+/* For a file whose original is not to be had. */
+bpk_result bpki_digest_stored_form(const stored_file *stored, file_digest *digest, bpk_error *error);
+
+/* Of all the chunks that bmspack does not define, or all zeroes if the pack has none. */
+file_digest bpki_digest_foreign_chunks(const bpk_pack *pack);
+
+void bpki_digest_number(running_digest *running, uint64_t number);
+
+/* `digests` are those of the source's files, in its order. The foreign chunks of `chunks_from`, unless that is NULL,
+ * are input too. */
+void bpki_fingerprint(const song_source *source, const file_digest *digests, const bpk_pack *chunks_from,
+                      uint8_t fingerprint[FINGERPRINT_SIZE]);
 
 #endif

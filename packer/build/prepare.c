@@ -64,22 +64,6 @@ static bool should_carry(const song_plan *plan, const planned_file *planned) {
     return keeps_its_type && (holder->info.kind == BPK_FILE_VIDEO || record_is_from_later(&holder->record));
 }
 
-/* For a file whose original is not to be had. Equal samples are another sound at another rate, so the record counts. */
-static bpk_result digest_stored_form(const stored_file *stored, file_digest *digest, bpk_error *error) {
-    file_record nameless = stored->record;
-    nameless.number = nameless.content = 0;
-    nameless.disk_name = nameless.encoding = "";
-    byte_buffer attributes = {0};
-    bpki_file_record_encode(&attributes, stored->type, &nameless);
-    running_digest running = digest_start();
-    digest_add(&running, buffer_cursor(&attributes));
-    digest_add(&running, buffer_cursor(&stored->payload.bytes));
-    digest_finish(&running, digest->bytes);
-    bpk_result result = buffer_result(&attributes, error);
-    bpki_buffer_free(&attributes);
-    return result;
-}
-
 static bpk_result carry(const song_source *source, const source_file *file, prepared_file *prepared, bpk_error *error) {
     bpk_result result =
         blame_pack(bpki_stored_load(source->pack, file->packed, &prepared->stored, error), source->label, error);
@@ -97,7 +81,7 @@ static bpk_result carry(const song_source *source, const source_file *file, prep
     }
     bpki_buffer_free(&original);
     if (!has_original || result == BPK_ERROR_VERSION) {
-        result = digest_stored_form(&prepared->stored, &prepared->digest, error);
+        result = bpki_digest_stored_form(&prepared->stored, &prepared->digest, error);
     }
     return result;
 }

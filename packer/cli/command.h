@@ -31,7 +31,8 @@ typedef struct command_line {
     word_list excludes;
     number_list draws;
     optional_number seed, start_us;
-    bool force, json, quiet, recursive, raw, pedantic, preview, background_only, foreground, missing, duplicates;
+    uint32_t version;
+    bool clear, force, json, quiet, recursive, raw, pedantic, preview, background_only, foreground, missing, duplicates;
 } command_line;
 
 typedef struct command {
@@ -46,9 +47,9 @@ typedef struct command {
 } command;
 
 /* Each has a file in commands/, which has its help, calls the library and prints. */
-extern const command pack_command, add_command, remove_command, unpack_command, mount_command, find_command,
-    check_command, diff_command, info_command, list_command, chart_command, extract_command, verify_command,
-    render_command, plot_command;
+extern const command pack_command, add_command, remove_command, history_command, unpack_command, mount_command,
+    find_command, check_command, diff_command, info_command, list_command, chart_command, extract_command,
+    verify_command, render_command, plot_command;
 
 /* Packs each operand beside itself, as when it was dropped on the program. */
 int pack_dropped(command_line *line);

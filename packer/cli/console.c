@@ -83,6 +83,8 @@ const char *hint_words(bpk_hint hint) {
         [BPK_HINT_SEE_LEFT_OUT] = " (`--json` lists them all)",
         [BPK_HINT_EXCERPT] = ": choose an excerpt with --start and --length",
         [BPK_HINT_SAMPLE_RATE] = ": choose one with --rate",
+        [BPK_HINT_HISTORY] = " (see `bmspack history`)",
+        [BPK_HINT_NO_BACKUP] = " (--no-backup keeps nothing)",
     };
     return (size_t)hint < COUNT_OF(words) ? words[hint] : "";
 }

@@ -5,10 +5,23 @@
 #include "packer/song/base/path.h"
 
 /* In the order of the help. */
-static const command *const commands[] = {&pack_command,   &add_command,    &remove_command, &unpack_command,
-                                          &mount_command,  &find_command,   &check_command,  &diff_command,
-                                          &info_command,   &list_command,   &chart_command,  &extract_command,
-                                          &verify_command, &render_command, &plot_command,   NULL};
+static const command *const commands[] = {&pack_command,
+                                          &add_command,
+                                          &remove_command,
+                                          &history_command,
+                                          &unpack_command,
+                                          &mount_command,
+                                          &find_command,
+                                          &check_command,
+                                          &diff_command,
+                                          &info_command,
+                                          &list_command,
+                                          &chart_command,
+                                          &extract_command,
+                                          &verify_command,
+                                          &render_command,
+                                          &plot_command,
+                                          NULL};
 
 static command_line empty_command_line(void) {
     return (command_line){.packer.struct_size = sizeof(bpk_packer_options),

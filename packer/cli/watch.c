@@ -67,6 +67,7 @@ static struct {
     const char *unit;
     double started, drawn;
     uint64_t warning_count;
+    uint64_t kept_count; /* of the packs of a library that have had a version kept */
     remark_list *left_out;
 } work;
 
@@ -110,6 +111,10 @@ void print_heard(void *user, const bpk_finding *finding) {
         }
         return;
     }
+    if (finding->hint == BPK_HINT_HISTORY && work.unit) {
+        work.kept_count++;
+        return;
+    }
     char *path = bpki_disk_join(finding->source, finding->file);
     char *message = message_of(finding);
     print_diagnostic(path ? path : finding->file, finding->line, severity_of(finding),
@@ -138,5 +143,13 @@ void watch_left_out(remark_list *left_out) {
 
 uint64_t stop_watching(void) {
     wipe_status_line();
+    if (work.kept_count > 0) {
+        char message[160];
+        (void)snprintf(message, sizeof message,
+                       "what %" PRIu64 " pack%s held and lost is kept: see `bmspack history LIBRARY`", work.kept_count,
+                       plural(work.kept_count));
+        print_diagnostic("bmspack", 0, "note", message);
+        work.kept_count = 0;
+    }
     return work.warning_count;
 }

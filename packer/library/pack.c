@@ -3,7 +3,6 @@
 #include "packer/library/import/pack_names.h"
 #include "packer/pack/carry_added.h"
 #include "packer/pack/create.h"
-#include "packer/pack/old_pack.h"
 #include "packer/pack/options.h"
 #include "packer/song/base/blame.h"
 #include "packer/song/base/path.h"
@@ -86,8 +85,7 @@ static bpk_result pack_song(void *user, const library_song *song, byte_buffer *o
 }
 
 static bool is_output(void *user, const char *path) {
-    bool has_such_a_name =
-        bpki_is_pack_name(path) || bpki_is_old_pack_name(path) || strcmp(bpki_disk_base_name(path), RECORD_NAME) == 0;
+    bool has_such_a_name = bpki_is_pack_name(path) || strcmp(bpki_disk_base_name(path), RECORD_NAME) == 0;
     return has_such_a_name && bpki_lies_below(path, ((const library_packing *)user)->real_output);
 }
 

@@ -14,6 +14,9 @@ os_error bpki_os_draft_open(const struct os_folder *folder, const char *path, os
 /* For writing, and for reading back. */
 os_file *bpki_os_draft_file(os_draft *draft);
 
+/* A draft has those of the file that it replaces. This gives it those of another, where files have their own. */
+void bpki_os_draft_take_permissions(os_draft *draft, const char *model);
+
 /* Replaces whatever has the path, after flushing to the disk if `durable`. Fails with EBUSY where a file that is open
  * cannot be replaced, even if it is this process that has it open. */
 os_error bpki_os_draft_publish(os_draft *draft, bool durable);

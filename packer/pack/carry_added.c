@@ -1,62 +1,72 @@
 #include "packer/pack/carry_added.h"
 
-#include <bmspack/export.h>
-
+#include "packer/build/fingerprint.h"
 #include "packer/build/provenance.h"
 #include "packer/input/packed_file.h"
 #include "packer/input/salvage/salvage.h"
-#include "packer/pack/comparison.h"
+#include "packer/input/settings.h"
+#include "packer/song/base/table.h"
 #include "packer/song/source/names.h"
 
 #include <stdlib.h>
 
+#define LEFT_OUT (NOT_IN_TABLE - 1)
+
 typedef struct carrying {
-    song_source *source;
-    bpk_pack *pack;
+    song_source *source; /* whose pack is the one that is replaced */
     song_reporter *reporter;
-    pack_comparison comparison;
+    file_digest *digests; /* of the source's files */
+    lookup_table by_name, by_digest;
     bool *is_carried; /* for each file of the pack */
     bool source_is_unchanged;
     bpk_error *error;
 } carrying;
 
-/* Without a mark, a file was added if the source never had it. If the source has changed, there is no telling that from
- * a file that it has lost, which is then carried over too; nor a replacement from an edit, for which the old pack is
- * kept. */
-static bpk_result guess_if_added(carrying *job, bpk_file_id id, bool *was_added) {
-    if (bpki_namesake_of(&job->comparison, id)) {
-        *was_added = job->source_is_unchanged && !bpk_export_extension(job->pack, id);
-        return BPK_OK;
+static bpk_result index_source(carrying *job) {
+    const song_source *source = job->source;
+    for (uint32_t i = 0; i < source_count(source); i++) {
+        bpki_table_add(&job->by_name, source_at(source, i)->name, strlen(source_at(source, i)->name), i);
+        bpki_table_add(&job->by_digest, &job->digests[i], sizeof(file_digest), i);
     }
-    if (job->source_is_unchanged || bpki_source_has_name(&job->comparison, id)) {
-        *was_added = job->source_is_unchanged;
-        return BPK_OK;
+    for (byte_cursor names = buffer_cursor(&source->left_out); names.left > 0;) {
+        const char *name = take_text(&names);
+        bpki_table_add(&job->by_name, name, strlen(name), LEFT_OUT);
     }
-    bool is_renamed;
-    bpk_result result = bpki_source_has_bytes(&job->comparison, id, &is_renamed, job->error);
-    *was_added = !is_renamed;
-    return result;
+    return job->by_name.failed || job->by_digest.failed || source->left_out.failed ? FAIL_MEMORY(job->error) : BPK_OK;
 }
 
 static bpk_result decide_on_file(carrying *job, bpk_file_id id) {
-    bool *is_carried = &job->is_carried[id], is_in_source = false;
-    bpk_result result = BPK_OK;
-    if (!*is_carried && has_unmarked_additions(job->pack)) {
-        result = guess_if_added(job, id, is_carried);
+    const song_source *source = job->source;
+    bool is_marked = job->is_carried[id];
+    if (!is_marked && !has_unmarked_additions(source->pack)) {
+        return BPK_OK;
     }
-    if (result == BPK_OK && *is_carried) {
-        result = bpki_namesake_is_equal(&job->comparison, id, &is_in_source, job->error);
+    source_file packed = bpki_packed_file(id);
+    file_digest digest;
+    bpk_result result = bpki_digest_file(source, &packed, job->reporter, &digest, job->error);
+    if (result != BPK_OK) {
+        /* A damaged one stays behind in the old pack, which the history then keeps. */
+        job->is_carried[id] = false;
+        return result == BPK_ERROR_CANCELLED || result == BPK_ERROR_MEMORY ? result : BPK_OK;
     }
-    /* A damaged one stays behind in the old pack, which is then kept. */
-    bool is_whole = *is_carried && bpk_export_file(job->pack, id, 0, discard_bytes, NULL, NULL) == BPK_OK;
-    *is_carried = is_whole && !is_in_source;
-    return result;
+    const char *name = bpk_file_get_info(source->pack, id)->name;
+    uint32_t namesake = bpki_table_find(&job->by_name, name, strlen(name));
+    if (namesake < source_count(source)) {
+        bool is_replacement = is_marked || (job->source_is_unchanged && !bpk_export_extension(source->pack, id));
+        job->is_carried[id] = is_replacement && !digests_are_equal(&digest, &job->digests[namesake]);
+        return BPK_OK;
+    }
+    /* Without marks, a file that was added looks like one that a changed source has lost, so both are carried over. */
+    bool source_has_it = namesake == LEFT_OUT || bpki_excludes(&source->settings, name) ||
+                         bpki_table_find(&job->by_digest, &digest, sizeof digest) != NOT_IN_TABLE;
+    job->is_carried[id] = is_marked || job->source_is_unchanged || !source_has_it;
+    return BPK_OK;
 }
 
 static bool is_not_replaced(const source_file *file, uint32_t index, void *user) {
     (void)index;
     carrying *job = user;
-    bpk_file_id id = bpk_file_find(job->pack, file->name);
+    bpk_file_id id = bpk_file_find(job->source->pack, file->name);
     if (id == BPK_NO_FILE || !job->is_carried[id]) {
         return true;
     }
@@ -68,47 +78,49 @@ static bool is_not_replaced(const source_file *file, uint32_t index, void *user)
 static bpk_result list_carried(carrying *job) {
     song_source *source = job->source;
     bpki_source_filter(source, is_not_replaced, job);
-    bpk_result result = BPK_OK;
-    for (bpk_file_id id = 0; id < bpk_pack_summary(job->pack)->file_count && result == BPK_OK; id++) {
-        if (job->is_carried[id]) {
-            result = bpki_list_packed_file(source, id, job->error);
-            source_at(source, source_count(source) - 1)->is_added = true;
-            source->has_origin = true;
+    for (bpk_file_id id = 0; id < bpk_pack_summary(source->pack)->file_count; id++) {
+        if (!job->is_carried[id]) {
+            continue;
         }
+        bpk_result result = bpki_list_packed_file(source, id, job->error);
+        if (result != BPK_OK) {
+            return result;
+        }
+        source_at(source, source_count(source) - 1)->is_added = true;
+        source->has_origin = true;
     }
-    return result == BPK_OK ? bpki_make_names_unique(source, job->reporter, job->error) : result;
+    return bpki_make_names_unique(source, job->reporter, job->error);
 }
 
-static bpk_result carry(carrying *job, const char *path) {
+static bpk_result carry(carrying *job) {
     song_source *source = job->source;
-    bpk_result result = bpki_read_fingerprint(source, job->reporter, source->origin, job->error);
-    job->source_is_unchanged = fingerprints_are_equal(source->origin, whole_summary(job->pack)->origin);
-    source->pack = job->pack;
-    if (result == BPK_OK) {
-        result = bpki_comparison_open(&job->comparison, source, job->pack, path, job->reporter, job->error);
+    bpk_result result = bpki_digest_files(source, job->reporter, &job->digests, job->error);
+    if (result != BPK_OK) {
+        return result;
     }
-    for (bpk_file_id id = 0; id < bpk_pack_summary(job->pack)->file_count && result == BPK_OK; id++) {
+    bpki_fingerprint(source, job->digests, NULL, source->origin);
+    job->source_is_unchanged = fingerprints_are_equal(source->origin, whole_summary(source->pack)->origin);
+    result = index_source(job);
+    for (bpk_file_id id = 0; id < bpk_pack_summary(source->pack)->file_count && result == BPK_OK; id++) {
         result = decide_on_file(job, id);
     }
-    bpki_comparison_close(&job->comparison);
     return result == BPK_OK ? list_carried(job) : result;
 }
 
 bpk_result bpki_carry_additions(song_source *source, const char *path, song_reporter *reporter, bpk_error *error) {
-    carrying job = {.source = source, .reporter = reporter, .error = error};
-    if (bpki_pack_salvage(path, &job.pack, &(bpk_error){0}, NULL) != BPK_OK) {
-        return BPK_OK;
+    assert(!source->pack);
+    bpk_pack *pack;
+    bpk_result result = bpki_pack_salvage(path, &pack, &(bpk_error){0}, NULL);
+    if (result != BPK_OK || !has_additions(pack)) {
+        bpk_pack_close(pack);
+        return result == BPK_ERROR_MEMORY ? FAIL_MEMORY(error) : BPK_OK;
     }
-    if (!has_additions(job.pack)) {
-        bpk_pack_close(job.pack);
-        return BPK_OK;
-    }
-    job.is_carried = bpki_decode_added_runs(job.pack, error);
-    if (!job.is_carried) {
-        bpk_pack_close(job.pack);
-        return BPK_ERROR_MEMORY;
-    }
-    bpk_result result = carry(&job, path);
+    source->pack = pack;
+    carrying job = {source, reporter, .is_carried = bpki_decode_added_runs(pack, error), .error = error};
+    result = job.is_carried ? carry(&job) : BPK_ERROR_MEMORY;
+    bpki_table_free(&job.by_name);
+    bpki_table_free(&job.by_digest);
+    free(job.digests);
     free(job.is_carried);
     return result;
 }

@@ -5,7 +5,7 @@
 #include "packer/pack/lock.h"
 #include "packer/song/source/source.h"
 
-/* Packs a source whose files have been selected, in place of any pack at `output`, which is set aside if it has to be.
+/* Packs a source whose files have been selected, in place of any pack at `output`.
  * It may close the source's pack, which can be that very one: Windows does not replace a file that is open. */
 bpk_result bpki_write_pack(song_source *source, const char *output, song_reporter *reporter, bpk_error *error);
 

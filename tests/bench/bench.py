@@ -41,6 +41,7 @@ SECTIONS = {
     "scaling": charts.bench_scaling,
     "plotting": authoring.bench_plotting,
     "packing": packing.bench_packing,
+    "history": packing.bench_history,
     "video": packing.bench_video,
     "library": packing.bench_library,
     "mount": libraries.bench_mount,

@@ -53,6 +53,39 @@ def bench_packing(bench):
     shutil.rmtree(large)
 
 
+def bench_history(bench):
+    rows, folder = [], bench.scratch / "history"
+    for song in bench.songs:
+        shutil.copytree(song, folder / "song")
+        first, pack = folder / "first.ck", folder / "song.ck"
+        bench.run(bench.tool, folder / "song", "-o", first)
+        chart = folder / "song" / json.loads(output_of(bench.tool, "info", first, "--json"))[0]["charts"][0]["name"]
+        chart.chmod(0o644)
+        chart.write_bytes(chart.read_bytes() + b"\r\n")
+
+        def start_afresh():
+            shutil.rmtree(folder / ".bmspack-history", ignore_errors=True)
+            pack.unlink(missing_ok=True)
+
+        def start_from_first():
+            start_afresh()
+            shutil.copy(first, pack)
+
+        afresh, again = (
+            bench.best_run(bench.tool, folder / "song", "-o", pack, "--jobs", 2, rounds=5, before=before).seconds
+            for before in (start_afresh, start_from_first)
+        )
+        kept = sum(path.stat().st_size for path in files_of(folder / ".bmspack-history"))
+        sizes = (f"{size / 1e3:.0f}" for size in (chart.stat().st_size, kept))
+        rows.append([song.name, ms(afresh), f"{again / afresh:.2f}", *sizes])
+        shutil.rmtree(folder)
+    table(
+        "Packing again after one edited chart, 2 threads",
+        ["Song", "Afresh (ms)", "Again, as a multiple", "The chart (kB)", "The history (kB)"],
+        rows,
+    )
+
+
 def bench_video(bench):
     folder = bench.scratch / "video"
     song = bench.generate(folder / "song", 12, 2, ".ogg", ".bmp", 1)

@@ -117,8 +117,9 @@ class FaultTest(CommandTest):
             self.assertEqual(self.unpacked(), small_song("Other"))
         self.assertEqual(process.returncode, 0)
         self.assertEqual(self.unpacked(), self.tree("song"))
-        self.assertEqual(sorted(os.listdir()), ["other", "song", "song.ck", "song.ck.old", "song.ck.old2"])
-        self.assertEqual(self.unpacked("song.ck.old2"), small_song("Other"))
+        self.assertEqual(sorted(os.listdir()), [".bmspack-history", "other", "song", "song.ck"])
+        self.bmspack("history", "song.ck", "--restore", "2")
+        self.assertEqual(self.unpacked(), small_song("Other"))
 
     @not_on_windows("/proc")
     def test_two_additions_at_once_both_arrive(self):

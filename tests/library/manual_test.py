@@ -29,7 +29,7 @@ class ManualTest(MountingTest):
         if os.path.ismount("songs"):
             subprocess.run(["fusermount3", "-u", "songs"], check=True)
         self.skip_for_lack_of_fuse(done.stderr)
-        self.assertEqual((done.returncode, done.stderr), (0, ""))
+        self.assertEqual((done.returncode, re.sub(r".*: note: .*`bmspack history.*\n", "", done.stderr)), (0, ""))
         self.assertFalse(os.path.exists("downloads"))
         self.assertEqual(self.tree("folders"), {**self.song, **own_song("other", "other/")})
 

@@ -70,13 +70,15 @@ class PackNameTest(CommandTest):
         RECORD.mkdir()
         self.assertIn("sources were not recorded", self.bmspack("library", "-r", "-o", "out").err)
 
-    def test_a_name_leaves_room_for_an_old_pack(self):
+    def test_a_name_leaves_room_for_a_history(self):
         folder = "x" * 255
         self.write(f"library/{folder}", own_song("one"))
         self.run_library()
         os.remove(f"library/{folder}/one_0.wav")
         self.bmspack("library", "-r", "-o", "out")
-        self.assertEqual(self.unpacked(str(next(Path("out").glob("*.ck.old")))), own_song("one"))
+        (pack,) = Path("out").glob("*.ck")
+        self.bmspack("history", pack, "--restore", "1")
+        self.assertEqual(self.unpacked(pack), own_song("one"))
 
 
 if __name__ == "__main__":

@@ -211,7 +211,7 @@ const command pack_command = {
     .summary = "Pack a song, or a whole library",
     .details =
         "SOURCE is a song's folder, an archive (zip, 7z, rar, tar, lzh) or a pack. A pack at the output is replaced,\n"
-        "and kept as NAME.ck.old if it holds what the new one lacks; no other file is replaced. With --recursive, "
+        "and what only it held is kept: see `bmspack history --help`. No other file is replaced. With --recursive, "
         "every\n"
         "song below SOURCE becomes a pack in the same place below the output folder, and songs that have not changed\n"
         "since the last run are skipped. Before you delete any source, see `bmspack verify --help`.",

@@ -14,8 +14,8 @@ const command remove_command = {
     .operands = "PACK NAME...",
     .summary = "Take files out of a pack",
     .details = "Each NAME is a file or a folder of the song. A warning names each chart that loses a sound or a\n"
-               "picture by it. No copy is kept, so try --dry-run first, or `bmspack extract` what you may want back.",
-    .options = " dry-run strict jobs json quiet ",
+               "picture by it. The files are kept in the pack's history: see `bmspack history --help`.",
+    .options = " dry-run strict no-backup jobs json quiet ",
     .own_help = {{"strict", "remove nothing if a chart would lose by it"}},
     .min_operands = 2,
     .max_operands = SIZE_MAX,

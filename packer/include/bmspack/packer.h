@@ -42,7 +42,7 @@ typedef struct bpk_packer_options {
 #define BPK_PACKER_HIDDEN 2048u /* takes in the hidden files and folders that no chart names */
 #define BPK_PACKER_LOUDNESS                                                                                            \
     16u /* measures each chart's loudness; BPK_ERROR_UNSUPPORTED in a build without libebur128 */
-#define BPK_PACKER_NO_BACKUP 32u /* replaces a pack even if it holds what the new one lacks */
+#define BPK_PACKER_NO_BACKUP 32u /* keeps nothing in a pack's history; see history.h */
 
 /* Each of the others is for the calls named above it. Any other call fails on it with BPK_ERROR_ARGUMENT, as all do on
  * a flag that they do not know. */
@@ -68,8 +68,8 @@ BPK_API bool bpk_packer_knows_encoding(const char *encoding);
 BPK_API bpk_result bpk_packer_detect_pack(const char *path, bpk_error *error);
 
 /* Packs the song in `source`, which is a folder, an archive or a pack. Replaces a pack at `output`, but no other kind
- * of file. If that pack is another song, or holds a file that the source has lost, it first gets the name `output`.old
- * (or .old2, and so on). Fails with BPK_ERROR_SOURCE if there is no readable chart, or more than one song. */
+ * of file; what that pack alone held is kept in its history, as after any change. Fails with BPK_ERROR_SOURCE if there
+ * is no readable chart, or more than one song. */
 BPK_API bpk_result bpk_packer_pack(const char *source, const char *output, const bpk_packer_options *options,
                                    bpk_error *error);
 

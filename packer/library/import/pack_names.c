@@ -3,14 +3,13 @@
 #include "packer/os/folder.h"
 #include "packer/os/valid_names.h"
 #include "packer/pack/create.h"
-#include "packer/pack/old_pack.h"
 #include "packer/song/base/path.h"
 #include "packer/song/open/plan.h"
 #include "packer/song/os/paths.h"
 
 #include <stdlib.h>
 
-/* For what may come after a stem, as in "song.tar.gz~.ck.old99". */
+/* For what may come after a stem, as in "song.tar.gz~.ck". */
 #define ROOM_FOR_ENDINGS 20u
 
 /* Also returns true for lack of memory, which the table then shows. */
@@ -94,6 +93,33 @@ void bpki_pack_names_close(pack_names *names) {
     bpki_os_mutex_destroy(&names->mutex);
 }
 
+static bool are_one_chart(const bpk_chart_summary *a, const bpk_chart_summary *b) {
+    /* That two charts both lack a title says little. */
+    bool shares_title = strcmp(a->title, b->title) == 0 && (*a->title || strcmp(a->name, b->name) == 0);
+    return shares_title || memcmp(a->sha256, b->sha256, sizeof a->sha256) == 0;
+}
+
+static bool was_added(const song_source *source, const char *name) {
+    for (uint32_t i = 0; i < source_count(source); i++) {
+        if (source_at(source, i)->is_added && strcmp(source_at(source, i)->name, name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool shares_a_chart(const bpk_summary *old, const bpk_summary *new, const song_source *source) {
+    for (uint32_t i = 0; i < new->chart_count; i++) {
+        const bpk_chart_summary *chart = bpk_summary_chart(new, i);
+        for (uint32_t j = 0; j < old->chart_count; j++) {
+            if (are_one_chart(chart, bpk_summary_chart(old, j)) && !was_added(source, chart->name)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 static bpk_result is_same_song(const naming *job, const bpk_summary *pack, bool *is_same) {
     const song_reporter *reporter = job->song->reporter;
     song_reporter silent = {.listener = reporter->listener, .source = reporter->source, .muted = true};
@@ -103,7 +129,7 @@ static bpk_result is_same_song(const naming *job, const bpk_summary *pack, bool 
     if (result == BPK_OK) {
         result = bpki_summary_copy(&plan.summary, &summary, job->error);
     }
-    *is_same = result == BPK_OK && bpki_is_same_song(pack, summary, job->song->source);
+    *is_same = result == BPK_OK && shares_a_chart(pack, summary, job->song->source);
     bpk_summary_close(summary);
     bpki_plan_close(&plan);
     /* A song with no chart that can be read fails when it is packed, with its warnings. */

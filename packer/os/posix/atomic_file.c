@@ -60,9 +60,9 @@ static int open_unnamed(const os_draft *draft) {
 #endif
 }
 
-static void inherit_permissions(const os_draft *draft) {
+static void take_permissions(const os_draft *draft, int folder, const char *model) {
     struct stat replaced;
-    if (fstatat(draft->folder, draft->path, &replaced, AT_SYMLINK_NOFOLLOW) == 0 && S_ISREG(replaced.st_mode)) {
+    if (fstatat(folder, model, &replaced, AT_SYMLINK_NOFOLLOW) == 0 && S_ISREG(replaced.st_mode)) {
         (void)fchmod((int)draft->file.handle, replaced.st_mode & 0777);
     }
 }
@@ -83,9 +83,13 @@ os_error bpki_os_draft_open(const struct os_folder *folder, const char *path, os
         bpki_os_draft_close(opened);
         return failure;
     }
-    inherit_permissions(opened);
+    take_permissions(opened, opened->folder, opened->path);
     *draft = opened;
     return 0;
+}
+
+void bpki_os_draft_take_permissions(os_draft *draft, const char *model) {
+    take_permissions(draft, AT_FDCWD, model);
 }
 
 os_file *bpki_os_draft_file(os_draft *draft) {

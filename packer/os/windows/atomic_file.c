@@ -49,6 +49,11 @@ os_error bpki_os_draft_open(const struct os_folder *folder, const char *path, os
     return 0;
 }
 
+/* A file inherits them from its folder. */
+void bpki_os_draft_take_permissions(os_draft *draft, const char *model) {
+    (void)draft, (void)model;
+}
+
 os_file *bpki_os_draft_file(os_draft *draft) {
     return &draft->file;
 }

@@ -55,6 +55,14 @@ os_error bpki_os_real_path(const char *path, char **real);
 /* Fails with EEXIST if anything has that name. */
 os_error bpki_os_make_folder(const char *path);
 
+/* Hides a folder whose name starts with a dot, where that alone does not. */
+void bpki_os_hide(const char *path);
+
+os_error bpki_os_delete_file(const char *path);
+
+/* Fails unless it is empty. */
+os_error bpki_os_delete_folder(const char *path);
+
 /* Gives the file at `path` a name that nothing has, or fails with EEXIST. It keeps its own too where the disk allows.
  */
 os_error bpki_os_set_aside(const char *path, const char *aside);

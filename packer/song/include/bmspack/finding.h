@@ -16,7 +16,7 @@ typedef enum bpk_finding_kind {
     BPK_FINDING_UNUSED = 6,          /* a file that no chart names; no warning */
     /* And it never reports these. */
     BPK_FINDING_LOST = 7, /* a file that a pack cannot give back; the call goes on, and then fails */
-    BPK_FINDING_KEPT = 8, /* what replacing a pack would have destroyed, and where it is now; no warning */
+    BPK_FINDING_KEPT = 8, /* what a change would have destroyed, and where it is now; no warning */
     /* The calls that take many songs account for each file that no pack holds, and the message is the reason. A folder
      * stands for all that is in it. It is no warning, and is never held back. */
     BPK_FINDING_LEFT_OUT = 9,

@@ -55,6 +55,18 @@ os_error bpki_os_make_folder(const char *path) {
     return failure_of(mkdir(path, 0777));
 }
 
+void bpki_os_hide(const char *path) {
+    (void)path;
+}
+
+os_error bpki_os_delete_file(const char *path) {
+    return failure_of(unlink(path));
+}
+
+os_error bpki_os_delete_folder(const char *path) {
+    return failure_of(rmdir(path));
+}
+
 static os_error move_to_free_name(const char *from, const char *to) {
     os_status existing;
     return bpki_os_link_status(to, &existing) == 0 ? EEXIST : failure_of(rename(from, to));

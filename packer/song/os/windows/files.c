@@ -86,11 +86,35 @@ os_error bpki_os_real_path(const char *path, char **real) {
     return failure;
 }
 
-os_error bpki_os_make_folder(const char *path) {
+static os_error call_on_path(BOOL(WINAPI *call)(LPCWSTR), const char *path) {
     wchar_t *wide = bpki_os_wide_path(path);
-    os_error failure = wide ? failure_of(CreateDirectoryW(wide, NULL)) : errno;
+    os_error failure = wide ? failure_of(call(wide)) : errno;
     free(wide);
     return failure;
+}
+
+static BOOL WINAPI create_folder(LPCWSTR path) {
+    return CreateDirectoryW(path, NULL);
+}
+
+static BOOL WINAPI set_hidden(LPCWSTR path) {
+    return SetFileAttributesW(path, FILE_ATTRIBUTE_HIDDEN);
+}
+
+os_error bpki_os_make_folder(const char *path) {
+    return call_on_path(create_folder, path);
+}
+
+void bpki_os_hide(const char *path) {
+    (void)call_on_path(set_hidden, path);
+}
+
+os_error bpki_os_delete_file(const char *path) {
+    return call_on_path(DeleteFileW, path);
+}
+
+os_error bpki_os_delete_folder(const char *path) {
+    return call_on_path(RemoveDirectoryW, path);
 }
 
 static os_error move_to_free_name(const char *from, const char *to) {
