@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.21)
-project(bmspack VERSION 1.2.0 LANGUAGES C DESCRIPTION "Packs BMS songs into one file that games load lazily")
+include(cmake/Version.cmake)
+project(bmspack VERSION ${BMSPACK_VERSION} LANGUAGES C DESCRIPTION "Packs BMS songs into one file that games load lazily")
 
 option(BMSPACK_BUILD_PACKER "Build the packing library and the bmspack command" ${UNIX})
 option(BMSPACK_BUILD_SHARED "Build shared libraries beside the static ones" ${PROJECT_IS_TOP_LEVEL})

@@ -5,8 +5,10 @@
 
 bpk_result bpki_input_configure(pack_input *input, const bpk_open_options *options, bpk_error *error) {
     bpk_open_options chosen;
-    bpk_result result =
-        bpki_options_copy(&chosen, sizeof chosen, SIZE_THROUGH(bpk_open_options, flags), options, error);
+    bpk_result result = COPY_OPTIONS(bpk_open_options, &chosen, options, error);
+    if (result == BPK_OK) {
+        result = require_known_flags(chosen.flags, BPK_OPEN_SKIP_CHECKSUMS, "BPK_OPEN_", error);
+    }
     if (result != BPK_OK) {
         return result;
     }

@@ -55,7 +55,7 @@ bpk_result bpk_writer_open(bpk_write_fn write, void *user, const bpk_writer_opti
     }
     bpk_writer_options chosen;
     memory_heap heap;
-    bpk_result result = bpki_options_copy(&chosen, sizeof chosen, 2 * sizeof(void *), options, error);
+    bpk_result result = COPY_OPTIONS(bpk_writer_options, &chosen, options, error);
     if (result == BPK_OK) {
         result = bpki_heap_init(&heap, chosen.allocator, 0, error);
     }
@@ -207,7 +207,10 @@ bpk_result bpk_writer_begin(bpk_writer *writer, uint16_t type, const char *name,
 
 bpk_result bpk_writer_add(bpk_writer *writer, uint16_t type, const char *name, const void *data, size_t size,
                           uint32_t flags, bpk_error *error) {
-    bpk_result result = require_game_type(writer, type, name, false, error);
+    bpk_result result = require_known_flags(flags, BPK_WRITE_DEFLATE, "BPK_WRITE_", error);
+    if (result == BPK_OK) {
+        result = require_game_type(writer, type, name, false, error);
+    }
     if (result != BPK_OK) {
         return result;
     }

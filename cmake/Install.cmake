@@ -95,7 +95,8 @@ if(BMSPACK_BUILD_PACKER)
 endif()
 
 configure_file(cmake/bmspack-config.cmake.in package/bmspack-config.cmake @ONLY)
-write_basic_package_version_file(package/bmspack-config-version.cmake COMPATIBILITY SameMajorVersion)
+# A program that asks for an earlier major version still compiles, though it has to be linked again.
+write_basic_package_version_file(package/bmspack-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES "${PROJECT_BINARY_DIR}/package/bmspack-config.cmake"
               "${PROJECT_BINARY_DIR}/package/bmspack-config-version.cmake"
               cmake/AddPack.cmake cmake/ListSong.cmake

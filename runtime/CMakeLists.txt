@@ -1,13 +1,14 @@
 bmspack_library(runtime
+  animation/draw.c
   chart/branches.c chart/channels.c chart/clock.c chart/cursor.c chart/events.c chart/first_use.c chart/headers.c
   chart/load.c chart/long_notes.c chart/mode.c chart/order.c chart/runs.c chart/slots.c chart/timeline.c
   chart/window.c
   codecs/codec.c codecs/palette.c codecs/pcm.c codecs/raster.c codecs/rgba.c codecs/samples.c
   loader/assets.c loader/image_window.c loader/loader.c loader/needs.c loader/piece.c loader/queue.c loader/ranges.c
   media/image.c media/restore.c media/stream.c media/view.c
-  mixer/bus.c mixer/clock.c mixer/control.c mixer/cues.c mixer/limiter.c mixer/mixer.c mixer/own_sounds.c
-  mixer/resampler.c mixer/song.c mixer/source.c)
-include(pack/sources.cmake)
+  mixer/bus.c mixer/clock.c mixer/control.c mixer/cues.c mixer/kernel.c mixer/limiter.c mixer/mixer.c
+  mixer/own_sounds.c mixer/resampler.c mixer/song.c mixer/source.c
+  pack/files.c pack/pack.c)
 target_link_libraries(bmspack_runtime PUBLIC bmspack::chunkspec)
 
 if(WIN32)

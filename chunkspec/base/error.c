@@ -40,18 +40,27 @@ void bpki_error_locate(bpk_error *error, const char *name, uint64_t offset) {
     }
 }
 
-bpk_result bpki_options_copy(void *options, size_t size, size_t first_size, const void *given, bpk_error *error) {
+static bool is_any_set(const uint8_t *bytes, size_t from, size_t to) {
+    while (from < to && !bytes[from]) {
+        from++;
+    }
+    return from < to;
+}
+
+bpk_result bpki_options_copy(void *options, size_t size, const char *type_name, const void *given, bpk_error *error) {
     memset(options, 0, size);
     if (!given) {
         return BPK_OK;
     }
     size_t given_size;
     memcpy(&given_size, given, sizeof given_size);
-    given_size = given_size ? given_size : first_size;
-    for (size_t i = size; i < given_size; i++) {
-        if (((const uint8_t *)given)[i]) {
-            return FAIL(error, BPK_ERROR_ARGUMENT, "an option is set that bmspack " BPK_VERSION " does not have");
-        }
+    /* No struct ends with its size, so a size that small is a slip, such as the sizeof a pointer. */
+    if (given_size <= sizeof given_size && is_any_set(given, 0, size)) {
+        return FAIL(error, BPK_ERROR_ARGUMENT, "struct_size is %zu: set it to sizeof(%s)", given_size, type_name);
+    }
+    if (is_any_set(given, size, given_size)) {
+        return FAIL(error, BPK_ERROR_ARGUMENT, "%s has a field set that bmspack " BPK_VERSION " does not have",
+                    type_name);
     }
     memcpy(options, given, given_size < size ? given_size : size);
     return BPK_OK;

@@ -37,11 +37,21 @@ static inline void bpki_error_hint(bpk_error *error, bpk_hint hint) {
 #define FAIL_UNKNOWN_FLAGS(error)                                                                                      \
     FAIL(error, BPK_ERROR_ARGUMENT, "a flag is set that bmspack " BPK_VERSION " does not have")
 
-/* The size of an option struct in version 1, whose last field was `field`. */
-#define SIZE_THROUGH(type, field) (offsetof(type, field) + sizeof(((type *)0)->field))
+/* Fails if `flags` has a bit that `known` lacks. `prefix` is how the names of the known ones start. */
+static inline bpk_result require_known_flags(uint64_t flags, uint64_t known, const char *prefix, bpk_error *error) {
+    if (flags & ~known) {
+        return FAIL(error, BPK_ERROR_ARGUMENT, "0x%llx is no %s flag that bmspack " BPK_VERSION " has",
+                    (unsigned long long)(flags & ~known), prefix);
+    }
+    return BPK_OK;
+}
 
-/* Copies the caller's options (or NULL) into `options`, with zeroes for what the caller's version lacks. A struct_size
- * of 0 stands for `first_size`. Refuses options of a later version that ask for something. */
-bpk_result bpki_options_copy(void *options, size_t size, size_t first_size, const void *given, bpk_error *error);
+/* Copies the caller's options (or NULL) into `options`, with zeroes for what the caller's version lacks. Refuses
+ * options of a later version that ask for something, and those that ask for something without a struct_size. To tell
+ * that, it reads `size` bytes, so a struct that gains a field in a later release needs its first size passed here. */
+bpk_result bpki_options_copy(void *options, size_t size, const char *type_name, const void *given, bpk_error *error);
+
+/* `options` and `given` point to the public struct `type`. */
+#define COPY_OPTIONS(type, options, given, error) bpki_options_copy(options, sizeof(type), #type, given, error)
 
 #endif

@@ -7,8 +7,7 @@
 bpk_result bpki_heap_init(memory_heap *heap, const bpk_allocator *allocator, uint64_t max_allocation,
                           bpk_error *error) {
     heap->max_allocation = max_allocation;
-    bpk_result result = bpki_options_copy(&heap->allocator, sizeof heap->allocator, SIZE_THROUGH(bpk_allocator, user),
-                                          allocator, error);
+    bpk_result result = COPY_OPTIONS(bpk_allocator, &heap->allocator, allocator, error);
     if (result == BPK_OK && !heap->allocator.allocate != !heap->allocator.release) {
         return FAIL(error, BPK_ERROR_ARGUMENT, "an allocator needs both allocate and release");
     }

@@ -34,8 +34,11 @@ static bpk_result listen_to(bpk_mixer *mixer, const song_reporter *reporter, dou
 /* `loader` is NULL at first, and then goes from chart to chart. */
 static bpk_result load_sounds(const bpk_pack *pack, const bpk_chart *chart, uint32_t threads, bpk_loader **loader,
                               bpk_error *error) {
-    bpk_loader_options options = {
-        .struct_size = sizeof options, .threads = threads, .flags = BPK_LOADER_NO_IMAGES, .end_us = MEASURED_US};
+    bpk_loader_options options = {.struct_size = sizeof options,
+                                  .memory_limit = UINT64_MAX,
+                                  .threads = threads,
+                                  .flags = BPK_LOADER_NO_IMAGES,
+                                  .end_us = MEASURED_US};
     bpk_result result = *loader ? bpk_loader_restart(*loader, chart, &options, error)
                                 : bpk_loader_start(pack, chart, &options, loader, error);
     return result == BPK_OK ? bpk_loader_wait(*loader, BPK_TIME_ALL, error) : result;
@@ -45,8 +48,14 @@ static bpk_result measure_chart(const bpk_pack *pack, uint32_t threads, const so
                                 bpk_loader **loader, bpk_chart_summary *summary, bpk_error *error) {
     bpk_chart *chart;
     bpk_mixer *mixer = NULL;
-    bpk_mixer_options options = {.sample_rate = SAMPLE_RATE, .format = BPK_SAMPLES_F32, .flags = BPK_MIXER_AUTOPLAY};
-    bpk_result result = bpk_chart_load(pack, summary->name, NULL, &chart, error);
+    /* The plain sum of the sounds. */
+    bpk_mixer_options options = {.struct_size = sizeof options,
+                                 .gain = 1,
+                                 .sample_rate = SAMPLE_RATE,
+                                 .format = BPK_SAMPLES_F32,
+                                 .flags = BPK_MIXER_AUTOPLAY | BPK_MIXER_NO_LIMIT | BPK_MIXER_NO_DECLICK};
+    bpk_chart_options as_summarised = {.struct_size = sizeof as_summarised, .draws = &(uint32_t){1}, .draw_count = 1};
+    bpk_result result = bpk_chart_load(pack, summary->name, &as_summarised, &chart, error);
     if (result == BPK_OK) {
         result = load_sounds(pack, chart, threads, loader, error);
     }

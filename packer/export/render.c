@@ -85,7 +85,6 @@ static bpk_result measure(rendering *job, bpk_error *error) {
     if (options->flags & BPK_RENDER_PREVIEW) {
         bpki_level_measure_loudness(&meter, options->sample_rate);
     }
-    bpk_mixer_seek(job->mixer, options->start_us);
     while (job->frame_count < most && !bpk_mixer_ended(job->mixer)) {
         float piece[2 * PIECE_FRAMES];
         size_t count = piece_of(most - job->frame_count);
@@ -197,8 +196,7 @@ static int64_t preview_start_of(const bpk_pack *pack, const bpk_chart *chart) {
 
 bpk_result bpki_take_render_options(bpk_render_options *options, const bpk_render_options *given, const bpk_pack *pack,
                                     const bpk_chart *chart, bpk_error *error) {
-    bpk_result result =
-        bpki_options_copy(options, sizeof *options, SIZE_THROUGH(bpk_render_options, flags), given, error);
+    bpk_result result = COPY_OPTIONS(bpk_render_options, options, given, error);
     if (result != BPK_OK) {
         return result;
     }
@@ -223,29 +221,40 @@ int64_t bpki_render_needs_until_us(const bpk_render_options *options) {
     return options->start_us + options->length_us + margin_us;
 }
 
-static bpk_result open_mixer(rendering *job, const bpk_pack *pack, const bpk_chart *chart, bpk_error *error) {
-    const bpk_render_options *options = &job->options;
-    bpk_loader_options loading = {
-        .struct_size = sizeof loading, .threads = options->threads, .flags = BPK_LOADER_NO_IMAGES};
+static bpk_result load_sounds(rendering *job, const bpk_pack *pack, const bpk_chart *chart, bpk_error *error) {
+    bpk_loader_options loading = {.struct_size = sizeof loading,
+                                  .memory_limit = UINT64_MAX,
+                                  .threads = job->options.threads,
+                                  .flags = BPK_LOADER_NO_IMAGES};
     bpk_result result = bpk_loader_start(pack, chart, &loading, &job->loader, error);
     if (result == BPK_OK) {
-        result = bpk_loader_wait(job->loader, bpki_render_needs_until_us(options), error);
+        result = bpk_loader_wait(job->loader, bpki_render_needs_until_us(&job->options), error);
         bpk_loader_cancel(job->loader);
     }
+    return result;
+}
+
+/* Each pass has a mixer of its own, since a seek would fade the end of the first into the start of the second. */
+static bpk_result start_pass(rendering *job, const bpk_chart *chart, bpk_error *error) {
+    const bpk_render_options *options = &job->options;
     bpk_mixer_options mixing = {.struct_size = sizeof mixing,
+                                .gain = 1,
                                 .sample_rate = options->sample_rate,
                                 .format = BPK_SAMPLES_F32,
-                                .flags = options->flags & BPK_RENDER_BACKGROUND_ONLY ? 0 : BPK_MIXER_AUTOPLAY};
-    return result == BPK_OK ? bpk_mixer_open(chart, job->loader, &mixing, &job->mixer, error) : result;
+                                .flags = BPK_MIXER_NO_LIMIT |
+                                         (options->flags & BPK_RENDER_BACKGROUND_ONLY ? 0 : BPK_MIXER_AUTOPLAY)};
+    bpk_mixer_close(job->mixer);
+    bpk_result result = bpk_mixer_open(chart, job->loader, &mixing, &job->mixer, error);
+    if (result == BPK_OK) {
+        bpk_mixer_seek(job->mixer, options->start_us);
+    }
+    return result;
 }
 
 static void fill_report(const rendering *job, bpk_render_report *report) {
     report->length_us = (int64_t)(job->frame_count * 1000000 / job->options.sample_rate);
     report->gain = job->gain;
-    /* The struct of version 1.1 ends before it. */
-    if (report->struct_size >= SIZE_THROUGH(bpk_render_report, start_us)) {
-        report->start_us = job->options.start_us;
-    }
+    report->start_us = job->options.start_us;
 }
 
 bpk_result bpk_export_render(const bpk_pack *pack, const bpk_chart *chart, const bpk_render_options *options,
@@ -253,13 +262,18 @@ bpk_result bpk_export_render(const bpk_pack *pack, const bpk_chart *chart, const
     rendering job = {0};
     bpk_result result = bpki_take_render_options(&job.options, options, pack, chart, error);
     if (result == BPK_OK) {
-        result = open_mixer(&job, pack, chart, error);
+        result = load_sounds(&job, pack, chart, error);
+    }
+    if (result == BPK_OK) {
+        result = start_pass(&job, chart, error);
     }
     if (result == BPK_OK) {
         result = measure(&job, error);
     }
     if (result == BPK_OK) {
-        bpk_mixer_seek(job.mixer, job.options.start_us);
+        result = start_pass(&job, chart, error);
+    }
+    if (result == BPK_OK) {
         result = (job.options.flags & BPK_RENDER_OGG ? send_ogg : send_wav)(&job, (byte_sink){send, user}, error);
     }
     if (result == BPK_OK && report) {

@@ -41,8 +41,7 @@ static bpk_result check_flags(uint32_t flags, uint32_t own_flags, bpk_error *err
 
 bpk_result bpki_take_options(bpk_packer_options *options, const bpk_packer_options *given, uint32_t own_flags,
                              bpk_error *error) {
-    bpk_result result =
-        bpki_options_copy(options, sizeof *options, SIZE_THROUGH(bpk_packer_options, user), given, error);
+    bpk_result result = COPY_OPTIONS(bpk_packer_options, options, given, error);
     if (result != BPK_OK) {
         return result;
     }

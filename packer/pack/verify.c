@@ -6,6 +6,7 @@
 #include "packer/pack/options.h"
 #include "packer/song/base/blame.h"
 #include "packer/song/base/text.h"
+#include "runtime/chart/chart.h"
 #include "runtime/media/restore.h"
 #include "runtime/pack/pack.h"
 
@@ -26,7 +27,7 @@ static bpk_result decode_file(const bpk_pack *pack, bpk_file_id id, bpk_error *e
     bpk_result result = BPK_OK;
     if (info->kind == BPK_FILE_CHART) {
         bpk_chart *chart;
-        result = bpk_chart_load(pack, info->name, NULL, &chart, error);
+        result = bpki_chart_load_fixed(pack, info->name, NULL, &chart, error);
         bpk_chart_close(chart);
     }
     bool is_copy = info->content != id;

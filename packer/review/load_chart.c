@@ -66,7 +66,7 @@ bpk_result bpki_review_compile(bpk_review *review, const source_file *file, cons
                                uint32_t flags, compiled_chart *compiled, bpk_chart **chart, bpk_error *error) {
     *chart = NULL;
     bpk_chart_options draws;
-    bpk_result result = bpki_options_copy(&draws, sizeof draws, SIZE_THROUGH(bpk_chart_options, seed), options, error);
+    bpk_result result = COPY_OPTIONS(bpk_chart_options, &draws, options, error);
     if (result != BPK_OK) {
         return result;
     }
@@ -96,7 +96,7 @@ static bpk_result load_from_pack(bpk_review *review, bpk_file_id file, const bpk
                                  bpk_chart **chart, bpk_error *error) {
     const bpk_pack *pack = review->source.pack;
     const char *name = file == BPK_NO_FILE ? NULL : source_at(&review->source, file)->name;
-    bpk_result result = blame_pack(bpk_chart_load(pack, name, options, chart, error), review->path, error);
+    bpk_result result = blame_pack(bpki_chart_load_fixed(pack, name, options, chart, error), review->path, error);
     const bpk_chart_summary *listed;
     for (uint32_t i = 0; result == BPK_OK && (listed = bpk_summary_chart(bpk_pack_summary(pack), i)); i++) {
         if (strcmp(listed->name, (*chart)->info.name) == 0) {

@@ -4,6 +4,8 @@
 #include "runtime/chart/build.h"
 #include "runtime/chart/search.h"
 
+#include <math.h>
+
 /* The timeline fills the lists as it goes, so each gets room for all that could end up on its channel. */
 bpk_result bpki_make_room_for_channels(chart_builder *builder) {
     bpk_chart *chart = builder->chart;
@@ -32,6 +34,10 @@ const bpk_object *bpk_chart_channel_object(const bpk_chart *chart, uint16_t chan
     return index < list.count ? &list.objects[list.numbers[index]] : NULL;
 }
 
+const bpk_object *bpk_chart_lane_note(const bpk_chart *chart, uint32_t lane, uint32_t index) {
+    return lane < chart->info.lane_count ? bpk_chart_channel_object(chart, chart->lane_channels[lane], index) : NULL;
+}
+
 static const bpk_object *latest_on(const bpk_chart *chart, uint32_t channel, int64_t time_us) {
     object_list list = objects_of(chart, channel);
     uint32_t due = count_due(&list, time_us);
@@ -52,6 +58,22 @@ const bpk_object *bpk_chart_lane_sound(const bpk_chart *chart, uint32_t lane, in
     note = bpk_chart_channel_object(chart, visible, 0);
     hidden = bpk_chart_channel_object(chart, invisible, 0);
     return !hidden || (note && note->count <= hidden->count) ? note : hidden;
+}
+
+static double distance_us(const bpk_object *note, int64_t time_us) {
+    return note ? fabs((double)note->time_us - (double)time_us) : HUGE_VAL;
+}
+
+const bpk_object *bpk_chart_pressed_note(const bpk_chart *chart, uint32_t lane, int64_t time_us) {
+    if (lane >= chart->info.lane_count) {
+        return NULL;
+    }
+    object_list notes = objects_of(chart, chart->lane_channels[lane]);
+    uint32_t due = count_due(&notes, time_us);
+    const bpk_object *last = due ? bpk_chart_lane_note(chart, lane, due - 1) : NULL;
+    const bpk_object *next = bpk_chart_lane_note(chart, lane, due);
+    const bpk_object *nearest = distance_us(next, time_us) < distance_us(last, time_us) ? next : last;
+    return distance_us(nearest, time_us) <= BPK_PRESS_REACH_US ? nearest : bpk_chart_lane_sound(chart, lane, time_us);
 }
 
 const bpk_image_slot *bpk_chart_image_at(const bpk_chart *chart, bpk_layer layer, int64_t time_us, int64_t *since_us) {

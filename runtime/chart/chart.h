@@ -48,8 +48,16 @@ typedef struct position_range {
     double low, high;
 } position_range;
 
+/* Equal for two loads of one chart with the same draws, whichever handle of the pack they came from. */
+typedef struct chart_identity {
+    uint8_t fingerprint[16]; /* the pack's; zeroes for a chart that was built from text */
+    uint32_t file_count;
+    uint64_t name_and_draws; /* a hash */
+} chart_identity;
+
 struct bpk_chart {
     bpk_chart_info info;
+    chart_identity identity;
     memory_heap heap;
     char *text; /* what the headers and the info point into */
     bpk_header *headers;
@@ -84,8 +92,19 @@ typedef struct chart_input {
     repair_listener listener;
 } chart_input;
 
-/* The one builder, for the runtime and the packer alike. The chart keeps no pointer into `input`. */
+/* The one builder, for the runtime and the packer alike. With neither a list nor a seed, every draw is 1. The chart
+ * keeps no pointer into `input`. */
 bpk_result bpki_chart_build(const chart_input *input, const memory_heap *heap, bpk_chart **chart, bpk_error *error);
+
+/* As bpk_chart_load(), but with neither a list nor a seed every draw is 1, as it is in a summary. */
+bpk_result bpki_chart_load_fixed(const bpk_pack *pack, const char *name, const bpk_chart_options *options,
+                                 bpk_chart **chart, bpk_error *error);
+
+/* Fails with BPK_ERROR_ARGUMENT unless the chart was loaded from this pack, or from a copy of it. */
+bpk_result bpki_chart_check_pack(const bpk_chart *chart, const bpk_pack *pack, bpk_error *error);
+
+/* What beatoraja takes for a chart with no #TOTAL. */
+double bpki_default_total(bpk_mode mode, uint32_t total_notes);
 
 /* The visible channel of each lane of a mode. Returns how many there are, or 0 for an unknown mode. */
 uint32_t bpki_mode_channels(uint32_t mode, uint16_t channels[MAX_LANES]);

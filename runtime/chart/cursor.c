@@ -15,8 +15,7 @@ bpk_result bpk_cursor_open(const bpk_chart *chart, const bpk_cursor_options *opt
                            bpk_error *error) {
     *cursor = NULL;
     bpk_cursor_options chosen;
-    bpk_result result =
-        bpki_options_copy(&chosen, sizeof chosen, SIZE_THROUGH(bpk_cursor_options, channel_count), options, error);
+    bpk_result result = COPY_OPTIONS(bpk_cursor_options, &chosen, options, error);
     if (result != BPK_OK) {
         return result;
     }

@@ -58,12 +58,40 @@ static bpk_result find_chart(const bpk_pack *pack, const char *name, const pack_
     return BPK_OK;
 }
 
-bpk_result bpk_chart_load(const bpk_pack *pack, const char *name, const bpk_chart_options *options, bpk_chart **chart,
-                          bpk_error *error) {
+static uint64_t add_to_hash(uint64_t hash, const void *data, size_t size) {
+    for (size_t i = 0; i < size; i++) {
+        hash = (hash ^ ((const uint8_t *)data)[i]) * 0x100000001B3u; /* FNV-1a */
+    }
+    return hash;
+}
+
+static void set_identity(bpk_chart *chart, const bpk_pack *pack) {
+    const bpk_chart_info *info = &chart->info;
+    uint64_t hash = add_to_hash(0xCBF29CE484222325u, info->name, strlen(info->name) + 1);
+    chart->identity.name_and_draws = add_to_hash(hash, info->draws, info->draw_count * sizeof *info->draws);
+    chart->identity.file_count = pack->summary->file_count;
+    memcpy(chart->identity.fingerprint, pack->summary->fingerprint, sizeof chart->identity.fingerprint);
+}
+
+bpk_result bpki_chart_check_pack(const bpk_chart *chart, const bpk_pack *pack, bpk_error *error) {
+    const chart_identity *identity = &chart->identity;
+    if (identity->file_count != pack->summary->file_count ||
+        memcmp(identity->fingerprint, pack->summary->fingerprint, sizeof identity->fingerprint) != 0) {
+        return FAIL_IN(error, chart->info.name, BPK_ERROR_ARGUMENT, "the chart and the loader are of different packs");
+    }
+    return BPK_OK;
+}
+
+bpk_result bpki_chart_load_fixed(const bpk_pack *pack, const char *name, const bpk_chart_options *options,
+                                 bpk_chart **chart, bpk_error *error) {
     *chart = NULL;
     chart_input input = {.file_count = pack->summary->file_count};
     const pack_file *file = NULL;
-    bpk_result result = bpki_options_copy(&input.options, sizeof input.options, 4 * sizeof(void *), options, error);
+    bpk_result result = COPY_OPTIONS(bpk_chart_options, &input.options, options, error);
+    if (result == BPK_OK && (unsigned)input.options.long_mode > BPK_LONG_HCN) {
+        return FAIL(error, BPK_ERROR_ARGUMENT, "long_mode is %u, which is no bpk_long_mode",
+                    (unsigned)input.options.long_mode);
+    }
     if (result == BPK_OK) {
         result = find_chart(pack, name, &file, error);
     }
@@ -85,5 +113,22 @@ bpk_result bpk_chart_load(const bpk_pack *pack, const char *name, const bpk_char
     for (uint32_t i = 0; i < PART_COUNT; i++) {
         bpki_buffer_free(&scratch[i]);
     }
+    if (result == BPK_OK) {
+        set_identity(*chart, pack);
+    }
     return result;
+}
+
+bpk_result bpk_chart_load(const bpk_pack *pack, const char *name, const bpk_chart_options *options, bpk_chart **chart,
+                          bpk_error *error) {
+    *chart = NULL;
+    bpk_chart_options chosen;
+    bpk_result result = COPY_OPTIONS(bpk_chart_options, &chosen, options, error);
+    if (result != BPK_OK) {
+        return result;
+    }
+    uint64_t fresh_seed = bpki_os_fresh_seed();
+    chosen.struct_size = sizeof chosen;
+    chosen.seed = chosen.seed ? chosen.seed : &fresh_seed;
+    return bpki_chart_load_fixed(pack, name, &chosen, chart, error);
 }

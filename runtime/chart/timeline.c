@@ -29,6 +29,7 @@ typedef struct timeline {
     bpk_object *next_layered;
     bpk_object *held[COLUMN_COUNT]; /* the latest long note of each column */
     bpk_object *last_sound;
+    uint32_t chosen_releases; /* what the player's choice of a long-note mode adds to the notes */
 } timeline;
 
 static chart_place place_at(const timeline *walk, double offset) {
@@ -124,6 +125,10 @@ static bool put_on_lane(timeline *walk, const chart_event *event, bpk_object *ob
         bool has_own_mode = builder->is_bmson && event->extra >= BPK_LONG_LN && event->extra <= BPK_LONG_HCN;
         object->long_mode = (uint8_t)(has_own_mode ? event->extra : info->long_mode);
         object->channel = info->lane_channels[object->lane];
+        if (object->long_mode == BPK_LONG_PLAYER_CHOOSES) {
+            object->long_mode = (uint8_t)builder->input->options.long_mode;
+            walk->chosen_releases += object->long_mode >= BPK_LONG_CN;
+        }
         walk->held[column_of(event->channel)] = object;
         info->total_notes += object->long_mode >= BPK_LONG_CN;
     } else if (event->role == BPK_OBJECT_MINE) {
@@ -204,6 +209,29 @@ static bool allocate_tables(const chart_builder *builder) {
     return chart->layered && chart->bars && chart->timing && chart->speeds;
 }
 
+static bool is_keyboard(bpk_mode mode) {
+    return mode == BPK_MODE_24K || mode == BPK_MODE_48K;
+}
+
+double bpki_default_total(bpk_mode mode, uint32_t total_notes) {
+    double notes = total_notes;
+    if (is_keyboard(mode)) {
+        return fmax(300, 7.605 * (notes + 100) / (0.01 * notes + 6.5));
+    }
+    return fmax(260, 7.605 * notes / (0.01 * notes + 6.5));
+}
+
+static void settle_total(const timeline *walk) {
+    bpk_chart_info *info = &walk->chart->info;
+    double default_total = bpki_default_total(info->mode, info->total_notes);
+    if (info->total == 0) {
+        info->total = default_total * walk->builder->total_percent / 100;
+    } else if (is_keyboard(info->mode)) {
+        /* Only bmson has these modes. A pack stores its share of the default worked out, for no choice of mode. */
+        info->total *= default_total / bpki_default_total(info->mode, info->total_notes - walk->chosen_releases);
+    }
+}
+
 static bpk_result finish(const timeline *walk) {
     bpk_chart_info *info = &walk->chart->info;
     if (info->bar_count == 0) {
@@ -217,10 +245,10 @@ static bpk_result finish(const timeline *walk) {
     }
     info->length_us = walk->chart->bars[info->bar_count - 1].time_us;
     info->end_us = round_time(end_us);
-    if (info->total == 0) {
-        double notes = info->total_notes;
-        info->total = fmax(260, 7.605 * notes / (0.01 * notes + 6.5)) * walk->builder->total_percent / 100;
+    if (info->long_mode == BPK_LONG_PLAYER_CHOOSES) {
+        info->long_mode = walk->builder->input->options.long_mode;
     }
+    settle_total(walk);
     return BPK_OK;
 }
 

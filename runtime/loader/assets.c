@@ -38,18 +38,28 @@ static void forget_plan(asset_list *assets) {
         item->is_windowed = false;
     }
     bpki_needs_free(&assets->needs);
+    assets->images_left_out = 0;
 }
 
-void bpki_assets_close(asset_list *assets) {
-    const memory_heap *heap = &assets->pack->heap;
-    forget_plan(assets);
+/* Lets go of all that is decoded. No image in a window has memory. */
+static void empty_assets(asset_list *assets) {
     while (assets->slabs) {
         slab *last = assets->slabs;
         assets->slabs = last->previous;
-        bpki_release(heap, last->memory);
-        bpki_release(heap, last);
+        bpki_release(&assets->pack->heap, last->memory);
+        bpki_release(&assets->pack->heap, last);
     }
-    bpki_release(heap, assets->items);
+    for (asset *item = assets->items; item < assets->items + assets->count; item++) {
+        item->data = item->decoded = item->transparent = NULL;
+        item->first = item->ready = item->frames_behind = 0;
+    }
+    assets->memory = 0;
+}
+
+void bpki_assets_close(asset_list *assets) {
+    forget_plan(assets);
+    empty_assets(assets);
+    bpki_release(&assets->pack->heap, assets->items);
 }
 
 static uint64_t room_for_one_copy(const asset *item) {
@@ -93,9 +103,8 @@ static int compare_needs(const void *left, const void *right) {
     return (a > b) - (a < b);
 }
 
-/* In the order of their first use, so the slabs fill from the front. */
+/* They are in the order of their first use, so the slabs fill from the front. */
 static bpk_result give_memory(asset_list *assets, asset **lacking, size_t count, bpk_error *error) {
-    qsort(lacking, count, sizeof(asset *), compare_needs);
     uint64_t limit = assets->pack->heap.max_allocation, most = limit && limit < SLAB_SIZE ? limit : SLAB_SIZE;
     for (size_t first = 0, end = 0; first < count;) {
         uint64_t size = 0;
@@ -107,7 +116,7 @@ static bpk_result give_memory(asset_list *assets, asset **lacking, size_t count,
             return BPK_ERROR_MEMORY;
         }
         for (; first < end; first++) {
-            assets->memory += lacking[first]->file->info.decoded_size * copies_lacking(lacking[first]);
+            assets->memory += bytes_lacking(lacking[first]);
             next = bpki_asset_place(lacking[first], next);
         }
     }
@@ -127,15 +136,25 @@ static bpk_result give_shared_memory(asset_list *assets, asset **lacking, size_t
         return BPK_ERROR_MEMORY;
     }
     for (size_t i = 0; i < count; i++) {
-        assets->memory += lacking[i]->file->info.decoded_size * copies_lacking(lacking[i]);
+        assets->memory += bytes_lacking(lacking[i]);
         bpki_asset_place(lacking[i], room);
     }
     return BPK_OK;
 }
 
-static bpk_result make_room(asset_list *assets, const bpk_chart *chart, asset **lacking, bpk_error *error) {
-    size_t count = 0;
-    uint64_t memory = assets->memory, limit = assets->options.memory_limit;
+static bool is_image(const asset *item) {
+    return item->file->info.kind == BPK_FILE_IMAGE;
+}
+
+/* What a plan takes, in bytes. */
+typedef struct memory_need {
+    uint64_t all_sounds; /* whether they have room or not */
+    uint64_t held;       /* of what has room, the part that the plan would give room again */
+    uint64_t lacking_sounds, lacking_images;
+} memory_need;
+
+static memory_need apply_needs(asset_list *assets) {
+    memory_need sum = {0};
     for (uint32_t id = 0; id < assets->count; id++) {
         asset *item = &assets->items[id];
         if (!assets->needs.files[id].is_needed) {
@@ -143,22 +162,65 @@ static bpk_result make_room(asset_list *assets, const bpk_chart *chart, asset **
         }
         item->need = &assets->needs.files[id];
         item->in_place = bpki_media_in_place(assets->pack, item->file) != NULL;
-        item->is_windowed = assets->options.image_window_us > 0 && item->file->info.kind == BPK_FILE_IMAGE &&
-                            copies_lacking(item) > 0 && !item->decoded;
-        if (copies_lacking(item) > 0 && !item->is_windowed) {
-            lacking[count++] = item;
-            memory += item->file->info.decoded_size * copies_lacking(item);
+        item->is_windowed =
+            assets->options.image_window_us > 0 && is_image(item) && copies_lacking(item) > 0 && !item->decoded;
+        uint64_t size = item->file->info.decoded_size;
+        if (!is_image(item) || assets->options.image_window_us == 0) {
+            sum.held += (item->decoded ? size : 0) + (item->transparent && item->need->wants_transparent ? size : 0);
+        }
+        if (is_image(item)) {
+            sum.lacking_images += bytes_lacking(item);
+        } else {
+            sum.all_sounds += item->in_place ? 0 : size;
+            sum.lacking_sounds += bytes_lacking(item);
         }
     }
-    if (limit && memory > limit) {
+    return sum;
+}
+
+/* Slabs go only all at once. That is worth it if the sounds do not fit otherwise, or if what an earlier plan left
+ * behind takes room that images lack. */
+static bool should_start_afresh(const asset_list *assets, memory_need need) {
+    uint64_t with_sounds = assets->memory + need.lacking_sounds, limit = assets->options.memory_limit;
+    return with_sounds > limit || (with_sounds + need.lacking_images > limit && assets->memory > need.held);
+}
+
+/* Lists the assets that are to get memory now, in the order of their first use. Returns how many there are. */
+static size_t choose_what_fits(asset_list *assets, uint64_t room_for_images, asset **lacking) {
+    size_t count = 0, kept = 0;
+    for (asset *item = assets->items; item < assets->items + assets->count; item++) {
+        if (item->need && copies_lacking(item) > 0 && !item->is_windowed) {
+            lacking[count++] = item;
+        }
+    }
+    qsort(lacking, count, sizeof(asset *), compare_needs);
+    for (size_t i = 0; i < count; i++) {
+        uint64_t size = is_image(lacking[i]) ? bytes_lacking(lacking[i]) : 0;
+        if (size > room_for_images) {
+            lacking[i]->need = NULL;
+            assets->images_left_out++;
+        } else {
+            room_for_images -= size;
+            lacking[kept++] = lacking[i];
+        }
+    }
+    return kept;
+}
+
+static bpk_result make_room(asset_list *assets, const bpk_chart *chart, asset **lacking, bpk_error *error) {
+    uint64_t limit = assets->options.memory_limit;
+    memory_need need = apply_needs(assets);
+    if (need.all_sounds > limit) {
         return FAIL_IN(error, bpk_chart_get_info(chart)->name, BPK_ERROR_LIMIT,
-                       "the chart's sounds and images need %" PRIu64 " bytes, and memory_limit is %" PRIu64, memory,
-                       limit);
+                       "the chart's sounds need %" PRIu64 " bytes, and the loader's memory limit is %" PRIu64,
+                       need.all_sounds, limit);
     }
-    if (assets->listener.take) {
-        return give_shared_memory(assets, lacking, count, error);
+    if (should_start_afresh(assets, need)) {
+        empty_assets(assets);
+        need = apply_needs(assets);
     }
-    return give_memory(assets, lacking, count, error);
+    size_t count = choose_what_fits(assets, limit - assets->memory - need.lacking_sounds, lacking);
+    return (assets->listener.take ? give_shared_memory : give_memory)(assets, lacking, count, error);
 }
 
 /* What a sound has is one run of frames, which is of no use unless play begins within it. */

@@ -46,6 +46,7 @@ typedef struct asset_list {
     uint32_t count;
     struct slab *slabs;
     uint64_t memory; /* the decoded bytes that it has room for */
+    _Atomic uint32_t images_left_out;
     /* If there is one, it takes each piece away, and the assets outside an image window share one room. */
     piece_listener listener;
 } asset_list;
@@ -54,8 +55,8 @@ typedef struct asset_list {
 bpk_result bpki_assets_open(asset_list *assets, const bpk_pack *pack, bpk_error *error);
 void bpki_assets_close(asset_list *assets);
 
-/* Finds what the chart needs, gives it memory, and marks as queued what is missing. Images in a window get neither.
- * `order` is scratch, with room for every asset. After a failure, all are idle. */
+/* Finds what the chart needs, gives it memory, and marks as queued what is missing. Images in a window get neither,
+ * nor do those that pass the limit. `order` is scratch, with room for every asset. After a failure, all are idle. */
 bpk_result bpki_assets_plan(asset_list *assets, const bpk_chart *chart, const bpk_loader_options *options,
                             asset **order, bpk_error *error);
 
@@ -65,6 +66,11 @@ const asset *bpki_asset_find(const asset_list *assets, bpk_file_id file, bpk_fil
 /* How many copies of its decoded bytes an asset needs room for, and has none. */
 static inline unsigned copies_lacking(const asset *item) {
     return (unsigned)(!item->in_place && !item->decoded) + (item->need->wants_transparent && !item->transparent);
+}
+
+/* The same in bytes, as memory_limit counts them. */
+static inline uint64_t bytes_lacking(const asset *item) {
+    return item->file->info.decoded_size * copies_lacking(item);
 }
 
 /* Gives it the room that it lacks, from `memory` on. Returns the end of what it took. */

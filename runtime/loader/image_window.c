@@ -6,18 +6,18 @@
 void bpki_image_window_drop(asset_list *assets, asset *item) {
     item->ready = 0;
     item->data = item->decoded = item->transparent = NULL;
-    assets->memory -= item->file->info.decoded_size * copies_lacking(item);
+    assets->memory -= bytes_lacking(item);
     bpki_release(&assets->pack->heap, item->own_memory);
     item->own_memory = NULL;
     item->state = ASSET_IDLE;
 }
 
 static bpk_result admit(asset_list *assets, asset *item, bpk_error *error) {
-    uint64_t memory = assets->memory + item->file->info.decoded_size * copies_lacking(item);
+    uint64_t memory = assets->memory + bytes_lacking(item);
     uint64_t limit = assets->options.memory_limit;
-    if (limit && memory > limit) {
+    if (memory > limit) {
         return FAIL_IN(error, item->file->info.name, BPK_ERROR_LIMIT,
-                       "with this image the loader needs %" PRIu64 " bytes, and memory_limit is %" PRIu64, memory,
+                       "with this image the loader needs %" PRIu64 " bytes, and its memory limit is %" PRIu64, memory,
                        limit);
     }
     item->own_memory = bpki_allocate(&assets->pack->heap, bpki_asset_room(item), 1, error);
@@ -51,16 +51,23 @@ bpk_result bpki_image_window_move(asset_list *assets, int64_t time_us, bool *has
             *has_changed |= item->state != ASSET_IDLE;
             bpki_image_window_drop(assets, item);
         }
-        item->is_in_window = false;
     }
     bpk_result result = BPK_OK;
-    for (size_t i = 0; i < count && result == BPK_OK; i++) {
+    uint32_t left_out = 0;
+    for (size_t i = 0; i < count; i++) {
         asset *item = shown_asset(assets, &first[i], time_us);
-        if (item && !item->own_memory) {
-            item->needed_us = first[i].from_us > time_us ? first[i].from_us : time_us;
-            result = admit(assets, item, error);
-            *has_changed = true;
+        if (!item || !item->is_in_window) {
+            continue;
         }
+        item->is_in_window = false; /* so that it counts once, however often it is shown */
+        if (!item->own_memory && result != BPK_ERROR_MEMORY) {
+            item->needed_us = first[i].from_us > time_us ? first[i].from_us : time_us;
+            bpk_result admitted = admit(assets, item, error);
+            result = admitted == BPK_OK ? result : admitted;
+            *has_changed |= admitted == BPK_OK;
+        }
+        left_out += !item->own_memory;
     }
+    assets->images_left_out = left_out;
     return result;
 }

@@ -2,10 +2,12 @@
  * the most urgent, decodes a piece, and puts it back. The chart is ready up to the most urgent piece not yet done. */
 #include "runtime/loader/loader.h"
 
+#include "runtime/chart/chart.h"
 #include "runtime/loader/queue.h"
 
 struct bpk_loader {
     asset_list assets;
+    chart_identity chart; /* which may be closed before the loader is */
     _Atomic int64_t ready_us;
     /* What was missing at the start, and what still is. Images in a window and files that failed do not count. */
     _Atomic uint64_t total_bytes, missing_bytes;
@@ -179,8 +181,12 @@ static void stop_threads(bpk_loader *loader) {
 static bpk_result plan(bpk_loader *loader, const bpk_chart *chart, const bpk_loader_options *options,
                        bpk_error *error) {
     bpk_result result = bpki_assets_plan(&loader->assets, chart, options, loader->queue.items, error);
+    if (result == BPK_OK) {
+        loader->chart = chart->identity;
+    }
     if (result == BPK_OK && options->image_window_us > 0) {
         result = bpki_image_window_move(&loader->assets, options->start_us, &(bool){false}, error);
+        result = result == BPK_ERROR_LIMIT ? BPK_OK : result; /* The song plays without those images. */
     }
     uint64_t bytes = 0;
     for (uint32_t id = 0; id < loader->assets.count; id++) {
@@ -327,6 +333,10 @@ int64_t bpk_loader_ready_us(const bpk_loader *loader) {
     return loader->ready_us;
 }
 
+uint32_t bpk_loader_images_left_out(const bpk_loader *loader) {
+    return loader->assets.images_left_out;
+}
+
 const int16_t *bpki_loader_frames(const bpk_loader *loader, bpk_file_id sound, int64_t *first, int64_t *end) {
     const asset *item = bpki_asset_find(&loader->assets, sound, BPK_FILE_SOUND);
     *first = item ? (int64_t)item->first : 0;
@@ -343,12 +353,24 @@ const int16_t *bpk_loader_sound(const bpk_loader *loader, bpk_file_id sound, uin
 
 const uint8_t *bpk_loader_image(const bpk_loader *loader, bpk_file_id image, uint32_t flags) {
     const asset *item = bpki_asset_find(&loader->assets, image, BPK_FILE_IMAGE);
-    if (flags & BPK_IMAGE_BLACK_TRANSPARENT) {
+    if (flags == BPK_IMAGE_BLACK_TRANSPARENT) {
         return item && (item->ready & TRANSPARENT_READY) ? item->transparent : NULL;
     }
-    return item && (item->ready & PIXELS_READY) ? item->data : NULL;
+    return flags == 0 && item && (item->ready & PIXELS_READY) ? item->data : NULL;
 }
 
 const bpk_pack *bpki_loader_pack(const bpk_loader *loader) {
     return loader->assets.pack;
+}
+
+bpk_result bpki_loader_check_chart(const bpk_loader *loader, const bpk_chart *chart, bpk_error *error) {
+    if (!loader) {
+        return FAIL_IN(error, chart->info.name, BPK_ERROR_ARGUMENT, "the chart needs its loader");
+    }
+    bpk_result result = bpki_chart_check_pack(chart, loader->assets.pack, error);
+    if (result == BPK_OK && loader->chart.name_and_draws != chart->identity.name_and_draws) {
+        return FAIL_IN(error, chart->info.name, BPK_ERROR_ARGUMENT,
+                       "the loader is loading another chart, or other draws of this one: restart it first");
+    }
+    return result;
 }

@@ -1,4 +1,4 @@
-/* What the mixer and the web binding ask of a loader. */
+/* What the mixer, the animation and the web binding ask of a loader. */
 #ifndef BPKI_LOADER_H
 #define BPKI_LOADER_H
 
@@ -6,7 +6,10 @@
 
 #include "runtime/loader/piece_listener.h"
 
-/* ---- For the mixer. Neither locks. */
+/* ---- For the mixer and the animation. None locks. */
+
+/* Fails with BPK_ERROR_ARGUMENT unless there is a loader, and it is loading this chart. */
+bpk_result bpki_loader_check_chart(const bpk_loader *loader, const bpk_chart *chart, bpk_error *error);
 
 const bpk_pack *bpki_loader_pack(const bpk_loader *loader);
 

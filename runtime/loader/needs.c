@@ -16,8 +16,14 @@ typedef struct needs_finder {
 } needs_finder;
 
 bpk_result bpki_loader_options_choose(const bpk_loader_options *given, bpk_loader_options *chosen, bpk_error *error) {
-    bpk_result result =
-        bpki_options_copy(chosen, sizeof *chosen, SIZE_THROUGH(bpk_loader_options, flags), given, error);
+    const uint32_t known_flags = BPK_LOADER_NO_THREADS | BPK_LOADER_NO_IMAGES | BPK_LOADER_NO_TRANSPARENT_LAYERS;
+    bpk_result result = COPY_OPTIONS(bpk_loader_options, chosen, given, error);
+    if (result == BPK_OK) {
+        result = require_known_flags(chosen->flags, known_flags, "BPK_LOADER_", error);
+    }
+    if (chosen->memory_limit == 0) {
+        chosen->memory_limit = BPK_DEFAULT_MEMORY_LIMIT;
+    }
     if (chosen->start_us < 0) {
         chosen->start_us = 0; /* A lead-in needs nothing. */
     }
@@ -82,7 +88,7 @@ static void note_image(needs_finder *finder, const file_use *use, bpk_file_id co
     finder->layers[layer].showing = ITEM_COUNT(*showings, image_showing);
     put_bytes(showings, &(image_showing){use->time_us, BPK_TIME_ALL, content}, sizeof(image_showing));
     if (use->channel == CHANNEL_LAYER || use->channel == CHANNEL_LAYER_2) {
-        finder->needs->files[content].wants_transparent = finder->options->flags & BPK_LOADER_TRANSPARENT_LAYERS;
+        finder->needs->files[content].wants_transparent = !(finder->options->flags & BPK_LOADER_NO_TRANSPARENT_LAYERS);
     }
 }
 
@@ -115,7 +121,12 @@ static void settle_frames(const bpk_file_info *sound, int64_t end_us, file_need 
 bpk_result bpki_needs_find(const bpk_pack *pack, const bpk_chart *chart, const bpk_loader_options *options,
                            chart_needs *needs, bpk_error *error) {
     uint32_t file_count = pack->summary->file_count;
-    *needs = (chart_needs){bpki_allocate(&pack->heap, file_count, sizeof *needs->files, error), {.heap = &pack->heap}};
+    *needs = (chart_needs){.showings.heap = &pack->heap};
+    bpk_result result = bpki_chart_check_pack(chart, pack, error);
+    if (result != BPK_OK) {
+        return result;
+    }
+    needs->files = bpki_allocate(&pack->heap, file_count, sizeof *needs->files, error);
     if (!needs->files) {
         return BPK_ERROR_MEMORY;
     }

@@ -31,7 +31,7 @@ typedef struct chart_needs {
     byte_buffer showings; /* in order of from_us */
 } chart_needs;
 
-/* Copies and checks a caller's options. Then end_us is BPK_TIME_ALL if there is no end. */
+/* Copies and checks a caller's options. Then memory_limit is set, and end_us is BPK_TIME_ALL if there is no end. */
 bpk_result bpki_loader_options_choose(const bpk_loader_options *given, bpk_loader_options *chosen, bpk_error *error);
 
 /* `options` are chosen ones. Free the needs after a failure too. */

@@ -20,7 +20,10 @@ static bpk_result decode_image(const bpk_pack *pack, const pack_file *file, uint
 bpk_result bpk_image_decode(const bpk_pack *pack, bpk_file_id image, uint32_t flags, void *pixels, size_t capacity,
                             bpk_error *error) {
     const pack_file *file;
-    bpk_result result = bpki_pack_media(pack, image, BPK_FILE_IMAGE, &file, error);
+    bpk_result result = require_known_flags(flags, BPK_IMAGE_BLACK_TRANSPARENT, "BPK_IMAGE_", error);
+    if (result == BPK_OK) {
+        result = bpki_pack_media(pack, image, BPK_FILE_IMAGE, &file, error);
+    }
     if (result != BPK_OK) {
         return result;
     }

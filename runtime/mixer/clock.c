@@ -24,19 +24,24 @@ void bpki_clock_init(mixer_clock *clock, uint32_t sample_rate, uint32_t delay_fr
                            .earliest_start_us = {HUGE_VAL, HUGE_VAL},
                            .spare = 1,
                            .reading = 2,
-                           .last_time_us = INT64_MIN};
-    bpki_clock_change(clock, 0, 1, false);
+                           .last_now_us = INT64_MIN};
+    bpki_clock_change(clock, 0, 1);
 }
 
-void bpki_clock_change(mixer_clock *clock, double chart_frame, double pace, bool is_seek) {
+void bpki_clock_change(mixer_clock *clock, double chart_frame, double pace) {
     clock_map *map = &clock->map;
-    clock_stretch next = {map->frames_written + clock->delay_frames, chart_frame, pace,
-                          map->stretches[0].seek_count + is_seek};
+    clock_stretch next = {map->frames_written + clock->delay_frames, chart_frame, pace, map->stretches[0].seek_count,
+                          map->stretches[0].sought_us};
     if (map->stretch_count == 0 || map->stretches[0].output_frame != next.output_frame) {
         memmove(map->stretches + 1, map->stretches, (CLOCK_STRETCHES - 1) * sizeof *map->stretches);
         map->stretch_count += map->stretch_count < CLOCK_STRETCHES;
     }
     map->stretches[0] = next;
+}
+
+void bpki_clock_mark_seek(mixer_clock *clock, int64_t time_us) {
+    clock->map.stretches[0].seek_count++;
+    clock->map.stretches[0].sought_us = round_time((double)time_us);
 }
 
 /* A callback can be late but never early, so the earliest start that the recent stamps imply is the true one. Only
@@ -72,19 +77,16 @@ void bpki_clock_stamp(mixer_clock *clock, int64_t now_us, int64_t delay_us) {
     clock->last_stamp_frame = map->frames_written;
 }
 
-/* Looks back no further than the first stretch of `least_seek_count`. */
-static const clock_stretch *stretch_at(const clock_map *map, double output_frame, uint32_t least_seek_count) {
+/* Looks back no further than the latest seek. */
+static int64_t time_at(const mixer_clock *clock, const clock_map *map, double output_frame) {
     const clock_stretch *stretch = map->stretches, *oldest = stretch + map->stretch_count - 1;
     while (stretch < oldest && (double)stretch->output_frame > output_frame &&
-           stretch[1].seek_count >= least_seek_count) {
+           stretch[1].seek_count == stretch->seek_count) {
         stretch++;
     }
-    return stretch;
-}
-
-static int64_t time_in(const mixer_clock *clock, const clock_stretch *stretch, double output_frame) {
     double chart_frame = stretch->chart_frame + (output_frame - (double)stretch->output_frame) * stretch->pace;
-    return round_time(microseconds_in(clock, chart_frame));
+    int64_t time_us = round_time(microseconds_in(clock, chart_frame));
+    return time_us > stretch->sought_us ? time_us : stretch->sought_us;
 }
 
 int64_t bpki_clock_publish(mixer_clock *clock, int64_t frame_count) {
@@ -92,8 +94,7 @@ int64_t bpki_clock_publish(mixer_clock *clock, int64_t frame_count) {
     map->frames_written += frame_count;
     clock->copies[clock->writing] = *map;
     clock->writing = atomic_exchange(&clock->spare, clock->writing | NEW_COPY) & ~NEW_COPY;
-    double next_frame = (double)map->frames_written;
-    return time_in(clock, stretch_at(map, next_frame, map->stretches[0].seek_count), next_frame);
+    return time_at(clock, map, (double)map->frames_written);
 }
 
 bool bpki_clock_read(mixer_clock *clock, int64_t now_us, int64_t *time_us) {
@@ -106,12 +107,17 @@ bool bpki_clock_read(mixer_clock *clock, int64_t now_us, int64_t *time_us) {
     }
     double latest_us = microseconds_in(clock, (double)map->frames_written) + MAX_OVERRUN_US;
     double heard_frame = fmin(since_origin(map, now_us) - map->start_us, latest_us) * clock->sample_rate / 1e6;
-    const clock_stretch *stretch = stretch_at(map, heard_frame, clock->last_seek_count);
-    int64_t heard_us = time_in(clock, stretch, heard_frame);
-    if (stretch->seek_count != clock->last_seek_count || heard_us > clock->last_time_us) {
-        clock->last_time_us = heard_us;
-        clock->last_seek_count = stretch->seek_count;
+    int64_t heard_us = time_at(clock, map, heard_frame);
+    if (map->stretches[0].seek_count != clock->last_seek_count) {
+        clock->last_seek_count = map->stretches[0].seek_count;
+        clock->last_now_us = clock->last_time_us = INT64_MIN;
     }
+    if (now_us < clock->last_now_us) {
+        *time_us = heard_us < clock->last_time_us ? heard_us : clock->last_time_us;
+        return true;
+    }
+    clock->last_now_us = now_us;
+    clock->last_time_us = heard_us > clock->last_time_us ? heard_us : clock->last_time_us;
     *time_us = clock->last_time_us;
     return true;
 }

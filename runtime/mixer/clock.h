@@ -15,6 +15,7 @@ typedef struct clock_stretch {
     int64_t output_frame;
     double chart_frame, pace;
     uint32_t seek_count;
+    int64_t sought_us; /* where the latest seek went: the clock stands there until that is heard */
 } clock_stretch;
 
 typedef struct clock_map {
@@ -41,7 +42,7 @@ typedef struct mixer_clock {
 
     /* The game's thread's. */
     uint32_t reading;
-    int64_t last_time_us;
+    int64_t last_now_us, last_time_us; /* the latest instant that it has asked about, and the answer */
     uint32_t last_seek_count;
 } mixer_clock;
 
@@ -50,7 +51,10 @@ typedef struct mixer_clock {
 void bpki_clock_init(mixer_clock *clock, uint32_t sample_rate, uint32_t delay_frames);
 
 /* The chart goes on like this from the next frame on the bus. */
-void bpki_clock_change(mixer_clock *clock, double chart_frame, double pace, bool is_seek);
+void bpki_clock_change(mixer_clock *clock, double chart_frame, double pace);
+
+/* The latest change was a seek to this time. */
+void bpki_clock_mark_seek(mixer_clock *clock, int64_t time_us);
 
 void bpki_clock_stamp(mixer_clock *clock, int64_t now_us, int64_t delay_us);
 

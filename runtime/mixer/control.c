@@ -9,12 +9,12 @@
 #define MIN_RATE 0.5
 #define MAX_RATE 2.0
 
-static bool has_room(const bpk_mixer *mixer) {
-    return mixer->requests_put - mixer->requests_taken < MAX_REQUESTS;
+static bool has_room(const bpk_mixer *mixer, uint32_t count) {
+    return count <= MAX_REQUESTS - (mixer->requests_put - mixer->requests_taken);
 }
 
 static bool send(bpk_mixer *mixer, mixer_request request) {
-    if (!has_room(mixer)) {
+    if (!has_room(mixer, 1)) {
         return false;
     }
     mixer->requests[mixer->requests_put % MAX_REQUESTS] = request;
@@ -31,7 +31,6 @@ static bool split_gain(double gain, double pan, float sides[2]) {
     if (!is_gain(gain) || !(fabs(pan) <= 1)) {
         return false;
     }
-    gain = gain == 0 ? 1 : gain;
     sides[0] = (float)(gain * fmin(1, 1 - pan));
     sides[1] = (float)(gain * fmin(1, 1 + pan));
     return true;
@@ -39,7 +38,8 @@ static bool split_gain(double gain, double pan, float sides[2]) {
 
 int64_t bpk_mixer_clock_us(bpk_mixer *mixer, int64_t now_us) {
     int64_t time_us;
-    return bpki_clock_read(&mixer->clock, now_us, &time_us) ? time_us : bpk_mixer_time_us(mixer);
+    bool is_known = !is_jump_waiting(&mixer->jump) && bpki_clock_read(&mixer->clock, now_us, &time_us);
+    return is_known ? time_us : bpk_mixer_time_us(mixer);
 }
 
 bool bpk_mixer_trigger(bpk_mixer *mixer, uint32_t sound_slot) {
@@ -47,22 +47,37 @@ bool bpk_mixer_trigger(bpk_mixer *mixer, uint32_t sound_slot) {
 }
 
 bool bpk_mixer_trigger_with(bpk_mixer *mixer, uint32_t sound_slot, const bpk_trigger_options *options) {
+    return bpk_mixer_trigger_note(mixer, &(bpk_object){.id = sound_slot}, options);
+}
+
+bool bpk_mixer_trigger_note(bpk_mixer *mixer, const bpk_object *note, const bpk_trigger_options *options) {
+    uint32_t count = 0;
+    for (const bpk_object *sound = note; sound; sound = sound->layered) {
+        count++;
+    }
     bpk_trigger_options chosen;
-    slot_trigger trigger = {.slot = sound_slot};
-    if (bpki_options_copy(&chosen, sizeof chosen, SIZE_THROUGH(bpk_trigger_options, time_us), options, NULL) !=
-            BPK_OK ||
-        !split_gain(chosen.gain, chosen.pan, trigger.sides) || !has_room(mixer)) {
+    slot_trigger trigger = {0};
+    if (COPY_OPTIONS(bpk_trigger_options, &chosen, options, NULL) != BPK_OK ||
+        !split_gain(combine_gain(chosen.gain, 1, chosen.gain_db), chosen.pan, trigger.sides) ||
+        !has_room(mixer, count)) {
         return false;
     }
     if (chosen.time_us) {
-        if (mixer->song.timed_promised == MAX_TIMED_TRIGGERS) {
+        if (count > MAX_TIMED_TRIGGERS - mixer->song.timed_promised) {
             return false;
         }
-        mixer->song.timed_promised++;
+        mixer->song.timed_promised += count;
         trigger.is_timed = true;
         trigger.time_us = round_time((double)*chosen.time_us);
     }
-    return send(mixer, (mixer_request){REQUEST_TRIGGER, .trigger = trigger});
+    /* They are handed over together, so that all start in one buffer. */
+    uint32_t put = mixer->requests_put;
+    for (const bpk_object *sound = note; sound; sound = sound->layered) {
+        trigger.slot = sound->id;
+        mixer->requests[put++ % MAX_REQUESTS] = (mixer_request){REQUEST_TRIGGER, .trigger = trigger};
+    }
+    mixer->requests_put = put;
+    return true;
 }
 
 bool bpk_mixer_stop_slot(bpk_mixer *mixer, uint32_t sound_slot) {
@@ -87,7 +102,11 @@ bool bpk_mixer_set_autoplay(bpk_mixer *mixer, uint64_t lanes) {
 }
 
 bool bpk_mixer_jump(bpk_mixer *mixer, int64_t time_us) {
-    return send(mixer, (mixer_request){REQUEST_JUMP, .time_us = time_us});
+    mixer->jump.serial++;
+    mixer->jump.place = mixer->requests_put;
+    mixer->jump.time_us = round_time((double)time_us);
+    mixer->jump.serial++;
+    return true;
 }
 
 static bool is_playable(const bpk_own_sound *sound) {
@@ -98,8 +117,8 @@ static bool is_playable(const bpk_own_sound *sound) {
 uint32_t bpk_mixer_play(bpk_mixer *mixer, const bpk_own_sound *sound) {
     bpk_own_sound chosen;
     float sides[2];
-    if (bpki_options_copy(&chosen, sizeof chosen, SIZE_THROUGH(bpk_own_sound, flags), sound, NULL) != BPK_OK ||
-        !is_playable(&chosen) || !split_gain(chosen.gain, chosen.pan, sides) || !has_room(mixer)) {
+    if (COPY_OPTIONS(bpk_own_sound, &chosen, sound, NULL) != BPK_OK || !is_playable(&chosen) ||
+        !split_gain(combine_gain(chosen.gain, 1, chosen.gain_db), chosen.pan, sides) || !has_room(mixer, 1)) {
         return 0;
     }
     uint32_t playing = bpki_own_claim(&mixer->own, &chosen, sides, mixer->options.sample_rate);

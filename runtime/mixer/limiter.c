@@ -7,6 +7,11 @@
 /* Half a wave of 25 Hz, so that the gain does not follow a bass note's waveform. */
 #define HOLD_SECONDS 0.02
 #define RELEASE_SECONDS 0.05
+/* The level falls while the gain is more than 1 dB down. One bang is over before it has gone far. */
+#define TOLERATED_GAIN 0.89
+#define LEVEL_FALL_SECONDS 0.3
+/* About 0.1 dB a second, from 4 dB down. */
+#define LEVEL_RISE_SECONDS 60.0
 #define UNIT_GAIN (UINT32_C(1) << 30)
 /* The highest 16-bit sample. */
 #define CEILING (32767.0f / 32768)
@@ -16,7 +21,9 @@ void bpki_limiter_init(peak_limiter *limiter, uint32_t sample_rate) {
     limiter->delay_frames = (uint32_t)fmin(DELAY_SECONDS * sample_rate + 0.01, LIMITER_RING - 2);
     limiter->hold_frames = (uint32_t)fmin(HOLD_SECONDS * sample_rate, LIMITER_PEAKS - 2);
     limiter->release = fmin(1 / (RELEASE_SECONDS * sample_rate), 1);
-    limiter->gain = 1;
+    limiter->level_fall = fmin(1 / (LEVEL_FALL_SECONDS * sample_rate), 1);
+    limiter->level_rise = 1 / (LEVEL_RISE_SECONDS * sample_rate);
+    limiter->gain = limiter->level = 1;
     limiter->sum = (uint64_t)UNIT_GAIN * (limiter->delay_frames + 1);
     for (size_t i = 0; i < LIMITER_RING; i++) {
         limiter->gains[i] = UNIT_GAIN;
@@ -41,9 +48,19 @@ static float hold_gain(peak_limiter *limiter, const float frame[2]) {
     return peak_at(limiter, limiter->first_peak)->gain;
 }
 
+static void move_level(peak_limiter *limiter, double held_gain) {
+    if (held_gain < TOLERATED_GAIN) {
+        limiter->level -= limiter->level * (1 - held_gain * (1 / TOLERATED_GAIN)) * limiter->level_fall;
+    } else if (limiter->level < 1) {
+        double risen = limiter->level + (1.05 - limiter->level) * limiter->level_rise;
+        limiter->level = risen < 1 ? risen : 1;
+    }
+}
+
 static float next_gain(peak_limiter *limiter, const float frame[2]) {
     double held = hold_gain(limiter, frame);
-    /* It aims a little past 1, or it would never quite get there. */
+    move_level(limiter, held);
+    /* Like the level, it aims a little past 1, or it would never quite get there. */
     double released = limiter->gain + (1.001 - limiter->gain) * limiter->release;
     limiter->gain = released < held ? released : held;
     uint32_t span = limiter->delay_frames + 1, term = (uint32_t)(limiter->gain * UNIT_GAIN);
@@ -54,6 +71,8 @@ static float next_gain(peak_limiter *limiter, const float frame[2]) {
 
 void bpki_limiter_run(peak_limiter *limiter, float *frames, size_t count) {
     for (float *frame = frames; frame < frames + 2 * count; frame += 2, limiter->frame++) {
+        frame[0] *= (float)limiter->level;
+        frame[1] *= (float)limiter->level;
         float gain = next_gain(limiter, frame);
         memcpy(limiter->frames[limiter->frame % LIMITER_RING], frame, sizeof *limiter->frames);
         const float *delayed = limiter->frames[(limiter->frame - limiter->delay_frames) % LIMITER_RING];

@@ -1,5 +1,8 @@
 /* A look-ahead limiter. The gain that the loudest recent frame needs is held, let go slowly, and averaged over the
- * look-ahead. Each term of that average is low enough for the frame that comes out, so the average is too. */
+ * look-ahead. Each term of that average is low enough for the frame that comes out, so the average is too.
+ *
+ * That alone would pump on a mix that is always too loud. So a slow level stands before it, which takes over what the
+ * gain keeps having to do, and leaves it only the odd peak. */
 #ifndef BPKI_LIMITER_H
 #define BPKI_LIMITER_H
 
@@ -12,10 +15,11 @@
 
 typedef struct peak_limiter {
     uint32_t delay_frames, hold_frames;
-    double release; /* the part of the way back that the gain goes in one frame */
-    uint32_t frame; /* counts them, and may wrap */
-    double gain;    /* before the average */
-    uint64_t sum;   /* of the last delay_frames + 1 gains; in fixed point, so that it comes back to exactly 1 */
+    double release;                       /* the part of the way back that the gain goes in one frame */
+    double level, level_fall, level_rise; /* the last two as `release` is */
+    uint32_t frame;                       /* counts them, and may wrap */
+    double gain;                          /* before the average */
+    uint64_t sum; /* of the last delay_frames + 1 gains; in fixed point, so that it comes back to exactly 1 */
     uint32_t gains[LIMITER_RING];
     float frames[LIMITER_RING][2];
     /* A queue of the frames within the hold that need less gain than any after them. */

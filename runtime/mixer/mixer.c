@@ -2,21 +2,32 @@
 
 #include "chunkspec/format.h"
 #include "runtime/codecs/samples.h"
+#include "runtime/loader/loader.h"
+
+#define MAX_MIXER_GAIN 1e6
 
 static bpk_result choose_options(const bpk_mixer_options *given, bpk_mixer_options *options, bpk_error *error) {
-    bpk_result result =
-        bpki_options_copy(options, sizeof *options, SIZE_THROUGH(bpk_mixer_options, flags), given, error);
-    options->gain = options->gain == 0 ? 1 : options->gain;
-    options->sample_rate = options->sample_rate ? options->sample_rate : 44100;
-    if (result == BPK_OK && (!(options->gain > 0 && options->gain < 1e6) || options->sample_rate > MAX_SAMPLE_RATE ||
-                             (options->format != BPK_SAMPLES_S16 && options->format != BPK_SAMPLES_F32))) {
-        return FAIL(error, BPK_ERROR_ARGUMENT, "the mixer's gain, sample rate or format is out of range");
+    bpk_result result = COPY_OPTIONS(bpk_mixer_options, options, given, error);
+    if (result != BPK_OK) {
+        return result;
     }
-    return result;
+    options->gain = combine_gain(options->gain, BPK_DEFAULT_GAIN, options->gain_db);
+    options->sample_rate = options->sample_rate ? options->sample_rate : 44100;
+    if (!(options->gain < MAX_MIXER_GAIN)) {
+        return FAIL(error, BPK_ERROR_ARGUMENT, "the mixer's gain must be from 0 to a million");
+    }
+    if (options->sample_rate > MAX_SAMPLE_RATE) {
+        return FAIL(error, BPK_ERROR_ARGUMENT, "the mixer's sample rate must be at most %u", MAX_SAMPLE_RATE);
+    }
+    if (options->format != BPK_SAMPLES_S16 && options->format != BPK_SAMPLES_F32) {
+        return FAIL(error, BPK_ERROR_ARGUMENT, "the mixer's format is no bpk_sample_format");
+    }
+    return require_known_flags(options->flags, BPK_MIXER_AUTOPLAY | BPK_MIXER_NO_LIMIT | BPK_MIXER_NO_DECLICK,
+                               "BPK_MIXER_", error);
 }
 
 static bool limits(const bpk_mixer *mixer) {
-    return mixer->options.flags & BPK_MIXER_LIMIT;
+    return !(mixer->options.flags & BPK_MIXER_NO_LIMIT);
 }
 
 bpk_result bpk_mixer_open(const bpk_chart *chart, const bpk_loader *loader, const bpk_mixer_options *options,
@@ -24,11 +35,11 @@ bpk_result bpk_mixer_open(const bpk_chart *chart, const bpk_loader *loader, cons
     *mixer = NULL;
     bpk_mixer_options chosen;
     bpk_result result = choose_options(options, &chosen, error);
+    if (result == BPK_OK && chart) {
+        result = bpki_loader_check_chart(loader, chart, error);
+    }
     if (result != BPK_OK) {
         return result;
-    }
-    if (chart && !loader) {
-        return FAIL(error, BPK_ERROR_ARGUMENT, "a mixer with a chart needs its loader");
     }
     const memory_heap *heap = chart ? &chart->heap : NULL;
     bpk_mixer *opened = bpki_allocate_zeroed(heap, 1, sizeof *opened, error);
@@ -58,14 +69,15 @@ void bpk_mixer_close(bpk_mixer *mixer) {
     }
 }
 
-static void tell_clock(bpk_mixer *mixer, bool is_seek) {
+static void tell_clock(bpk_mixer *mixer) {
     const song_player *song = &mixer->song;
-    bpki_clock_change(&mixer->clock, song->frame, song->is_paused ? 0 : song->rate, is_seek);
+    bpki_clock_change(&mixer->clock, song->frame, song->is_paused ? 0 : song->rate);
 }
 
 static void seek_song(bpk_mixer *mixer, int64_t time_us, bool fades) {
     bpki_player_seek(&mixer->song, time_us, fades);
-    tell_clock(mixer, true);
+    tell_clock(mixer);
+    bpki_clock_mark_seek(&mixer->clock, time_us);
 }
 
 static gain_ramp *volume_of(bpk_mixer *mixer, bpk_volume which) {
@@ -86,17 +98,14 @@ static void carry_out(bpk_mixer *mixer, const mixer_request *request) {
         break;
     case REQUEST_PAUSE:
         bpki_player_set_paused(&mixer->song, request->paused);
-        tell_clock(mixer, false);
+        tell_clock(mixer);
         break;
     case REQUEST_RATE:
         mixer->song.rate = request->rate;
-        tell_clock(mixer, false);
+        tell_clock(mixer);
         break;
     case REQUEST_AUTOPLAY:
         mixer->song.autoplay_lanes = request->lanes;
-        break;
-    case REQUEST_JUMP:
-        seek_song(mixer, request->time_us, true);
         break;
     case REQUEST_PLAY_OWN:
         start_own_sound(&mixer->own, request->own.playing);
@@ -105,6 +114,28 @@ static void carry_out(bpk_mixer *mixer, const mixer_request *request) {
         bpki_own_stop(&mixer->own, request->own.playing, bpki_bus_fade_frames(&mixer->bus, request->own.fade_us));
         break;
     }
+}
+
+static void carry_out_until(bpk_mixer *mixer, uint32_t place) {
+    for (; (int32_t)(place - mixer->requests_taken) > 0; mixer->requests_taken++) {
+        carry_out(mixer, &mixer->requests[mixer->requests_taken % MAX_REQUESTS]);
+    }
+}
+
+/* Returns the serial of the last jump that is done. */
+static uint32_t take_requests(bpk_mixer *mixer) {
+    /* In this order, so that no request is seen without a jump that came before it. */
+    uint32_t put = mixer->requests_put;
+    uint32_t serial = mixer->jump.serial;
+    uint32_t place = mixer->jump.place;
+    int64_t time_us = mixer->jump.time_us;
+    bool jumps = serial != mixer->jump.serial_done && serial % 2 == 0 && serial == mixer->jump.serial;
+    if (jumps) {
+        carry_out_until(mixer, place);
+        seek_song(mixer, time_us, true);
+    }
+    carry_out_until(mixer, put);
+    return jumps ? serial : mixer->jump.serial_done;
 }
 
 static void apply_volume(gain_ramp *volume, float *frames, size_t count) {
@@ -144,15 +175,14 @@ static size_t mix_block(bpk_mixer *mixer, size_t count, uint8_t *out) {
 }
 
 void bpk_mixer_mix(bpk_mixer *mixer, void *samples, size_t frame_count) {
-    for (uint32_t put = mixer->requests_put; mixer->requests_taken != put; mixer->requests_taken++) {
-        carry_out(mixer, &mixer->requests[mixer->requests_taken % MAX_REQUESTS]);
-    }
+    uint32_t jump_serial = take_requests(mixer);
     size_t frame_size = 2 * sample_size(mixer->options.format);
     for (size_t done = 0; done < frame_count;) {
         done += mix_block(mixer, frame_count - done, (uint8_t *)samples + done * frame_size);
     }
     mixer->time_us = bpki_clock_publish(&mixer->clock, (int64_t)frame_count);
     mixer->ended = bpki_player_is_over(&mixer->song) && mixer->frames_since_end >= mixer->clock.delay_frames;
+    mixer->jump.serial_done = jump_serial;
 }
 
 void bpk_mixer_stamp(bpk_mixer *mixer, int64_t now_us, int64_t delay_us) {
@@ -163,12 +193,13 @@ void bpk_mixer_seek(bpk_mixer *mixer, int64_t time_us) {
     seek_song(mixer, time_us, mixer->song.declicks);
     mixer->time_us = bpki_clock_publish(&mixer->clock, 0);
     mixer->ended = false;
+    mixer->jump.serial_done = mixer->jump.serial & ~1u; /* It overtakes one that is waiting. */
 }
 
 int64_t bpk_mixer_time_us(const bpk_mixer *mixer) {
-    return mixer->time_us;
+    return is_jump_waiting(&mixer->jump) ? mixer->jump.time_us : mixer->time_us;
 }
 
 bool bpk_mixer_ended(const bpk_mixer *mixer) {
-    return mixer->ended;
+    return !is_jump_waiting(&mixer->jump) && mixer->ended;
 }

@@ -8,6 +8,8 @@
 #include "runtime/mixer/own_sounds.h"
 #include "runtime/mixer/song.h"
 
+#include <math.h>
+
 #define MAX_REQUESTS 256u
 
 typedef enum request_kind {
@@ -17,7 +19,6 @@ typedef enum request_kind {
     REQUEST_PAUSE,
     REQUEST_RATE,
     REQUEST_AUTOPLAY,
-    REQUEST_JUMP,
     REQUEST_PLAY_OWN,
     REQUEST_STOP_OWN
 } request_kind;
@@ -35,7 +36,6 @@ typedef struct mixer_request {
         bool paused;
         double rate;
         uint64_t lanes;
-        int64_t time_us;
         struct {
             uint32_t playing;
             int64_t fade_us;
@@ -43,12 +43,31 @@ typedef struct mixer_request {
     };
 } mixer_request;
 
+/* Only the latest jump matters, so it waits beside the requests. The game counts `serial` up before and after it writes
+ * the rest, so the audio thread can tell a jump that is half written, and leave that for the next buffer. */
+typedef struct mixer_jump {
+    _Atomic uint32_t serial;
+    _Atomic uint32_t place; /* the requests that were put before it */
+    _Atomic int64_t time_us;
+    _Atomic uint32_t serial_done; /* of the last one that the mixer's time and clock show */
+} mixer_jump;
+
+static inline bool is_jump_waiting(const mixer_jump *jump) {
+    return (jump->serial & ~1u) != jump->serial_done;
+}
+
+/* The factor that a gain and its decibels stand for together. NaN if `gain` is negative. */
+static inline double combine_gain(double gain, double default_gain, double gain_db) {
+    return gain < 0 ? NAN : (gain == 0 ? default_gain : gain) * pow(10, gain_db / 20);
+}
+
 struct bpk_mixer {
     const memory_heap *heap;
-    bpk_mixer_options options;
+    bpk_mixer_options options; /* with the defaults filled in, and gain_db counted into gain */
     /* A ring with one writer, the game, and one reader, the audio thread. */
     mixer_request requests[MAX_REQUESTS];
     _Atomic uint32_t requests_put, requests_taken;
+    mixer_jump jump;
     _Atomic int64_t time_us;
     _Atomic bool ended;
 

@@ -15,13 +15,8 @@ typedef struct stereo_block {
     float sides[2][MIX_FRAMES + 2 * RESAMPLER_TAPS];
 } stereo_block;
 
-typedef struct resampler {
-    /* The taps for each fraction of a frame, and how they change on the way to the next. */
-    struct resampler_phase {
-        float taps[RESAMPLER_TAPS], slopes[RESAMPLER_TAPS];
-    } phases[RESAMPLER_PHASES];
-    stereo_block input;
-} resampler;
+/* The taps for each fraction of a frame, from 0 to 1. */
+extern const float bpki_resampler_kernel[RESAMPLER_PHASES + 1][RESAMPLER_TAPS];
 
 /* Output frame i lies at source frame (start + i * pace) * step, which is more than -1. Apart, the factors keep whole
  * numbers exact, so that it does not matter where one call ends and the next begins. */
@@ -29,9 +24,8 @@ typedef struct source_course {
     double start, pace, step;
 } source_course;
 
-void bpki_resampler_init(resampler *filter);
-
-void bpki_resample(resampler *filter, const mixer_source *source, source_course course, size_t count,
+/* `input` is scratch. */
+void bpki_resample(stereo_block *input, const mixer_source *source, source_course course, size_t count,
                    stereo_block *out);
 
 #endif

@@ -15,6 +15,7 @@ typedef struct slot_voice {
     float sides[2];
     gain_ramp fade;
     bool is_key, is_listed;
+    bool has_sounded;    /* since it was started; if not, there is nothing to fade out */
     mixer_source source; /* for one block */
 } slot_voice;
 
@@ -58,7 +59,7 @@ bpk_result bpki_player_open(song_player *song, const bpk_chart *chart, const bpk
     *song = (song_player){.chart = chart,
                           .loader = loader,
                           .bus = bus,
-                          .declicks = options->flags & BPK_MIXER_DECLICK,
+                          .declicks = !(options->flags & BPK_MIXER_NO_DECLICK),
                           .rate = 1,
                           .autoplay_lanes = options->flags & BPK_MIXER_AUTOPLAY ? UINT64_MAX : 0,
                           .chart_volumes = {1, 1},
@@ -116,7 +117,7 @@ static void add_to_bus(const song_player *song, slot_voice *voice, size_t count)
 
 /* Leaves the voice's fading end on the bus, and the voice silent. */
 static void fade_out(const song_player *song, slot_voice *voice) {
-    if (voice->is_listed && !song->is_paused) {
+    if (voice->is_listed && voice->has_sounded && !song->is_paused) {
         move_ramp_to(&voice->fade, 0, song->bus->declick_frames);
         add_to_bus(song, voice, song->bus->declick_frames);
     }
@@ -160,6 +161,7 @@ static void start_voice(song_player *song, const slot_trigger *trigger, bool is_
     voice->sides[1] = voice->slot_sides[1] * trigger->sides[1];
     voice->fade = steady_gain(1);
     voice->is_key = is_key;
+    voice->has_sounded = false;
     if (!voice->is_listed) {
         voice->is_listed = true;
         song->playing[song->playing_count++] = trigger->slot;
@@ -217,6 +219,7 @@ static void play_voices(song_player *song, size_t count) {
     for (uint32_t i = 0; i < song->playing_count; i++) {
         slot_voice *voice = &song->voices[song->playing[i]];
         voice->is_listed = voice->end > end;
+        voice->has_sounded = true;
         bool is_steady = voice->fade.frames_left == 0 && song->volumes[voice->is_key].frames_left == 0;
         if (resamples && voice->step == song->main_step && voice->is_listed && is_steady) {
             leader = leader ? leader : voice;

@@ -47,4 +47,9 @@ void bpki_os_thread_join(os_thread *thread) {
 uint32_t bpki_os_thread_count(uint32_t wanted) {
     return 1;
 }
+
+/* There is no clock either, so the binding passes a seed of its own. */
+uint64_t bpki_os_fresh_seed(void) {
+    return 0;
+}
 // NOLINTEND(misc-unused-parameters)

@@ -64,6 +64,9 @@ typedef struct os_thread {
 bool bpki_os_thread_start(os_thread *thread);
 void bpki_os_thread_join(os_thread *thread);
 
+/* A number that differs from call to call and from run to run. It is no secret. */
+uint64_t bpki_os_fresh_seed(void);
+
 #define MAX_THREADS 256u
 
 /* `wanted`, or for 0 the cores that this process may use; at most MAX_THREADS. */

@@ -6,6 +6,7 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 bpk_result bpki_os_file_open(const char *path, os_file *file, bpk_error *error) {
@@ -120,4 +121,10 @@ static long core_count(void) {
 uint32_t bpki_os_thread_count(uint32_t wanted) {
     int64_t count = wanted ? (int64_t)wanted : core_count();
     return count < 1 ? 1 : count < MAX_THREADS ? (uint32_t)count : MAX_THREADS;
+}
+
+uint64_t bpki_os_fresh_seed(void) {
+    struct timespec now = {0};
+    clock_gettime(CLOCK_REALTIME, &now);
+    return ((uint64_t)now.tv_sec * 1000000000u + (uint64_t)now.tv_nsec) ^ (uint64_t)getpid() << 40;
 }

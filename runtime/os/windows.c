@@ -185,3 +185,9 @@ uint32_t bpki_os_thread_count(uint32_t wanted) {
     uint32_t count = wanted ? wanted : system.dwNumberOfProcessors;
     return count < MAX_THREADS ? count : MAX_THREADS;
 }
+
+uint64_t bpki_os_fresh_seed(void) {
+    LARGE_INTEGER now;
+    QueryPerformanceCounter(&now);
+    return (uint64_t)now.QuadPart ^ (uint64_t)GetCurrentProcessId() << 40;
+}

@@ -169,26 +169,6 @@ static void an_ogg_render_ends_when_its_bytes_are_refused(void **state) {
     bpk_review_close(review);
 }
 
-static bpk_result drop_bytes(void *user, const uint8_t *data, size_t size, bpk_error *error) {
-    (void)user;
-    (void)data;
-    (void)size;
-    (void)error;
-    return BPK_OK;
-}
-
-static void a_render_report_of_version_1_1_is_not_overrun(void **state) {
-    bpk_pack *pack = song_pack(*state, BPK_PROFILE_COMPACT, BPK_LAYOUT_NESTED);
-    bpk_chart *chart;
-    assert_ok(bpk_chart_load(pack, NULL, NULL, &chart, &error));
-    bpk_render_report report = {.struct_size = offsetof(bpk_render_report, start_us), .start_us = -1};
-    assert_ok(bpk_export_render(pack, chart, NULL, drop_bytes, NULL, &report, &error));
-    assert_true(report.length_us > 2000000);
-    assert_true(report.start_us == -1);
-    bpk_chart_close(chart);
-    bpk_pack_close(pack);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_manual_has_the_table_of_rules),
@@ -196,7 +176,6 @@ int main(void) {
         cmocka_unit_test(a_library_check_calls_back_in_order_and_can_be_cancelled_at_any_step),
         cmocka_unit_test(a_review_serves_on_after_a_failed_call),
         cmocka_unit_test(an_ogg_render_ends_when_its_bytes_are_refused),
-        cmocka_unit_test(a_render_report_of_version_1_1_is_not_overrun),
     };
     return cmocka_run_group_tests(tests, set_up, tear_down);
 }

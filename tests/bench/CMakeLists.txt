@@ -25,10 +25,9 @@ if(SPNG_FOUND)
   target_link_libraries(bench_images PRIVATE PkgConfig::SPNG)
 endif()
 
-# With the shared library, bench.py can put a released one in its place.
 add_executable(bench_load load.c)
 bmspack_use_internals(bench_load)
-target_link_libraries(bench_load PRIVATE bmspack::runtime$<$<BOOL:${BMSPACK_BUILD_SHARED}>:_shared>)
+target_link_libraries(bench_load PRIVATE bmspack::runtime)
 
 add_executable(bench_playing playing.c)
 target_link_libraries(bench_playing PRIVATE test_support)

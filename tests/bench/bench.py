@@ -28,11 +28,11 @@ def bench_bulletml(bench):
 
 SECTIONS = {
     "load": loading.bench_load,
-    "release": loading.bench_release,
     "verify": loading.bench_verify,
     "cold": loading.bench_cold,
     "partial": playing.bench_partial,
     "mixing": playing.bench_mixing,
+    "limiter": playing.bench_limiter,
     "resampling": playing.bench_resampling,
     "vorbis": decoders.bench_vorbis,
     "images": decoders.bench_images,

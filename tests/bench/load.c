@@ -1,6 +1,5 @@
 /* bench_load PACK THREADS FLAGS: prints the seconds from opening the pack until these are ready: chart time 5 s, 5 s
- * past the first sound, and everything. It uses only what version 1.0.0 has, so that it can run with that library
- * too. */
+ * past the first sound, and everything. */
 #include <bmspack/bmspack.h>
 
 #include "tests/bench/clock.h"
@@ -32,7 +31,8 @@ int main(int count, char **words) {
         (void)fputs("bench_load is run by bench.py\n", stderr);
         return 2;
     }
-    bpk_loader_options options = {.threads = (uint32_t)strtoul(words[2], NULL, 10),
+    bpk_loader_options options = {.struct_size = sizeof options,
+                                  .threads = (uint32_t)strtoul(words[2], NULL, 10),
                                   .flags = (uint32_t)strtoul(words[3], NULL, 10)};
     bpk_error error;
     bpk_pack *pack;

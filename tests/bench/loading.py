@@ -1,12 +1,10 @@
-"""Loading songs from their packs, beside loading them from their folders and with the released library."""
+"""Loading songs from their packs, beside loading them from their folders."""
 
 import os
-import subprocess
 
-from kit import ALL, PROJECT, faster, files_of, measure_by_turns, ms, table
+from kit import ALL, faster, files_of, measure_by_turns, ms, table
 
 NO_IMAGES = 2
-RELEASE = "83e5e02c4d3486f9381427bf327ea6d6d2a81d55"  # version 1.0.0
 
 
 def folder_load(bench, song, threads, files="chart"):
@@ -61,37 +59,6 @@ def bench_load(bench):
             for name, (folder, ours, read) in bench.with_totals(instants).items()
         ],
     )
-
-
-def build_released_library(bench):
-    """The folder of the released runtime, built once from the project's history. None in a tree without that."""
-    folder = bench.build / "bench-release"
-    if not (folder / "build/runtime/libbmspack.so.1").exists():
-        archive = subprocess.run(["git", "archive", RELEASE], cwd=PROJECT, capture_output=True)
-        if archive.returncode != 0:
-            return None
-        folder.mkdir(exist_ok=True)
-        subprocess.run(["tar", "-x"], cwd=folder, input=archive.stdout, check=True)
-        options = [f"-DBMSPACK_BUILD_{part}=OFF" for part in ("PACKER", "TESTS", "SAMPLES")]
-        for step in (["-S", ".", "-B", "build", "-G", "Ninja", *options], ["--build", "build"]):
-            subprocess.run(["cmake", *step], cwd=folder, check=True, stdout=subprocess.DEVNULL)
-    return folder / "build/runtime"
-
-
-def bench_release(bench):
-    library = build_released_library(bench)
-    if not library or not (bench.build / "runtime/libbmspack.so.1").exists():
-        print("\nComparing with version 1.0.0 takes the project's git history, and the shared libraries.")
-        return
-    rows = {}
-    for song in bench.songs:
-        commands = {}
-        for threads in (2, 1):
-            commands["released", threads] = ["env", f"LD_LIBRARY_PATH={library}", *pack_load(bench, song, threads)]
-            commands["ours", threads] = pack_load(bench, song, threads)
-        rows[song.name] = [seconds[-1] for seconds in measure_by_turns(commands, rounds=9).values()]
-    headings = ["Version 1.0.0, 2 threads", "This build", "Version 1.0.0, 1 thread", "This build"]
-    paired_table(bench, "The whole chart loaded from the same pack by the released library (ms)", headings, rows)
 
 
 def bench_verify(bench):

@@ -3,6 +3,7 @@
 #include "tests/support/support.h"
 
 #include <malloc.h>
+#include <math.h>
 #include <stdio.h>
 
 #define OUTPUT_RATE 48000
@@ -31,8 +32,8 @@ static bpk_loader *load(const bpk_pack *pack, const bpk_chart *chart, bpk_loader
 
 /* The share of one core that it takes to keep up. */
 static double mix_whole_chart(const bpk_chart *chart, const bpk_loader *loader, double rate) {
-    bpk_mixer_options options = {.sample_rate = OUTPUT_RATE,
-                                 .flags = BPK_MIXER_AUTOPLAY | BPK_MIXER_LIMIT | BPK_MIXER_DECLICK};
+    bpk_mixer_options options = {
+        .struct_size = sizeof options, .sample_rate = OUTPUT_RATE, .flags = BPK_MIXER_AUTOPLAY};
     bpk_mixer *mixer;
     assert_ok(bpk_mixer_open(chart, loader, &options, &mixer, &error));
     require(bpk_mixer_set_rate(mixer, rate));
@@ -58,6 +59,38 @@ static void measure_mixing(const char *path) {
     printf("%g\n", mix_whole_chart(chart, loader, 1.5));
 }
 
+static bpk_mixer *open_floats(const bpk_chart *chart, const bpk_loader *loader, uint64_t flags) {
+    bpk_mixer_options options = {sizeof options, .sample_rate = OUTPUT_RATE, .format = BPK_SAMPLES_F32,
+                                 .flags = BPK_MIXER_AUTOPLAY | flags};
+    bpk_mixer *mixer;
+    assert_ok(bpk_mixer_open(chart, loader, &options, &mixer, &error));
+    return mixer;
+}
+
+/* For each 10 ms of the first chart, with the default options: the peak and the mean square of the mix without the
+ * limiter, then those with it. */
+static void measure_limiter(const char *path) {
+    enum { STEP_FRAMES = OUTPUT_RATE / 100, DELAY_FRAMES = OUTPUT_RATE * 3 / 2000 };
+    bpk_pack *pack = open_pack(path);
+    bpk_chart *chart = load_chart(pack, NULL);
+    bpk_loader *loader = load(pack, chart, (bpk_loader_options){.flags = BPK_LOADER_NO_IMAGES}, BPK_TIME_ALL);
+    bpk_mixer *mixers[] = {open_floats(chart, loader, BPK_MIXER_NO_LIMIT), open_floats(chart, loader, 0)};
+    float samples[2 * STEP_FRAMES];
+    bpk_mixer_mix(mixers[1], samples, DELAY_FRAMES);
+    while (!bpk_mixer_ended(mixers[0])) {
+        for (size_t i = 0; i < COUNT_OF(mixers); i++) {
+            bpk_mixer_mix(mixers[i], samples, STEP_FRAMES);
+            double peak = 0, squares = 0;
+            for (size_t at = 0; at < COUNT_OF(samples); at++) {
+                peak = fmax(peak, fabsf(samples[at]));
+                squares += samples[at] * samples[at];
+            }
+            printf("%.9g %.9g ", peak, squares / (2 * STEP_FRAMES));
+        }
+        putchar('\n');
+    }
+}
+
 /* The seconds until 5 s from the middle of the first chart are ready. */
 static void measure_practice(const char *path) {
     double start = now();
@@ -74,8 +107,11 @@ static void measure_preview(const char *path) {
     bpk_pack *pack = open_pack(path);
     bpk_chart *chart = load_chart(pack, NULL);
     int64_t start_us = bpk_summary_chart(bpk_pack_summary(pack), 0)->preview_start_us;
-    bpk_loader_options options = {
-        .threads = 2, .flags = BPK_LOADER_NO_IMAGES, .start_us = start_us, .end_us = start_us + BPK_PREVIEW_US};
+    bpk_loader_options options = {.struct_size = sizeof options,
+                                  .threads = 2,
+                                  .flags = BPK_LOADER_NO_IMAGES,
+                                  .start_us = start_us,
+                                  .end_us = start_us + BPK_PREVIEW_US};
     bpk_mixer *mixer;
     assert_ok(bpk_mixer_open(chart, load(pack, chart, options, BPK_TIME_ALL), NULL, &mixer, &error));
     bpk_mixer_seek(mixer, start_us);
@@ -85,7 +121,7 @@ static void measure_preview(const char *path) {
 /* The seconds to go from the first chart, loaded, to all of the last. */
 static void measure_switch(const char *path) {
     bpk_pack *pack = open_pack(path);
-    bpk_loader_options options = {.threads = 2};
+    bpk_loader_options options = {.struct_size = sizeof options, .threads = 2};
     bpk_loader *loader = load(pack, load_chart(pack, NULL), options, BPK_TIME_ALL);
     const bpk_summary *summary = bpk_pack_summary(pack);
     double start = now();
@@ -137,8 +173,9 @@ int main(int count, char **words) {
     static const struct {
         const char *name;
         void (*measure)(const char *path);
-    } kinds[] = {{"mixing", measure_mixing}, {"practice", measure_practice}, {"preview", measure_preview},
-                 {"switch", measure_switch}, {"window", measure_window},     {"ranges", measure_ranges}};
+    } kinds[] = {{"mixing", measure_mixing},  {"practice", measure_practice}, {"preview", measure_preview},
+                 {"switch", measure_switch},  {"window", measure_window},     {"ranges", measure_ranges},
+                 {"limiter", measure_limiter}};
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
         if (count == 3 && strcmp(words[1], kinds[i].name) == 0) {
             kinds[i].measure(words[2]);

@@ -25,9 +25,14 @@ typedef struct resampling {
 /* Each returns the seconds that it took, apart from setting up. */
 static double resample_by_mixer(const resampling *job) {
     bpk_mixer *mixer;
-    assert_ok(bpk_mixer_open(NULL, NULL, &(bpk_mixer_options){.sample_rate = job->to_rate, .format = BPK_SAMPLES_F32},
+    assert_ok(bpk_mixer_open(NULL, NULL,
+                             &(bpk_mixer_options){.struct_size = sizeof(bpk_mixer_options),
+                                                  .sample_rate = job->to_rate,
+                                                  .format = BPK_SAMPLES_F32,
+                                                  .flags = BPK_MIXER_NO_LIMIT},
                              &mixer, &error));
-    bpk_own_sound sound = {.samples = ITEMS(job->tone, int16_t),
+    bpk_own_sound sound = {.struct_size = sizeof sound,
+                           .samples = ITEMS(job->tone, int16_t),
                            .frame_count = job->from_rate,
                            .sample_rate = job->from_rate,
                            .channels = 2};

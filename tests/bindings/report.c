@@ -11,6 +11,8 @@
 #define MOST_CHARTS 2u
 #define PLAYBACK_STEPS 40
 #define WINDOW_CAPACITY 4096u
+#define PICTURE_WIDTH 160u
+#define PICTURE_HEIGHT 120u
 #define BUFFER_FRAMES 1000u
 #define BUFFERS_PER_STEP 15
 
@@ -195,6 +197,18 @@ static void print_playback(const bpk_chart *chart) {
     bpk_cursor_close(cursor);
 }
 
+static void print_presses_and_pictures(const bpk_chart *chart, const bpk_loader *loader) {
+    for (uint32_t step = 0; step <= PLAYBACK_STEPS; step++) {
+        int64_t time_us = bpk_chart_get_info(chart)->end_us / PLAYBACK_STEPS * step;
+        const bpk_object *note = bpk_chart_pressed_note(chart, 0, time_us);
+        static uint8_t pixels[PICTURE_WIDTH * PICTURE_HEIGHT * 4];
+        /* The steps go through every set of flags. */
+        check(bpk_animation_draw(chart, loader, time_us, step % 4, pixels, PICTURE_WIDTH, PICTURE_HEIGHT, &error));
+        start_row("moment");
+        NUMBERS(note ? note->count : -1.0, hash_of(pixels, sizeof pixels));
+    }
+}
+
 static void print_mix(bpk_mixer *mixer, size_t sample_size) {
     static float samples[2 * BUFFER_FRAMES];
     start_row("mix");
@@ -219,13 +233,13 @@ static void print_autoplay(const bpk_chart *chart, const bpk_loader *loader) {
 /* Each option, and each call that a game makes while the audio runs. */
 static void print_controlled_play(const bpk_chart *chart, const bpk_loader *loader) {
     static const int16_t beep[] = {0, 9000, 12000, 9000, 0, -9000, -12000, -9000};
-    const bpk_mixer_options options = {sizeof options, 0.75, 48000, BPK_SAMPLES_F32,
-                                       BPK_MIXER_LIMIT | BPK_MIXER_DECLICK};
+    const bpk_mixer_options options = {
+        sizeof options, 0.75, 48000, BPK_SAMPLES_F32, BPK_MIXER_NO_LIMIT | BPK_MIXER_NO_DECLICK, 0};
     bpk_mixer *mixer;
     check(bpk_mixer_open(chart, loader, &options, &mixer, &error));
     bpk_mixer_trigger(mixer, 1);
     bpk_mixer_trigger_with(mixer, 2,
-                           &(bpk_trigger_options){sizeof(bpk_trigger_options), 0.5, -0.25, &(int64_t){90000}});
+                           &(bpk_trigger_options){sizeof(bpk_trigger_options), 0.5, -0.25, &(int64_t){90000}, 0});
     print_mix(mixer, sizeof(float));
     bpk_mixer_stop_slot(mixer, 1);
     bpk_mixer_set_volume(mixer, BPK_VOLUME_BACKGROUND, 0.5, 100000);
@@ -234,7 +248,7 @@ static void print_controlled_play(const bpk_chart *chart, const bpk_loader *load
     bpk_mixer_set_rate(mixer, 1.5);
     bpk_mixer_jump(mixer, 1500000);
     print_mix(mixer, sizeof(float));
-    const bpk_own_sound sound = {sizeof sound, beep, 8, 8000, 1, 0.5, 0.75, 200, 300, BPK_SOUND_LOOP};
+    const bpk_own_sound sound = {sizeof sound, beep, 8, 8000, 1, 0.5, 0.75, 200, 300, BPK_SOUND_LOOP, 0};
     uint32_t playing = bpk_mixer_play(mixer, &sound);
     bpk_mixer_set_paused(mixer, true);
     print_mix(mixer, sizeof(float));
@@ -257,6 +271,7 @@ static void print_chart(const bpk_pack *pack, const char *name) {
     bpk_loader *loader;
     check(bpk_loader_start(pack, chart, NULL, &loader, &error));
     check(bpk_loader_wait(loader, BPK_TIME_ALL, &error));
+    print_presses_and_pictures(chart, loader);
     print_autoplay(chart, loader);
     print_controlled_play(chart, loader);
     bpk_loader_close(loader);

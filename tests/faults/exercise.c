@@ -205,11 +205,23 @@ static void mix(pack_trial *trial, const bpk_chart *chart, const bpk_loader *loa
     bpk_mixer_close(mixer);
 }
 
+static void draw(pack_trial *trial, const bpk_chart *chart, const bpk_loader *loader, uint64_t subject, bool is_whole) {
+    pack_call call = begin(trial, "draw", subject);
+    for (uint32_t step = 0; step < 4; step++) {
+        uint8_t pixels[7 * 5 * 4];
+        int64_t time_us = bpk_chart_get_info(chart)->end_us / 4 * step;
+        require(bpk_animation_draw(chart, loader, time_us, step, pixels, 7, 5, NULL) == BPK_OK);
+        digest_data(&call.outcome.digest, pixels, sizeof pixels);
+    }
+    if (is_whole) {
+        finish(&call, BPK_OK);
+    }
+}
+
 static void load_and_mix(pack_trial *trial, const bpk_pack *pack, const bpk_chart *chart, uint64_t subject) {
     pack_call call = begin(trial, "loader start", subject);
-    bpk_loader_options options = {.struct_size = sizeof options,
-                                  .memory_limit = 2 * MAX_BUFFER_SIZE,
-                                  .flags = BPK_LOADER_NO_THREADS | BPK_LOADER_TRANSPARENT_LAYERS};
+    bpk_loader_options options = {
+        .struct_size = sizeof options, .memory_limit = 2 * MAX_BUFFER_SIZE, .flags = BPK_LOADER_NO_THREADS};
     bpk_loader *loader;
     if (!finish(&call, bpk_loader_start(pack, chart, &options, &loader, &call.error))) {
         require(!loader);
@@ -220,6 +232,7 @@ static void load_and_mix(pack_trial *trial, const bpk_pack *pack, const bpk_char
     require(bpk_loader_ready_us(loader) == BPK_TIME_ALL && bpk_loader_progress(loader) == 1);
     read_loaded(trial, pack, loader);
     mix(trial, chart, loader, subject, is_whole);
+    draw(trial, chart, loader, subject, is_whole);
     bpk_loader_close(loader);
 }
 

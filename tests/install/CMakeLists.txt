@@ -15,7 +15,5 @@ endif()
 
 add_test(NAME sample_python COMMAND Python3::Interpreter "${PROJECT_SOURCE_DIR}/samples/python/list_notes_test.py"
                                     $<TARGET_FILE:bmspack> $<TARGET_FILE:bmspack_runtime_shared>)
-add_test(NAME features COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/features_test.py"
-                               $<TARGET_FILE:bmspack_packer_shared>)
 # Python cannot load a sanitized library.
-set_tests_properties(features sample_python PROPERTIES LABELS no-sanitizers)
+set_tests_properties(sample_python PROPERTIES LABELS no-sanitizers)

@@ -103,7 +103,7 @@ class Installed(unittest.TestCase):
 
 class Files(Installed):
     def test_has_the_command_and_its_man_page(self):
-        self.assertRegex(run(self.prefix / "bin/bmspack", "--version"), r"^bmspack 1\.")
+        self.assertRegex(run(self.prefix / "bin/bmspack", "--version"), r"^bmspack 2\.")
         self.assertTrue((self.prefix / "share/man/man1/bmspack.1").is_file())
 
     def test_has_completion_where_the_shells_look(self):
@@ -111,9 +111,9 @@ class Files(Installed):
             script = run(self.prefix / "bin/bmspack", "--completion", shell)
             self.assertEqual((self.prefix / "share" / path).read_text(), script)
 
-    def test_sonames_are_version_1(self):
+    def test_sonames_are_version_2(self):
         for name in ["libbmspack", "libbmspack-chunkspec", "libbmspack-packer"]:
-            self.assertIn(f"soname: [{name}.so.1]", run("readelf", "-d", self.libdir / f"{name}.so", LC_ALL="C"))
+            self.assertIn(f"soname: [{name}.so.2]", run("readelf", "-d", self.libdir / f"{name}.so", LC_ALL="C"))
 
     def test_each_header_compiles_alone_as_c_and_cpp(self):
         headers = sorted((self.prefix / "include/bmspack").iterdir())

@@ -7,6 +7,8 @@ foreach(name sound clock)
   bmspack_test(mixer_${name} SOURCES ${name}_test.c LIBRARIES mixer_rig)
 endforeach()
 bmspack_test(mixer_control SOURCES control_test.c LIBRARIES mixer_rig LABELS threads)
+bmspack_test(defaults SOURCES defaults_test.c LIBRARIES mixer_rig)
+bmspack_test(animation SOURCES animation_test.c LIBRARIES mixer_rig)
 bmspack_test(loading SOURCES loading_test.c LIBRARIES test_support LABELS threads)
 # The longest test under ThreadSanitizer starts first.
 set_tests_properties(loading PROPERTIES COST 50)

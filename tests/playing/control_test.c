@@ -24,7 +24,7 @@ static double level_after(mixer_rig *rig, size_t frame_count) {
 static void each_volume_moves_its_own_sounds_in_a_straight_line(void **state) {
     (void)state;
     mixer_rig rig;
-    open_constants(&rig, BPK_MIXER_AUTOPLAY);
+    open_constants(&rig, BPK_MIXER_AUTOPLAY | BPK_MIXER_NO_LIMIT);
     assert_true(bpk_mixer_set_volume(rig.mixer, BPK_VOLUME_KEYS, 0.5, 0));
     assert_near(level_after(&rig, FADE + 1), 0.125 + 0.75 / 2, 1e-6);
     assert_true(bpk_mixer_set_volume(rig.mixer, BPK_VOLUME_BACKGROUND, 2, 0));
@@ -41,7 +41,7 @@ static void each_volume_moves_its_own_sounds_in_a_straight_line(void **state) {
 static void autoplay_goes_by_lane(void **state) {
     (void)state;
     mixer_rig rig;
-    open_constants(&rig, 0);
+    open_constants(&rig, BPK_MIXER_NO_LIMIT);
     assert_true(bpk_mixer_set_autoplay(rig.mixer, bpk_chart_get_info(rig.chart)->scratch_lanes));
     assert_true(level_after(&rig, 10) == 0.375);
     assert_true(bpk_mixer_set_autoplay(rig.mixer, UINT64_MAX) && bpk_mixer_jump(rig.mixer, 1000000));
@@ -56,7 +56,7 @@ static void pausing_holds_the_time_and_the_sound_goes_on_from_there(void **state
     mixer_rig rig;
     rig_create(&rig, "#WAV01 a.wav\n#00001:01");
     rig_add_tone(&rig, "a.wav", 7, 0.5, RATE, 2);
-    rig_open(&rig, (bpk_mixer_options){0});
+    rig_open(&rig, (bpk_mixer_options){.flags = BPK_MIXER_NO_LIMIT});
     rig_mix(&rig, RATE / 2);
     assert_true(bpk_mixer_set_paused(rig.mixer, true));
     assert_true(level_after(&rig, 12345) == 0 && bpk_mixer_time_us(rig.mixer) == 500000);
@@ -72,7 +72,7 @@ static void the_rate_scales_the_time_and_when_sounds_come(void **state) {
         mixer_rig rig;
         rig_create(&rig, "#WAV01 a.wav\n#00001:0001");
         rig_add_tone(&rig, "a.wav", 0, 0.5, RATE, 0.5);
-        rig_open(&rig, (bpk_mixer_options){0});
+        rig_open(&rig, (bpk_mixer_options){.flags = BPK_MIXER_NO_LIMIT});
         rig_mix(&rig, RATE / 2);
         assert_true(bpk_mixer_set_rate(rig.mixer, rates[i]));
         size_t half_a_second = (size_t)lround(RATE / 2.0 / rates[i]);
@@ -88,26 +88,33 @@ static void the_rate_scales_the_time_and_when_sounds_come(void **state) {
 static void a_trigger_has_its_own_gain_pan_and_time(void **state) {
     (void)state;
     mixer_rig rig;
-    open_constants(&rig, 0);
+    open_constants(&rig, BPK_MIXER_NO_LIMIT);
     const int64_t later_us = 500000, sooner_us = 250000, past_us = -5;
-    assert_true(bpk_mixer_trigger_with(rig.mixer, 3, &(bpk_trigger_options){.pan = -1, .time_us = &later_us}));
-    assert_true(
-        bpk_mixer_trigger_with(rig.mixer, 2, &(bpk_trigger_options){.gain = 2, .pan = 0.5, .time_us = &sooner_us}));
+    assert_true(bpk_mixer_trigger_with(
+        rig.mixer, 3,
+        &(bpk_trigger_options){.struct_size = sizeof(bpk_trigger_options), .pan = -1, .time_us = &later_us}));
+    assert_true(bpk_mixer_trigger_with(
+        rig.mixer, 2,
+        &(bpk_trigger_options){
+            .struct_size = sizeof(bpk_trigger_options), .gain = 2, .pan = 0.5, .time_us = &sooner_us}));
     assert_true(level_after(&rig, RATE / 4) == 0.125);
     assert_true(level_after(&rig, 1) == 0.375 && last_sample(&rig, 1) == 0.625);
     assert_true(level_after(&rig, RATE / 4 - 1) == 0.375);
     assert_true(level_after(&rig, 1) == 0.875 && last_sample(&rig, 1) == 0.625);
-    assert_true(bpk_mixer_trigger_with(rig.mixer, 3, &(bpk_trigger_options){.gain = 0.5, .time_us = &past_us}));
-    assert_true(level_after(&rig, 1) == 0.625);
-    assert_false(bpk_mixer_trigger_with(rig.mixer, 3, &(bpk_trigger_options){.pan = 1.5}));
+    assert_true(bpk_mixer_trigger_with(
+        rig.mixer, 3,
+        &(bpk_trigger_options){.struct_size = sizeof(bpk_trigger_options), .gain = 0.5, .time_us = &past_us}));
+    assert_true(level_after(&rig, FADE + 1) == 0.625);
+    assert_false(bpk_mixer_trigger_with(
+        rig.mixer, 3, &(bpk_trigger_options){.struct_size = sizeof(bpk_trigger_options), .pan = 1.5}));
     rig_close(&rig);
 }
 
 static void timed_triggers_are_bounded_and_a_seek_drops_them(void **state) {
     (void)state;
     mixer_rig rig;
-    open_constants(&rig, 0);
-    bpk_trigger_options timed = {.time_us = &(int64_t){1000000}};
+    open_constants(&rig, BPK_MIXER_NO_LIMIT);
+    bpk_trigger_options timed = {.struct_size = sizeof timed, .time_us = &(int64_t){1000000}};
     for (int round = 0; round < 2; round++) {
         for (int waiting = 0; waiting <= 256; waiting++) {
             assert_int_equal(bpk_mixer_trigger_with(rig.mixer, 3, &timed), waiting < 256);
@@ -121,8 +128,70 @@ static void timed_triggers_are_bounded_and_a_seek_drops_them(void **state) {
     rig_close(&rig);
 }
 
+static void minus_infinite_decibels_are_silence_everywhere(void **state) {
+    (void)state;
+    mixer_rig rig;
+    rig_create(&rig, "#WAV01 a.wav\n#00001:01");
+    rig_add_tone(&rig, "a.wav", 0, 0.5, RATE, 3);
+    rig_open(&rig, (bpk_mixer_options){.gain_db = 20 * log10(0)});
+    assert_true(level_after(&rig, 1000) == 0);
+    rig_close(&rig);
+
+    open_constants(&rig, BPK_MIXER_NO_LIMIT);
+    bpk_trigger_options trigger = {.struct_size = sizeof trigger, .gain_db = -INFINITY};
+    static const int16_t loud[] = {30000};
+    bpk_own_sound own = {sizeof own, loud, 1, RATE, 1, .flags = BPK_SOUND_LOOP, .gain_db = -INFINITY};
+    assert_true(bpk_mixer_trigger_with(rig.mixer, 3, &trigger) && bpk_mixer_play(rig.mixer, &own));
+    assert_true(level_after(&rig, 10) == 0.125);
+    trigger.gain = 2;
+    trigger.gain_db = -20;
+    assert_true(bpk_mixer_trigger_with(rig.mixer, 3, &trigger));
+    assert_near(level_after(&rig, 10), 0.125 + 0.1, 1e-6);
+    trigger.gain_db = NAN;
+    assert_false(bpk_mixer_trigger_with(rig.mixer, 3, &trigger));
+    rig_close(&rig);
+}
+
+static void a_note_sounds_with_all_its_layers_or_not_at_all(void **state) {
+    (void)state;
+    mixer_rig rig;
+    open_constants(&rig, BPK_MIXER_NO_LIMIT);
+    const bpk_object layer = {.id = 3}, note = {.id = 2, .layered = &layer};
+    for (int waiting = 0; waiting < 255; waiting++) {
+        assert_true(bpk_mixer_stop_slot(rig.mixer, 9));
+    }
+    assert_false(bpk_mixer_trigger_note(rig.mixer, &note, NULL));
+    assert_true(bpk_mixer_trigger_note(rig.mixer, NULL, NULL));
+    assert_true(level_after(&rig, 10) == 0.125);
+    /* A slot that starts twice in one frame has nothing to fade. */
+    assert_true(bpk_mixer_trigger_note(rig.mixer, &note, NULL) && bpk_mixer_trigger_note(rig.mixer, &note, NULL));
+    assert_true(level_after(&rig, 1) == 0.875);
+    rig_close(&rig);
+}
+
+static void waiting_jumps_merge_and_keep_their_place_among_the_requests(void **state) {
+    (void)state;
+    mixer_rig rig;
+    open_constants(&rig, BPK_MIXER_NO_LIMIT);
+    rig_mix(&rig, 7 * RATE);
+    assert_true(bpk_mixer_ended(rig.mixer) && bpk_mixer_trigger(rig.mixer, 3));
+    for (int64_t time_us = 1000; time_us <= 1000000; time_us += 1000) {
+        assert_true(bpk_mixer_jump(rig.mixer, time_us));
+        assert_int_equal(bpk_mixer_time_us(rig.mixer), time_us);
+    }
+    assert_true(!bpk_mixer_ended(rig.mixer) && bpk_mixer_trigger(rig.mixer, 2));
+    assert_true(level_after(&rig, RATE / 10) == 0.375);
+    assert_int_equal(bpk_mixer_time_us(rig.mixer), 1100000);
+    bpk_mixer_jump(rig.mixer, 5);
+    bpk_mixer_seek(rig.mixer, 2000000);
+    rig_mix(&rig, RATE / 10);
+    assert_int_equal(bpk_mixer_time_us(rig.mixer), 2100000);
+    rig_close(&rig);
+}
+
 static bpk_own_sound sound_of(const byte_buffer *samples, uint32_t sample_rate) {
-    return (bpk_own_sound){.samples = ITEMS(*samples, int16_t),
+    return (bpk_own_sound){.struct_size = sizeof(bpk_own_sound),
+                           .samples = ITEMS(*samples, int16_t),
                            .frame_count = ITEM_COUNT(*samples, int16_t),
                            .sample_rate = sample_rate,
                            .channels = 1};
@@ -131,7 +200,7 @@ static bpk_own_sound sound_of(const byte_buffer *samples, uint32_t sample_rate) 
 static void an_own_sound_plays_beside_a_paused_chart_and_is_given_back(void **state) {
     (void)state;
     mixer_rig rig;
-    open_constants(&rig, 0);
+    open_constants(&rig, BPK_MIXER_NO_LIMIT);
     byte_buffer click = make_tone(0, 0.5, RATE, 1, 0.1);
     bpk_own_sound sound = sound_of(&click, RATE);
     sound.pan = -0.5;
@@ -158,7 +227,8 @@ static void an_own_sound_plays_beside_a_paused_chart_and_is_given_back(void **st
 static void a_preview_fades_and_loops_on_a_mixer_without_a_chart(void **state) {
     (void)state;
     mixer_rig rig = {0};
-    bpk_mixer_options options = {.sample_rate = RATE, .format = BPK_SAMPLES_F32};
+    bpk_mixer_options options = {
+        .struct_size = sizeof options, .sample_rate = RATE, .format = BPK_SAMPLES_F32, .flags = BPK_MIXER_NO_LIMIT};
     assert_ok(bpk_mixer_open(NULL, NULL, &options, &rig.mixer, &error));
     byte_buffer preview = make_tone(0, 0.5, 44100, 1, 1);
     bpk_own_sound sound = sound_of(&preview, 44100);
@@ -184,7 +254,11 @@ static void a_loop_has_no_seam_at_any_sample_rate(void **state) {
     static const uint32_t sample_rates[] = {22050, RATE, 96000};
     for (size_t i = 0; i < COUNT_OF(sample_rates); i++) {
         mixer_rig rig = {0};
-        assert_ok(bpk_mixer_open(NULL, NULL, &(bpk_mixer_options){.sample_rate = RATE, .format = BPK_SAMPLES_F32},
+        assert_ok(bpk_mixer_open(NULL, NULL,
+                                 &(bpk_mixer_options){.struct_size = sizeof(bpk_mixer_options),
+                                                      .sample_rate = RATE,
+                                                      .format = BPK_SAMPLES_F32,
+                                                      .flags = BPK_MIXER_NO_LIMIT},
                                  &rig.mixer, &error));
         byte_buffer waves = make_tone(1500, 0.5, sample_rates[i], 1, 0.02);
         bpk_own_sound sound = sound_of(&waves, sample_rates[i]);
@@ -218,7 +292,8 @@ static void *run_audio(void *argument) {
 
 static void ask_at_random(bpk_mixer *mixer, uint64_t *seed) {
     int64_t time_us = bpk_mixer_time_us(mixer) + random_below(seed, 9000);
-    bpk_mixer_trigger_with(mixer, random_below(seed, 5), &(bpk_trigger_options){.time_us = &time_us});
+    bpk_mixer_trigger_with(mixer, random_below(seed, 5),
+                           &(bpk_trigger_options){.struct_size = sizeof(bpk_trigger_options), .time_us = &time_us});
     bpk_mixer_stop_slot(mixer, random_below(seed, 20));
     bpk_mixer_set_volume(mixer, (bpk_volume)random_below(seed, 3), 1.5, 1000);
     bpk_mixer_set_paused(mixer, random_below(seed, 5) == 0);
@@ -230,7 +305,7 @@ static void ask_at_random(bpk_mixer *mixer, uint64_t *seed) {
 static void the_game_can_ask_anything_while_the_audio_runs(void **state) {
     (void)state;
     mixer_rig rig;
-    open_constants(&rig, BPK_MIXER_LIMIT | BPK_MIXER_DECLICK);
+    open_constants(&rig, 0);
     audio_thread audio = {.mixer = rig.mixer};
     pthread_t thread;
     require(pthread_create(&thread, NULL, run_audio, &audio) == 0);
@@ -249,6 +324,12 @@ static void the_game_can_ask_anything_while_the_audio_runs(void **state) {
         assert_true(round < 2 || time_us >= last_us);
         last_us = time_us;
     }
+    /* A jump shows at once, wherever the audio thread is. Places lie further apart than it can get meanwhile. */
+    for (int64_t place_us = INT64_C(2000) << 40; place_us > 0; place_us -= INT64_C(1) << 40) {
+        bpk_mixer_jump(rig.mixer, place_us);
+        assert_in_range(bpk_mixer_clock_us(rig.mixer, audio.now_us) - place_us, 0, INT64_C(1) << 39);
+        assert_in_range(bpk_mixer_time_us(rig.mixer) - place_us, 0, INT64_C(1) << 39);
+    }
     audio.stops = true;
     pthread_join(thread, NULL);
     assert_false(audio.has_clipped);
@@ -263,6 +344,9 @@ int main(void) {
         cmocka_unit_test(the_rate_scales_the_time_and_when_sounds_come),
         cmocka_unit_test(a_trigger_has_its_own_gain_pan_and_time),
         cmocka_unit_test(timed_triggers_are_bounded_and_a_seek_drops_them),
+        cmocka_unit_test(minus_infinite_decibels_are_silence_everywhere),
+        cmocka_unit_test(a_note_sounds_with_all_its_layers_or_not_at_all),
+        cmocka_unit_test(waiting_jumps_merge_and_keep_their_place_among_the_requests),
         cmocka_unit_test(an_own_sound_plays_beside_a_paused_chart_and_is_given_back),
         cmocka_unit_test(a_preview_fades_and_loops_on_a_mixer_without_a_chart),
         cmocka_unit_test(a_loop_has_no_seam_at_any_sample_rate),

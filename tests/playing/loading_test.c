@@ -120,6 +120,7 @@ static int close_pack(void **state) {
 
 static void start(served_song *served, bpk_loader_options options) {
     bpk_loader_close(served->loader);
+    options.struct_size = sizeof options;
     assert_ok(bpk_loader_start(served->pack, served->chart, &options, &served->loader, &error));
 }
 
@@ -145,7 +146,8 @@ static void assert_image_is_right(const served_song *served, uint32_t number) {
 /* At a rate that makes the mixer read to each side of every frame. */
 static byte_buffer mix(const served_song *served, const bpk_loader *loader, int64_t from_us, int64_t to_us) {
     bpk_mixer *mixer;
-    bpk_mixer_options options = {.sample_rate = 16000, .flags = BPK_MIXER_AUTOPLAY, .format = BPK_SAMPLES_F32};
+    bpk_mixer_options options = {
+        .struct_size = sizeof options, .sample_rate = 16000, .flags = BPK_MIXER_AUTOPLAY, .format = BPK_SAMPLES_F32};
     assert_ok(bpk_mixer_open(served->chart, loader, &options, &mixer, &error));
     bpk_mixer_seek(mixer, from_us);
     byte_buffer frames = {0};
@@ -171,7 +173,7 @@ static void assert_plays_as_a_whole_load(served_song *served, int64_t from_us, i
 
 static void a_later_start_loads_what_rings_and_shows_there_first_and_the_rest_last(void **state) {
     served_song *served = *state;
-    start(served, (bpk_loader_options){SIZED, .flags = BPK_LOADER_NO_THREADS, .start_us = 12100000});
+    start(served, (bpk_loader_options){.flags = BPK_LOADER_NO_THREADS, .start_us = 12100000});
     assert_int_equal(bpk_loader_ready_us(served->loader), 12100000);
     assert_ok(bpk_loader_wait(served->loader, 13 * SECOND_US, &error));
     assert_plays_as_a_whole_load(served, 12100000, 13 * SECOND_US);
@@ -188,7 +190,7 @@ static void a_later_start_loads_what_rings_and_shows_there_first_and_the_rest_la
 static void an_end_loads_only_that_stretch_and_a_restart_the_rest(void **state) {
     served_song *served = *state;
     served->bytes_read = 0;
-    start(served, (bpk_loader_options){SIZED, .start_us = 11 * SECOND_US, .end_us = 13 * SECOND_US});
+    start(served, (bpk_loader_options){.start_us = 11 * SECOND_US, .end_us = 13 * SECOND_US});
     assert_ok(bpk_loader_wait(served->loader, BPK_TIME_ALL, &error));
     assert_true(served->bytes_read < served->bytes.size / 3 && frames_of(served, "late.ogg") == 0);
     assert_plays_as_a_whole_load(served, 11 * SECOND_US, 13 * SECOND_US);
@@ -207,7 +209,7 @@ static const bpk_chunk *chunk_of(const served_song *served, const char *name) {
 
 static void another_chart_decodes_only_what_is_new(void **state) {
     served_song *served = *state;
-    start(served, (bpk_loader_options){0});
+    start(served, (bpk_loader_options){.flags = BPK_LOADER_NO_TRANSPARENT_LAYERS});
     assert_ok(bpk_loader_wait(served->loader, BPK_TIME_ALL, &error));
     bpk_chart *other;
     assert_ok(bpk_chart_load(served->pack, "b.bms", NULL, &other, &error));
@@ -220,8 +222,7 @@ static void another_chart_decodes_only_what_is_new(void **state) {
     bpk_chart_close(other);
 
     served->bytes_read = 0;
-    bpk_loader_options keyed = {.flags = BPK_LOADER_TRANSPARENT_LAYERS};
-    assert_ok(bpk_loader_restart(served->loader, served->chart, &keyed, &error));
+    assert_ok(bpk_loader_restart(served->loader, served->chart, NULL, &error));
     assert_ok(bpk_loader_wait(served->loader, BPK_TIME_ALL, &error));
     assert_int_equal(served->bytes_read, 0);
     bpk_file_id layer = bpk_file_find(served->pack, "layer.png");
@@ -272,8 +273,7 @@ static void a_chart_s_ranges_are_enough_and_missing_bytes_fail_nothing(void **st
     for (int round = 0; round < 4; round++) {
         int64_t start_us = round < 2 ? 0 : 11 * SECOND_US, end_us = start_us + 3 * SECOND_US;
         set_all(served->is_missing, 0, served->bytes.size, true);
-        start(served,
-              (bpk_loader_options){SIZED, .flags = round % 2 ? BPK_LOADER_NO_THREADS : 0, .start_us = start_us});
+        start(served, (bpk_loader_options){.flags = round % 2 ? BPK_LOADER_NO_THREADS : 0, .start_us = start_us});
         assert_int_equal(bpk_loader_wait(served->loader, end_us, NULL), BPK_ERROR_NOT_YET);
         assert_int_equal(bpk_loader_ready_us(served->loader), start_us);
         assert_true(deliver(served, start_us, end_us) < served->bytes.size / 3);
@@ -317,7 +317,7 @@ static void a_window_holds_only_the_images_about_to_be_shown(void **state) {
     served_song *served = *state;
     const uint64_t sounds = 2 * LONG_FRAMES * 2 + 3 * 9000 * 4, five_images_and_a_keyed_layer = 7 * IMAGE_SIZE;
     for (uint32_t flags = 0; flags <= BPK_LOADER_NO_THREADS; flags++) {
-        start(served, (bpk_loader_options){SIZED, .flags = flags | BPK_LOADER_TRANSPARENT_LAYERS,
+        start(served, (bpk_loader_options){.flags = flags,
                                            .memory_limit = sounds + five_images_and_a_keyed_layer,
                                            .image_window_us = 2 * SECOND_US});
         for (uint32_t shown = 0; shown < IMAGE_COUNT; shown++) {
@@ -328,14 +328,50 @@ static void a_window_holds_only_the_images_about_to_be_shown(void **state) {
         assert_int_equal(bpk_loader_image(served->loader, layer, BPK_IMAGE_BLACK_TRANSPARENT)[3], 0);
     }
     bpk_loader_options tight = {SIZED, .memory_limit = sounds + 3 * IMAGE_SIZE, .image_window_us = 2 * SECOND_US};
-    assert_int_equal(bpk_loader_restart(served->loader, served->chart, &tight, NULL), BPK_ERROR_LIMIT);
+    assert_ok(bpk_loader_restart(served->loader, served->chart, &tight, &error));
+    assert_int_equal(bpk_loader_images_left_out(served->loader), 3); /* of five, and the layer's two copies */
+    assert_int_equal(bpk_loader_set_time(served->loader, 0, NULL), BPK_ERROR_LIMIT);
     assert_ok(bpk_loader_restart(served->loader, served->chart, NULL, &error));
     assert_window_holds(served, 0, 0, IMAGE_COUNT);
 }
 
+static void images_that_pass_the_limit_are_left_out_and_a_window_then_shows_them(void **state) {
+    served_song *served = *state;
+    const uint64_t limit = 2 * LONG_FRAMES * 2 + 3 * 9000 * 4 + 12 * IMAGE_SIZE;
+    start(served, (bpk_loader_options){.memory_limit = limit});
+    assert_int_equal(bpk_loader_images_left_out(served->loader), IMAGE_COUNT - 10); /* The layer takes two places. */
+    assert_window_holds(served, 0, 0, 9);
+    assert_true(bpk_loader_progress(served->loader) == 1);
+    assert_plays_as_a_whole_load(served, 15 * SECOND_US, 17 * SECOND_US);
+
+    served->bytes_read = 0;
+    bpk_loader_options options = {SIZED, .memory_limit = limit};
+    assert_ok(bpk_loader_restart(served->loader, served->chart, &options, &error));
+    assert_window_holds(served, 0, 0, 9);
+    assert_int_equal(served->bytes_read, 0);
+
+    options.image_window_us = SECOND_US;
+    assert_ok(bpk_loader_restart(served->loader, served->chart, &options, &error));
+    assert_window_holds(served, 15 * SECOND_US, 30, 32);
+    assert_int_equal(bpk_loader_images_left_out(served->loader), 0);
+}
+
+static void what_an_earlier_chart_left_behind_makes_way_for_sounds(void **state) {
+    served_song *served = *state;
+    bpk_loader_options options = {SIZED, .memory_limit = 2 * LONG_FRAMES * 2 + 3 * 9000 * 4 + IMAGE_SIZE};
+    start(served, options);
+    bpk_chart *other;
+    assert_ok(bpk_chart_load(served->pack, "b.bms", NULL, &other, &error));
+    assert_ok(bpk_loader_restart(served->loader, other, &options, &error));
+    assert_ok(bpk_loader_wait(served->loader, BPK_TIME_ALL, &error));
+    assert_true(frames_of(served, "other.ogg") == 9000 && frames_of(served, "long.ogg") == LONG_FRAMES);
+    assert_int_equal(frames_of(served, "long.wav"), 0);
+    bpk_chart_close(other);
+}
+
 static void a_window_can_move_while_its_images_are_being_decoded(void **state) {
     served_song *served = *state;
-    start(served, (bpk_loader_options){SIZED, .threads = 3, .image_window_us = SECOND_US});
+    start(served, (bpk_loader_options){.threads = 3, .image_window_us = SECOND_US});
     uint64_t seed = 1;
     for (int turn = 0; turn < 3000; turn++) {
         uint32_t shown = random_below(&seed, IMAGE_COUNT);
@@ -348,8 +384,8 @@ static void a_window_can_move_while_its_images_are_being_decoded(void **state) {
 }
 
 static bpk_result load_in_every_way(const bpk_pack *pack, const bpk_chart *chart) {
-    bpk_loader_options options = {SIZED, .flags = BPK_LOADER_NO_THREADS | BPK_LOADER_TRANSPARENT_LAYERS,
-                                  .end_us = SECOND_US, .image_window_us = SECOND_US};
+    bpk_loader_options options = {SIZED, .flags = BPK_LOADER_NO_THREADS, .end_us = SECOND_US,
+                                  .image_window_us = SECOND_US};
     bpk_loader *loader = NULL;
     bpk_result result = bpk_chart_ranges(pack, chart, &options, NULL, 0, &(size_t){0}, NULL);
     if (result == BPK_OK) {
@@ -371,7 +407,9 @@ static void each_allocation_of_a_plan_can_fail_without_a_leak(void **state) {
     counted_heap heap = {0};
     bpk_allocator allocator = allocator_of(&heap);
     bpk_pack *pack;
-    assert_ok(bpk_pack_open_file(served->song.pack_path, &(bpk_open_options){.allocator = &allocator}, &pack, &error));
+    assert_ok(bpk_pack_open_file(served->song.pack_path,
+                                 &(bpk_open_options){.struct_size = sizeof(bpk_open_options), .allocator = &allocator},
+                                 &pack, &error));
     uint32_t live_before = heap.live;
     do {
         heap.calls = 0;
@@ -395,6 +433,8 @@ int main(void) {
         WITH_PACK(a_chart_s_ranges_are_enough_and_missing_bytes_fail_nothing),
         WITH_PACK(a_pack_and_a_chart_open_once_their_bytes_are_there),
         WITH_PACK(a_window_holds_only_the_images_about_to_be_shown),
+        WITH_PACK(images_that_pass_the_limit_are_left_out_and_a_window_then_shows_them),
+        WITH_PACK(what_an_earlier_chart_left_behind_makes_way_for_sounds),
         WITH_PACK(each_allocation_of_a_plan_can_fail_without_a_leak),
         WITH_PACK(a_window_can_move_while_its_images_are_being_decoded),
     };

@@ -32,12 +32,15 @@ void rig_add_tone(mixer_rig *rig, const char *name, double hertz, double amplitu
 void rig_open(mixer_rig *rig, bpk_mixer_options options) {
     bpk_pack_close(song_pack(&rig->song, BPK_PROFILE_INSTANT, BPK_LAYOUT_NESTED));
     bpk_allocator allocator = allocator_of(&rig->heap);
-    assert_ok(
-        bpk_pack_open_file(rig->song.pack_path, &(bpk_open_options){.allocator = &allocator}, &rig->pack, &error));
+    assert_ok(bpk_pack_open_file(rig->song.pack_path,
+                                 &(bpk_open_options){.struct_size = sizeof(bpk_open_options), .allocator = &allocator},
+                                 &rig->pack, &error));
     assert_ok(bpk_chart_load(rig->pack, NULL, NULL, &rig->chart, &error));
-    bpk_loader_options loading = {.flags = BPK_LOADER_NO_THREADS};
+    bpk_loader_options loading = {.struct_size = sizeof loading, .flags = BPK_LOADER_NO_THREADS};
     assert_ok(bpk_loader_start(rig->pack, rig->chart, &loading, &rig->loader, &error));
     assert_ok(bpk_loader_wait(rig->loader, BPK_TIME_ALL, &error));
+    options.struct_size = sizeof options;
+    options.gain = options.gain ? options.gain : 1;
     options.format = BPK_SAMPLES_F32;
     options.sample_rate = options.sample_rate ? options.sample_rate : RATE;
     assert_ok(bpk_mixer_open(rig->chart, rig->loader, &options, &rig->mixer, &error));

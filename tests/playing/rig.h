@@ -25,7 +25,7 @@ void rig_create(mixer_rig *rig, const char *chart_lines);
 void rig_add_tone(mixer_rig *rig, const char *name, double hertz, double amplitude, uint32_t sample_rate,
                   double seconds);
 
-/* The format is F32, and the default sample rate RATE. */
+/* The format is F32. The default gain is 1 here, and the default sample rate RATE. */
 void rig_open(mixer_rig *rig, bpk_mixer_options options);
 void rig_close(mixer_rig *rig);
 

@@ -25,7 +25,7 @@ static double play_tone(uint32_t from_rate, uint32_t to_rate, double rate, doubl
     mixer_rig rig;
     rig_create(&rig, ONE_SOUND);
     rig_add_tone(&rig, "a.wav", hertz, 0.9, from_rate, 0.4);
-    rig_open(&rig, (bpk_mixer_options){.sample_rate = to_rate});
+    rig_open(&rig, (bpk_mixer_options){.sample_rate = to_rate, .flags = BPK_MIXER_NO_LIMIT});
     assert_true(bpk_mixer_set_rate(rig.mixer, rate));
     rig_mix(&rig, to_rate / 5);
     double decibels = signal_to_noise(&rig, to_rate, hertz * rate, heard_amplitude);
@@ -66,12 +66,12 @@ static void the_sizes_of_the_buffers_make_no_difference(void **state) {
     rig_create(&rig, "#WAV01 a.wav\n#WAV02 b.wav\n#WAV03 a.wav\n#00001:01010101010101\n#00001:000202\n#00001:0303");
     rig_add_tone(&rig, "a.wav", 1000, 0.9, 44100, 1);
     rig_add_tone(&rig, "b.wav", 700, 0.9, 96000, 1);
-    rig_open(&rig, (bpk_mixer_options){0});
+    rig_open(&rig, (bpk_mixer_options){.flags = BPK_MIXER_NO_LIMIT});
     static float whole[2 * 2 * RATE];
     bpk_mixer_mix(rig.mixer, whole, 2 * RATE);
     bpk_mixer_seek(rig.mixer, 0);
     rig_mix(&rig, 2 * RATE);
-    for (size_t frame = 0; frame < 2 * RATE; frame++) {
+    for (size_t frame = RATE / 200; frame < 2 * RATE; frame++) { /* after the fade of the seek */
         assert_near(sample_at(&rig, frame, 0), whole[2 * frame], 1e-6);
     }
     rig_close(&rig);
@@ -86,7 +86,7 @@ static void voices_that_are_resampled_together_keep_their_own_times_and_gains(vo
     rig_add_tone(&rig, "a.wav", hertz[0], 0.5, 44100, 3);
     rig_add_tone(&rig, "b.wav", hertz[1], 0.5, 44100, 3);
     rig_add_tone(&rig, "c.wav", hertz[2], 0.5, 44100, 3);
-    rig_open(&rig, (bpk_mixer_options){0});
+    rig_open(&rig, (bpk_mixer_options){.flags = BPK_MIXER_NO_LIMIT});
     rig_mix(&rig, RATE * 3 / 2);
     for (size_t frame = RATE + 100; frame < frames_mixed(&rig); frame++) {
         double expected = 0;
@@ -103,8 +103,8 @@ static void the_limiter_only_delays_a_quiet_mix(void **state) {
     mixer_rig rig;
     rig_create(&rig, ONE_SOUND);
     rig_add_tone(&rig, "a.wav", 440, 0.99, RATE, 0.5);
-    rig_open(&rig, (bpk_mixer_options){.flags = BPK_MIXER_LIMIT});
-    assert_int_equal(bpk_mixer_time_us(rig.mixer), -1500);
+    rig_open(&rig, (bpk_mixer_options){0});
+    assert_int_equal(bpk_mixer_time_us(rig.mixer), 0);
     rig_mix(&rig, LIMITER_DELAY);
     assert_int_equal(bpk_mixer_time_us(rig.mixer), 0);
     rig_mix(&rig, RATE / 2);
@@ -127,8 +127,7 @@ static void the_limiter_holds_any_mix_within_full_scale(void **state) {
         rig_add_tone(&rig, "a.wav", 30, 0.9, 44100, 0.7);
         rig_add_tone(&rig, "b.wav", 3333, 0.5, RATE, 0.05);
         rig_add_tone(&rig, "c.wav", 0, -0.99, RATE, 1.0 / RATE);
-        rig_open(&rig, (bpk_mixer_options){
-                           .gain = 1 + 50 * (double)i, .sample_rate = sample_rates[i], .flags = BPK_MIXER_LIMIT});
+        rig_open(&rig, (bpk_mixer_options){.gain = 1 + 50 * (double)i, .sample_rate = sample_rates[i]});
         rig_mix(&rig, 2 * (size_t)sample_rates[i]);
         double peak = 0;
         for (size_t frame = 0; frame < frames_mixed(&rig); frame++) {
@@ -139,19 +138,51 @@ static void the_limiter_holds_any_mix_within_full_scale(void **state) {
     }
 }
 
-static void a_limited_tone_stays_loud_and_clean_and_the_gain_comes_back(void **state) {
+static void a_limited_tone_stays_loud_and_clean(void **state) {
     (void)state;
     mixer_rig rig;
-    rig_create(&rig, "#WAV01 a.wav\n#WAV02 b.wav\n#00001:0102");
-    rig_add_tone(&rig, "a.wav", 50, 0.9, RATE, 1);
-    rig_add_tone(&rig, "b.wav", 0, 0.125, RATE, 1);
-    rig_open(&rig, (bpk_mixer_options){.gain = 4, .flags = BPK_MIXER_LIMIT});
-    rig_mix(&rig, 2 * RATE);
-    for (size_t frame = 0; frame < RATE - LIMITER_DELAY; frame++) {
-        assert_near(sample_at(&rig, LIMITER_DELAY + frame, 0), cos(2 * M_PI * 50 * (double)frame / RATE), 1e-3);
+    rig_create(&rig, ONE_SOUND);
+    rig_add_tone(&rig, "a.wav", 50, 0.9, RATE, 3);
+    rig_open(&rig, (bpk_mixer_options){.gain = 4});
+    rig_mix(&rig, 3 * RATE);
+    for (size_t frame = 0; frame < 3 * RATE - LIMITER_DELAY; frame++) {
+        /* The level gives way under the gain, which takes a second or so to settle. */
+        assert_near(sample_at(&rig, LIMITER_DELAY + frame, 0), cos(2 * M_PI * 50 * (double)frame / RATE),
+                    frame < 2 * RATE ? 0.15 : 0.005);
     }
-    assert_true(sample_at(&rig, RATE + RATE / 5, 0) > 0.48);
-    assert_true(sample_at(&rig, RATE + RATE / 2, 0) == 0.5);
+    rig_close(&rig);
+}
+
+/* A constant of 1/8 at a gain of 2 shows what the limiter does, between bangs that pass full scale by 6 dB. */
+static void open_with_bangs(mixer_rig *rig, const char *bangs) {
+    rig_create(rig, bangs);
+    rig_add_tone(rig, "a.wav", 0, 0.125, RATE, 10);
+    rig_add_tone(rig, "b.wav", 200, 0.875, RATE, 0.05);
+    rig_open(rig, (bpk_mixer_options){.gain = 2});
+    rig_mix(rig, 8 * RATE);
+}
+
+static double decibels_at(const mixer_rig *rig, double seconds) {
+    return 20 * log10(sample_at(rig, (size_t)(seconds * RATE), 0) / 0.25);
+}
+
+static void a_mix_that_is_too_loud_on_every_beat_does_not_pump(void **state) {
+    (void)state;
+    mixer_rig rig;
+    open_with_bangs(&rig, ONE_SOUND "#WAV02 b.wav\n#00001:02020202\n#00101:02020202\n#00201:02020202\n#00301:02020202");
+    /* Right after a bang, and right before the next. A fast release alone would swing by 6 dB. */
+    assert_near(decibels_at(&rig, 7.055), -6, 0.2);
+    assert_near(decibels_at(&rig, 7.49), decibels_at(&rig, 7.055), 1.5);
+    rig_close(&rig);
+}
+
+static void one_bang_hardly_turns_the_song_down(void **state) {
+    (void)state;
+    mixer_rig rig;
+    open_with_bangs(&rig, ONE_SOUND "#WAV02 b.wav\n#00001:0002");
+    assert_true(decibels_at(&rig, 0.99) == 0);
+    assert_near(decibels_at(&rig, 1.5), 0, 1);
+    assert_true(decibels_at(&rig, 7.9) > decibels_at(&rig, 1.5));
     rig_close(&rig);
 }
 
@@ -164,7 +195,7 @@ static void open_slow_sine(mixer_rig *rig, const char *chart, uint64_t flags) {
     song_add_file(&rig->song, "a.wav", make_sound_file(&sine, RATE, 1, SF_FORMAT_WAV | SF_FORMAT_PCM_16));
     bpki_buffer_free(&cosine);
     bpki_buffer_free(&sine);
-    rig_open(rig, (bpk_mixer_options){.flags = flags});
+    rig_open(rig, (bpk_mixer_options){.flags = flags | BPK_MIXER_NO_LIMIT});
     rig_mix(rig, RATE * 505 / 1000);
     assert_near(last_sample(rig, 0), 0.8, 0.001);
 }
@@ -199,10 +230,10 @@ static void no_interruption_clicks(void **state) {
         enum interruption kind = (enum interruption)(i / 2);
         bool declicks = i % 2;
         mixer_rig rig;
-        open_slow_sine(&rig, ONE_SOUND, declicks ? BPK_MIXER_DECLICK : 0);
+        open_slow_sine(&rig, ONE_SOUND, declicks ? 0 : BPK_MIXER_NO_DECLICK);
         interrupt(&rig, kind);
-        bool is_released_call = kind == RESTART || kind == SEEK;
-        assert_true(declicks || !is_released_call ? largest_step(&rig, 0) < smooth : largest_step(&rig, 0) > 0.79);
+        bool obeys_the_flag = kind == RESTART || kind == SEEK;
+        assert_true(declicks || !obeys_the_flag ? largest_step(&rig, 0) < smooth : largest_step(&rig, 0) > 0.79);
         rig_close(&rig);
     }
 }
@@ -212,7 +243,7 @@ static void a_slot_that_the_chart_restarts_fades_under_its_new_start(void **stat
     mixer_rig rig;
     rig_create(&rig, "#WAV01 a.wav\n#00001:0101");
     rig_add_tone(&rig, "a.wav", 0, 0.25, RATE, 3);
-    rig_open(&rig, (bpk_mixer_options){.flags = BPK_MIXER_DECLICK});
+    rig_open(&rig, (bpk_mixer_options){.flags = BPK_MIXER_NO_LIMIT});
     rig_mix(&rig, 2 * RATE);
     for (size_t frame = 0; frame < 300; frame++) {
         assert_near(sample_at(&rig, RATE + frame, 0), 0.25 + 0.25 * fmax(0, 1 - (double)frame / 240), 1e-6);
@@ -233,7 +264,9 @@ int main(void) {
         cmocka_unit_test(voices_that_are_resampled_together_keep_their_own_times_and_gains),
         cmocka_unit_test(the_limiter_only_delays_a_quiet_mix),
         cmocka_unit_test(the_limiter_holds_any_mix_within_full_scale),
-        cmocka_unit_test(a_limited_tone_stays_loud_and_clean_and_the_gain_comes_back),
+        cmocka_unit_test(a_limited_tone_stays_loud_and_clean),
+        cmocka_unit_test(a_mix_that_is_too_loud_on_every_beat_does_not_pump),
+        cmocka_unit_test(one_bang_hardly_turns_the_song_down),
         cmocka_unit_test(no_interruption_clicks),
         cmocka_unit_test(a_slot_that_the_chart_restarts_fades_under_its_new_start),
     };

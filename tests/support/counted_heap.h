@@ -25,7 +25,8 @@ static inline void release_counted(void *user, void *memory) {
 }
 
 static inline bpk_allocator allocator_of(counted_heap *heap) {
-    return (bpk_allocator){.allocate = allocate_counted, .release = release_counted, .user = heap};
+    return (bpk_allocator){
+        .struct_size = sizeof(bpk_allocator), .allocate = allocate_counted, .release = release_counted, .user = heap};
 }
 
 #endif

@@ -12,7 +12,8 @@ static const char *live(const char *script, uint32_t first_draw, uint32_t later_
         put_u8(&text, (uint8_t)*script);
     }
     put_u8(&text, 0);
-    bpk_chart_options options = {.draws = (uint32_t[]){first_draw, later_draws}, .draw_count = 2};
+    bpk_chart_options options = {
+        .struct_size = sizeof options, .draws = (uint32_t[]){first_draw, later_draws}, .draw_count = 2};
     const bpk_chart *chart = load_named("a.bms", (char *)text.data, &options);
     bpki_buffer_free(&text);
     memset(letters, 0, sizeof letters);
@@ -84,12 +85,14 @@ static const char branching_chart[] =
 
 static void branches_change_headers_slots_and_the_mode(void **state) {
     (void)state;
-    const bpk_chart *chart =
-        load_named("a.bms", branching_chart, &(bpk_chart_options){.draws = (uint32_t[]){2}, .draw_count = 1});
+    const bpk_chart *chart = load_named(
+        "a.bms", branching_chart,
+        &(bpk_chart_options){.struct_size = sizeof(bpk_chart_options), .draws = (uint32_t[]){2}, .draw_count = 1});
     assert_string_equal(notes_of(chart), "18:1@250");
     assert_string_equal(last_file_name(bpk_chart_sound_slot(chart, 1)->file), "b.wav");
     assert_int_equal(bpk_chart_get_info(chart)->mode, BPK_MODE_7K);
-    chart = load_named("a.bms", branching_chart, NULL);
+    chart = load_named("a.bms", branching_chart,
+                       &(bpk_chart_options){sizeof(bpk_chart_options), .draws = (uint32_t[]){1}, .draw_count = 1});
     assert_string_equal(notes_of(chart), "11:1@1000");
     assert_string_equal(last_file_name(bpk_chart_sound_slot(chart, 1)->file), "a.wav");
 }
@@ -102,15 +105,28 @@ static void assert_draws(const bpk_chart_options *options, uint32_t first, uint3
 
 static void listed_draws_are_clamped_and_the_last_repeats(void **state) {
     (void)state;
-    assert_draws(&(bpk_chart_options){.draws = (uint32_t[]){0, 5000}, .draw_count = 2}, 1, 1000, 5000);
+    assert_draws(
+        &(bpk_chart_options){.struct_size = sizeof(bpk_chart_options), .draws = (uint32_t[]){0, 5000}, .draw_count = 2},
+        1, 1000, 5000);
 }
 
 /* From 0, SplitMix64 gives E220A839..., 6E789E6A... and 06C45D18..., of which the top 32 bits are scaled to the range.
  */
 static void a_seed_gives_the_documented_draws(void **state) {
     (void)state;
-    assert_draws(&(bpk_chart_options){.seed = &(uint64_t){0}}, 1 + (0xE220A839ull * 6 >> 32),
-                 1 + (0x6E789E6Aull * 1000 >> 32), 1 + (0x06C45D18ull * 2000000000 >> 32));
+    assert_draws(&(bpk_chart_options){.struct_size = sizeof(bpk_chart_options), .seed = &(uint64_t){0}},
+                 1 + (0xE220A839ull * 6 >> 32), 1 + (0x6E789E6Aull * 1000 >> 32),
+                 1 + (0x06C45D18ull * 2000000000 >> 32));
+}
+
+static void without_options_each_load_draws_afresh_and_can_be_replayed(void **state) {
+    (void)state;
+    uint32_t first[3];
+    memcpy(first, bpk_chart_get_info(load_named("a.bms", branching_chart, NULL))->draws, sizeof first);
+    const bpk_chart *again = load_named("a.bms", branching_chart, &(bpk_chart_options){0});
+    assert_memory_not_equal(bpk_chart_get_info(again)->draws, first, sizeof first);
+    assert_draws(&(bpk_chart_options){sizeof(bpk_chart_options), .draws = first, .draw_count = 3}, first[0], first[1],
+                 first[2]);
 }
 
 static void nesting_is_limited_to_256(void **state) {
@@ -166,6 +182,7 @@ int main(void) {
         cmocka_unit_test(branches_change_headers_slots_and_the_mode),
         cmocka_unit_test(listed_draws_are_clamped_and_the_last_repeats),
         cmocka_unit_test(a_seed_gives_the_documented_draws),
+        cmocka_unit_test(without_options_each_load_draws_afresh_and_can_be_replayed),
         cmocka_unit_test(nesting_is_limited_to_256),
     };
     return cmocka_run_group_tests(tests, NULL, forget_chart);

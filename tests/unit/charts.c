@@ -41,7 +41,8 @@ const bpk_chart *load_named(const char *name, const char *text, const bpk_chart_
 const bpk_chart *load_bms(const char *text) {
     char *whole = bpki_format("%s\n%s", text, strstr(text, "#BPM ") ? "" : "#BPM 120");
     require(whole);
-    load_named("a.bms", whole, NULL);
+    const bpk_chart_options first_branches = {sizeof first_branches, .draws = &(uint32_t){1}, .draw_count = 1};
+    load_named("a.bms", whole, &first_branches);
     free(whole);
     return last.chart;
 }

@@ -178,7 +178,8 @@ static void chunks_of_games_and_of_later_versions_are_skipped_and_kept(void **st
         test_song song = song_create();
         append_chunks(&song, types[i][0], types[i][1]);
         assert_song_and_chunks(song.pack_path, types[i][0], types[i][1], 1);
-        bpk_packer_options options = {.profile = BPK_PROFILE_INSTANT, .layout = BPK_LAYOUT_LINEAR};
+        bpk_packer_options options = {
+            .struct_size = sizeof options, .profile = BPK_PROFILE_INSTANT, .layout = BPK_LAYOUT_LINEAR};
         assert_ok(bpk_packer_pack(song.pack_path, song.pack_path, &options, &error));
         assert_song_and_chunks(song.pack_path, types[i][0], types[i][1], 1);
         char extra[320];

@@ -36,6 +36,7 @@ static loading_song open_song(bpk_profile profile) {
 }
 
 static void start(loading_song *open, bpk_loader_options options) {
+    options.struct_size = sizeof options;
     assert_ok(bpk_loader_start(open->pack, open->chart, &options, &open->loader, &error));
 }
 
@@ -146,17 +147,20 @@ static void threads_load_while_the_audio_plays_in_both_profiles(void **state) {
 
 static void the_memory_limit_is_applied_up_front_and_an_instant_pack_needs_none(void **state) {
     (void)state;
-    const uint64_t needed = LONG_FRAMES * 4 + 1000 * 2 + 2 * 5000 * 4 + 2 * 4 * 4 * 4;
+    const uint64_t needed = LONG_FRAMES * 4 + 1000 * 2 + 2 * 5000 * 4;
     loading_song open = open_song(BPK_PROFILE_COMPACT);
     bpk_error refusal;
-    assert_int_equal(bpk_loader_start(open.pack, open.chart, &(bpk_loader_options){.memory_limit = needed - 1},
-                                      &open.loader, &refusal),
-                     BPK_ERROR_LIMIT);
-    assert_non_null(strstr(refusal.message, "memory_limit"));
+    assert_int_equal(
+        bpk_loader_start(open.pack, open.chart,
+                         &(bpk_loader_options){.struct_size = sizeof(bpk_loader_options), .memory_limit = needed - 1},
+                         &open.loader, &refusal),
+        BPK_ERROR_LIMIT);
+    assert_non_null(strstr(refusal.message, "memory limit"));
     start(&open, (bpk_loader_options){.memory_limit = needed});
+    assert_int_equal(bpk_loader_images_left_out(open.loader), 2);
     close_song(&open);
     open = open_song(BPK_PROFILE_INSTANT);
-    start(&open, (bpk_loader_options){.memory_limit = 1});
+    start(&open, (bpk_loader_options){.memory_limit = 1, .flags = BPK_LOADER_NO_TRANSPARENT_LAYERS});
     assert_ok(bpk_loader_wait(open.loader, BPK_TIME_ALL, &error));
     const void *view;
     assert_ok(bpk_media_view(open.pack, bpk_file_find(open.pack, "i.png"), &view, &error));
@@ -169,7 +173,7 @@ static void layers_get_a_transparent_copy_and_images_can_be_left_out(void **stat
     for (int profile = BPK_PROFILE_COMPACT; profile <= BPK_PROFILE_INSTANT; profile++) {
         loading_song open = open_song((bpk_profile)profile);
         bpk_file_id layer = bpk_file_find(open.pack, "i.png");
-        start(&open, (bpk_loader_options){.flags = BPK_LOADER_TRANSPARENT_LAYERS});
+        start(&open, (bpk_loader_options){0});
         assert_ok(bpk_loader_wait(open.loader, BPK_TIME_ALL, &error));
         assert_all_loaded(&open);
         const uint8_t *keyed = bpk_loader_image(open.loader, layer, BPK_IMAGE_BLACK_TRANSPARENT);

@@ -45,11 +45,17 @@ static void open_mixer(const char *name, const char *text, bpk_mixer_options opt
     add_ramp("ramp.wav", RATE, 1, 60000, -30000, 1);
     add_ramp("half.wav", RATE / 2, 1, 1000, 0, 20);
     bpk_pack_close(song_pack(&song, BPK_PROFILE_COMPACT, BPK_LAYOUT_NESTED));
-    bpk_allocator allocator = {.allocate = count_allocation, .release = release};
-    assert_ok(bpk_pack_open_file(song.pack_path, &(bpk_open_options){.allocator = &allocator}, &pack, &error));
+    bpk_allocator allocator = {.struct_size = sizeof allocator, .allocate = count_allocation, .release = release};
+    assert_ok(bpk_pack_open_file(song.pack_path,
+                                 &(bpk_open_options){.struct_size = sizeof(bpk_open_options), .allocator = &allocator},
+                                 &pack, &error));
     assert_ok(bpk_chart_load(pack, NULL, NULL, &chart, &error));
-    assert_ok(bpk_loader_start(pack, chart, &(bpk_loader_options){.flags = BPK_LOADER_NO_THREADS}, &loader, &error));
+    assert_ok(bpk_loader_start(
+        pack, chart, &(bpk_loader_options){.struct_size = sizeof(bpk_loader_options), .flags = BPK_LOADER_NO_THREADS},
+        &loader, &error));
     assert_ok(bpk_loader_wait(loader, BPK_TIME_ALL, &error));
+    options.struct_size = sizeof options;
+    options.flags |= BPK_MIXER_NO_LIMIT;
     options.sample_rate = RATE;
     assert_ok(bpk_mixer_open(chart, loader, &options, &mixer, &error));
 }
@@ -64,7 +70,7 @@ static void close_mixer(void) {
 
 /* Plays the whole chart into `out`, in buffers of uneven sizes. */
 static void play(const char *name, const char *text) {
-    open_mixer(name, text, (bpk_mixer_options){.format = BPK_SAMPLES_F32, .flags = BPK_MIXER_AUTOPLAY});
+    open_mixer(name, text, (bpk_mixer_options){.gain = 1, .format = BPK_SAMPLES_F32, .flags = BPK_MIXER_AUTOPLAY});
     size_t before = allocations;
     uint64_t seed = 1;
     for (size_t done = 0, count; done < RATE * SECONDS; done += count) {
@@ -160,7 +166,8 @@ static void without_autoplay_notes_sound_only_when_triggered(void **state) {
 
 static void seeking_keeps_earlier_sounds_ringing_and_allows_a_lead_in(void **state) {
     (void)state;
-    open_mixer("a.bms", "#BPM 120\n#WAV01 ramp.wav\n#00001:01", (bpk_mixer_options){0});
+    open_mixer("a.bms", "#BPM 120\n#WAV01 ramp.wav\n#00001:01",
+               (bpk_mixer_options){.gain = 1, .flags = BPK_MIXER_NO_DECLICK});
     int16_t frames[2 * 49];
     bpk_mixer_seek(mixer, 1000000);
     bpk_mixer_mix(mixer, frames, 1);
@@ -169,7 +176,9 @@ static void seeking_keeps_earlier_sounds_ringing_and_allows_a_lead_in(void **sta
     bpk_mixer_mix(mixer, frames, 49);
     assert_true(frames[2 * 47] == 0 && frames[2 * 48] == -30000 && !bpk_mixer_ended(mixer));
     bpk_mixer *refused;
-    assert_int_equal(bpk_mixer_open(chart, loader, &(bpk_mixer_options){.gain = -1}, &refused, NULL),
+    assert_int_equal(bpk_mixer_open(chart, loader,
+                                    &(bpk_mixer_options){.struct_size = sizeof(bpk_mixer_options), .gain = -1},
+                                    &refused, NULL),
                      BPK_ERROR_ARGUMENT);
     close_mixer();
 }

@@ -175,7 +175,8 @@ static void a_pack_opens_inside_another_file_and_a_video_lies_in_it_as_it_is(voi
     write_whole_file(song.pack_path, outer.data, outer.size);
     bpk_pack *pack;
     assert_int_equal(bpk_pack_open_file(song.pack_path, NULL, &pack, NULL), BPK_ERROR_NOT_A_PACK);
-    assert_ok(bpk_pack_open_file(song.pack_path, &(bpk_open_options){.offset = 7}, &pack, &error));
+    assert_ok(bpk_pack_open_file(
+        song.pack_path, &(bpk_open_options){.struct_size = sizeof(bpk_open_options), .offset = 7}, &pack, &error));
     assert_ok(bpk_reader_verify(bpk_pack_reader(pack), &error));
     const bpk_file_info *video = bpk_file_get_info(pack, bpk_file_find(pack, "movie.mpg"));
     assert_int_equal(video->kind, BPK_FILE_VIDEO);
@@ -207,6 +208,26 @@ static void options_of_an_earlier_or_later_version_are_taken(void **state) {
     song_remove(&song);
 }
 
+static void skipping_checksums_hands_out_a_damaged_file(void **state) {
+    (void)state;
+    test_song song = make_song();
+    bpk_pack *pack = song_pack(&song, BPK_PROFILE_COMPACT, BPK_LAYOUT_NESTED);
+    bpk_file_id video = bpk_file_find(pack, "movie.mpg");
+    byte_buffer bytes = read_whole_file(song.pack_path);
+    bytes.data[bpk_file_get_info(pack, video)->offset] = 'A';
+    bpk_pack_close(pack);
+    for (int skips = 0; skips < 2; skips++) {
+        bpk_open_options options = {.struct_size = sizeof options, .flags = skips ? BPK_OPEN_SKIP_CHECKSUMS : 0};
+        assert_ok(bpk_pack_open_memory(bytes.data, bytes.size, &options, &pack, &error));
+        char text[256];
+        assert_int_equal(bpk_file_read(pack, video, text, sizeof text, NULL), skips ? BPK_OK : BPK_ERROR_CORRUPT);
+        assert_true(!skips || memcmp(text, "A video that", 12) == 0);
+        bpk_pack_close(pack);
+    }
+    bpki_buffer_free(&bytes);
+    song_remove(&song);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_file_comes_back_in_both_layouts),
@@ -214,6 +235,7 @@ int main(void) {
         cmocka_unit_test(equal_files_and_vorbis_headers_are_stored_once_in_order_of_use),
         cmocka_unit_test(each_call_reads_only_what_it_needs),
         cmocka_unit_test(a_pack_opens_inside_another_file_and_a_video_lies_in_it_as_it_is),
+        cmocka_unit_test(skipping_checksums_hands_out_a_damaged_file),
         cmocka_unit_test(options_of_an_earlier_or_later_version_are_taken),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,5 +1,7 @@
 #include "tests/unit/charts.h"
 
+#include <stdio.h>
+
 static void the_clock_stands_still_during_a_stop(void **state) {
     (void)state;
     const bpk_chart *chart = load_bms("#STOP01 96\n#00109:01\n#00103:003C");
@@ -24,7 +26,8 @@ static void a_cursor_follows_its_channels_seeks_and_ends(void **state) {
     (void)state;
     const bpk_chart *chart = load_bms("#00011:0102\n#00012:0304\n#00001:05");
     bpk_cursor *cursor, *other;
-    bpk_cursor_options options = {.channels = (uint16_t[]){BPK_CHANNEL('1', '2'), BPK_CHANNEL('0', '1')},
+    bpk_cursor_options options = {.struct_size = sizeof options,
+                                  .channels = (uint16_t[]){BPK_CHANNEL('1', '2'), BPK_CHANNEL('0', '1')},
                                   .channel_count = 2};
     assert_ok(bpk_cursor_open(chart, &options, &cursor, &error));
     assert_ok(bpk_cursor_open(chart, NULL, &other, &error));
@@ -73,6 +76,64 @@ static void a_lane_plays_its_latest_sound(void **state) {
     assert_null(bpk_chart_lane_sound(chart, 99, 0));
 }
 
+static void a_press_means_the_nearest_note_in_reach_and_else_the_lane_s_sound(void **state) {
+    (void)state;
+    /* Notes at 2, 2.125 and 2.25 s, an invisible one at 2.375 s, a mine at 3 s, and a long note from 4 to 6 s. */
+    const bpk_chart *chart =
+        load_bms("#00111:01020300000000000000000000000000\n#00131:00000004000000000000000000000000\n"
+                 "#001D1:0009\n#00251:05\n#00351:05");
+    static const struct {
+        int64_t time_us;
+        uint32_t id;
+    } presses[] = {{INT64_MIN, 1}, {2000000, 1}, {2062500, 1}, {2062501, 2}, {2125000, 2}, {2250000, 3},  {2500000, 3},
+                   {2500001, 4},   {3000000, 4}, {3749999, 4}, {3750000, 5}, {5000000, 5}, {INT64_MAX, 5}};
+    for (size_t i = 0; i < COUNT_OF(presses); i++) {
+        assert_int_equal(bpk_chart_pressed_note(chart, 0, presses[i].time_us)->id, presses[i].id);
+    }
+    assert_true(!bpk_chart_pressed_note(chart, 1, 0) && !bpk_chart_pressed_note(chart, 99, 0));
+    static const uint32_t listed[] = {1, 2, 3, 5};
+    for (uint32_t i = 0; i < COUNT_OF(listed); i++) {
+        assert_int_equal(bpk_chart_lane_note(chart, 0, i)->id, listed[i]);
+    }
+    assert_true(!bpk_chart_lane_note(chart, 0, 4) && !bpk_chart_lane_note(chart, 99, 0));
+}
+
+static const bpk_chart *load_choosing(const char *name, const char *text, bpk_long_mode mode) {
+    return load_named(name, text, &(bpk_chart_options){.struct_size = sizeof(bpk_chart_options), .long_mode = mode});
+}
+
+static void the_player_s_long_note_mode_counts_only_where_the_chart_leaves_it_open(void **state) {
+    (void)state;
+    char text[4096] = "#LNMODE 0\n#BPM 120\n#00012:01\n#00051:";
+    for (int mark = 0; mark < 1000; mark++) {
+        strcat(text, "01");
+    }
+    for (bpk_long_mode mode = BPK_LONG_PLAYER_CHOOSES; mode <= BPK_LONG_HCN; mode++) {
+        const bpk_chart *chart = load_choosing("a.bms", text, mode);
+        const bpk_chart_info *info = bpk_chart_get_info(chart);
+        assert_true(info->long_mode == mode && bpk_chart_lane_note(chart, 0, 0)->long_mode == mode);
+        assert_int_equal(info->total_notes, mode >= BPK_LONG_CN ? 1001 : 501);
+        assert_near(info->total, mode >= BPK_LONG_CN ? 7.605 * 1001 / 16.51 : 7.605 * 501 / 11.51, 1e-9);
+    }
+    text[strlen("#LNMODE ")] = '1';
+    const bpk_chart_info *info = bpk_chart_get_info(load_choosing("a.bms", text, BPK_LONG_HCN));
+    assert_true(info->long_mode == BPK_LONG_LN && info->total_notes == 501);
+    assert_true(bpk_chart_get_info(load_choosing("a.bms", "#BPM 9\n#TOTAL 77\n#00051:0101", BPK_LONG_CN))->total == 77);
+}
+
+static void a_keyboard_chart_s_share_of_the_default_total_follows_the_long_note_mode(void **state) {
+    (void)state;
+    static char text[20000] =
+        "{\"version\":\"1\",\"info\":{\"init_bpm\":120,\"mode_hint\":\"keyboard-24k\",\"total\":50},"
+        "\"sound_channels\":[{\"notes\":[{\"x\":2,\"y\":0,\"l\":1,\"t\":1}";
+    for (int y = 0; y < 1000; y += 2) {
+        (void)snprintf(text + strlen(text), 40, ",{\"x\":1,\"y\":%d,\"l\":1}%s", y, y == 998 ? "]}]}" : "");
+    }
+    const bpk_chart_info *info = bpk_chart_get_info(load_choosing("a.bmson", text, BPK_LONG_CN));
+    assert_int_equal(info->total_notes, 1001);
+    assert_near(info->total, 7.605 * 1101 / 16.51 / 2, 1e-9);
+}
+
 static void each_layer_has_its_image_and_opacity(void **state) {
     (void)state;
     const bpk_chart *chart =
@@ -97,6 +158,9 @@ int main(void) {
         cmocka_unit_test(a_cursor_follows_its_channels_seeks_and_ends),
         cmocka_unit_test(the_window_has_long_notes_that_began_earlier_and_notes_that_scroll_back),
         cmocka_unit_test(a_lane_plays_its_latest_sound),
+        cmocka_unit_test(a_press_means_the_nearest_note_in_reach_and_else_the_lane_s_sound),
+        cmocka_unit_test(the_player_s_long_note_mode_counts_only_where_the_chart_leaves_it_open),
+        cmocka_unit_test(a_keyboard_chart_s_share_of_the_default_total_follows_the_long_note_mode),
         cmocka_unit_test(each_layer_has_its_image_and_opacity),
     };
     return cmocka_run_group_tests(tests, NULL, forget_chart);

@@ -134,7 +134,9 @@ static void threads_that_meet_a_setup_together_decode_alike(void **state) {
 static bpk_pack *open_counted(const generated_song *made, counted_heap *heap) {
     bpk_allocator allocator = allocator_of(heap);
     bpk_pack *pack;
-    assert_ok(bpk_pack_open_file(made->song.pack_path, &(bpk_open_options){.allocator = &allocator}, &pack, &error));
+    assert_ok(bpk_pack_open_file(made->song.pack_path,
+                                 &(bpk_open_options){.struct_size = sizeof(bpk_open_options), .allocator = &allocator},
+                                 &pack, &error));
     heap->calls = 0;
     return pack;
 }

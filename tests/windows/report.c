@@ -52,7 +52,8 @@ static bool print_chart(const bpk_pack *pack, const char *name, bpk_error *error
     const bpk_loader_options options = {.struct_size = sizeof options, .threads = 4};
     bpk_chart *chart = NULL;
     bpk_loader *loader = NULL;
-    bool loaded = bpk_chart_load(pack, name, NULL, &chart, error) == BPK_OK &&
+    const bpk_chart_options drawing = {.struct_size = sizeof drawing, .seed = &(uint64_t){7}};
+    bool loaded = bpk_chart_load(pack, name, &drawing, &chart, error) == BPK_OK &&
                   bpk_loader_start(pack, chart, &options, &loader, error) == BPK_OK &&
                   bpk_loader_wait(loader, BPK_TIME_ALL, error) == BPK_OK;
     if (loaded) {

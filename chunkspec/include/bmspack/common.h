@@ -6,8 +6,8 @@
  * - A call that can fail returns a bpk_result. On failure it fills `error` (which may be NULL) and sets any handle it
  *   would have returned to NULL. Closing a NULL handle does nothing.
  * - A struct that you fill starts with `struct_size`: set it to the struct's sizeof. A zero field means the default,
- *   and a NULL options pointer means all defaults. A field that the library is too old to have must be zero, or the
- *   call fails with BPK_ERROR_ARGUMENT. Unknown flags are ignored unless a call says otherwise: see features.h.
+ *   and a NULL options pointer or a struct of zeroes means all defaults. A call fails with BPK_ERROR_ARGUMENT if a
+ *   field is set and struct_size is not, or if it is given a field or a flag that the library does not have.
  * - A struct that the library returns by pointer lives as long as its handle, and may gain fields at its end. Read it
  *   through the pointer; never step from one to the next with pointer arithmetic. Enums may gain values. */
 #ifndef BMSPACK_COMMON_H
@@ -29,9 +29,16 @@
 extern "C" {
 #endif
 
-#define BPK_VERSION "1.2.0"
-#define BPK_VERSION_NUMBER 10200u /* 10000 times major, 100 times minor, and patch */
-#define BPK_FORMAT_VERSION 1u     /* of the packs that it writes */
+/* The build and the packages take the version from these three lines. */
+#define BPK_VERSION_MAJOR 2
+#define BPK_VERSION_MINOR 0
+#define BPK_VERSION_PATCH 0
+
+#define BPKI_QUOTE(text) #text
+#define BPKI_DOTTED(major, minor, patch) BPKI_QUOTE(major) "." BPKI_QUOTE(minor) "." BPKI_QUOTE(patch)
+#define BPK_VERSION BPKI_DOTTED(BPK_VERSION_MAJOR, BPK_VERSION_MINOR, BPK_VERSION_PATCH)
+#define BPK_VERSION_NUMBER (10000u * BPK_VERSION_MAJOR + 100u * BPK_VERSION_MINOR + BPK_VERSION_PATCH)
+#define BPK_FORMAT_VERSION 1u /* of the packs that it writes */
 
 typedef enum bpk_result {
     BPK_OK = 0,
@@ -105,8 +112,8 @@ typedef struct bpk_open_options {
     uint64_t offset;                /* where the pack starts inside the file, memory or callback */
     uint64_t max_allocation;        /* the most bytes to ask the allocator for at once; default: no limit */
     uint64_t flags;                 /* BPK_OPEN_... */
-    /* For a read callback whose bytes come over a network: asked before each read, with the callback's `user`. It
-     * counts only if struct_size is set. Default: all bytes are there. */
+    /* For a read callback whose bytes come over a network: asked before each read, with the callback's `user`.
+     * Default: all bytes are there. */
     bool (*has_arrived)(void *user, uint64_t offset, size_t size);
 } bpk_open_options;
 

@@ -55,7 +55,7 @@ typedef struct bpk_chart_summary {
     uint32_t density_count;   /* seconds: to the last note, and at most an hour */
     uint32_t peak_density;    /* the most notes in one of those */
     int64_t preview_start_us; /* a bar line where the song is at its busiest */
-    double loudness_lufs;     /* on autoplay at a gain of 1, by EBU R 128; minus infinity for silence */
+    double loudness_lufs;     /* on autoplay at a gain of 1 with no limiter, by EBU R 128; minus infinity for silence */
 } bpk_chart_summary;
 
 typedef struct bpk_summary {

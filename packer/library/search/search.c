@@ -24,7 +24,7 @@ static void add_term(chart_query *query, char *key) {
 
 static bpk_result open_query(chart_query *query, const bpk_query *given, bpk_error *error) {
     bpk_query copy;
-    bpk_result result = bpki_options_copy(&copy, sizeof copy, SIZE_THROUGH(bpk_query, term_count), given, error);
+    bpk_result result = COPY_OPTIONS(bpk_query, &copy, given, error);
     for (size_t i = 0; result == BPK_OK && i < copy.term_count; i++) {
         query->key.size = 0;
         bpki_put_search_key(&query->key, copy.terms[i]);

@@ -154,11 +154,3 @@ bpk_result bpki_count_statistics(const bpk_chart *chart, bpk_chart_summary *summ
     summary->preview_start_us = bpki_find_preview_start(chart);
     return graph->failed ? FAIL_MEMORY(error) : find_main_bpm(chart, summary, error);
 }
-
-double bpki_default_total(bpk_mode mode, uint32_t total_notes) {
-    double notes = total_notes;
-    if (mode == BPK_MODE_24K || mode == BPK_MODE_48K) {
-        return fmax(300, 7.605 * (notes + 100) / (0.01 * notes + 6.5));
-    }
-    return fmax(260, 7.605 * notes / (0.01 * notes + 6.5));
-}

@@ -16,9 +16,6 @@ int64_t bpki_find_preview_start(const bpk_chart *chart);
 bpk_result bpki_count_statistics(const bpk_chart *chart, bpk_chart_summary *summary, byte_buffer *graph,
                                  bpk_error *error);
 
-/* The #TOTAL that beatoraja gives a chart without one. */
-double bpki_default_total(bpk_mode mode, uint32_t total_notes);
-
 /* Fills in what depends on the draws, and so not the hashes or the missing files. The texts are borrowed. */
 static inline void summarise_chart(const bpk_chart_info *info, bpk_chart_summary *summary) {
     summary->name = info->name;

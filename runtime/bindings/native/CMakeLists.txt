@@ -2,9 +2,8 @@
 # This is a project of its own, since it builds those libraries from the sources that fetch_sources.sh unpacks.
 cmake_minimum_required(VERSION 3.21)
 cmake_path(SET top NORMALIZE "${CMAKE_CURRENT_SOURCE_DIR}/../../..")
-file(STRINGS "${top}/chunkspec/include/bmspack/common.h" version REGEX "define BPK_VERSION ")
-string(REGEX MATCH "[0-9.]+" version "${version}")
-project(bmspack VERSION ${version} LANGUAGES C)
+include("${top}/cmake/Version.cmake")
+project(bmspack VERSION ${BMSPACK_VERSION} LANGUAGES C)
 set(bmspack_SOURCE_DIR "${top}")
 
 set(BMSPACK_CODEC_SOURCES "${top}/build-sources" CACHE PATH "Folder with the sources of libdeflate, libogg and flac")

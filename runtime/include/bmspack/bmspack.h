@@ -6,14 +6,15 @@
  *     bpk_loader_start()       its sounds and images, on threads      loader.h (one at a time: media.h)
  *     bpk_mixer_open()         its audio                              mixer.h
  *     bpk_cursor_next()        what has come due, and what to draw    playback.h
+ *     bpk_animation_draw()     its background picture                 animation.h
  *
- * common.h has the rules that hold for every call, and features.h says what the library in use can do. */
+ * common.h has the rules that hold for every call. */
 #ifndef BMSPACK_H
 #define BMSPACK_H
 
+#include <bmspack/animation.h>
 #include <bmspack/chart.h>
 #include <bmspack/chunks.h>
-#include <bmspack/features.h>
 #include <bmspack/loader.h>
 #include <bmspack/media.h>
 #include <bmspack/mixer.h>

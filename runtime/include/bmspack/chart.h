@@ -19,26 +19,30 @@ extern "C" {
 
 typedef struct bpk_chart bpk_chart;
 
-/* Each #RANDOM or #SWITCH line takes one draw, in file order. With neither a list nor a seed, every draw is 1. */
+typedef enum bpk_long_mode {
+    BPK_LONG_PLAYER_CHOOSES = 0, /* and counts as LN until the options make that choice */
+    BPK_LONG_LN = 1,             /* one judgement */
+    BPK_LONG_CN = 2,             /* the release is judged too */
+    BPK_LONG_HCN = 3             /* as CN, and the gauge moves while it is held or dropped */
+} bpk_long_mode;
+
+/* Each #RANDOM or #SWITCH line takes one draw, in file order. With neither a list nor a seed, each load draws afresh.
+ * The info has the draws, for a replay. A list of a single 1 gives the chart that the summary describes. */
 typedef struct bpk_chart_options {
     size_t struct_size;
     const uint32_t *draws; /* a value out of range is clamped, and the last one repeats */
     size_t draw_count;
     const uint64_t *seed; /* used if there is no list; gives the same draws on every platform */
+    /* The player's choice, for the long notes whose mode the chart leaves open. They and the info then have that mode,
+     * and total_notes and the default total follow it. */
+    bpk_long_mode long_mode;
 } bpk_chart_options;
 
 /* Rebuilds the chart called `name`, or the song's first if that is NULL. Reads no sound or image. Fails with
- * BPK_ERROR_NOT_FOUND, _CORRUPT, _IO, _MEMORY, or _LIMIT if the branches drawn make the time overflow. */
+ * BPK_ERROR_NOT_FOUND, _ARGUMENT, _CORRUPT, _IO, _MEMORY, or _LIMIT if the branches drawn make the time overflow. */
 BPK_API bpk_result bpk_chart_load(const bpk_pack *pack, const char *name, const bpk_chart_options *options,
                                   bpk_chart **chart, bpk_error *error);
 BPK_API void bpk_chart_close(bpk_chart *chart);
-
-typedef enum bpk_long_mode {
-    BPK_LONG_PLAYER_CHOOSES = 0,
-    BPK_LONG_LN = 1, /* one judgement */
-    BPK_LONG_CN = 2, /* the release is judged too */
-    BPK_LONG_HCN = 3 /* as CN, and the gauge moves while it is held or dropped */
-} bpk_long_mode;
 
 /* Text is never NULL. */
 typedef struct bpk_chart_info {
@@ -54,10 +58,10 @@ typedef struct bpk_chart_info {
     int64_t end_us;       /* one 4/4 measure later, when the song has ended */
     bpk_mode mode;
     bpk_long_mode long_mode;
-    uint32_t difficulty; /* 1 beginner to 5 insane, or 0 */
-    uint32_t rank;       /* judge width: 0 very hard to 4 very easy */
-    uint32_t total_notes;
-    uint32_t id_base; /* how the chart writes ids: 36, 62, or 10 for bmson */
+    uint32_t difficulty;  /* 1 beginner to 5 insane, or 0 */
+    uint32_t rank;        /* judge width: 0 very hard to 4 very easy */
+    uint32_t total_notes; /* a CN or HCN counts twice */
+    uint32_t id_base;     /* how the chart writes ids: 36, 62, or 10 for bmson */
     bpk_file_id stage_image, banner_image, back_image, preview_sound;
     uint32_t draw_count, lane_count, header_count, bar_count, timing_count, object_count;
     uint32_t sound_slot_count, image_slot_count; /* one more than the highest id that is declared */
@@ -99,9 +103,9 @@ typedef struct bpk_timing {
 BPK_API const bpk_timing *bpk_chart_timing(const bpk_chart *chart, uint32_t index);
 
 typedef enum bpk_object_kind {
-    BPK_OBJECT_NOTE = 0,      /* channels 1x and 2x; `id` is a sound slot, as it is for the next four */
-    BPK_OBJECT_LONG = 1,      /* on its lane's visible channel, however the chart wrote it */
-    BPK_OBJECT_MINE = 2,      /* Dx and Ex; `value` is its damage */
+    BPK_OBJECT_NOTE = 0, /* channels 1x and 2x; `id` is a sound slot, as it is for the next four */
+    BPK_OBJECT_LONG = 1, /* on its lane's visible channel, however the chart wrote it */
+    BPK_OBJECT_MINE = 2, /* Dx and Ex; `value` is its damage in percent of a full gauge, so 100 or more empties it */
     BPK_OBJECT_INVISIBLE = 3, /* 3x and 4x; only changes the lane's sound */
     BPK_OBJECT_BGM = 4,       /* 01 */
     BPK_OBJECT_BAR = 5,       /* 02; `id` is the bar's index */
@@ -128,6 +132,9 @@ BPK_API const bpk_object *bpk_chart_object(const bpk_chart *chart, uint32_t inde
 
 /* The objects of one channel, in the same order. */
 BPK_API const bpk_object *bpk_chart_channel_object(const bpk_chart *chart, uint16_t channel, uint32_t index);
+
+/* The notes and long notes of one lane, in the same order: those that a game judges. */
+BPK_API const bpk_object *bpk_chart_lane_note(const bpk_chart *chart, uint32_t lane, uint32_t index);
 
 /* ---- Slots. Each function returns NULL for an id that the chart does not declare. */
 

@@ -15,12 +15,14 @@ extern "C" {
 
 typedef struct bpk_loader bpk_loader;
 
+/* The default memory_limit, 512 MiB. */
+#define BPK_DEFAULT_MEMORY_LIMIT (UINT64_C(512) << 20)
+
 typedef struct bpk_loader_options {
     size_t struct_size;
-    uint64_t memory_limit; /* bytes that the decoded sounds and images may take; default: no limit */
-    uint32_t threads;      /* default: one for each core */
-    uint32_t flags;        /* BPK_LOADER_... */
-    /* These count only if struct_size is set. */
+    uint64_t memory_limit;   /* bytes that the decoded sounds and images may take; UINT64_MAX for no limit */
+    uint32_t threads;        /* default: one for each core */
+    uint32_t flags;          /* BPK_LOADER_... */
     int64_t start_us;        /* where play begins: what it needs from there on comes first, and the rest last */
     int64_t end_us;          /* nothing is loaded but what play needs from start_us to here; default: no end */
     int64_t image_window_us; /* images are held only this far ahead of bpk_loader_set_time(); default: all are */
@@ -29,20 +31,25 @@ typedef struct bpk_loader_options {
 /* Starts no thread: your own call bpk_loader_work(), or bpk_loader_wait() does the work. */
 #define BPK_LOADER_NO_THREADS 1u
 #define BPK_LOADER_NO_IMAGES 2u
-/* Also keeps each image that the chart shows on BPK_LAYER_1 or _2 with its black made transparent. */
-#define BPK_LOADER_TRANSPARENT_LAYERS 4u
+/* The default: each image that the chart shows on BPK_LAYER_1 or _2 has a second copy, with its black transparent. */
+#define BPK_LOADER_TRANSPARENT_LAYERS 0u
+/* Saves the memory of those copies. bpk_animation_draw() does not need them. */
+#define BPK_LOADER_NO_TRANSPARENT_LAYERS 8u
 
 /* The time that stands for the whole chart. */
 #define BPK_TIME_ALL INT64_MAX
 
-/* `chart` must come from `pack`, which must outlive the loader. Fails with BPK_ERROR_LIMIT, before decoding anything,
- * if the chart needs more than memory_limit. That memory is allocated here, and filled as loading goes on. */
+/* `pack` must outlive the loader. Fails with BPK_ERROR_ARGUMENT if `chart` is of another pack.
+ *
+ * The memory is allocated here, and filled as loading goes on. Sounds come first: if they alone pass memory_limit, it
+ * fails with BPK_ERROR_LIMIT before decoding anything. Images get the rest in the order in which they are shown, and
+ * those that do not fit stay blank: see bpk_loader_images_left_out(). */
 BPK_API bpk_result bpk_loader_start(const bpk_pack *pack, const bpk_chart *chart, const bpk_loader_options *options,
                                     bpk_loader **loader, bpk_error *error);
 
-/* Turns to another chart of the pack, another draw, or other options, and keeps what is decoded. That counts toward
- * memory_limit too. No other call on the loader may be under way, and a mixer must not be mixing from it. After a
- * failure the loader is as if cancelled. */
+/* Turns to another chart of the pack, another draw, or other options. It keeps what is decoded, unless memory_limit
+ * then leaves too little room. No other call on the loader may be under way, and a mixer must not be mixing from it.
+ * After a failure the loader is as if cancelled. */
 BPK_API bpk_result bpk_loader_restart(bpk_loader *loader, const bpk_chart *chart, const bpk_loader_options *options,
                                       bpk_error *error);
 
@@ -79,12 +86,16 @@ BPK_API double bpk_loader_progress(const bpk_loader *loader);
  * window count neither here nor in the progress. */
 BPK_API int64_t bpk_loader_ready_us(const bpk_loader *loader);
 
+/* How many images stay blank for lack of room within memory_limit; with an image window, of those that are in it now.
+ * It is known from the start, and fails no wait. A window lets a long animation play in little memory. */
+BPK_API uint32_t bpk_loader_images_left_out(const bpk_loader *loader);
+
 /* A sound's 16-bit frames, of which the first `frames_ready` may be read; NULL while there are none. A sound that
  * is already ringing at start_us is decoded from there, and only the mixer has it until its beginning follows. */
 BPK_API const int16_t *bpk_loader_sound(const bpk_loader *loader, bpk_file_id sound, uint64_t *frames_ready);
 
-/* An image's RGBA8 pixels, or NULL while it is not ready. `flags` is 0, or BPK_IMAGE_BLACK_TRANSPARENT for the copy
- * that BPK_LOADER_TRANSPARENT_LAYERS makes. */
+/* An image's RGBA8 pixels, or NULL while it is not ready. `flags` is 0, or BPK_IMAGE_BLACK_TRANSPARENT for an image
+ * that the chart shows on BPK_LAYER_1 or _2. */
 BPK_API const uint8_t *bpk_loader_image(const bpk_loader *loader, bpk_file_id image, uint32_t flags);
 
 /* ---- For packs that arrive over a network. */

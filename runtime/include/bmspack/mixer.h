@@ -1,7 +1,7 @@
 /* Plays a chart's sounds, and a game's own, into the buffer of an audio callback. Once it is open, no call locks or
  * allocates.
  *
- * Each sound slot is one voice: starting it again cuts off only that slot. */
+ * Each sound slot is one voice: starting it again ends only that slot's sound. */
 #ifndef BMSPACK_MIXER_H
 #define BMSPACK_MIXER_H
 
@@ -13,25 +13,35 @@ extern "C" {
 
 typedef struct bpk_mixer bpk_mixer;
 
+/* Real songs peak 4 to 12 dB over full scale at a gain of 1. This leaves the limiter little to do. */
+#define BPK_DEFAULT_GAIN 0.5
+
+/* Here and below, a `gain` of 0 stands for its default, so a volume that the player sets belongs in `gain_db`, as
+ * 20 * log10(volume). That comes on top of `gain`, and -INFINITY is silence. */
 typedef struct bpk_mixer_options {
     size_t struct_size;
-    double gain;          /* on top of the chart's own volume; default 1. Most charts clip without BPK_MIXER_LIMIT. */
-    uint32_t sample_rate; /* default 44100 */
+    double gain;              /* on top of the chart's own volume; default BPK_DEFAULT_GAIN */
+    uint32_t sample_rate;     /* default 44100 */
     bpk_sample_format format; /* default S16, which clamps; F32 does not */
     uint64_t flags;           /* BPK_MIXER_... */
+    double gain_db;
 } bpk_mixer_options;
 
 /* Plays the notes too. Without it the mixer plays the background track, and the notes that you trigger. */
 #define BPK_MIXER_AUTOPLAY 1u
-/* Turns the mix down for as long as it would pass full scale, and leaves a quieter one as it is. It looks ahead, which
- * delays the output by 1.5 ms. Both clocks count that in. */
-#define BPK_MIXER_LIMIT 2u
-/* Fades over 5 ms where a slot is started again, and in bpk_mixer_seek(). The calls that the game makes while the audio
- * runs always do. */
-#define BPK_MIXER_DECLICK 4u
+/* The default: a limiter keeps the mix within full scale, and leaves a quieter one as it is. A mix that keeps passing
+ * it is turned down as a whole and comes back over a minute or so, so that it does not pump. The limiter looks ahead,
+ * which delays the output by 1.5 ms. Both clocks count that in. */
+#define BPK_MIXER_LIMIT 0u
+#define BPK_MIXER_NO_LIMIT 8u
+/* The default: it fades over 5 ms where a slot is started again, and in bpk_mixer_seek(). */
+#define BPK_MIXER_DECLICK 0u
+/* Cuts there, as other players do. Stopping, pausing and jumping still fade. */
+#define BPK_MIXER_NO_DECLICK 16u
 
-/* Starts at time 0. `loader` must be loading `chart`, and both must outlive the mixer. Frames that are not loaded
- * when they are due play as silence. Both may be NULL, for a mixer that plays only your own sounds. */
+/* Starts at time 0. Fails with BPK_ERROR_ARGUMENT unless `loader` is loading `chart`, with the same draws. Both must
+ * outlive the mixer, and both may be NULL, for one that plays only your own sounds. Frames that are not loaded when
+ * they are due play as silence. */
 BPK_API bpk_result bpk_mixer_open(const bpk_chart *chart, const bpk_loader *loader, const bpk_mixer_options *options,
                                   bpk_mixer **mixer, bpk_error *error);
 BPK_API void bpk_mixer_close(bpk_mixer *mixer);
@@ -50,7 +60,8 @@ BPK_API void bpk_mixer_seek(bpk_mixer *mixer, int64_t time_us);
 
 /* ---- For any thread. */
 
-/* The chart time of the next frame that bpk_mixer_mix() writes. It stands still between buffers. */
+/* The chart time of the next frame that bpk_mixer_mix() writes. It stands still between buffers, and
+ * is the new time as soon as a jump is asked for. */
 BPK_API int64_t bpk_mixer_time_us(const bpk_mixer *mixer);
 
 /* Whether the chart's end_us has passed and its last sound has played out. */
@@ -58,14 +69,17 @@ BPK_API bool bpk_mixer_ended(const bpk_mixer *mixer);
 
 /* ---- For the game, from one thread at a time, while the audio runs.
  *
- * A request takes effect with the next buffer, in the order of the calls. It is refused, with false, if an argument is
- * out of range or 256 requests are already waiting. */
+ * A request takes effect with the next buffer, in the order of the calls. It is refused, with false, if an argument or
+ * an option is wrong, or if 256 requests are already waiting. */
 
-/* The chart time that is being heard at `now_us`, on the clock of bpk_mixer_stamp(). It moves smoothly, and goes back
- * only when a seek is heard. Without any stamp, it is bpk_mixer_time_us(). */
+/* The chart time that is heard at `now_us`, on the clock of bpk_mixer_stamp(). It moves smoothly, and never goes back
+ * while `now_us` does not. An earlier instant, such as that of a key press, gives the time that was heard then.
+ *
+ * After a jump or a seek it gives the new time at once, for earlier instants too, and moves on when that is heard.
+ * Without any stamp, it is bpk_mixer_time_us(). */
 BPK_API int64_t bpk_mixer_clock_us(bpk_mixer *mixer, int64_t now_us);
 
-/* Starts a sound slot: an object's `id`, that of each object `layered` on it, or a long note's `end_id`. */
+/* Starts one sound slot, such as a long note's `end_id`. */
 BPK_API bool bpk_mixer_trigger(bpk_mixer *mixer, uint32_t sound_slot);
 
 typedef struct bpk_trigger_options {
@@ -73,10 +87,15 @@ typedef struct bpk_trigger_options {
     double gain;            /* default 1 */
     double pan;             /* from -1, only the left side, to 1 */
     const int64_t *time_us; /* the chart time to start at, if that is still to come; default: at once */
+    double gain_db;
 } bpk_trigger_options;
 
 /* Up to 256 triggers may wait for their times. A seek drops them. */
 BPK_API bool bpk_mixer_trigger_with(bpk_mixer *mixer, uint32_t sound_slot, const bpk_trigger_options *options);
+
+/* Starts all the sounds of a note, its `layered` ones too, or none of them. A NULL note, as an empty lane gives, plays
+ * nothing. `options` may be NULL. */
+BPK_API bool bpk_mixer_trigger_note(bpk_mixer *mixer, const bpk_object *note, const bpk_trigger_options *options);
 
 BPK_API bool bpk_mixer_stop_slot(bpk_mixer *mixer, uint32_t sound_slot);
 
@@ -99,10 +118,10 @@ BPK_API bool bpk_mixer_set_rate(bpk_mixer *mixer, double rate);
 /* The lanes whose notes the mixer plays by itself: bit n is lane n. The chart's scratch_lanes gives auto-scratch. */
 BPK_API bool bpk_mixer_set_autoplay(bpk_mixer *mixer, uint64_t lanes);
 
-/* As bpk_mixer_seek(). */
+/* As bpk_mixer_seek(). It is never refused, and replaces a jump that is still waiting. */
 BPK_API bool bpk_mixer_jump(bpk_mixer *mixer, int64_t time_us);
 
-/* A sound of your own. It is unaffected by the chart's time, rate and volume, and by the mixer's `gain`. */
+/* A sound of your own. It is unaffected by the chart's time, rate and volume, and by the mixer's gain. */
 typedef struct bpk_own_sound {
     size_t struct_size;
     const int16_t *samples; /* interleaved; not copied, so keep them while bpk_mixer_is_playing() */
@@ -112,6 +131,7 @@ typedef struct bpk_own_sound {
     double pan;                      /* from -1, only the left side, to 1 */
     int64_t fade_in_us, fade_out_us; /* at its start and its end, each time round */
     uint64_t flags;                  /* BPK_SOUND_... */
+    double gain_db;
 } bpk_own_sound;
 
 #define BPK_SOUND_LOOP 1u

@@ -32,9 +32,16 @@ BPK_API int64_t bpk_chart_time_at(const bpk_chart *chart, double count);
 BPK_API size_t bpk_chart_window(const bpk_chart *chart, double from, double to, const bpk_object **objects,
                                 size_t capacity);
 
-/* The note whose sound a lane plays when pressed: its latest note or invisible note at `time_us`, or its first one if
- * none has come yet. Add your early judge window to the time to hear the note about to be hit. NULL in an empty lane.
- */
+/* How far from a note a press still means that note. */
+#define BPK_PRESS_REACH_US 250000
+
+/* The note that a press at `time_us` means, for bpk_mixer_trigger_note(): the lane's nearest note or long note within
+ * BPK_PRESS_REACH_US, the earlier of two that are as near. With none in reach, it is bpk_chart_lane_sound(). It knows
+ * nothing of earlier presses, so where your judge has matched the press to a note, play that one. */
+BPK_API const bpk_object *bpk_chart_pressed_note(const bpk_chart *chart, uint32_t lane, int64_t time_us);
+
+/* The sound that a lane has between its notes: that of its latest note or invisible note at `time_us`, or of its first
+ * if none has come yet. NULL in an empty lane. */
 BPK_API const bpk_object *bpk_chart_lane_sound(const bpk_chart *chart, uint32_t lane, int64_t time_us);
 
 /* In drawing order; the miss image stands in for the others after a miss. */
