@@ -74,12 +74,9 @@ typedef enum bpk_hint {
     BPK_HINT_SEE_LEFT_OUT = 12, /* each of those has a BPK_FINDING_LEFT_OUT */
     BPK_HINT_EXCERPT = 13,      /* a render needs another start or length */
     BPK_HINT_SAMPLE_RATE = 14,  /* or another sample rate */
-<<<<<<< HEAD
-    BPK_HINT_HIDDEN = 15        /* BPK_PACKER_HIDDEN takes such files in */
-=======
-    BPK_HINT_HISTORY = 15,      /* the calls of history.h list and restore the pack's versions */
-    BPK_HINT_NO_BACKUP = 16     /* BPK_PACKER_NO_BACKUP does without the history */
->>>>>>> 25303b2 (Keep what a change drops in the pack's history)
+    BPK_HINT_HIDDEN = 15,       /* BPK_PACKER_HIDDEN takes such files in */
+    BPK_HINT_HISTORY = 16,      /* the calls of history.h list and restore the pack's versions */
+    BPK_HINT_NO_BACKUP = 17     /* BPK_PACKER_NO_BACKUP does without the history */
 } bpk_hint;
 
 /* Why a call failed. Its size never changes: later fields come out of `reserved`. */

@@ -172,11 +172,7 @@ const command add_command = {
         "In a LIBRARY, each chart goes to the pack that has its sounds, with the files that come with it. One that "
         "fits no\n"
         "pack, or several, is left out, and the exit status is then 1.",
-<<<<<<< HEAD
-    .options = " dry-run hidden encoding strict jobs force json quiet ",
-=======
-    .options = " dry-run encoding strict no-backup jobs force json quiet ",
->>>>>>> 25303b2 (Keep what a change drops in the pack's history)
+    .options = " dry-run hidden encoding strict no-backup jobs force json quiet ",
     .own_help = {{"force", "replace the pack's files that have the same names"}},
     .min_operands = 2,
     .max_operands = SIZE_MAX,
