@@ -34,7 +34,7 @@ target_sources(bmspack_packer PRIVATE
   pack/options.c pack/verify.c pack/unpack/names.c pack/unpack/to_folder.c pack/unpack/to_zip.c pack/unpack/unpack.c)
 
 target_sources(bmspack_packer PRIVATE
-  export/level.c export/list.c export/render.c)
+  export/level.c export/list.c export/marked_file.c export/render.c)
 
 target_sources(bmspack_packer PRIVATE
   build/assemble.c build/fingerprint.c build/loudness.c build/pipeline.c build/prepare.c build/provenance.c

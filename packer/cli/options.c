@@ -170,7 +170,7 @@ const option_rule option_rules[] = {
     {"foreground", SWITCH(foreground), .help = "keep running and print what goes wrong; Ctrl-C unmounts"},
     {"jobs", "N", INTO(parse_count, packer.threads), .help = "use N threads (default: one for each core)",
      .accepts = "a whole number, 1 or more", .min = 1, .max = UINT32_MAX, .letter = 'j'},
-    {"force", SWITCH(force), .letter = 'f'},
+    {"force", SWITCH(force), .help = "replace a file that is not an earlier output of bmspack", .letter = 'f'},
     {"json", SWITCH(json), .help = "print the report as JSON"},
     {"quiet", SWITCH(quiet), .help = "print only warnings and errors", .letter = 'q'},
     {"help", .help = "show this help", .letter = 'h'},

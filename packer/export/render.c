@@ -1,48 +1,22 @@
-/* Encoding stereo frames as Ogg Vorbis, through libsndfile. */
+/* Playing a chart into a WAV or Ogg file. It is mixed twice: once to find its level and its end, and once into the
+ * file. */
 #include "packer/export/render.h"
 
 #include <bmspack/mixer.h>
 
-#include "chunkspec/base/sink.h"
 #include "packer/export/level.h"
-#include "packer/input/settings.h"
-#include "packer/os/locks.h"
+#include "packer/export/marked_file.h"
 #include "packer/song/charts/statistics.h"
-#include "packer/song/media/wav.h"
-#include "runtime/codecs/samples.h"
 
 #include <math.h>
-#include <sndfile.h>
 
 /* What libvorbis has settings for. */
 #define MIN_OGG_RATE 8000u
 #define MAX_OGG_RATE 192000u
-
-/* It must not move while it is open. */
-typedef struct ogg_writer {
-    byte_sink sink;
-    void *encoder;
-    int64_t size;      /* of what has been sent */
-    bpk_result result; /* the sink's first failure, which libsndfile does not pass on */
-    bpk_error *error;
-} ogg_writer;
-
-/* Each later failure also goes to `error`. Close the writer after a failure too. */
-bpk_result bpki_ogg_writer_open(ogg_writer *writer, uint32_t sample_rate, byte_sink sink, bpk_error *error);
-bpk_result bpki_ogg_write(ogg_writer *writer, const float *frames, size_t frame_count);
-
-/* Sends the last pages, and returns the outcome of it all. */
-bpk_result bpki_ogg_writer_close(ogg_writer *writer);
-
-/* ---- Playing a chart into a WAV or Ogg file. It is mixed twice: once to find its level and its end, and once into the
- * file. */
-
 #define DEFAULT_SAMPLE_RATE 44100u
-#define PIECE_FRAMES 1024u
 #define FADE_SECONDS 0.5
 /* A song list plays a preview in a loop, where a short fade sounds like a skip. */
 #define PREVIEW_FADE_SECONDS 1.5
-#define MAX_WAV_FRAMES ((UINT32_MAX - WAV_HEADER_SIZE) / (2 * sizeof(int16_t)))
 #define KNOWN_FLAGS (BPK_RENDER_BACKGROUND_ONLY | BPK_RENDER_OGG | BPK_RENDER_PREVIEW)
 
 typedef struct rendering {
@@ -107,7 +81,8 @@ static float gain_at(const rendering *job, uint64_t frame) {
 }
 
 /* Mixes the frames that follow the first `done`, as they are to be heard. Returns how many. */
-static size_t mix_piece(const rendering *job, uint64_t done, float piece[2 * PIECE_FRAMES]) {
+static size_t mix_piece(void *user, uint64_t done, float piece[2 * PIECE_FRAMES]) {
+    const rendering *job = user;
     size_t count = piece_of(job->frame_count - done);
     bpk_mixer_mix(job->mixer, piece, count);
     for (size_t i = 0; i < count; i++) {
@@ -118,29 +93,10 @@ static size_t mix_piece(const rendering *job, uint64_t done, float piece[2 * PIE
     return count;
 }
 
-static bpk_result send_wav(const rendering *job, byte_sink sink, bpk_error *error) {
-    float piece[2 * PIECE_FRAMES];
-    int16_t samples[2 * PIECE_FRAMES];
-    bpk_result result = bpki_send_wav_header(job->options.sample_rate, 2, job->frame_count, sink, error);
-    for (uint64_t done = 0; done < job->frame_count && result == BPK_OK; done += PIECE_FRAMES) {
-        size_t count = mix_piece(job, done, piece);
-        for (size_t i = 0; i < 2 * count; i++) {
-            samples[i] = sample_to_s16(piece[i]);
-        }
-        result = sink.take(sink.user, (const uint8_t *)samples, count * 2 * sizeof *samples, error);
-    }
-    return result;
-}
-
-static bpk_result send_ogg(const rendering *job, byte_sink sink, bpk_error *error) {
-    float piece[2 * PIECE_FRAMES];
-    ogg_writer writer;
-    bpk_result result = bpki_ogg_writer_open(&writer, job->options.sample_rate, sink, error);
-    for (uint64_t done = 0; done < job->frame_count && result == BPK_OK; done += PIECE_FRAMES) {
-        size_t count = mix_piece(job, done, piece);
-        result = bpki_ogg_write(&writer, piece, count);
-    }
-    return bpki_ogg_writer_close(&writer);
+static bpk_result send_mix(rendering *job, const bpk_chart *chart, byte_sink sink, bpk_error *error) {
+    stereo_sound sound = {job->options.sample_rate, job->frame_count, chart->info.title,
+                          chart->info.artist,       mix_piece,        job};
+    return (job->options.flags & BPK_RENDER_OGG ? bpki_send_marked_ogg : bpki_send_marked_wav)(&sound, sink, error);
 }
 
 static bpk_result check_format(const bpk_render_options *options, int64_t length_us, bpk_error *error) {
@@ -274,7 +230,7 @@ bpk_result bpk_export_render(const bpk_pack *pack, const bpk_chart *chart, const
         result = start_pass(&job, chart, error);
     }
     if (result == BPK_OK) {
-        result = (job.options.flags & BPK_RENDER_OGG ? send_ogg : send_wav)(&job, (byte_sink){send, user}, error);
+        result = send_mix(&job, chart, (byte_sink){send, user}, error);
     }
     if (result == BPK_OK && report) {
         fill_report(&job, report);
@@ -282,61 +238,4 @@ bpk_result bpk_export_render(const bpk_pack *pack, const bpk_chart *chart, const
     bpk_mixer_close(job.mixer);
     bpk_loader_close(job.loader);
     return result;
-}
-
-/* oggenc's -q6, about 190 kbit/s. */
-#define QUALITY 0.6
-
-static sf_count_t get_size(void *user) {
-    return ((const ogg_writer *)user)->size;
-}
-
-/* An Ogg file is written from front to back, so the position is always the end. */
-static sf_count_t seek(sf_count_t offset, int whence, void *user) {
-    (void)offset;
-    (void)whence;
-    return get_size(user);
-}
-
-static sf_count_t send_bytes(const void *data, sf_count_t size, void *user) {
-    ogg_writer *writer = user;
-    if (writer->result == BPK_OK) {
-        writer->result = writer->sink.take(writer->sink.user, data, (size_t)size, writer->error);
-    }
-    writer->size += size;
-    return size;
-}
-
-bpk_result bpki_ogg_writer_open(ogg_writer *writer, uint32_t sample_rate, byte_sink sink, bpk_error *error) {
-    *writer = (ogg_writer){.sink = sink, .error = error};
-    SF_VIRTUAL_IO callbacks = {get_size, seek, NULL, send_bytes, get_size};
-    SF_INFO info = {.samplerate = (int)sample_rate, .channels = 2, .format = SF_FORMAT_OGG | SF_FORMAT_VORBIS};
-    /* Opening goes through libsndfile's globals. */
-    bpki_os_lock_globals();
-    writer->encoder = sf_open_virtual(&callbacks, SFM_WRITE, &info, writer);
-    if (!writer->encoder) {
-        writer->result =
-            FAIL(error, BPK_ERROR_UNSUPPORTED, "libsndfile cannot write Ogg Vorbis: %s", sf_strerror(NULL));
-    }
-    bpki_os_unlock_globals();
-    if (writer->encoder) {
-        sf_command(writer->encoder, SFC_SET_VBR_ENCODING_QUALITY, &(double){QUALITY}, sizeof(double));
-    }
-    return writer->result;
-}
-
-bpk_result bpki_ogg_write(ogg_writer *writer, const float *frames, size_t frame_count) {
-    sf_count_t written = sf_writef_float(writer->encoder, frames, (sf_count_t)frame_count);
-    if (writer->result == BPK_OK && written != (sf_count_t)frame_count) {
-        writer->result =
-            FAIL(writer->error, BPK_ERROR_IO, "cannot encode Ogg Vorbis: %s", sf_strerror(writer->encoder));
-    }
-    return writer->result;
-}
-
-bpk_result bpki_ogg_writer_close(ogg_writer *writer) {
-    if (writer->encoder) {
-        sf_close(writer->encoder);
-    }
-    return writer->result;
 }

@@ -191,6 +191,18 @@ static bpk_result fail_to_find(name_search *search, const char *path, name_fit b
     return BPK_ERROR_NOT_FOUND;
 }
 
+/* "song.ck/a.bms" is how a chart is told from a file of its name, also where the source is no folder. */
+static bpk_file_id find_by_whole_path(const bpk_review *review, const char *typed) {
+    bpk_file_id found = BPK_NO_FILE;
+    for (uint32_t i = 0; i < source_count(&review->source) && found == BPK_NO_FILE; i++) {
+        const char *name = source_at(&review->source, i)->name;
+        char *path = bpki_is_chart_name(name) ? bpki_disk_join(review->source.label, name) : NULL;
+        found = path && strcmp(path, typed) == 0 ? i : BPK_NO_FILE;
+        free(path);
+    }
+    return found;
+}
+
 bpk_result bpki_find_chart(const bpk_review *review, const char *typed, bpk_file_id *file, bpk_error *error) {
     name_search search = {.source = &review->source, .typed = typed, .key = bpki_name_key(typed)};
     if (!search.key) {
@@ -209,6 +221,9 @@ bpk_result bpki_find_chart(const bpk_review *review, const char *typed, bpk_file
     /* A shell completes a name to a path. */
     if (*file == BPK_NO_FILE) {
         *file = bpki_find_chart_on_disk(search.source, typed);
+    }
+    if (*file == BPK_NO_FILE) {
+        *file = find_by_whole_path(review, typed);
     }
     bool is_found = *file != BPK_NO_FILE && !search.failed;
     bpk_result result = is_found ? BPK_OK : fail_to_find(&search, review->path, best, error);

@@ -214,8 +214,8 @@ class Files(ChecklistTest):
             self.assert_advice({name: b"left over"}, "stray-file", "leave it out", name)
 
     def test_stray_file_fires_once_for_a_folder(self):
-        files = {".git/HEAD": b"1", ".git/objects/2": b"2"}
-        self.assert_advice(files, "stray-file", "the whole folder .git", ".git/HEAD")
+        files = {"v1.old/a.txt": b"1", "v1.old/b/c.txt": b"2"}
+        self.assert_advice(files, "stray-file", "the whole folder v1.old", "v1.old/a.txt")
 
     def test_stray_file_fires_on_what_macos_zips_beside_the_song(self):
         self.write("event", {"song.zip": zip_archive({**below("song", release()), "__MACOSX/song/._a.bms": b"x"})})
@@ -226,6 +226,38 @@ class Files(ChecklistTest):
     def test_stray_file_spares_documents_and_what_a_chart_plays(self):
         played = {"a.bms": bms(WAV02="kick - Copy.wav"), "kick - Copy.wav": SOUNDS["kick.wav"]}
         self.assert_none({**played, "readme.txt": b"text", "bakery.txt": b"text", "old/notes.txt": b"text"})
+
+    def test_project_file_fires(self):
+        for name in ("song.flp", "bga/Cover.PSD", "movie.aep", "fees.xlsx", "contract.pdf"):
+            self.assert_advice({name: b"private"}, "project-file", "unless you mean to publish it", name)
+        files = {"song.logicx/a": b"1", "song.logicx/b": b"2"}
+        self.assert_advice(files, "project-file", "the whole folder song.logicx", "song.logicx/a")
+
+    def test_project_file_spares_what_is_for_readers_and_what_a_chart_names(self):
+        named = {"a.bms": bms(STAGEFILE="cover.psd"), "cover.psd": b"8BPS"}
+        self.assert_none({**named, "README.pdf": b"text", "license.rtf": b"text", "flp.txt": b"text"})
+
+
+class ChartFile(CommandTest):
+    def test_a_chart_is_checked_with_what_it_names_and_nothing_else(self):
+        slip = bms("#00313:03", WAV03="gone.wav", WAV04="spare.wav", TOTAL=None)
+        others = {"other.bms": bms(WAV01="lost.wav"), "spare.wav": SOUNDS["kick.wav"], "tax.pdf": b"x", "a.bak": b"x"}
+        others[".env"] = b"x"
+        self.write("song", release({"slip.bms": slip, **others}))
+        report = self.report("check", "song/slip.bms")
+        self.assertEqual([(a["file"], a["message"]) for a in report["missing"]], [("slip.bms", "gone.wav is missing")])
+        self.assertEqual(([a["rule"] for a in report["advice"]], report["unused"]), (["no-total"], []))
+        self.fails("check", "song/slip.bms", "--strict", saying="1 warning under --strict")
+        self.assertIn("song/a.bms: 1 chart, 2 sounds", self.bmspack("check", "song/a.bms", "--pedantic").out)
+
+    def test_its_sounds_are_decoded_and_found_above_it(self):
+        self.write("song", release({"extra/b.bms": bms(), "snare.wav": b"no sound"}))
+        report = self.report("check", "b.bms", cwd="song/extra")
+        self.assertEqual(([a["file"] for a in report["undecodable"]], report["missing"]), (["snare.wav"], []))
+
+    def test_a_chart_that_cannot_be_read_fails_though_its_fellows_can(self):
+        self.write("song", release({"empty.bms": b""}))
+        self.fails("check", "song/empty.bms", saying="empty.bms")
 
 
 class Reporting(ChecklistTest):

@@ -104,6 +104,24 @@ class Command(CommandTest):
         for source in ("song", "song.ck", "song/a.bms"):
             self.assertEqual(self.report("diff", source, "a.bms", "work/a.bms")["differences"], expected, source)
 
+    def test_a_name_of_both_a_chart_and_another_file_is_refused_with_both_spellings(self):
+        self.write(".", {"song.zip": zip_archive(below("song", self.tree("song"))), "a.bms": self.SLIP})
+        self.bmspack("song")
+        for source in ("song", "song.ck", "song.zip"):
+            for names in (("a", "a.bms"), ("a.bms", "slip")):
+                self.fails("diff", source, *names, saying=rf"\./a.bms for the file, or {source}.a.bms for the song's")
+            self.assertEqual(len(self.report("diff", source, "a", "./a.bms")["differences"]), 1)
+            self.assertEqual(self.report("diff", source, "a", f"{source}/a.bms")["differences"], [])
+
+    def test_a_file_whose_name_is_part_of_a_charts_is_refused_too(self):
+        self.write(".", {"lip.bms": bms()})
+        self.fails("diff", "song", "a", "lip.bms", saying=r"\./lip.bms for the file, or song.slip.bms")
+
+    def test_a_name_is_not_ambiguous_if_both_have_the_same_bytes(self):
+        self.bmspack("song")
+        for source in (".", "../song.ck"):
+            self.assertEqual(len(self.report("diff", source, "a.bms", "slip.bms", cwd="song")["differences"]), 1)
+
     def test_a_failure_prints_no_half_of_a_report(self):
         self.write("song", {"empty.bms": b""})
         self.assertEqual(self.fails("diff", "song", "a", "absent", "--json", saying="a.bms, empty.bms, slip").out, "")

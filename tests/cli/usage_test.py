@@ -100,11 +100,11 @@ class UsageTest(CommandTest):
             "empty": "no chart",
             "bad": "no chart can be read",
             "library": "--recursive",
-            "bad/a.bms": "give the folder",
             "/dev/null": "not a folder",
         }.items():
             for command in ("pack", "check"):
                 self.fails(command, source, saying=f"{source}: error: .*{cause}")
+        self.fails("pack", "bad/a.bms", saying="bad/a.bms: error: .*give the folder.*`bmspack add`")
         self.assertEqual(sorted(os.listdir()), ["bad", "empty", "library"])
 
     def test_every_reader_of_packs_says_why_it_cannot(self):

@@ -25,7 +25,7 @@ INTRINSICS = ("arm_neon.h", "cpuid.h", "emmintrin.h", "immintrin.h", "intrin.h",
 EXCEPTIONS = {"packer/cli/": ("getopt.h",), "runtime/codecs/": INTRINSICS}
 OPEN_TO_THE_COMMAND = (
     "packer/cli/",
-    "packer/input/png_writer.h",
+    "packer/export/marked_file.h",
     "packer/os/",
     "packer/song/os/",
     "packer/song/base/",

@@ -156,7 +156,8 @@ static void a_chart_renders_into_a_callback(void **state) {
     bpk_render_options options = {.struct_size = sizeof options, .length_us = 500000, .sample_rate = 8000};
     bpk_render_report report = {.struct_size = sizeof report};
     assert_ok(bpk_export_render(pack, chart, &options, send, &wav, &report, &error));
-    assert_int_equal(wav.size, 44 + 4000 * 2 * sizeof(int16_t));
+    assert_memory_equal(wav.data + 36, "data\x80\x3E\0\0", 8); /* 4000 frames of 4 bytes */
+    assert_memory_equal(wav.data + 44 + 16000, "LIST", 4);
     assert_int_equal(report.length_us, 500000);
     options.length_us = INT64_MAX;
     assert_ok(bpk_export_render(pack, chart, &options, send, &wav, NULL, &error));

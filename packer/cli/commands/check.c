@@ -369,7 +369,8 @@ const command check_command = {
         "Lists missing, undecodable and unused files, names that are only found in another case or with another\n"
         "extension, chart repairs, and the memory that the song needs. Unused files and other extensions are normal\n"
         "practice, so --strict does not count them. Nor does it count advice, which is about slips that a release is\n"
-        "better without, such as a missing #TOTAL. With --recursive, it ends with one line for each song.",
+        "better without, such as a missing #TOTAL. With --recursive, it ends with one line for each song.\n"
+        "SOURCE is a song's folder, archive or pack, or a chart file, which is checked with the files that it names.",
     .options = " recursive exclude hidden encoding strict pedantic jobs json ",
     .min_operands = 1,
     .max_operands = 1,

@@ -17,7 +17,41 @@ static bpk_result send_file(void *user, byte_sink sink, bpk_error *error) {
     return bpk_export_file(job->pack, job->file, job->raw ? BPK_EXPORT_DECODED : 0, sink.take, sink.user, error);
 }
 
+typedef struct first_bytes {
+    uint8_t bytes[8];
+    size_t count;
+} first_bytes;
+
+static bpk_result take_first_bytes(void *user, const uint8_t *data, size_t size, bpk_error *error) {
+    first_bytes *start = user;
+    for (size_t i = 0; i < size && start->count < sizeof start->bytes; i++) {
+        start->bytes[start->count++] = data[i];
+    }
+    return start->count < sizeof start->bytes ? BPK_OK : FAIL(error, BPK_ERROR_CANCELLED, "that is enough");
+}
+
+/* A song's file may be of another format than its name says, so its bytes count too. */
+static bool check_format(const command_line *line, const extraction *job, const char *output) {
+    if (job->raw) {
+        return check_against_formats(line, output, (byte_cursor){0}, "", "raw data");
+    }
+    const char *converted = bpk_export_extension(job->pack, job->file);
+    const char *name = bpk_file_get_info(job->pack, job->file)->name;
+    first_bytes start = {0};
+    if (!converted && !equals_in_any_case(bpki_extension(name), bpki_extension(output)) &&
+        !is_standard_output(output)) {
+        (void)bpk_export_file(job->pack, job->file, 0, take_first_bytes, &start, NULL);
+    }
+    char what[300];
+    (void)snprintf(what, sizeof what, converted ? "a %s file" : "a copy of %s", converted ? converted : name);
+    return check_against_formats(line, output, cursor_over(start.bytes, start.count), converted ? converted : name,
+                                 what);
+}
+
 static int extract_to(const command_line *line, extraction *job, const char *output) {
+    if (!check_format(line, job, output)) {
+        return STATUS_FAILED;
+    }
     if (!job->raw && bpk_export_extension(job->pack, job->file)) {
         print_diagnostic(line->operands[0], 0, "warning",
                          "an instant pack has no original sounds and images, so this is written as WAV or PNG");
@@ -25,16 +59,24 @@ static int extract_to(const command_line *line, extraction *job, const char *out
     return write_output(line, output, send_file, job);
 }
 
-static int extract_here(const command_line *line, extraction *job) {
+/* The file's name without its folders, and with the extension of what it comes out as. Gives malloc's memory, or NULL.
+ */
+static char *default_name(const extraction *job) {
     const char *name = bpki_base_name(bpk_file_get_info(job->pack, job->file)->name);
-    char *output = bpki_valid_path(name, name_rules_at("."));
-    os_status existing;
+    const char *converted = bpk_export_extension(job->pack, job->file);
+    if (!converted || equals_in_any_case(bpki_extension(name), converted)) {
+        return bpki_copy_text(name);
+    }
+    return bpki_format("%.*s%s", (int)stem_length_of(name), name, converted);
+}
+
+static int extract_here(const command_line *line, extraction *job) {
+    char *name = default_name(job), *output = name ? bpki_valid_path(name, name_rules_at(".")) : NULL;
     int status = STATUS_FAILED;
     if (!output) {
-        print_diagnostic("bmspack", 0, "error", "out of memory");
-    } else if (!line->force && bpki_os_link_status(output, &existing) == 0) {
-        /* A name that was not asked for in so many words must not cost a file. */
-        print_diagnostic(output, 0, "error", "the file exists: name an output with -o, or overwrite it with --force");
+        status = print_out_of_memory();
+    } else if (kind_at(output) == OS_DEVICE) {
+        print_diagnostic(output, 0, "error", "this is a device or a pipe: name an output with -o");
     } else {
         if (strcmp(output, name) != 0) {
             print_diagnostic(output, 0, "warning", "this disk cannot hold the file's own name, so it gets this one");
@@ -42,6 +84,7 @@ static int extract_here(const command_line *line, extraction *job) {
         status = extract_to(line, job, output);
     }
     free(output);
+    free(name);
     return status;
 }
 
@@ -73,8 +116,7 @@ const command extract_command = {
     .summary = "Write one file of a pack",
     .details = "NAME is the file's path in the song, as `bmspack list` shows it.",
     .options = " output raw force ",
-    .own_help = {{"output", "the file to write, or - for standard output (default: NAME without its folders)"},
-                 {"force", "replace a file at the default output"}},
+    .own_help = {{"output", "the file to write, or - for standard output (default: NAME without its folders)"}},
     .min_operands = 2,
     .max_operands = 2,
     .takes_names = true,

@@ -193,6 +193,10 @@ static int run_pack(command_line *line) {
     if (line->packer.flags & BPK_PACKER_QUICK) {
         return usage_error(line, "--quick is for a library, so it needs --recursive");
     }
+    bool is_new = line->output && kind_at(line->output) == OS_NOTHING;
+    if (is_new && !check_against_formats(line, line->output, (byte_cursor){0}, "", "a pack (.ck)")) {
+        return STATUS_FAILED;
+    }
     watch_work(line, NULL);
     char *output = line->output ? bpki_copy_text(line->output) : default_output(line->operands[0]);
     bpk_error error;

@@ -3,14 +3,14 @@
 #include "packer/cli/operands.h"
 #include "packer/cli/output.h"
 #include "packer/cli/plot/canvas.h"
-#include "packer/input/png_writer.h"
+#include "packer/export/marked_file.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
 static bpk_result send_png(void *user, byte_sink sink, bpk_error *error) {
     const plot_picture *picture = user;
-    return bpki_send_png(picture->rgba, picture->width, picture->height, sink, error);
+    return bpki_send_marked_png(picture->rgba, picture->width, picture->height, sink, error);
 }
 
 static bool is_korean(const bpk_chart_summary *chart) {
@@ -49,7 +49,12 @@ static int plot(const command_line *line, const chosen_chart *chosen) {
 }
 
 static int run_plot(command_line *line) {
-    return line->output ? with_chosen_chart(line, NEEDS_NOTES, plot) : usage_error(line, "plot needs -o FILE.png");
+    if (!line->output) {
+        return usage_error(line, "plot needs -o FILE.png");
+    }
+    static const char *const extensions[] = {".png", NULL};
+    return check_extension(line, line->output, extensions, "PNG (.png)") ? with_chosen_chart(line, NEEDS_NOTES, plot)
+                                                                         : STATUS_FAILED;
 }
 
 const command plot_command = {
@@ -59,7 +64,7 @@ const command plot_command = {
     .details = CHART_OPERANDS_HELP
     "Measures run from bottom to top, in columns from left to right, below the counts and a graph of the notes in\n"
     "each second.",
-    .options = " output encoding random seed quiet ",
+    .options = " output encoding random seed force quiet ",
     .own_help = {{"output", "the PNG file to write, or - for standard output (required)"}},
     .min_operands = 1,
     .max_operands = 2,

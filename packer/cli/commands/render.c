@@ -43,7 +43,11 @@ static int run_render(command_line *line) {
     if (!line->output) {
         return usage_error(line, "render needs -o FILE.wav or -o FILE.ogg");
     }
+    static const char *const extensions[] = {".wav", ".wave", ".ogg", ".oga", NULL};
     static const char *const ogg_extensions[] = {".ogg", ".oga", NULL};
+    if (!check_extension(line, line->output, extensions, "WAV (.wav) or Ogg Vorbis (.ogg)")) {
+        return STATUS_FAILED;
+    }
     line->render.start_us = (int64_t)line->start_us.value;
     line->render.threads = line->packer.threads;
     line->render.flags |= bpki_has_extension(line->output, ogg_extensions) ? BPK_RENDER_OGG : 0;
@@ -63,7 +67,7 @@ const command render_command = {
     .details = CHART_OPERANDS_HELP
     "Writes stereo, turned down just enough not to clip. An excerpt fades at the ends that are cut. --preview takes\n"
     "the busiest 15 seconds, unless --start or --length say otherwise.",
-    .options = " output encoding preview start length rate background-only random seed jobs quiet ",
+    .options = " output encoding preview start length rate background-only random seed jobs force quiet ",
     .own_help = {{"output", "the .wav or .ogg file to write, or - for WAV on standard output (required)"}},
     .min_operands = 1,
     .max_operands = 2,

@@ -1,6 +1,7 @@
 #include <bmspack/library.h>
 
 #include "packer/cli/describe.h"
+#include "packer/cli/output.h"
 #include "packer/cli/watch.h"
 #include "packer/song/os/files.h"
 #include "packer/song/os/paths.h"
@@ -73,11 +74,19 @@ static void print_unpacked(const char *pack, const char *output) {
 static int run_unpack(command_line *line) {
     const char *pack = line->operands[0];
     line->packer.flags |= line->force ? BPK_PACKER_OVERWRITE : 0;
+    if (line->output && is_standard_output(line->output)) {
+        return usage_error(line, "unpack cannot write to standard output");
+    }
     if (line->recursive) {
         return unpack_library(line);
     }
     if (kind_at(pack) == OS_FOLDER) {
         print_diagnostic(pack, 0, "error", "this is a folder: use --recursive to unpack every pack below it");
+        return STATUS_FAILED;
+    }
+    static const char *const extensions[] = {".zip", NULL};
+    if ((line->packer.flags & BPK_PACKER_ZIP) && line->output &&
+        !check_extension(line, line->output, extensions, "a zip (.zip)")) {
         return STATUS_FAILED;
     }
     watch_work(line, NULL);

@@ -54,7 +54,8 @@ typedef struct bpk_render_options {
 
 /* Plays only the background track, without the notes. */
 #define BPK_RENDER_BACKGROUND_ONLY 1u
-/* Writes Ogg Vorbis in place of WAV. The sample rate has to be from 8000 to 192000. */
+/* Writes Ogg Vorbis in place of WAV, with the chart's title and artist as tags. It is sent in one piece at the end. The
+ * sample rate has to be from 8000 to 192000. */
 #define BPK_RENDER_OGG 2u
 /* The excerpt for a song list, faded at both ends and brought to -16 LUFS as far as its peak allows. It starts at the
  * chart's preview_start_us and lasts BPK_PREVIEW_US, unless start_us or length_us say otherwise. */
@@ -73,6 +74,10 @@ typedef struct bpk_render_report {
  * chart's end, and with BPK_ERROR_LIMIT for over 4 GiB; in those cases nothing has been sent. */
 BPK_API bpk_result bpk_export_render(const bpk_pack *pack, const bpk_chart *chart, const bpk_render_options *options,
                                      bpk_send_fn send, void *user, bpk_render_report *report, bpk_error *error);
+
+/* Whether the file at `path` is a render or a plot, exactly as bmspack wrote it. Those carry a mark with a checksum in
+ * their metadata, so one that has been edited since does not count. Ask before you write over a file. */
+BPK_API bool bpk_export_is_output(const char *path);
 
 #ifdef __cplusplus
 }

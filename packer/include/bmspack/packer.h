@@ -37,11 +37,10 @@ typedef struct bpk_packer_options {
 } bpk_packer_options;
 
 /* How a song is read and packed. Every call takes these flags. */
-#define BPK_PACKER_STRICT 1u    /* a warning fails the call with BPK_ERROR_SOURCE, and no pack is written */
-#define BPK_PACKER_USED_ONLY 2u /* leaves out the files that no chart names */
-#define BPK_PACKER_HIDDEN 2048u /* takes in the hidden files and folders that no chart names */
-#define BPK_PACKER_LOUDNESS                                                                                            \
-    16u /* measures each chart's loudness; BPK_ERROR_UNSUPPORTED in a build without libebur128 */
+#define BPK_PACKER_STRICT 1u     /* a warning fails the call with BPK_ERROR_SOURCE, and no pack is written */
+#define BPK_PACKER_USED_ONLY 2u  /* leaves out the files that no chart names */
+#define BPK_PACKER_HIDDEN 2048u  /* takes in the hidden files and folders that no chart names */
+#define BPK_PACKER_LOUDNESS 16u  /* measures each chart's loudness; a build without libebur128 refuses it */
 #define BPK_PACKER_NO_BACKUP 32u /* keeps nothing in a pack's history; see history.h */
 
 /* Each of the others is for the calls named above it. Any other call fails on it with BPK_ERROR_ARGUMENT, as all do on
@@ -93,7 +92,8 @@ BPK_API bpk_result bpk_packer_unpack(const char *pack, const char *folder, const
 
 /* Reads and decodes all of the song in `source`, reports every finding, and writes nothing. Findings never fail it,
  * even under BPK_PACKER_STRICT. Unless `summary` is NULL, it gets the song's summary with a pack_size and fingerprint
- * of 0, to be closed with bpk_summary_close(). Fails as bpk_packer_pack() does. */
+ * of 0, to be closed with bpk_summary_close(). A chart file is checked with the files
+ * that it names, and no others. Fails as bpk_packer_pack() does. */
 BPK_API bpk_result bpk_packer_check(const char *source, const bpk_packer_options *options, bpk_summary **summary,
                                     bpk_error *error);
 

@@ -117,7 +117,9 @@ typedef struct bpk_diff_report {
 
 /* Gives `differ` each sound that the two charts do not play alike on autoplay, in order of time. Slots, lanes and the
  * way that tempo is written make no difference. Either name may also be the path of a chart outside the song, which is
- * read as if it lay in the song's folder. Both take the same draws. `report` may be NULL. Differences are no failure.
+ * read as if it lay in the song's folder. A name that fits one chart and is the path of another fails with
+ * BPK_ERROR_NOT_FOUND, and the message spells both. Both take the same draws. `report` may be NULL. Differences are no
+ * failure.
  */
 BPK_API bpk_result bpk_review_diff(bpk_review *review, const char *first, const char *second,
                                    const bpk_chart_options *options, bpk_difference_fn differ, void *user,

@@ -68,8 +68,12 @@ static bpk_result require_room(unpacking *job, const destination *to) {
     if (kind == OS_FOLDER) {
         return FAIL_IN(job->error, to->path, BPK_ERROR_IO, "a folder is in the way, so nothing was unpacked");
     }
-    if (kind == OS_NOTHING || (job->source.options->flags & BPK_PACKER_OVERWRITE) ||
-        (job->is_of_library && kind == OS_FILE && is_there_already(job, to))) {
+    bool overwrites = job->source.options->flags & BPK_PACKER_OVERWRITE;
+    if (overwrites && kind == OS_FILE && bpk_packer_detect_pack(to->path, NULL) == BPK_OK &&
+        !is_there_already(job, to)) {
+        return FAIL_IN(job->error, to->path, BPK_ERROR_IO, "a pack is in the way, so nothing was unpacked");
+    }
+    if (kind == OS_NOTHING || overwrites || (job->is_of_library && kind == OS_FILE && is_there_already(job, to))) {
         return BPK_OK;
     }
     return FAIL_HINTING(job->error, BPK_HINT_OVERWRITE, to->path, BPK_ERROR_IO,

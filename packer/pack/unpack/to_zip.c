@@ -124,7 +124,11 @@ static bpk_result require_room(const unpacking *job) {
         return FAIL_IN(job->error, job->output, BPK_ERROR_IO, "this is %s, not the name of a zip",
                        kind == OS_FOLDER ? "a folder" : "a device");
     }
-    if (bpk_packer_detect_pack(job->output, NULL) == BPK_OK) {
+    bpk_result detected = bpk_packer_detect_pack(job->output, job->error);
+    if (detected != BPK_OK && detected != BPK_ERROR_NOT_A_PACK) {
+        return detected;
+    }
+    if (detected == BPK_OK) {
         return FAIL_IN(job->error, job->output, BPK_ERROR_IO,
                        "this is a pack, so it is not replaced; choose another output");
     }

@@ -14,6 +14,7 @@ typedef struct checklist_rule {
     bpk_rule shown;
     void (*check_chart)(const drawn_chart *chart, advice_list *list);
     void (*check_song)(const song_plan *plan, advice_list *list);
+    bool needs_every_chart; /* one chart without its fellows would set it off */
 } checklist_rule;
 
 /* docs/authors.md lists the same, and a test holds it to this table. */
@@ -37,7 +38,8 @@ static const checklist_rule rules[] = {
      .check_chart = bpki_check_silent_notes},
     {{"unused-definition", "#WAV and #BMP lines that no chart of the song uses, if they are over one in twenty",
       "remove such lines, and the files that only they name"},
-     .check_song = bpki_check_definitions},
+     .check_song = bpki_check_definitions,
+     .needs_every_chart = true},
     {{"long-sound", "a sound of over 60 seconds in a BMS chart",
       "cut it into parts, since older players mishandle such a long one"},
      .check_song = bpki_check_sound_lengths},
@@ -56,6 +58,9 @@ static const checklist_rule rules[] = {
      .check_song = bpki_check_file_names},
     {{"stray-file", "a backup, or a file that a system or an editor has left", "leave it out of the release"},
      .check_song = bpki_check_strays},
+    {{"project-file", "a project file or a document that no chart names, such as .flp, .psd or .docx",
+      "leave it out, unless you mean to publish it"},
+     .check_song = bpki_check_project_files},
 };
 
 const bpk_rule *bpk_review_rule(uint32_t index) {
@@ -91,13 +96,13 @@ static bpk_result check_chart(const song_plan *plan, const compiled_chart *compi
     return check_for_cancel(plan->reporter, error);
 }
 
-static bpk_result run_rules(const song_plan *plan, advice_list *lists, bpk_error *error) {
+static bpk_result run_rules(const song_plan *plan, checklist_scope scope, advice_list *lists, bpk_error *error) {
     bpk_result result = BPK_OK;
     for (uint32_t i = 0; i < plan->summary.song.chart_count && result == BPK_OK; i++) {
         result = check_chart(plan, plan->files[i].chart, lists, error);
     }
     for (size_t i = 0; i < COUNT_OF(rules) && result == BPK_OK; i++) {
-        if (rules[i].check_song) {
+        if (rules[i].check_song && (scope == CHECK_WHOLE_SONG || !rules[i].needs_every_chart)) {
             rules[i].check_song(plan, &lists[i]);
         }
         result = lists[i].failed ? FAIL_MEMORY(error) : BPK_OK;
@@ -105,13 +110,13 @@ static bpk_result run_rules(const song_plan *plan, advice_list *lists, bpk_error
     return result;
 }
 
-bpk_result bpki_run_checklist(const song_plan *plan, bpk_error *error) {
+bpk_result bpki_run_checklist(const song_plan *plan, checklist_scope scope, bpk_error *error) {
     advice_list lists[COUNT_OF(rules)];
     for (size_t i = 0; i < COUNT_OF(rules); i++) {
         lists[i] =
             (advice_list){.rule = &rules[i].shown, .most_items = rules[i].check_chart ? CHARTS_SHOWN : OTHERS_SHOWN};
     }
-    bpk_result result = run_rules(plan, lists, error);
+    bpk_result result = run_rules(plan, scope, lists, error);
     for (size_t i = 0; i < COUNT_OF(rules); i++) {
         if (result == BPK_OK) {
             result = bpki_deliver_advice(&lists[i], plan->reporter, error);

@@ -14,27 +14,53 @@
 
 typedef struct stray_kind {
     const char *what;
-    const char *globs[16]; /* for one component of a name, in the form of bpki_name_key() */
+    bool is_work;          /* it was made on purpose, though hardly for the release */
+    const char *globs[24]; /* for one component of a name, in the form of bpki_name_key() */
 } stray_kind;
 
 static const stray_kind stray_kinds[] = {
-    {"a backup", {"*.bak", "*.bak[0-9]", "*.bak.*", "*.backup", "*.old", "*.old[0-9]", "*.orig", "*~"}},
+    {"a backup", false, {"*.bak", "*.bak[0-9]", "*.bak.*", "*.backup", "*.old", "*.old[0-9]", "*.orig", "*~"}},
     {"a copy that a file manager has made",
+     false,
      {"* - copy.*", "* - copy (*).*", "copy of *", "* copy.bm*", "* - \u30B3\u30D4\u30FC*",
       "\u30B3\u30D4\u30FC \uFF5E *", "*\u306E\u30B3\u30D4\u30FC.*", "* - \uBCF5\uC0AC\uBCF8*", "*conflicted copy*"}},
-    {"left by Windows", {"thumbs.db", "ehthumbs.db", "desktop.ini", "*.lnk", "$recycle.bin", "*:zone.identifier"}},
-    {"left by macOS", {".ds_store", "._*", "__macosx", ".spotlight-v100", ".trashes", ".fseventsd", "icon\r"}},
+    {"left by Windows",
+     false,
+     {"thumbs.db", "ehthumbs.db", "desktop.ini", "*.lnk", "$recycle.bin", "*:zone.identifier"}},
+    {"left by macOS", false, {".ds_store", "._*", "__macosx", ".spotlight-v100", ".trashes", ".fseventsd", "icon\r"}},
     {"left by an editor or another tool",
+     false,
      {"*.tmp", ".*.sw[op]", "#*#", "~$*", "*.sfk", "*.asd", "*.reapeaks", "*.pkf", "___tempbms.*", ".git", ".svn",
       ".directory"}},
+    {"a project of a music program", true, {"*.flp",    "*.als",  "*.cpr",  "*.npr",  "*.rpp",       "*.rpp-bak",
+                                            "*.logicx", "*.band", "*.ptx",  "*.song", "*.bwproject", "*.cwp",
+                                            "*.reason", "*.xrns", "*.mmp",  "*.mmpz", "*.aup",       "*.aup3",
+                                            "*.sesx",   "*.ust",  "*.vsqx", "*.vpr",  "*.svp"}},
+    {"a project of a drawing program",
+     true,
+     {"*.psd", "*.psb", "*.ai", "*.xcf", "*.kra", "*.clip", "*.sai", "*.sai2", "*.mdp", "*.pdn", "*.afphoto",
+      "*.afdesign", "*.aseprite", "*.procreate"}},
+    {"a project of a video program",
+     true,
+     {"*.aep", "*.aepx", "*.prproj", "*.aup2", "*.exo", "*.veg", "*.drp", "*.kdenlive", "*.ymmp", "*.blend", "*.blend1",
+      "*.c4d", "*.pmm", "*.fla"}},
+    {"a project of a chart editor", true, {"*.ibmsc", "*.wos"}},
+    {"a document",
+     true,
+     {"*.doc", "*.docx", "*.xls", "*.xlsx", "*.xlsm", "*.ppt", "*.pptx", "*.odt", "*.ods", "*.odp", "*.pdf", "*.rtf",
+      "*.pages", "*.numbers", "*.hwp", "*.eml"}},
 };
 
+static bool is_for_readers(const char *key) {
+    return after_word(key, "readme") || after_word(key, "license") || after_word(key, "licence");
+}
+
 /* Returns NULL if it is no stray. */
-static const char *kind_of_component(const char *key) {
+static const stray_kind *kind_of_component(const char *key) {
     for (size_t kind = 0; kind < COUNT_OF(stray_kinds); kind++) {
         for (const char *const *glob = stray_kinds[kind].globs; *glob; glob++) {
             if (bpki_os_glob_matches(*glob, key)) {
-                return stray_kinds[kind].what;
+                return stray_kinds[kind].is_work && is_for_readers(key) ? NULL : &stray_kinds[kind];
             }
         }
     }
@@ -42,18 +68,18 @@ static const char *kind_of_component(const char *key) {
 }
 
 /* Gives in `length` how much of the name is the stray: all of it, or a folder. */
-static const char *kind_of_stray(const char *name, size_t *length, advice_list *list) {
-    const char *what = NULL;
-    for (size_t start = 0; !what && name[start]; start = *length + (name[*length] == '/')) {
+static const stray_kind *kind_of_stray(const char *name, size_t *length, advice_list *list) {
+    const stray_kind *kind = NULL;
+    for (size_t start = 0; !kind && name[start]; start = *length + (name[*length] == '/')) {
         *length = start + strcspn(name + start, "/");
         char *component = bpki_copy_start(name + start, *length - start);
         char *key = component ? bpki_name_key(component) : NULL;
         list->failed |= !key;
-        what = key ? kind_of_component(key) : NULL;
+        kind = key ? kind_of_component(key) : NULL;
         free(key);
         free(component);
     }
-    return what;
+    return kind;
 }
 
 /* The plan has the files in another order. Returns malloc's memory, or NULL. */
@@ -65,10 +91,7 @@ static bool *find_named_files(const song_plan *plan) {
     return is_named;
 }
 
-void bpki_check_strays(const song_plan *plan, advice_list *list) {
-    if (plan->source->has_macos_folder) {
-        bpki_advise(list, MACOS_FOLDER, 0, 1, "macOS has put this folder into the archive, beside the song");
-    }
+static void advise_of_strays(const song_plan *plan, bool is_work, advice_list *list) {
     bool *is_named = find_named_files(plan);
     list->failed |= !is_named;
     const char *latest = "";
@@ -76,18 +99,29 @@ void bpki_check_strays(const song_plan *plan, advice_list *list) {
         const char *name = source_at(plan->source, i)->name;
         size_t length = 0;
         /* What a chart plays belongs to the song, whatever it is called. */
-        const char *what = is_named[i] ? NULL : kind_of_stray(name, &length, list);
-        if (!what || strncmp(name, latest, length + 1) == 0) {
+        const stray_kind *kind = is_named[i] ? NULL : kind_of_stray(name, &length, list);
+        if (!kind || kind->is_work != is_work || strncmp(name, latest, length + 1) == 0) {
             continue;
         }
         if (name[length]) {
-            bpki_advise(list, name, 0, 1, "the whole folder %.*s is %s", (int)length, name, what);
+            bpki_advise(list, name, 0, 1, "the whole folder %.*s is %s", (int)length, name, kind->what);
         } else {
-            bpki_advise(list, name, 0, 1, "it is %s", what);
+            bpki_advise(list, name, 0, 1, "it is %s", kind->what);
         }
         latest = name;
     }
     free(is_named);
+}
+
+void bpki_check_strays(const song_plan *plan, advice_list *list) {
+    if (plan->source->has_macos_folder) {
+        bpki_advise(list, MACOS_FOLDER, 0, 1, "macOS has put this folder into the archive, beside the song");
+    }
+    advise_of_strays(plan, false, list);
+}
+
+void bpki_check_project_files(const song_plan *plan, advice_list *list) {
+    advise_of_strays(plan, true, list);
 }
 
 /* ---- Names that other systems cannot hold. */

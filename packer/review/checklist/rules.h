@@ -30,5 +30,6 @@ void bpki_check_sound_lengths(const song_plan *plan, advice_list *list);
 /* file_rules.c */
 void bpki_check_file_names(const song_plan *plan, advice_list *list);
 void bpki_check_strays(const song_plan *plan, advice_list *list);
+void bpki_check_project_files(const song_plan *plan, advice_list *list);
 
 #endif

@@ -57,11 +57,36 @@ static bpk_result list_played_outside(comparison *job, const char *path, played_
     return result;
 }
 
+/* A name may fit a chart of the song and also be the path of a file. It needs no choice if both have the same bytes. */
+static bpk_result require_one_meaning(const bpk_review *review, const source_file *chart, const char *typed,
+                                      bpk_error *error) {
+    byte_buffer inside = {0}, outside = {0};
+    bpk_result result = bpki_source_read(&review->source, chart, &inside, error);
+    bool is_same = result == BPK_OK && bpki_read_whole_file(typed, inside.size, &outside, NULL) == BPK_OK &&
+                   outside.size == inside.size &&
+                   (inside.size == 0 || memcmp(inside.data, outside.data, inside.size) == 0);
+    bpki_buffer_free(&inside);
+    bpki_buffer_free(&outside);
+    if (result != BPK_OK || is_same) {
+        return result;
+    }
+    char *in_song = bpki_disk_join(review->source.label, chart->name);
+    result = in_song ? FAIL_IN(error, typed, BPK_ERROR_NOT_FOUND,
+                               "this names two charts that differ: write ./%s for the file, or %s for the song's",
+                               typed, in_song)
+                     : FAIL_MEMORY(error);
+    free(in_song);
+    return result;
+}
+
 static bpk_result read_side(comparison *job, size_t side, const char *typed, bpk_error *error) {
     bpk_review *review = job->review;
     bpk_file_id file = BPK_NO_FILE;
     bpk_result result = bpki_find_chart(review, typed, &file, error);
     bool is_outside = result == BPK_ERROR_NOT_FOUND && bpki_is_chart_file(typed);
+    if (result == BPK_OK && bpki_is_chart_file(typed)) {
+        result = require_one_meaning(review, source_at(&review->source, file), typed, error);
+    }
     if (result != BPK_OK && !is_outside) {
         return result;
     }

@@ -1,0 +1,251 @@
+#include "packer/export/marked_file.h"
+
+#include <bmspack/export.h>
+
+#include "chunkspec/base/deflate.h"
+#include "packer/input/packed_file.h"
+#include "packer/input/png_writer.h"
+#include "packer/os/locks.h"
+#include "packer/song/media/wav.h"
+#include "packer/song/os/files.h"
+#include "runtime/codecs/samples.h"
+
+#include <assert.h>
+#include <inttypes.h>
+#include <ogg/ogg.h>
+#include <sndfile.h>
+#include <stdio.h>
+
+#define MARK_START "bmspack "
+#define MARK_SIZE (sizeof MARK_START - 1 + 8)
+
+static void write_mark(void *place, uint32_t checksum) {
+    char mark[MARK_SIZE + 1];
+    (void)snprintf(mark, sizeof mark, MARK_START "%08" PRIX32, checksum);
+    memcpy(place, mark, MARK_SIZE);
+}
+
+/* ---- A WAV or PNG file ends with its mark, whose checksum is of all before that ending. */
+
+typedef struct file_ending {
+    uint8_t bytes[64];
+    size_t size, mark_offset;
+} file_ending;
+
+/* A list of facts that has only the software, as a text with its NUL and a byte of padding. */
+static file_ending wav_ending(uint32_t checksum) {
+    file_ending ending = {"LIST\x1E\0\0\0INFOISFT\x12\0\0\0", .size = 8 + 0x1E, .mark_offset = 20};
+    write_mark(ending.bytes + ending.mark_offset, checksum);
+    return ending;
+}
+
+static const uint8_t png_end_chunk[] = {0, 0, 0, 0, 'I', 'E', 'N', 'D', 0xAE, 0x42, 0x60, 0x82};
+
+/* A text chunk, and the chunk that ends every PNG. */
+static file_ending png_ending(uint32_t checksum) {
+    file_ending ending = {"\0\0\0\x19tEXtSoftware", .mark_offset = 17};
+    write_mark(ending.bytes + ending.mark_offset, checksum);
+    ending.size = ending.mark_offset + MARK_SIZE;
+    uint32_t chunk_checksum = bpki_crc32(0, ending.bytes + 4, ending.size - 4);
+    for (int shift = 24; shift >= 0; shift -= 8) {
+        ending.bytes[ending.size++] = (uint8_t)(chunk_checksum >> shift);
+    }
+    assert(ending.size + sizeof png_end_chunk <= sizeof ending.bytes);
+    memcpy(ending.bytes + ending.size, png_end_chunk, sizeof png_end_chunk);
+    ending.size += sizeof png_end_chunk;
+    return ending;
+}
+
+static bpk_result send_summed(byte_sink sink, const void *data, size_t size, uint32_t *checksum, bpk_error *error) {
+    *checksum = bpki_crc32(*checksum, data, size);
+    return sink.take(sink.user, data, size, error);
+}
+
+static bpk_result send_ending(byte_sink sink, file_ending ending, bpk_error *error) {
+    return sink.take(sink.user, ending.bytes, ending.size, error);
+}
+
+bpk_result bpki_send_marked_wav(const stereo_sound *sound, byte_sink sink, bpk_error *error) {
+    assert(sound->frame_count <= MAX_WAV_FRAMES);
+    byte_buffer header = {0};
+    uint32_t checksum = 0;
+    bpk_result result =
+        bpki_send_wav_header(sound->sample_rate, 2, sound->frame_count, bpki_buffer_sink(&header), error);
+    if (result == BPK_OK) {
+        uint64_t file_size = header.size + sound->frame_count * 2 * sizeof(int16_t) + wav_ending(0).size;
+        store_little_endian(header.data + 4, file_size - 8, 4);
+        result = send_summed(sink, header.data, header.size, &checksum, error);
+    }
+    bpki_buffer_free(&header);
+    for (uint64_t done = 0; done < sound->frame_count && result == BPK_OK; done += PIECE_FRAMES) {
+        float piece[2 * PIECE_FRAMES];
+        int16_t samples[2 * PIECE_FRAMES];
+        size_t count = 2 * sound->mix(sound->user, done, piece);
+        for (size_t i = 0; i < count; i++) {
+            samples[i] = sample_to_s16(piece[i]);
+        }
+        result = send_summed(sink, samples, count * sizeof *samples, &checksum, error);
+    }
+    return result == BPK_OK ? send_ending(sink, wav_ending(checksum), error) : result;
+}
+
+bpk_result bpki_send_marked_png(const uint8_t *rgba, uint32_t width, uint32_t height, byte_sink sink,
+                                bpk_error *error) {
+    byte_buffer png = {0};
+    uint32_t checksum = 0;
+    bpk_result result = bpki_send_png(rgba, width, height, bpki_buffer_sink(&png), error);
+    if (result == BPK_OK) {
+        result = send_summed(sink, png.data, png.size - sizeof png_end_chunk, &checksum, error);
+    }
+    bpki_buffer_free(&png);
+    return result == BPK_OK ? send_ending(sink, png_ending(checksum), error) : result;
+}
+
+/* ---- An Ogg file has its mark among its first comments, and the checksum is of all that follows the mark. */
+
+/* oggenc's -q6, about 190 kbit/s. */
+#define OGG_QUALITY 0.6
+/* The first page has only the Vorbis identification, and the comments start on the second. */
+#define OGG_COMMENT_PAGE 58u
+#define OGG_MARK_REACH 1024u
+
+/* Returns the mark's offset, or 0. */
+static size_t find_ogg_mark(const uint8_t *start, size_t size) {
+    if (size < 4 || memcmp(start, "OggS", 4) != 0) {
+        return 0;
+    }
+    for (size_t at = OGG_COMMENT_PAGE; at + MARK_SIZE <= size && at + MARK_SIZE <= OGG_MARK_REACH; at++) {
+        if (memcmp(start + at, MARK_START, strlen(MARK_START)) == 0) {
+            return at;
+        }
+    }
+    return 0;
+}
+
+static void complete_ogg_mark(byte_buffer *ogg) {
+    size_t mark = find_ogg_mark(ogg->data, ogg->size);
+    if (!mark) {
+        return;
+    }
+    write_mark(ogg->data + mark, bpki_crc32(0, ogg->data + mark + MARK_SIZE, ogg->size - mark - MARK_SIZE));
+    const long fixed_size = 27; /* of a page's header; its last byte counts the sizes that follow */
+    ogg_page page = {.header = ogg->data + OGG_COMMENT_PAGE};
+    page.header_len = fixed_size + page.header[fixed_size - 1];
+    page.body = page.header + page.header_len;
+    for (long i = fixed_size; i < page.header_len; i++) {
+        page.body_len += page.header[i];
+    }
+    assert(ogg->data + mark + MARK_SIZE <= page.body + page.body_len);
+    ogg_page_checksum_set(&page);
+}
+
+static sf_count_t get_size(void *ogg) {
+    return (sf_count_t)((const byte_buffer *)ogg)->size;
+}
+
+/* An Ogg file is written from front to back, so the position is always the end. */
+static sf_count_t seek(sf_count_t offset, int whence, void *ogg) {
+    (void)offset;
+    (void)whence;
+    return get_size(ogg);
+}
+
+static sf_count_t append(const void *data, sf_count_t size, void *ogg) {
+    put_bytes(ogg, data, (size_t)size);
+    return size;
+}
+
+static SNDFILE *open_encoder(uint32_t sample_rate, byte_buffer *ogg, bpk_error *error) {
+    SF_VIRTUAL_IO callbacks = {get_size, seek, NULL, append, get_size};
+    SF_INFO info = {.samplerate = (int)sample_rate, .channels = 2, .format = SF_FORMAT_OGG | SF_FORMAT_VORBIS};
+    /* Opening goes through libsndfile's globals. */
+    bpki_os_lock_globals();
+    SNDFILE *encoder = sf_open_virtual(&callbacks, SFM_WRITE, &info, ogg);
+    if (!encoder) {
+        bpki_error_set(error, BPK_ERROR_UNSUPPORTED, "libsndfile cannot write Ogg Vorbis: %s", sf_strerror(NULL));
+    }
+    bpki_os_unlock_globals();
+    return encoder;
+}
+
+static bpk_result encode(SNDFILE *encoder, const stereo_sound *sound, const byte_buffer *ogg, bpk_error *error) {
+    sf_command(encoder, SFC_SET_VBR_ENCODING_QUALITY, &(double){OGG_QUALITY}, sizeof(double));
+    if (sf_set_string(encoder, SF_STR_SOFTWARE, MARK_START "00000000") != 0 ||
+        (*sound->title && sf_set_string(encoder, SF_STR_TITLE, sound->title) != 0) ||
+        (*sound->artist && sf_set_string(encoder, SF_STR_ARTIST, sound->artist) != 0)) {
+        return FAIL_MEMORY(error);
+    }
+    for (uint64_t done = 0; done < sound->frame_count && !ogg->failed; done += PIECE_FRAMES) {
+        float piece[2 * PIECE_FRAMES];
+        sf_count_t count = (sf_count_t)sound->mix(sound->user, done, piece);
+        if (sf_writef_float(encoder, piece, count) != count) {
+            return FAIL(error, BPK_ERROR_IO, "cannot encode Ogg Vorbis: %s", sf_strerror(encoder));
+        }
+    }
+    return BPK_OK;
+}
+
+bpk_result bpki_send_marked_ogg(const stereo_sound *sound, byte_sink sink, bpk_error *error) {
+    byte_buffer ogg = {0};
+    SNDFILE *encoder = open_encoder(sound->sample_rate, &ogg, error);
+    bpk_result result = encoder ? encode(encoder, sound, &ogg, error) : BPK_ERROR_UNSUPPORTED;
+    if (encoder) {
+        sf_close(encoder);
+    }
+    if (ogg.failed) {
+        result = FAIL_MEMORY(error);
+    } else if (result == BPK_OK) {
+        complete_ogg_mark(&ogg);
+        result = sink.take(sink.user, ogg.data, ogg.size, error);
+    }
+    bpki_buffer_free(&ogg);
+    return result;
+}
+
+/* ---- Recognising them. */
+
+static bool sum_range(const os_file *file, uint64_t offset, uint64_t end, uint32_t *checksum) {
+    uint8_t piece[1 << 15];
+    for (*checksum = 0; offset < end; offset += sizeof piece) {
+        size_t size = end - offset < sizeof piece ? (size_t)(end - offset) : sizeof piece;
+        if (bpki_os_read_at(file, offset, piece, size) != 0) {
+            return false;
+        }
+        *checksum = bpki_crc32(*checksum, piece, size);
+    }
+    return true;
+}
+
+static bool has_marked_ending(const os_file *file, file_ending (*ending_for)(uint32_t checksum)) {
+    file_ending found = ending_for(0);
+    uint32_t checksum;
+    return file->size > found.size && bpki_os_read_at(file, file->size - found.size, found.bytes, found.size) == 0 &&
+           memcmp(found.bytes + found.mark_offset, MARK_START, strlen(MARK_START)) == 0 &&
+           sum_range(file, 0, file->size - found.size, &checksum) &&
+           memcmp(found.bytes, ending_for(checksum).bytes, found.size) == 0;
+}
+
+static bool is_marked_ogg(const os_file *file) {
+    uint8_t start[OGG_MARK_REACH], expected[MARK_SIZE];
+    size_t size = file->size < sizeof start ? (size_t)file->size : sizeof start;
+    size_t mark = bpki_os_read_at(file, 0, start, size) == 0 ? find_ogg_mark(start, size) : 0;
+    uint32_t checksum;
+    if (!mark || !sum_range(file, mark + MARK_SIZE, file->size, &checksum)) {
+        return false;
+    }
+    write_mark(expected, checksum);
+    return memcmp(start + mark, expected, MARK_SIZE) == 0;
+}
+
+bool bpk_export_is_output(const char *path) {
+    os_file file;
+    os_status status;
+    if (bpki_os_status(path, &status) != 0 || status.kind != OS_FILE || bpki_os_open_for_reading(path, &file) != 0) {
+        return false;
+    }
+    file.size = status.size;
+    bool is_output =
+        has_marked_ending(&file, wav_ending) || has_marked_ending(&file, png_ending) || is_marked_ogg(&file);
+    bpki_os_file_close(&file);
+    return is_output;
+}
