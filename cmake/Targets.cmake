@@ -86,8 +86,9 @@ function(bmspack_shared_library name)
     get_target_property(folder bmspack_${layer} SOURCE_DIR)
     target_include_directories(${shared} INTERFACE "$<BUILD_INTERFACE:${folder}/include>")
   endforeach()
-  # The static library adds no code here, only the libraries that it needs.
-  target_link_libraries(${shared} PRIVATE ${static})
+  # Not the static library itself, which a DLL would compile only to take no code from it.
+  get_target_property(libraries ${static} LINK_LIBRARIES)
+  target_link_libraries(${shared} PRIVATE ${libraries})
 
   get_target_property(file_name ${static} OUTPUT_NAME)
   set_target_properties(${shared} PROPERTIES

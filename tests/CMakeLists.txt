@@ -9,8 +9,13 @@ target_link_libraries(test_support PUBLIC bmspack::packer PkgConfig::SNDFILE Pkg
 foreach(folder unit vorbis images playing cli safety inputs library authors plot faults fuzz golden install layers manual)
   add_subdirectory(${folder})
 endforeach()
-# Nothing is timed under a sanitizer.
-if(NOT CMAKE_C_FLAGS MATCHES "-fsanitize")
+
+if(CMAKE_C_FLAGS MATCHES "-fsanitize")
+  # The rest takes longer to optimise than to run.
+  foreach(busy bmspack_chunkspec bmspack_runtime fault_harness vorbis_harness)
+    target_compile_options(${busy} PRIVATE -O1)
+  endforeach()
+else()
   add_subdirectory(bench)
 endif()
 
@@ -31,8 +36,8 @@ endfunction()
 
 shared_test(conformance_cases conformance.py cases)
 shared_test(conformance_reported conformance.py cases --data "${BMSPACK_SHARED_DIR}/corpus/reported")
-shared_test(conformance_charts conformance.py charts)
-shared_test(conformance_songs conformance.py songs)
+shared_test(conformance_charts conformance.py charts LABELS no-sanitizers)
+shared_test(conformance_songs conformance.py songs LABELS no-sanitizers)
 shared_test(conformance_sizes conformance.py sizes LABELS no-sanitizers)
 
 shared_test(scenarios_authors scenarios authors)
