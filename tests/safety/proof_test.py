@@ -77,7 +77,7 @@ class ProofTest(CommandTest):
         shutil.move("song.ck", "library/.bmspack-history")
         hidden = {"a/.env": b"1", "a/.git/config": b"2", "a/x.bmspack-tmp": b"3", ".bmspack-sources": b"4"}
         self.write("library", {**hidden, "b.zip": zip_archive({**own_song("b"), ".env": b"5"})})
-        expected = [*hidden, "b.zip/.env", ".bmspack-history/song.ck/dropped.txt"]
+        expected = [*hidden, "b.zip/.env", ".bmspack-history"]
         self.assertEqual(sorted(self.not_held()), sorted(f"library/{name}" for name in expected))
 
     @not_on_windows("links")
