@@ -9,6 +9,10 @@ uint32_t bpki_crc32(uint32_t crc, const void *data, size_t size) {
     return size ? libdeflate_crc32(crc, data, size) : crc;
 }
 
+uint32_t bpki_adler32(const void *data, size_t size) {
+    return libdeflate_adler32(1, data, size);
+}
+
 bool bpki_deflate(byte_buffer *out, const void *data, size_t size, size_t max_size, int level) {
     uint8_t *room = bpki_buffer_reserve(out, max_size);
     struct libdeflate_compressor *compressor = room ? libdeflate_alloc_compressor(level) : NULL;
@@ -59,6 +63,10 @@ static z_stream stream_between(const memory_heap *heap, const void *in, size_t i
 
 uint32_t bpki_crc32(uint32_t crc, const void *data, size_t size) {
     return size ? (uint32_t)crc32_z(crc, data, size) : crc;
+}
+
+uint32_t bpki_adler32(const void *data, size_t size) {
+    return (uint32_t)adler32_z(1, data, size);
 }
 
 bool bpki_deflate(byte_buffer *out, const void *data, size_t size, size_t max_size, int level) {

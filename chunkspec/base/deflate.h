@@ -1,4 +1,4 @@
-/* CRC-32 and raw deflate, through libdeflate where the build has it and else through zlib. */
+/* Checksums and raw deflate, through libdeflate where the build has it and else through zlib. */
 #ifndef BPKI_DEFLATE_H
 #define BPKI_DEFLATE_H
 
@@ -8,6 +8,7 @@
 #define MAX_INFLATE_RATIO 1032u
 
 uint32_t bpki_crc32(uint32_t crc, const void *data, size_t size);
+uint32_t bpki_adler32(const void *data, size_t size);
 
 /* Appends the deflated data and returns true if that takes at most `max_size` bytes. Levels run from 1 to 12. Sizes
  * are under 4 GiB. A lack of memory fails `out`. */

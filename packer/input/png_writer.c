@@ -1,13 +1,33 @@
 /* Writing a PNG, through stb_image_write. */
 #include "packer/input/png_writer.h"
 
-#include "chunkspec/base/error.h"
+#include "chunkspec/base/deflate.h"
+
+#define PNG_LEVEL 6
+
+/* In place of stb's own, which is slower and far weaker. Gives malloc's memory, or NULL. */
+static inline unsigned char *compress_rows(const unsigned char *rows, int size, int *compressed_size, int quality) {
+    (void)quality;
+    byte_buffer stream = {0};
+    put_bytes(&stream, "\x78\x9C", 2);
+    bool fits = bpki_deflate(&stream, rows, (size_t)size, (size_t)size + (size_t)size / 8 + 64, PNG_LEVEL);
+    uint32_t checksum = bpki_adler32(rows, (size_t)size);
+    for (int shift = 24; shift >= 0; shift -= 8) {
+        put_u8(&stream, (uint8_t)(checksum >> shift));
+    }
+    if (!fits || stream.failed) {
+        bpki_buffer_free(&stream);
+    }
+    *compressed_size = (int)stream.size;
+    return stream.data;
+}
 
 #ifndef __clang_analyzer__
 #define STB_IMAGE_WRITE_STATIC
 #define STB_IMAGE_WRITE_IMPLEMENTATION
 #endif
 #define STBI_WRITE_NO_STDIO
+#define STBIW_ZLIB_COMPRESS compress_rows
 #include <stb_image_write.h>
 
 typedef struct png_output {
