@@ -1,6 +1,6 @@
 #include "packer/encode/codecs.h"
 
-#include "packer/os/locks.h"
+#include "packer/song/os/files.h"
 #include "runtime/codecs/samples.h"
 
 #include <sndfile.h>

@@ -1,3 +1,4 @@
+/* Taking turns at a file. */
 #ifndef BPKI_OS_LOCKS_H
 #define BPKI_OS_LOCKS_H
 
@@ -7,13 +8,10 @@
 
 #define NO_PATH_LOCK ((intptr_t)-1)
 
-/* Waits until no other process or thread has locked the file at `path`. The lock does not keep the file from being
- * replaced. After a failure it is NO_PATH_LOCK; EINTR means that a signal has ended the wait. */
+/* Locks the file at `path` against other processes and threads, but not against being read or replaced. If one of them
+ * has it, this waits a moment and fails with EAGAIN, so that the caller can be interrupted. After a failure the lock is
+ * NO_PATH_LOCK. */
 os_error bpki_os_lock_path(const char *path, intptr_t *lock);
 void bpki_os_unlock_path(intptr_t lock);
-
-/* One lock for the whole process, around calls into a library that has global state. */
-void bpki_os_lock_globals(void);
-void bpki_os_unlock_globals(void);
 
 #endif

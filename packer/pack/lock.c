@@ -1,11 +1,11 @@
 #include "packer/pack/lock.h"
 
 bpk_result bpki_lock_pack(pack_lock *lock, const char *path, const song_reporter *reporter, bpk_error *error) {
-    *lock = (pack_lock){.path = path, .failure = EINTR};
+    *lock = (pack_lock){.path = path, .failure = EAGAIN};
     bpk_result result = BPK_OK;
-    while (lock->failure == EINTR && result == BPK_OK) {
+    while (lock->failure == EAGAIN && result == BPK_OK) {
         lock->failure = bpki_os_lock_path(path, &lock->handle);
-        result = check_for_cancel(reporter, error);
+        result = lock->failure == ENOMEM ? FAIL_MEMORY(error) : check_for_cancel(reporter, error);
     }
     (void)bpki_os_status(path, &lock->locked);
     return result;

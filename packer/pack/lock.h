@@ -17,7 +17,8 @@ static inline pack_lock no_pack_lock(void) {
     return (pack_lock){.handle = NO_PATH_LOCK};
 }
 
-/* Waits for its turn, and goes without one where no lock is to be had. Fails only if it is cancelled. */
+/* Waits for its turn, and goes without one where no lock is to be had. Fails only if it is cancelled, or for
+ * lack of memory. */
 bpk_result bpki_lock_pack(pack_lock *lock, const char *path, const song_reporter *reporter, bpk_error *error);
 
 /* Fails if another program has replaced the pack all the same. */

@@ -19,6 +19,9 @@ typedef char os_thread_handle;
 typedef pthread_mutex_t os_mutex;
 typedef pthread_cond_t os_condition;
 typedef pthread_t os_thread_handle;
+
+/* Opens anything for reading, as open() does, but never waits for a pipe. */
+int bpki_os_open_descriptor(const char *path);
 #endif
 
 typedef struct os_file {

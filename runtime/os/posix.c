@@ -9,9 +9,19 @@
 #include <time.h>
 #include <unistd.h>
 
-bpk_result bpki_os_file_open(const char *path, os_file *file, bpk_error *error) {
-    /* Without O_NONBLOCK, opening a named pipe would wait for a writer. */
+int bpki_os_open_descriptor(const char *path) {
+    /* Without O_NONBLOCK, opening a named pipe would wait for a writer. With it, a file that a server such as Samba has
+     * leased is refused, so that is opened again to wait for the lease. */
     int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    struct stat status;
+    if (descriptor < 0 && errno == EWOULDBLOCK && stat(path, &status) == 0 && S_ISREG(status.st_mode)) {
+        descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    }
+    return descriptor;
+}
+
+bpk_result bpki_os_file_open(const char *path, os_file *file, bpk_error *error) {
+    int descriptor = bpki_os_open_descriptor(path);
     if (descriptor < 0) {
         return FAIL(error, BPK_ERROR_IO, "cannot open: %s", strerror(errno));
     }

@@ -7,7 +7,7 @@ bmspack_test(converters SOURCES converters_test.c LIBRARIES test_support)
 target_link_options(test_converters PRIVATE "LINKER:--wrap=iconv_open")
 
 bmspack_test(locks SOURCES locks_test.c LIBRARIES test_support)
-target_link_options(test_locks PRIVATE "LINKER:--wrap=flock")
+target_link_options(test_locks PRIVATE "LINKER:--wrap=fcntl64")
 
 add_library(test_charts STATIC charts.c)
 target_link_libraries(test_charts PUBLIC test_support)

@@ -7,11 +7,14 @@
 static bool has_locks;
 static unsigned granted_count;
 
-int lock_as_nfs(int descriptor, int operation) __asm__("__wrap_flock");
+int real_fcntl(int descriptor, int command, ...) __asm__("__real_fcntl64");
+int lock_as_nfs(int descriptor, int command, void *argument) __asm__("__wrap_fcntl64");
 
-int lock_as_nfs(int descriptor, int operation) {
-    (void)operation;
-    if (!has_locks || (fcntl(descriptor, F_GETFL) & O_ACCMODE) == O_RDONLY) {
+int lock_as_nfs(int descriptor, int command, void *argument) {
+    if (command != F_OFD_SETLK) {
+        return real_fcntl(descriptor, command, argument);
+    }
+    if (!has_locks || (real_fcntl(descriptor, F_GETFL) & O_ACCMODE) == O_RDONLY) {
         errno = has_locks ? EBADF : ENOLCK;
         return -1;
     }

@@ -1,52 +1,64 @@
 #include "packer/os/locks.h"
 
-#include "packer/song/os/files.h"
+#include "packer/song/os/posix/status.h"
 
 #include <fcntl.h>
-#include <pthread.h>
+#include <poll.h>
 #include <sys/file.h>
 #include <unistd.h>
 
-/* NFS gives an exclusive lock only on a file that is open for writing. A local disk locks a read-only one too. */
-static os_error open_to_lock(const char *path, os_file *file) {
-    *file = (os_file){.handle = open(path, O_RDWR | O_CLOEXEC | O_NONBLOCK)};
-    return file->handle >= 0 ? 0 : bpki_os_open_for_reading(path, file);
+#define PAUSE_MS 20
+
+/* On SMB a lock keeps every other descriptor from the bytes that it covers, and flock() covers them all. So the lock is
+ * on a byte that no file reaches. That takes a file that is open for writing, as any lock on NFS does. */
+static os_error try_lock(int descriptor, bool is_writable) {
+#ifdef F_OFD_SETLK
+    struct flock beyond = {.l_type = F_WRLCK, .l_whence = SEEK_SET, .l_start = (off_t)1 << 62, .l_len = 1};
+    os_error failure = is_writable ? failure_of(fcntl(descriptor, F_OFD_SETLK, &beyond)) : EINVAL;
+    if (failure != EINVAL) {
+        return failure == EACCES ? EAGAIN : failure;
+    }
+#else
+    (void)is_writable;
+#endif
+    return failure_of(flock(descriptor, LOCK_EX | LOCK_NB));
 }
 
-/* Whoever waited finds the file replaced, and locks the new one. */
+static os_error lock_once(const char *path, intptr_t *lock) {
+    os_file file = {.handle = open(path, O_RDWR | O_CLOEXEC | O_NONBLOCK)};
+    bool is_writable = file.handle >= 0;
+    /* A lease on the file ends by itself, now that it has been asked for. */
+    os_error failure = is_writable ? 0 : errno == EWOULDBLOCK ? EAGAIN : bpki_os_open_for_reading(path, &file);
+    if (failure) {
+        return failure;
+    }
+    os_status locked, current;
+    failure = try_lock((int)file.handle, is_writable);
+    failure = failure ? failure : bpki_os_open_status(&file, &locked);
+    /* Its last holder may have replaced it since it was opened. */
+    if (!failure && (bpki_os_status(path, &current) != 0 || !is_same_file(&locked, &current))) {
+        failure = EAGAIN;
+    }
+    if (failure) {
+        bpki_os_file_close(&file);
+        return failure;
+    }
+    *lock = file.handle;
+    return 0;
+}
+
 os_error bpki_os_lock_path(const char *path, intptr_t *lock) {
     *lock = NO_PATH_LOCK;
-    for (;;) {
-        os_file file;
-        os_error failure = open_to_lock(path, &file);
-        if (failure) {
-            return failure;
-        }
-        os_status locked = {0}, current;
-        failure = flock((int)file.handle, LOCK_EX) == 0 ? bpki_os_open_status(&file, &locked) : errno;
-        if (!failure && bpki_os_status(path, &current) == 0 && is_same_file(&locked, &current)) {
-            *lock = file.handle;
-            return 0;
-        }
-        bpki_os_file_close(&file);
-        if (failure) {
-            return failure;
-        }
+    os_error failure = lock_once(path, lock);
+    if (failure != EAGAIN && failure != EINTR) {
+        return failure;
     }
+    (void)poll(NULL, 0, PAUSE_MS);
+    return EAGAIN;
 }
 
 void bpki_os_unlock_path(intptr_t lock) {
     if (lock != NO_PATH_LOCK) {
         close((int)lock);
     }
-}
-
-static pthread_mutex_t globals_lock = PTHREAD_MUTEX_INITIALIZER;
-
-void bpki_os_lock_globals(void) {
-    pthread_mutex_lock(&globals_lock);
-}
-
-void bpki_os_unlock_globals(void) {
-    pthread_mutex_unlock(&globals_lock);
 }

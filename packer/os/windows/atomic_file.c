@@ -4,9 +4,11 @@
 
 #include <stdlib.h>
 
-/* Virus scanners and indexers open a new file for a moment. */
-#define RENAME_ATTEMPTS 10
-#define RENAME_PAUSE_MS 50
+/* Virus scanners and indexers hold a new file until they have read it. A file that is being replaced may be held by
+ * them too, but more likely by a game, which will not let go. */
+#define PATIENCE_WITH_NEW_MS 60000u
+#define PATIENCE_WITH_OLD_MS 3000u
+#define LONGEST_PAUSE_MS 200u
 
 struct os_draft {
     os_file file;
@@ -19,6 +21,15 @@ struct os_draft {
 static bool set_doomed(const os_draft *draft, bool doomed) {
     FILE_DISPOSITION_INFO disposition = {doomed};
     return SetFileInformationByHandle(handle_of(&draft->file), FileDispositionInfo, &disposition, sizeof disposition);
+}
+
+/* On a network drive a doomed file cannot be written to. */
+static bool is_on_a_local_drive(const wchar_t *path) {
+    size_t size = wcslen(path) + 2;
+    wchar_t *root = calloc(size, sizeof *root);
+    UINT type = root && GetVolumePathNameW(path, root, (DWORD)size) ? GetDriveTypeW(root) : DRIVE_UNKNOWN;
+    free(root);
+    return type == DRIVE_FIXED || type == DRIVE_REMOVABLE || type == DRIVE_RAMDISK;
 }
 
 static os_error create_beside_path(os_draft *draft) {
@@ -44,7 +55,7 @@ os_error bpki_os_draft_open(const struct os_folder *folder, const char *path, os
         return failure;
     }
     opened->is_open = true;
-    opened->is_doomed = set_doomed(opened, true);
+    opened->is_doomed = is_on_a_local_drive(opened->temporary) && set_doomed(opened, true);
     *draft = opened;
     return 0;
 }
@@ -58,16 +69,39 @@ os_file *bpki_os_draft_file(os_draft *draft) {
     return &draft->file;
 }
 
-static os_error rename_into_place(const os_draft *draft, bool durable) {
+/* Windows denies access to a file that is merely open, too. */
+static os_error try_renaming(const os_draft *draft, bool durable) {
     DWORD flags = MOVEFILE_REPLACE_EXISTING | (durable ? MOVEFILE_WRITE_THROUGH : 0);
     os_error failure = failure_of(MoveFileExW(draft->temporary, draft->path, flags));
     if (failure != EACCES) {
         return failure;
     }
-    /* Windows denies access to a file that is merely open, too. */
     DWORD attributes = GetFileAttributesW(draft->path);
-    bool is_replaceable = !(attributes & (FILE_ATTRIBUTE_READONLY | FILE_ATTRIBUTE_DIRECTORY));
-    return is_replaceable ? EBUSY : EACCES;
+    bool is_refused =
+        attributes != INVALID_FILE_ATTRIBUTES && (attributes & (FILE_ATTRIBUTE_READONLY | FILE_ATTRIBUTE_DIRECTORY));
+    return is_refused ? EACCES : EBUSY;
+}
+
+static bool is_held(const wchar_t *path) {
+    os_file file;
+    os_error failure = bpki_windows_open(path, DELETE, SHARE_ALL, OPEN_EXISTING, 0, &file);
+    if (!failure) {
+        bpki_os_file_close(&file);
+    }
+    return failure == EBUSY;
+}
+
+static os_error rename_into_place(const os_draft *draft, bool durable) {
+    DWORD waited = 0, waited_for_old = 0;
+    for (DWORD pause = 10;; pause = min(2 * pause, LONGEST_PAUSE_MS)) {
+        os_error failure = try_renaming(draft, durable);
+        if (failure != EBUSY || waited >= PATIENCE_WITH_NEW_MS || waited_for_old >= PATIENCE_WITH_OLD_MS) {
+            return failure;
+        }
+        waited += pause;
+        waited_for_old += is_held(draft->temporary) ? 0 : pause;
+        Sleep(pause);
+    }
 }
 
 os_error bpki_os_draft_publish(os_draft *draft, bool durable) {
@@ -77,10 +111,6 @@ os_error bpki_os_draft_publish(os_draft *draft, bool durable) {
     bpki_os_file_close(&draft->file);
     draft->is_open = false;
     os_error failure = rename_into_place(draft, durable);
-    for (int attempt = 1; attempt < RENAME_ATTEMPTS && failure == EBUSY; attempt++) {
-        Sleep(RENAME_PAUSE_MS);
-        failure = rename_into_place(draft, durable);
-    }
     if (!failure) {
         free(draft->temporary);
         draft->temporary = NULL;

@@ -9,20 +9,19 @@
 #define PAUSE_MS 50
 #define DENIALS_TO_BELIEVE 5
 
-/* Waits to be the only one with the file open. Access is also denied for a moment while its last holder deletes it. */
+/* Tries to be the only one with the file open. Access is also denied for a moment while its last holder deletes it. */
 static os_error open_alone(const wchar_t *path, intptr_t *lock) {
-    for (int denials = 0; denials < DENIALS_TO_BELIEVE; Sleep(PAUSE_MS)) {
+    os_error failure = EACCES;
+    for (int denials = 0; failure == EACCES && denials < DENIALS_TO_BELIEVE; denials++) {
         os_file file;
-        os_error failure = bpki_windows_open(path, GENERIC_WRITE, 0, OPEN_ALWAYS, FILE_FLAG_DELETE_ON_CLOSE, &file);
+        failure = bpki_windows_open(path, GENERIC_WRITE, 0, OPEN_ALWAYS, FILE_FLAG_DELETE_ON_CLOSE, &file);
         if (!failure) {
             *lock = file.handle;
+        } else if (failure == EBUSY || failure == EACCES) {
+            Sleep(PAUSE_MS);
         }
-        if (failure != EBUSY && failure != EACCES) {
-            return failure;
-        }
-        denials = failure == EACCES ? denials + 1 : 0;
     }
-    return EACCES;
+    return failure == EBUSY ? EAGAIN : failure;
 }
 
 /* A file that is held open could not be replaced, so the lock is another file beside it. */
@@ -45,14 +44,4 @@ void bpki_os_unlock_path(intptr_t lock) {
     if (lock != NO_PATH_LOCK) {
         bpki_os_file_close(&(os_file){.handle = lock});
     }
-}
-
-static SRWLOCK globals_lock = SRWLOCK_INIT;
-
-void bpki_os_lock_globals(void) {
-    AcquireSRWLockExclusive(&globals_lock);
-}
-
-void bpki_os_unlock_globals(void) {
-    ReleaseSRWLockExclusive(&globals_lock);
 }

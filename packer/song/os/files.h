@@ -72,7 +72,7 @@ void bpki_os_take_back(const char *path, const char *aside);
 
 os_error bpki_os_can_read(const char *path);
 
-/* Never waits, and locks nobody out. Close the file with bpki_os_file_close(). */
+/* Never waits for a pipe, and locks nobody out. Close the file with bpki_os_file_close(). */
 os_error bpki_os_open_for_reading(const char *path, os_file *file);
 
 /* Fails with EIO if the file ends too soon. */
@@ -92,5 +92,9 @@ os_error bpki_os_open_scratch(os_file *file);
 
 /* Whether a shell pattern matches the path, or a start of it that a '/' follows. '*' matches '/' too. */
 bool bpki_os_glob_matches(const char *glob, const char *path);
+
+/* One lock for the whole process, around calls into a library that has global state. */
+void bpki_os_lock_globals(void);
+void bpki_os_unlock_globals(void);
 
 #endif

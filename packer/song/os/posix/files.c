@@ -91,8 +91,7 @@ os_error bpki_os_can_read(const char *path) {
 }
 
 os_error bpki_os_open_for_reading(const char *path, os_file *file) {
-    /* Without O_NONBLOCK, opening a named pipe would wait for a writer. */
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    int descriptor = bpki_os_open_descriptor(path);
     *file = (os_file){.handle = descriptor};
     return failure_of(descriptor);
 }
@@ -137,4 +136,14 @@ os_error bpki_os_open_scratch(os_file *file) {
 
 bool bpki_os_glob_matches(const char *glob, const char *path) {
     return fnmatch(glob, path, FNM_LEADING_DIR) == 0;
+}
+
+static pthread_mutex_t globals_lock = PTHREAD_MUTEX_INITIALIZER;
+
+void bpki_os_lock_globals(void) {
+    pthread_mutex_lock(&globals_lock);
+}
+
+void bpki_os_unlock_globals(void) {
+    pthread_mutex_unlock(&globals_lock);
 }

@@ -222,3 +222,13 @@ bool bpki_os_glob_matches(const char *glob, const char *path) {
     }
     return true;
 }
+
+static SRWLOCK globals_lock = SRWLOCK_INIT;
+
+void bpki_os_lock_globals(void) {
+    AcquireSRWLockExclusive(&globals_lock);
+}
+
+void bpki_os_unlock_globals(void) {
+    ReleaseSRWLockExclusive(&globals_lock);
+}
