@@ -2,6 +2,8 @@
 
 #include "runtime/os/os.h"
 
+#include <assert.h>
+
 /* How far the workers may run ahead of the consumer. An item heavier than this runs alone. */
 #define MAX_ITEMS_AHEAD 512u
 #define MAX_WEIGHT_AHEAD (40u << 20)
@@ -26,6 +28,7 @@ static uint64_t weight_of(const work_pipeline *work, size_t item) {
 }
 
 static void set_weight(pipeline_state *state, size_t item, uint64_t weight) {
+    assert(item - state->next_to_consume < MAX_ITEMS_AHEAD);
     state->weight_ahead += weight - state->ahead[item % MAX_ITEMS_AHEAD].weight;
     state->ahead[item % MAX_ITEMS_AHEAD].weight = weight;
 }

@@ -3,6 +3,7 @@
 #include "chunkspec/writer.h"
 #include "runtime/pack/pack.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 /* A header that one file uses is as much its own as its packets. A few such are cheap to copy all the same, but a song
@@ -105,14 +106,19 @@ static bpk_result move_up(const spare_job *job, uint64_t start, uint64_t end, ui
 /* Writes all but the contents, which are in place. */
 static bpk_result write_around_contents(const spare_job *job, bpk_writer *writer) {
     bpk_result result = bpki_writer_set_summary(writer, buffer_cursor(&job->summary), job->error);
-    if (result == BPK_OK) {
-        result = bpki_writer_add(writer, CHUNK_SPARE_INDEX, "", (byte_cursor){0}, &job->index, job->error);
+    if (result != BPK_OK) {
+        return result;
+    }
+    result = bpki_writer_add(writer, CHUNK_SPARE_INDEX, "", (byte_cursor){0}, &job->index, job->error);
+    if (result != BPK_OK) {
+        return result;
     }
     const bpk_chunk *summary = bpk_reader_first(job->pack->reader);
+    assert(summary->type == CHUNK_SUMMARY);
     for (const bpk_chunk *chunk = summary->next_sibling; chunk; chunk = chunk->next_sibling) {
         bpki_writer_adopt(writer, chunk);
     }
-    if (result == BPK_OK && payload_block_count(&job->headers) > 0) {
+    if (payload_block_count(&job->headers) > 0) {
         result = bpki_writer_add(writer, CHUNK_SPARE_HEADERS, "", (byte_cursor){0}, &job->headers, job->error);
     }
     bpki_writer_seal_index(writer);
@@ -123,10 +129,11 @@ static bpk_result rewrite(const spare_job *job) {
     const pack_head *head = &job->pack->reader->head;
     uint64_t contents_offset = HEAD_SIZE + CHUNK_HEADER_SIZE + (uint64_t)head->summary_size;
     bpk_result result = move_up(job, contents_offset, head->index_offset, CHUNK_HEADER_SIZE + job->index.bytes.size);
-    bpk_writer *writer = NULL;
-    if (result == BPK_OK) {
-        result = bpk_writer_open(bpki_output_write, job->file, NULL, &writer, job->error);
+    if (result != BPK_OK) {
+        return result;
     }
+    bpk_writer *writer;
+    result = bpk_writer_open(bpki_output_write, job->file, NULL, &writer, job->error);
     if (result == BPK_OK) {
         result = write_around_contents(job, writer);
     }
@@ -134,22 +141,27 @@ static bpk_result rewrite(const spare_job *job) {
     return result;
 }
 
+static bpk_result copy_spared_parts(spare_job *job) {
+    const bpk_pack *pack = job->pack;
+    bpk_result result =
+        append_from_pack(job, HEAD_SIZE + CHUNK_HEADER_SIZE, pack->reader->head.summary_size, &job->summary);
+    if (result != BPK_OK) {
+        return result;
+    }
+    result = copy_head_and_index(job);
+    if (result != BPK_OK) {
+        return result;
+    }
+    result = copy_headers(job, CHUNK_VORBIS_SETUP, &pack->setups);
+    return result == BPK_OK ? copy_headers(job, CHUNK_VORBIS_COMMENT, &pack->comments) : result;
+}
+
 bpk_result bpki_add_spares(output_file *file, const bpk_pack *pack, const song_reporter *reporter, bpk_error *error) {
-    uint32_t summary_size = pack->reader->head.summary_size;
-    if (summary_size == 0) {
+    if (pack->reader->head.summary_size == 0) {
         return BPK_OK;
     }
     spare_job job = {.file = file, .pack = pack, .reporter = reporter, .error = error};
-    bpk_result result = append_from_pack(&job, HEAD_SIZE + CHUNK_HEADER_SIZE, summary_size, &job.summary);
-    if (result == BPK_OK) {
-        result = copy_head_and_index(&job);
-    }
-    if (result == BPK_OK) {
-        result = copy_headers(&job, CHUNK_VORBIS_SETUP, &pack->setups);
-    }
-    if (result == BPK_OK) {
-        result = copy_headers(&job, CHUNK_VORBIS_COMMENT, &pack->comments);
-    }
+    bpk_result result = copy_spared_parts(&job);
     if (result == BPK_OK) {
         result = rewrite(&job);
     }

@@ -115,18 +115,23 @@ static bpk_result end_chunk(const block_stream *stream, bpk_error *error) {
     return result;
 }
 
+static bpk_result write_chunk(block_stream *stream, bpk_error *error) {
+    const streamed_file *streamed = stream->streamed;
+    bpk_result result = bpki_writer_start_leaf(stream->writer, streamed->type, streamed->file->name, error);
+    if (result != BPK_OK) {
+        return result;
+    }
+    result = bpki_source_send(streamed->source, streamed->file, (byte_sink){take_piece, stream}, error);
+    if (result != BPK_OK) {
+        return result;
+    }
+    result = write_block(stream, error);
+    return result == BPK_OK ? end_chunk(stream, error) : result;
+}
+
 bpk_result bpki_stream_file(bpk_writer *writer, const streamed_file *streamed, file_digest *digest, bpk_error *error) {
     block_stream stream = {.writer = writer, .streamed = streamed, .digest = digest_start()};
-    bpk_result result = bpki_writer_start_leaf(writer, streamed->type, streamed->file->name, error);
-    if (result == BPK_OK) {
-        result = bpki_source_send(streamed->source, streamed->file, (byte_sink){take_piece, &stream}, error);
-    }
-    if (result == BPK_OK) {
-        result = write_block(&stream, error);
-    }
-    if (result == BPK_OK) {
-        result = end_chunk(&stream, error);
-    }
+    bpk_result result = write_chunk(&stream, error);
     digest_finish(&stream.digest, digest->bytes);
     bpki_buffer_free(&stream.waiting);
     return result;

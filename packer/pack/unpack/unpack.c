@@ -24,24 +24,31 @@ static bpk_result open_whatever_is_left(unpacking *job) {
     return result == BPK_OK ? bpki_vet_names(source, job->error) : result;
 }
 
+static bpk_result write_what_is_left(unpacking *job) {
+    bpk_result result = open_whatever_is_left(job);
+    if (result != BPK_OK) {
+        return result;
+    }
+    result = job->source.options->flags & BPK_PACKER_ZIP ? bpki_unpack_to_zip(job) : bpki_unpack_to_folder(job);
+    if (result != BPK_OK) {
+        return result;
+    }
+    return bpki_fail_on_losses(&job->losses, job->source.label, source_count(&job->source), "unpacked", job->error);
+}
+
 static bpk_result unpack(const char *pack, const char *folder, const bpk_packer_options *options, bool is_of_library,
                          bpk_error *error) {
-    bpk_packer_options chosen = {0};
+    bpk_packer_options chosen;
     bpk_result result = bpki_take_options(&chosen, options, BPK_PACKER_OVERWRITE | BPK_PACKER_ZIP, error);
+    if (result != BPK_OK) {
+        return result;
+    }
     unpacking job = {.source = empty_source(pack, &chosen),
                      .reporter = {.listener = listener_of(&chosen), .source = pack, .tells_all = true},
                      .output = folder,
                      .is_of_library = is_of_library,
                      .error = error};
-    if (result == BPK_OK) {
-        result = open_whatever_is_left(&job);
-    }
-    if (result == BPK_OK) {
-        result = chosen.flags & BPK_PACKER_ZIP ? bpki_unpack_to_zip(&job) : bpki_unpack_to_folder(&job);
-    }
-    if (result == BPK_OK) {
-        result = bpki_fail_on_losses(&job.losses, pack, source_count(&job.source), "unpacked", error);
-    }
+    result = write_what_is_left(&job);
     bpki_source_close(&job.source);
     return result;
 }
