@@ -23,6 +23,6 @@ bpk_result bpki_require_untouched(const pack_lock *lock, bpk_error *error) {
 }
 
 void bpki_unlock_pack(pack_lock *lock) {
-    bpki_os_unlock_path(lock->handle);
+    bpki_os_unlock_path(lock->path, lock->handle);
     lock->handle = NO_PATH_LOCK;
 }

@@ -1,9 +1,11 @@
 #include "packer/os/locks.h"
 
+#include "packer/song/base/text.h"
 #include "packer/song/os/posix/status.h"
 
 #include <fcntl.h>
 #include <poll.h>
+#include <stdlib.h>
 #include <sys/file.h>
 #include <unistd.h>
 
@@ -24,8 +26,8 @@ static os_error try_lock(int descriptor, bool is_writable) {
     return failure_of(flock(descriptor, LOCK_EX | LOCK_NB));
 }
 
-static os_error lock_once(const char *path, intptr_t *lock) {
-    os_file file = {.handle = open(path, O_RDWR | O_CLOEXEC | O_NONBLOCK)};
+static os_error lock_once(const char *path, int flags, intptr_t *lock) {
+    os_file file = {.handle = open(path, O_RDWR | O_CLOEXEC | O_NONBLOCK | flags, 0666)};
     bool is_writable = file.handle >= 0;
     /* A lease on the file ends by itself, now that it has been asked for. */
     os_error failure = is_writable ? 0 : errno == EWOULDBLOCK ? EAGAIN : bpki_os_open_for_reading(path, &file);
@@ -47,9 +49,29 @@ static os_error lock_once(const char *path, intptr_t *lock) {
     return 0;
 }
 
+/* While there is no file yet, another beside it stands in. Its holder deletes it. */
+static char *stand_in_for(const char *path) {
+    return bpki_format("%s.lock" TEMPORARY_EXTENSION, path);
+}
+
+static os_error lock_stand_in(const char *path, intptr_t *lock) {
+    char *stand_in = stand_in_for(path);
+    os_error failure = stand_in ? lock_once(stand_in, O_CREAT | O_NOFOLLOW, lock) : ENOMEM;
+    free(stand_in);
+    if (!failure && kind_at(path) != OS_NOTHING) {
+        bpki_os_unlock_path(path, *lock);
+        *lock = NO_PATH_LOCK;
+        return EAGAIN;
+    }
+    return failure;
+}
+
 os_error bpki_os_lock_path(const char *path, intptr_t *lock) {
     *lock = NO_PATH_LOCK;
-    os_error failure = lock_once(path, lock);
+    os_error failure = lock_once(path, 0, lock);
+    if (failure == ENOENT) {
+        failure = lock_stand_in(path, lock);
+    }
     if (failure != EAGAIN && failure != EINTR) {
         return failure;
     }
@@ -57,8 +79,16 @@ os_error bpki_os_lock_path(const char *path, intptr_t *lock) {
     return EAGAIN;
 }
 
-void bpki_os_unlock_path(intptr_t lock) {
-    if (lock != NO_PATH_LOCK) {
-        close((int)lock);
+void bpki_os_unlock_path(const char *path, intptr_t lock) {
+    if (lock == NO_PATH_LOCK) {
+        return;
     }
+    char *stand_in = stand_in_for(path);
+    os_status locked, beside;
+    if (stand_in && bpki_os_status(stand_in, &beside) == 0 &&
+        bpki_os_open_status(&(os_file){.handle = lock}, &locked) == 0 && is_same_file(&locked, &beside)) {
+        unlink(stand_in);
+    }
+    free(stand_in);
+    close((int)lock);
 }

@@ -28,9 +28,7 @@ static os_error open_alone(const wchar_t *path, intptr_t *lock) {
 os_error bpki_os_lock_path(const char *path, intptr_t *lock) {
     *lock = NO_PATH_LOCK;
     char *real;
-    if (bpki_os_real_path(path, &real) == ENOENT) {
-        return ENOENT;
-    }
+    (void)bpki_os_real_path(path, &real);
     char *beside = bpki_format("%s.lock" TEMPORARY_EXTENSION, real ? real : path);
     wchar_t *wide = beside ? bpki_os_wide_path(beside) : NULL;
     os_error failure = wide ? open_alone(wide, lock) : ENOMEM;
@@ -40,7 +38,8 @@ os_error bpki_os_lock_path(const char *path, intptr_t *lock) {
     return failure;
 }
 
-void bpki_os_unlock_path(intptr_t lock) {
+void bpki_os_unlock_path(const char *path, intptr_t lock) {
+    (void)path;
     if (lock != NO_PATH_LOCK) {
         bpki_os_file_close(&(os_file){.handle = lock});
     }
