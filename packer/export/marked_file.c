@@ -25,58 +25,52 @@ static void write_mark(void *place, uint32_t checksum) {
     memcpy(place, mark, MARK_SIZE);
 }
 
-/* ---- A WAV or PNG file ends with its mark, whose checksum is of all before that ending. */
+/* ---- A WAV or PNG file has a chunk for its mark, and the checksum is of all the rest. */
 
-typedef struct file_ending {
+typedef struct mark_chunk {
     uint8_t bytes[64];
     size_t size, mark_offset;
-} file_ending;
+} mark_chunk;
 
-/* A list of facts that has only the software, as a text with its NUL and a byte of padding. */
-static file_ending wav_ending(uint32_t checksum) {
-    file_ending ending = {"LIST\x1E\0\0\0INFOISFT\x12\0\0\0", .size = 8 + 0x1E, .mark_offset = 20};
-    write_mark(ending.bytes + ending.mark_offset, checksum);
-    return ending;
+/* Between the format and the samples. */
+#define WAV_MARK_OFFSET (WAV_HEADER_SIZE - 8)
+
+/* A list of facts that has only the software, as a text that NULs pad to a whole frame. */
+static mark_chunk wav_chunk(uint32_t checksum) {
+    mark_chunk chunk = {"LIST\x20\0\0\0INFOISFT\x14\0\0\0", .size = 8 + 0x20, .mark_offset = 20};
+    write_mark(chunk.bytes + chunk.mark_offset, checksum);
+    return chunk;
 }
 
 static const uint8_t png_end_chunk[] = {0, 0, 0, 0, 'I', 'E', 'N', 'D', 0xAE, 0x42, 0x60, 0x82};
 
 /* A text chunk, and the chunk that ends every PNG. */
-static file_ending png_ending(uint32_t checksum) {
-    file_ending ending = {"\0\0\0\x19tEXtSoftware", .mark_offset = 17};
-    write_mark(ending.bytes + ending.mark_offset, checksum);
-    ending.size = ending.mark_offset + MARK_SIZE;
-    uint32_t chunk_checksum = bpki_crc32(0, ending.bytes + 4, ending.size - 4);
+static mark_chunk png_chunk(uint32_t checksum) {
+    mark_chunk chunk = {"\0\0\0\x19tEXtSoftware", .mark_offset = 17};
+    write_mark(chunk.bytes + chunk.mark_offset, checksum);
+    chunk.size = chunk.mark_offset + MARK_SIZE;
+    uint32_t chunk_checksum = bpki_crc32(0, chunk.bytes + 4, chunk.size - 4);
     for (int shift = 24; shift >= 0; shift -= 8) {
-        ending.bytes[ending.size++] = (uint8_t)(chunk_checksum >> shift);
+        chunk.bytes[chunk.size++] = (uint8_t)(chunk_checksum >> shift);
     }
-    assert(ending.size + sizeof png_end_chunk <= sizeof ending.bytes);
-    memcpy(ending.bytes + ending.size, png_end_chunk, sizeof png_end_chunk);
-    ending.size += sizeof png_end_chunk;
-    return ending;
+    assert(chunk.size + sizeof png_end_chunk <= sizeof chunk.bytes);
+    memcpy(chunk.bytes + chunk.size, png_end_chunk, sizeof png_end_chunk);
+    chunk.size += sizeof png_end_chunk;
+    return chunk;
 }
 
-static bpk_result send_summed(byte_sink sink, const void *data, size_t size, uint32_t *checksum, bpk_error *error) {
-    *checksum = bpki_crc32(*checksum, data, size);
-    return sink.take(sink.user, data, size, error);
+static bpk_result send_chunk(byte_sink sink, mark_chunk chunk, bpk_error *error) {
+    return sink.take(sink.user, chunk.bytes, chunk.size, error);
 }
 
-static bpk_result send_ending(byte_sink sink, file_ending ending, bpk_error *error) {
-    return sink.take(sink.user, ending.bytes, ending.size, error);
+static bpk_result add_to_checksum(void *checksum, const uint8_t *data, size_t size, bpk_error *error) {
+    (void)error;
+    *(uint32_t *)checksum = bpki_crc32(*(uint32_t *)checksum, data, size);
+    return BPK_OK;
 }
 
-bpk_result bpki_send_marked_wav(const stereo_sound *sound, byte_sink sink, bpk_error *error) {
-    assert(sound->frame_count <= MAX_WAV_FRAMES);
-    byte_buffer header = {0};
-    uint32_t checksum = 0;
-    bpk_result result =
-        bpki_send_wav_header(sound->sample_rate, 2, sound->frame_count, bpki_buffer_sink(&header), error);
-    if (result == BPK_OK) {
-        uint64_t file_size = header.size + sound->frame_count * 2 * sizeof(int16_t) + wav_ending(0).size;
-        store_little_endian(header.data + 4, file_size - 8, 4);
-        result = send_summed(sink, header.data, header.size, &checksum, error);
-    }
-    bpki_buffer_free(&header);
+static bpk_result send_samples(const stereo_sound *sound, byte_sink sink, bpk_error *error) {
+    bpk_result result = sound->start(sound->user, error);
     for (uint64_t done = 0; done < sound->frame_count && result == BPK_OK; done += PIECE_FRAMES) {
         float piece[2 * PIECE_FRAMES];
         int16_t samples[2 * PIECE_FRAMES];
@@ -84,9 +78,42 @@ bpk_result bpki_send_marked_wav(const stereo_sound *sound, byte_sink sink, bpk_e
         for (size_t i = 0; i < count; i++) {
             samples[i] = sample_to_s16(piece[i]);
         }
-        result = send_summed(sink, samples, count * sizeof *samples, &checksum, error);
+        result = sink.take(sink.user, (const uint8_t *)samples, count * sizeof *samples, error);
     }
-    return result == BPK_OK ? send_ending(sink, wav_ending(checksum), error) : result;
+    return result;
+}
+
+/* After the samples, the mark would be a click to a reader that plays to the end of the file. So they are mixed once
+ * more, for the checksum. */
+static bpk_result send_wav(const stereo_sound *sound, const uint8_t header[WAV_HEADER_SIZE], byte_sink sink,
+                           bpk_error *error) {
+    uint32_t checksum = bpki_crc32(0, header, WAV_HEADER_SIZE);
+    bpk_result result = send_samples(sound, (byte_sink){add_to_checksum, &checksum}, error);
+    if (result != BPK_OK) {
+        return result;
+    }
+    mark_chunk chunk = wav_chunk(checksum);
+    uint8_t marked[WAV_HEADER_SIZE + sizeof chunk.bytes];
+    memcpy(marked, header, WAV_MARK_OFFSET);
+    memcpy(marked + WAV_MARK_OFFSET, chunk.bytes, chunk.size);
+    memcpy(marked + WAV_MARK_OFFSET + chunk.size, header + WAV_MARK_OFFSET, WAV_HEADER_SIZE - WAV_MARK_OFFSET);
+    result = sink.take(sink.user, marked, WAV_HEADER_SIZE + chunk.size, error);
+    return result == BPK_OK ? send_samples(sound, sink, error) : result;
+}
+
+bpk_result bpki_send_marked_wav(const stereo_sound *sound, byte_sink sink, bpk_error *error) {
+    assert(sound->frame_count <= MAX_WAV_FRAMES);
+    byte_buffer header = {0};
+    bpk_result result =
+        bpki_send_wav_header(sound->sample_rate, 2, sound->frame_count, bpki_buffer_sink(&header), error);
+    if (result == BPK_OK) {
+        assert(header.size == WAV_HEADER_SIZE);
+        uint64_t file_size = header.size + wav_chunk(0).size + sound->frame_count * 2 * sizeof(int16_t);
+        store_little_endian(header.data + 4, file_size - 8, 4);
+        result = send_wav(sound, header.data, sink, error);
+    }
+    bpki_buffer_free(&header);
+    return result;
 }
 
 bpk_result bpki_send_marked_png(const uint8_t *rgba, uint32_t width, uint32_t height, byte_sink sink,
@@ -95,10 +122,12 @@ bpk_result bpki_send_marked_png(const uint8_t *rgba, uint32_t width, uint32_t he
     uint32_t checksum = 0;
     bpk_result result = bpki_send_png(rgba, width, height, bpki_buffer_sink(&png), error);
     if (result == BPK_OK) {
-        result = send_summed(sink, png.data, png.size - sizeof png_end_chunk, &checksum, error);
+        size_t size = png.size - sizeof png_end_chunk;
+        checksum = bpki_crc32(0, png.data, size);
+        result = sink.take(sink.user, png.data, size, error);
     }
     bpki_buffer_free(&png);
-    return result == BPK_OK ? send_ending(sink, png_ending(checksum), error) : result;
+    return result == BPK_OK ? send_chunk(sink, png_chunk(checksum), error) : result;
 }
 
 /* ---- An Ogg file has its mark among its first comments, and the checksum is of all that follows the mark. */
@@ -175,14 +204,15 @@ static bpk_result encode(SNDFILE *encoder, const stereo_sound *sound, const byte
         (*sound->artist && sf_set_string(encoder, SF_STR_ARTIST, sound->artist) != 0)) {
         return FAIL_MEMORY(error);
     }
-    for (uint64_t done = 0; done < sound->frame_count && !ogg->failed; done += PIECE_FRAMES) {
+    bpk_result result = sound->start(sound->user, error);
+    for (uint64_t done = 0; done < sound->frame_count && result == BPK_OK && !ogg->failed; done += PIECE_FRAMES) {
         float piece[2 * PIECE_FRAMES];
         sf_count_t count = (sf_count_t)sound->mix(sound->user, done, piece);
         if (sf_writef_float(encoder, piece, count) != count) {
             return FAIL(error, BPK_ERROR_IO, "cannot encode Ogg Vorbis: %s", sf_strerror(encoder));
         }
     }
-    return BPK_OK;
+    return result;
 }
 
 bpk_result bpki_send_marked_ogg(const stereo_sound *sound, byte_sink sink, bpk_error *error) {
@@ -206,7 +236,7 @@ bpk_result bpki_send_marked_ogg(const stereo_sound *sound, byte_sink sink, bpk_e
 
 static bool sum_range(const os_file *file, uint64_t offset, uint64_t end, uint32_t *checksum) {
     uint8_t piece[1 << 15];
-    for (*checksum = 0; offset < end; offset += sizeof piece) {
+    for (; offset < end; offset += sizeof piece) {
         size_t size = end - offset < sizeof piece ? (size_t)(end - offset) : sizeof piece;
         if (bpki_os_read_at(file, offset, piece, size) != 0) {
             return false;
@@ -216,20 +246,20 @@ static bool sum_range(const os_file *file, uint64_t offset, uint64_t end, uint32
     return true;
 }
 
-static bool has_marked_ending(const os_file *file, file_ending (*ending_for)(uint32_t checksum)) {
-    file_ending found = ending_for(0);
-    uint32_t checksum;
-    return file->size > found.size && bpki_os_read_at(file, file->size - found.size, found.bytes, found.size) == 0 &&
+static bool has_chunk_at(const os_file *file, uint64_t offset, mark_chunk (*chunk_for)(uint32_t checksum)) {
+    mark_chunk found = chunk_for(0);
+    uint32_t checksum = 0;
+    return offset < file->size && bpki_os_read_at(file, offset, found.bytes, found.size) == 0 &&
            memcmp(found.bytes + found.mark_offset, MARK_START, strlen(MARK_START)) == 0 &&
-           sum_range(file, 0, file->size - found.size, &checksum) &&
-           memcmp(found.bytes, ending_for(checksum).bytes, found.size) == 0;
+           sum_range(file, 0, offset, &checksum) && sum_range(file, offset + found.size, file->size, &checksum) &&
+           memcmp(found.bytes, chunk_for(checksum).bytes, found.size) == 0;
 }
 
 static bool is_marked_ogg(const os_file *file) {
     uint8_t start[OGG_MARK_REACH], expected[MARK_SIZE];
     size_t size = file->size < sizeof start ? (size_t)file->size : sizeof start;
     size_t mark = bpki_os_read_at(file, 0, start, size) == 0 ? find_ogg_mark(start, size) : 0;
-    uint32_t checksum;
+    uint32_t checksum = 0;
     if (!mark || !sum_range(file, mark + MARK_SIZE, file->size, &checksum)) {
         return false;
     }
@@ -244,8 +274,8 @@ bool bpk_export_is_output(const char *path) {
         return false;
     }
     file.size = status.size;
-    bool is_output =
-        has_marked_ending(&file, wav_ending) || has_marked_ending(&file, png_ending) || is_marked_ogg(&file);
+    bool is_output = has_chunk_at(&file, WAV_MARK_OFFSET, wav_chunk) ||
+                     has_chunk_at(&file, file.size - png_chunk(0).size, png_chunk) || is_marked_ogg(&file);
     bpki_os_file_close(&file);
     return is_output;
 }

@@ -14,6 +14,8 @@ typedef struct stereo_sound {
     uint32_t sample_rate;
     uint64_t frame_count;
     const char *title, *artist;
+    /* Goes back to the first frame. It comes before each pass, and every pass gives the same. */
+    bpk_result (*start)(void *user, bpk_error *error);
     /* Gives the frames that follow the first `done`, and returns how many. */
     size_t (*mix)(void *user, uint64_t done, float piece[2 * PIECE_FRAMES]);
     void *user;

@@ -1,4 +1,4 @@
-/* Playing a chart into a WAV or Ogg file. It is mixed twice: once to find its level and its end, and once into the
+/* Playing a chart into a WAV or Ogg file. It is mixed once to find its level and its end, and then into the
  * file. */
 #include "packer/export/render.h"
 
@@ -21,6 +21,7 @@
 
 typedef struct rendering {
     bpk_render_options options;
+    const bpk_chart *chart;
     bpk_loader *loader;
     bpk_mixer *mixer;
     uint64_t frame_count;
@@ -91,12 +92,6 @@ static size_t mix_piece(void *user, uint64_t done, float piece[2 * PIECE_FRAMES]
         piece[2 * i + 1] *= gain;
     }
     return count;
-}
-
-static bpk_result send_mix(rendering *job, const bpk_chart *chart, byte_sink sink, bpk_error *error) {
-    stereo_sound sound = {job->options.sample_rate, job->frame_count, chart->info.title,
-                          chart->info.artist,       mix_piece,        job};
-    return (job->options.flags & BPK_RENDER_OGG ? bpki_send_marked_ogg : bpki_send_marked_wav)(&sound, sink, error);
 }
 
 static bpk_result check_format(const bpk_render_options *options, int64_t length_us, bpk_error *error) {
@@ -191,7 +186,8 @@ static bpk_result load_sounds(rendering *job, const bpk_pack *pack, const bpk_ch
 }
 
 /* Each pass has a mixer of its own, since a seek would fade the end of the first into the start of the second. */
-static bpk_result start_pass(rendering *job, const bpk_chart *chart, bpk_error *error) {
+static bpk_result start_pass(void *user, bpk_error *error) {
+    rendering *job = user;
     const bpk_render_options *options = &job->options;
     bpk_mixer_options mixing = {.struct_size = sizeof mixing,
                                 .gain = 1,
@@ -200,7 +196,7 @@ static bpk_result start_pass(rendering *job, const bpk_chart *chart, bpk_error *
                                 .flags = BPK_MIXER_NO_LIMIT |
                                          (options->flags & BPK_RENDER_BACKGROUND_ONLY ? 0 : BPK_MIXER_AUTOPLAY)};
     bpk_mixer_close(job->mixer);
-    bpk_result result = bpk_mixer_open(chart, job->loader, &mixing, &job->mixer, error);
+    bpk_result result = bpk_mixer_open(job->chart, job->loader, &mixing, &job->mixer, error);
     if (result == BPK_OK) {
         bpk_mixer_seek(job->mixer, options->start_us);
     }
@@ -213,24 +209,31 @@ static void fill_report(const rendering *job, bpk_render_report *report) {
     report->start_us = job->options.start_us;
 }
 
+static bpk_result mix_and_send(rendering *job, byte_sink sink, bpk_error *error) {
+    bpk_result result = start_pass(job, error);
+    if (result != BPK_OK) {
+        return result;
+    }
+    result = measure(job, error);
+    if (result != BPK_OK) {
+        return result;
+    }
+    const bpk_chart_info *info = &job->chart->info;
+    stereo_sound sound = {
+        job->options.sample_rate, job->frame_count, info->title, info->artist, start_pass, mix_piece, job};
+    return (job->options.flags & BPK_RENDER_OGG ? bpki_send_marked_ogg : bpki_send_marked_wav)(&sound, sink, error);
+}
+
 bpk_result bpk_export_render(const bpk_pack *pack, const bpk_chart *chart, const bpk_render_options *options,
                              bpk_send_fn send, void *user, bpk_render_report *report, bpk_error *error) {
-    rendering job = {0};
+    rendering job = {.chart = chart};
     bpk_result result = bpki_take_render_options(&job.options, options, pack, chart, error);
-    if (result == BPK_OK) {
-        result = load_sounds(&job, pack, chart, error);
+    if (result != BPK_OK) {
+        return result;
     }
+    result = load_sounds(&job, pack, chart, error);
     if (result == BPK_OK) {
-        result = start_pass(&job, chart, error);
-    }
-    if (result == BPK_OK) {
-        result = measure(&job, error);
-    }
-    if (result == BPK_OK) {
-        result = start_pass(&job, chart, error);
-    }
-    if (result == BPK_OK) {
-        result = send_mix(&job, chart, (byte_sink){send, user}, error);
+        result = mix_and_send(&job, (byte_sink){send, user}, error);
     }
     if (result == BPK_OK && report) {
         fill_report(&job, report);

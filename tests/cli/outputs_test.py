@@ -134,10 +134,11 @@ class Formats(OutputTest):
     def test_a_wav_has_its_mark_in_a_list_of_facts(self):
         made = self.make("render", "out.wav")
         self.assertEqual(struct.unpack_from("<I", made, 4)[0], len(made) - 8)
+        start, end = made.index(b"LIST"), made.index(b"data")
+        mark = b"bmspack %08X\0\0\0\0" % zlib.crc32(made[:start] + made[end:])
+        self.assertEqual(made[start:end], sounds.chunk(b"LIST", b"INFO" + sounds.chunk(b"ISFT", mark)))
         with wave.open("out.wav") as sound:
-            after_samples = made[44 + 4 * sound.getnframes() :]
-        mark = b"bmspack %08X\0\0" % zlib.crc32(made[: -len(after_samples)])
-        self.assertEqual(after_samples, sounds.chunk(b"LIST", b"INFO" + sounds.chunk(b"ISFT", mark)))
+            self.assertEqual(len(made), end + 8 + 4 * sound.getnframes(), "something follows the samples")
 
     def test_an_ogg_has_the_title_the_artist_and_its_mark_as_comments(self):
         made = self.make("render", "out.ogg")

@@ -136,7 +136,7 @@ class RenderTest(CommandTest):
         data = self.bmspack("render", "song.ck", "-o", "-", *options).stdout
         with wave.open(io.BytesIO(data)) as sound:
             self.assertEqual((sound.getnchannels(), sound.getsampwidth()), (2, 2))
-            self.assertRegex(data[44 + 4 * sound.getnframes() :], rb"\ALIST.{16}bmspack \w{8}\0\0\Z")
+            self.assertEqual(len(data), data.index(b"data") + 8 + 4 * sound.getnframes())
             return array.array("h", sound.readframes(sound.getnframes()))[::2], sound.getframerate()
 
     def test_a_note_sounds_at_its_time(self):

@@ -68,7 +68,8 @@ static void a_render_fades_a_restarted_slot_and_keeps_the_chart_s_own_level(void
     const bpk_render_options options = {.struct_size = sizeof options, .length_us = 1900000, .sample_rate = RATE};
     byte_buffer wav = {0};
     assert_ok(bpk_export_render(rig->pack, rig->chart, &options, keep_bytes, &wav, NULL, &error));
-    const int16_t *samples = (const int16_t *)(const void *)(wav.data + 44);
+    const size_t frame_count = (size_t)RATE * 19 / 10;
+    const int16_t *samples = (const int16_t *)(const void *)(wav.data + wav.size - frame_count * 4);
     /* The old sound and the new add up to 1 for a moment, which is turned down to 0.99. */
     assert_near(samples[0], 0.99 * 16384, 1);
     assert_near(samples[2 * (RATE + RATE / 400)], 0.99 * 1.5 * 16384, 1);

@@ -156,8 +156,7 @@ static void a_chart_renders_into_a_callback(void **state) {
     bpk_render_options options = {.struct_size = sizeof options, .length_us = 500000, .sample_rate = 8000};
     bpk_render_report report = {.struct_size = sizeof report};
     assert_ok(bpk_export_render(pack, chart, &options, send, &wav, &report, &error));
-    assert_memory_equal(wav.data + 36, "data\x80\x3E\0\0", 8); /* 4000 frames of 4 bytes */
-    assert_memory_equal(wav.data + 44 + 16000, "LIST", 4);
+    assert_memory_equal(wav.data + wav.size - 16000 - 8, "data\x80\x3E\0\0", 8); /* 4000 frames of 4 bytes */
     assert_int_equal(report.length_us, 500000);
     options.length_us = INT64_MAX;
     assert_ok(bpk_export_render(pack, chart, &options, send, &wav, NULL, &error));
