@@ -32,9 +32,10 @@ static bpk_result keep_used_files(song_source *source, const song_reporter *repo
 }
 
 bpk_result bpki_select_files(song_source *source, const song_reporter *reporter, bpk_error *error) {
-    bpki_apply_reading_options(source);
-    bpk_result result =
-        source->options->flags & BPK_PACKER_USED_ONLY ? keep_used_files(source, reporter, error) : BPK_OK;
+    bpk_result result = bpki_apply_reading_options(source, error);
+    if (result == BPK_OK && (source->options->flags & BPK_PACKER_USED_ONLY)) {
+        result = keep_used_files(source, reporter, error);
+    }
     for (uint32_t i = 0; i < source_count(source) && result == BPK_OK; i++) {
         const source_file *file = source_at(source, i);
         if (file->size > MAX_FILE_SIZE) {

@@ -42,14 +42,14 @@ bpk_result bpki_check_expanded_size(const char *label, const char *name, uint64_
 }
 
 /* Puts back each 0x5C that was the second half of a character before libarchive made it a '/'. */
-static void restore_trail_bytes(char *name, const char *given_encoding) {
+static void restore_trail_bytes(char *name, const char *given_encoding, bool *failed) {
     const char *encoding = given_encoding ? given_encoding : "CP932";
     for (char *start = name, *slash; (slash = strchr(start, '/')); start = slash + 1) {
         byte_cursor before = cursor_over(start, (size_t)(slash - start));
-        if (!bpki_is_utf8(before) && !bpki_encoding_fits(before, encoding) &&
+        if (!bpki_is_utf8(before) && !bpki_encoding_fits(before, encoding, failed) &&
             (given_encoding || !bpki_is_shaped_like_euc_kr(before))) {
             *slash = '\\';
-            *slash = bpki_encoding_fits(cursor_over(start, before.left + 1), encoding) ? '\\' : '/';
+            *slash = bpki_encoding_fits(cursor_over(start, before.left + 1), encoding, failed) ? '\\' : '/';
         }
     }
 }
@@ -70,10 +70,16 @@ static bpk_result list_file(archive_listing *listing, const char *name, uint32_t
     bpki_table_add(&listing->files, name, strlen(name), source_count(entries));
     source_file file = {.encoding = "", .size = size, .read = bpki_read_entry, .packed = BPK_NO_FILE, .entry = entry};
     file.disk_name = listing->files.failed ? NULL : bpki_copy_text(name);
+    bool lacks_converter = false;
     if (file.disk_name && bpki_os_turns_trail_bytes(listing->archive->reader.archive)) {
-        restore_trail_bytes(file.disk_name, entries->settings.encoding);
+        restore_trail_bytes(file.disk_name, entries->settings.encoding, &lacks_converter);
     }
-    return bpki_source_add(entries, file, listing->error);
+    bpk_result result = bpki_source_add(entries, file, listing->error);
+    if (result != BPK_OK || !lacks_converter) {
+        return result;
+    }
+    result = bpki_require_converter("CP932", listing->error);
+    return result == BPK_OK ? FAIL_MEMORY(listing->error) : result;
 }
 
 /* The name of the earlier entry that holds this one's bytes, or NULL. */
@@ -95,6 +101,9 @@ static bpk_result list_copy(archive_listing *listing, const char *name, const ch
 static bpk_result list_entry(archive_listing *listing, struct archive_entry *entry, uint32_t number) {
     const archive_reader *reader = &listing->archive->reader;
     const char *name = bpki_os_entry_name(reader->names, reader->archive, entry);
+    if (!name && errno == ENOMEM) {
+        return FAIL_MEMORY(listing->error);
+    }
     if (!name) {
         return FAIL_IN(listing->error, reader->label, BPK_ERROR_SOURCE,
                        "an entry's name cannot be read: extract the archive first");
@@ -119,30 +128,35 @@ static bpk_result list_entry(archive_listing *listing, struct archive_entry *ent
     return BPK_OK;
 }
 
-static bpk_result list_entries(archive_listing *listing) {
-    song_archive *archive = listing->archive;
-    archive_reader *reader = &archive->reader;
-    bpk_result result = bpki_archive_reader_open(reader, listing->place.label, archive->span, listing->error);
-    for (uint32_t number = 0; result == BPK_OK; number++) {
+static bpk_result list_each_entry(archive_listing *listing) {
+    const archive_reader *reader = &listing->archive->reader;
+    for (uint32_t number = 0;; number++) {
         struct archive_entry *entry;
-        int status = archive_read_next_header(reader->archive, &entry);
-        if (status == ARCHIVE_EOF) {
-            break;
+        bpk_result result = bpki_archive_next(reader, &entry, listing->error);
+        if (!entry) {
+            return result;
         }
-        if (status != ARCHIVE_OK && status != ARCHIVE_WARN) {
-            result = bpki_fail_on_archive(reader, listing->error);
-        } else if (number == MAX_ENTRIES) {
-            result = FAIL_IN(listing->error, reader->label, BPK_ERROR_LIMIT,
-                             "the archive passes the limit of %u entries: extract it first", MAX_ENTRIES);
-        } else {
-            archive->is_solid = bpki_may_be_solid(reader->archive);
-            result = list_entry(listing, entry, number);
+        if (number == MAX_ENTRIES) {
+            return FAIL_IN(listing->error, reader->label, BPK_ERROR_LIMIT,
+                           "the archive passes the limit of %u entries: extract it first", MAX_ENTRIES);
         }
+        listing->archive->is_solid = bpki_may_be_solid(reader->archive);
+        result = list_entry(listing, entry, number);
         result = result == BPK_OK ? check_for_cancel(listing->reporter, listing->error) : result;
+        if (result != BPK_OK) {
+            return result;
+        }
     }
+}
+
+static bpk_result list_entries(archive_listing *listing) {
+    archive_reader *reader = &listing->archive->reader;
+    file_span span = listing->archive->span;
+    bpk_result result = bpki_archive_reader_open(reader, listing->place.label, span, listing->error);
+    result = result == BPK_OK ? list_each_entry(listing) : result;
     bool is_gzip = result == BPK_OK && archive_filter_code(reader->archive, 0) == ARCHIVE_FILTER_GZIP;
     bpki_archive_reader_close(reader);
-    return is_gzip ? bpki_check_gzip(listing->place.label, archive->span, listing->reporter, listing->error) : result;
+    return is_gzip ? bpki_check_gzip(listing->place.label, span, listing->reporter, listing->error) : result;
 }
 
 static bpk_result index_rar_copies(archive_listing *listing) {
@@ -240,8 +254,6 @@ void bpki_archive_close(song_archive *archive) {
     archive->span.file = NULL;
 }
 
-#define PIECE_SIZE (1u << 16)
-
 static int compare_numbers(const void *left, const void *right) {
     uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
     return (a > b) - (a < b);
@@ -274,29 +286,10 @@ static bpk_result go_to_entry(song_archive *archive, uint32_t wanted, const song
     }
     for (; result == BPK_OK && archive->next_entry <= wanted; archive->next_entry++) {
         struct archive_entry *entry;
-        int status = archive_read_next_header(reader->archive, &entry);
-        bool is_read = status == ARCHIVE_OK || status == ARCHIVE_WARN;
-        result = is_read ? check_for_cancel(reporter, error) : bpki_fail_on_archive(reader, error);
-    }
-    return result;
-}
-
-static bpk_result send_data(song_archive *archive, const source_file *file, byte_sink sink,
-                            const song_reporter *reporter, bpk_error *error) {
-    uint8_t piece[PIECE_SIZE];
-    uint64_t sent = 0;
-    bpk_result result = BPK_OK;
-    while (result == BPK_OK) {
-        la_ssize_t size = archive_read_data(archive->reader.archive, piece, sizeof piece);
-        if (size < 0) {
-            return bpki_fail_on_archive(&archive->reader, error);
+        result = bpki_archive_next(reader, &entry, error);
+        if (result == BPK_OK) {
+            result = entry ? check_for_cancel(reporter, error) : FAIL_AS_CUT_SHORT(error, reader->label);
         }
-        if (size == 0) {
-            return sent < file->size ? FAIL_AS_CUT_SHORT(error, archive->entries.label) : BPK_OK;
-        }
-        sent += (uint64_t)size;
-        result = sink.take(sink.user, piece, (size_t)size, error);
-        result = result == BPK_OK ? check_for_cancel(reporter, error) : result;
     }
     return result;
 }
@@ -304,8 +297,10 @@ static bpk_result send_data(song_archive *archive, const source_file *file, byte
 bpk_result bpki_archive_send(song_archive *archive, const source_file *file, byte_sink sink,
                              const song_reporter *reporter, bpk_error *error) {
     bpk_result result = go_to_entry(archive, file->entry, reporter, error);
-    if (result == BPK_OK) {
-        result = send_data(archive, file, sink, reporter, error);
+    uint64_t sent = 0;
+    result = result == BPK_OK ? bpki_archive_send_data(&archive->reader, sink, reporter, &sent, error) : result;
+    if (result == BPK_OK && sent < file->size) {
+        result = FAIL_AS_CUT_SHORT(error, archive->entries.label);
     }
     /* libarchive may not get past a fault, and the next file should have its chance. */
     if (result != BPK_OK) {
@@ -319,8 +314,10 @@ static bpk_result open_spool(song_source *source, bpk_error *error) {
     os_error failure = spool ? bpki_os_open_scratch(spool) : ENOMEM;
     if (failure) {
         free(spool);
-        return FAIL_IN(error, source->label, BPK_ERROR_IO, "cannot make a file in the temporary folder (see %s): %s",
-                       bpki_os_scratch_variable, bpki_os_message(failure));
+        return failure == ENOMEM ? FAIL_MEMORY(error)
+                                 : FAIL_IN(error, source->label, BPK_ERROR_IO,
+                                           "cannot make a file in the temporary folder (see %s): %s",
+                                           bpki_os_scratch_variable, bpki_os_message(failure));
     }
     source->spool = spool;
     return BPK_OK;

@@ -32,7 +32,7 @@ static const struct {
     {archive_version_string, archive_read_support_filter_compress},
 };
 
-bool bpki_starts_like_an_archive(file_span span) {
+static bool starts_like_an_archive(file_span span) {
     char start[4];
     bool is_read = read_span(span, 0, start, sizeof start) == 0;
     for (size_t i = 0; i < COUNT_OF(formats) && is_read; i++) {
@@ -44,15 +44,21 @@ bool bpki_starts_like_an_archive(file_span span) {
     return false;
 }
 
-void bpki_support_archive_kinds(struct archive *reader) {
-    for (size_t i = 0; i < COUNT_OF(formats); i++) {
-        formats[i].support(reader);
+/* Lets the reader take each kind, and no other. Both return false for lack of memory. */
+static bool support_archives(struct archive *reader) {
+    bool has_memory = true;
+    for (size_t i = 0; i < COUNT_OF(formats) && has_memory; i++) {
+        has_memory = formats[i].support(reader) != ARCHIVE_FATAL;
     }
-    for (size_t i = 0; i < COUNT_OF(filters); i++) {
-        if (filters[i].library_version()) {
-            filters[i].support(reader);
-        }
+    for (size_t i = 0; i < COUNT_OF(filters) && has_memory; i++) {
+        has_memory = !filters[i].library_version() || filters[i].support(reader) != ARCHIVE_FATAL;
     }
+    return has_memory;
+}
+
+static bool support_bare_gzip(struct archive *reader) {
+    return archive_read_support_filter_gzip(reader) != ARCHIVE_FATAL &&
+           archive_read_support_format_raw(reader) != ARCHIVE_FATAL;
 }
 
 bool bpki_may_be_solid(struct archive *reader) {
@@ -109,63 +115,6 @@ static int free_input(struct archive *archive, void *input) {
     return ARCHIVE_OK;
 }
 
-/* Gives the archive even if it does not open, since that holds the reason. It is NULL for lack of memory. */
-static bool open_archive(file_span span, void (*support)(struct archive *), const char *options,
-                         struct archive **archive) {
-    archive_input *input = malloc(sizeof *input);
-    *archive = input ? archive_read_new() : NULL;
-    if (!*archive) {
-        free(input);
-        return false;
-    }
-    input->span = span;
-    input->position = 0;
-    support(*archive);
-    archive_read_set_options(*archive, options);
-    archive_read_set_seek_callback(*archive, seek);
-    return archive_read_open2(*archive, input, NULL, read_piece, skip, free_input) == ARCHIVE_OK;
-}
-
-static struct archive *reopen(void *reader, const char *options) {
-    struct archive *archive;
-    if (!open_archive(((archive_reader *)reader)->span, bpki_support_archive_kinds, options, &archive)) {
-        archive_read_free(archive);
-        return NULL;
-    }
-    return archive;
-}
-
-bpk_result bpki_archive_reader_open(archive_reader *reader, const char *label, file_span span, bpk_error *error) {
-    *reader = (archive_reader){.label = label, .span = span, .names = bpki_os_entry_names_begin(reopen, reader)};
-    if (reader->names && open_archive(span, bpki_support_archive_kinds, bpki_os_archive_options, &reader->archive)) {
-        return BPK_OK;
-    }
-    return reader->archive ? bpki_fail_on_archive(reader, error) : FAIL_MEMORY(error);
-}
-
-static void support_bare_gzip(struct archive *reader) {
-    archive_read_support_filter_gzip(reader);
-    archive_read_support_format_raw(reader);
-}
-
-bpk_result bpki_gzip_reader_open(archive_reader *reader, const char *label, file_span span, bpk_error *error) {
-    *reader = (archive_reader){.label = label, .span = span};
-    struct archive_entry *entry;
-    if (open_archive(span, support_bare_gzip, NULL, &reader->archive) &&
-        archive_read_next_header(reader->archive, &entry) == ARCHIVE_OK) {
-        return BPK_OK;
-    }
-    return reader->archive ? bpki_fail_on_archive(reader, error) : FAIL_MEMORY(error);
-}
-
-void bpki_archive_reader_close(archive_reader *reader) {
-    archive_read_free(reader->archive);
-    if (reader->names) {
-        bpki_os_entry_names_end(reader->names);
-    }
-    *reader = (archive_reader){0};
-}
-
 static bool needs_password(struct archive *archive, const char *said) {
     /* Asking an archive of no known format crashes libarchive 3.6. */
     return (archive_format(archive) && archive_read_has_encrypted_entries(archive) > 0) ||
@@ -179,11 +128,13 @@ static bool may_be_intact(const archive_reader *reader, const char *said) {
            contains_in_any_case(said, "codec") || contains_in_any_case(said, "convert");
 }
 
-bpk_result bpki_fail_on_archive(const archive_reader *reader, bpk_error *error) {
-    const char *label = reader->label, *said = archive_error_string(reader->archive);
-    if (archive_errno(reader->archive) == ENOMEM) {
+/* Explains libarchive's last failure. It calls most lack of memory damage, so errno was cleared before the call. */
+static bpk_result fail_on_archive(const archive_reader *reader, bpk_error *error) {
+    const char *label = reader->label;
+    if (errno == ENOMEM || !reader->archive || archive_errno(reader->archive) == ENOMEM) {
         return FAIL_IN(error, label, BPK_ERROR_MEMORY, "out of memory");
     }
+    const char *said = archive_error_string(reader->archive);
     said = said ? said : "truncated";
     if (needs_password(reader->archive, said)) {
         return FAIL_ON_PASSWORD(error, label);
@@ -198,7 +149,7 @@ bpk_result bpki_fail_on_archive(const archive_reader *reader, bpk_error *error) 
     }
     /* libarchive does not recognise a zip whose end is missing, which is what a broken download leaves. */
     bool is_unknown = contains_in_any_case(said, "unrecognized archive format");
-    if (is_unknown && !bpki_starts_like_an_archive(reader->span)) {
+    if (is_unknown && !starts_like_an_archive(reader->span)) {
         return FAIL_IN(error, label, BPK_ERROR_SOURCE, "this is not a pack, nor a " ARCHIVE_KINDS " that can be read");
     }
     if (is_unknown || contains_in_any_case(said, "truncated")) {
@@ -207,27 +158,98 @@ bpk_result bpki_fail_on_archive(const archive_reader *reader, bpk_error *error) 
     return FAIL_IN(error, label, BPK_ERROR_SOURCE, "the archive is damaged (%.*s)", length, said);
 }
 
+/* NULL for lack of memory. libarchive does not check all that it allocates for a new reader. */
+static struct archive *new_reader(void) {
+    errno = 0;
+    struct archive *archive = archive_read_new();
+    if (errno != ENOMEM) {
+        return archive;
+    }
+    archive_read_free(archive);
+    return bpki_has_memory_to_spare() ? archive_read_new() : NULL;
+}
+
+/* Gives the archive even if it does not open, since that holds the reason. It is NULL for lack of memory. */
+static bool open_archive(file_span span, bool (*support)(struct archive *), const char *options,
+                         struct archive **archive) {
+    archive_input *input = malloc(sizeof *input);
+    *archive = input ? new_reader() : NULL;
+    if (!*archive || !support(*archive) || archive_read_set_options(*archive, options) == ARCHIVE_FATAL ||
+        archive_read_set_callback_data(*archive, input) != ARCHIVE_OK) {
+        archive_read_free(*archive);
+        *archive = NULL;
+        free(input);
+        return false;
+    }
+    input->span = span;
+    input->position = 0;
+    archive_read_set_read_callback(*archive, read_piece);
+    archive_read_set_skip_callback(*archive, skip);
+    archive_read_set_seek_callback(*archive, seek);
+    archive_read_set_close_callback(*archive, free_input);
+    errno = 0;
+    return archive_read_open1(*archive) == ARCHIVE_OK;
+}
+
+static struct archive *reopen(void *reader, const char *options) {
+    struct archive *archive;
+    if (!open_archive(((archive_reader *)reader)->span, support_archives, options, &archive)) {
+        archive_read_free(archive);
+        return NULL;
+    }
+    return archive;
+}
+
+bpk_result bpki_archive_reader_open(archive_reader *reader, const char *label, file_span span, bpk_error *error) {
+    *reader = (archive_reader){.label = label, .span = span, .names = bpki_os_entry_names_begin(reopen, reader)};
+    if (reader->names && open_archive(span, support_archives, bpki_os_archive_options, &reader->archive)) {
+        return BPK_OK;
+    }
+    return fail_on_archive(reader, error);
+}
+
+bpk_result bpki_archive_next(const archive_reader *reader, struct archive_entry **entry, bpk_error *error) {
+    errno = 0;
+    int status = archive_read_next_header(reader->archive, entry);
+    if (status == ARCHIVE_OK || (status == ARCHIVE_WARN && errno != ENOMEM)) {
+        return BPK_OK;
+    }
+    *entry = NULL;
+    return status == ARCHIVE_EOF ? BPK_OK : fail_on_archive(reader, error);
+}
+
+bpk_result bpki_archive_send_data(const archive_reader *reader, byte_sink sink, const song_reporter *reporter,
+                                  uint64_t *size, bpk_error *error) {
+    uint8_t piece[1u << 16];
+    for (*size = 0;;) {
+        errno = 0;
+        la_ssize_t piece_size = archive_read_data(reader->archive, piece, sizeof piece);
+        if (piece_size <= 0) {
+            return piece_size == 0 ? BPK_OK : fail_on_archive(reader, error);
+        }
+        *size += (uint64_t)piece_size;
+        bpk_result result = sink.take(sink.user, piece, (size_t)piece_size, error);
+        result = result == BPK_OK ? check_for_cancel(reporter, error) : result;
+        if (result != BPK_OK) {
+            return result;
+        }
+    }
+}
+
+void bpki_archive_reader_close(archive_reader *reader) {
+    archive_read_free(reader->archive);
+    if (reader->names) {
+        bpki_os_entry_names_end(reader->names);
+    }
+    *reader = (archive_reader){0};
+}
+
 #define TRAILER_SIZE 8u
 
-/* Both are as gzip states them: modulo 2^32. */
-typedef struct gzip_sums {
-    uint32_t checksum, size;
-} gzip_sums;
-
-static bpk_result sum_contents(const archive_reader *reader, const song_reporter *reporter, gzip_sums *sums,
-                               bpk_error *error) {
-    uint8_t piece[1u << 16];
-    bpk_result result = BPK_OK;
-    while (result == BPK_OK) {
-        la_ssize_t size = archive_read_data(reader->archive, piece, sizeof piece);
-        if (size <= 0) {
-            return size == 0 ? BPK_OK : bpki_fail_on_archive(reader, error);
-        }
-        sums->checksum = bpki_crc32(sums->checksum, piece, (size_t)size);
-        sums->size += (uint32_t)size;
-        result = check_for_cancel(reporter, error);
-    }
-    return result;
+static bpk_result add_to_checksum(void *checksum, const uint8_t *data, size_t size, bpk_error *error) {
+    (void)error;
+    *(uint32_t *)checksum = bpki_crc32(*(uint32_t *)checksum, data, size);
+    return BPK_OK;
 }
 
 bpk_result bpki_check_gzip(const char *label, file_span span, const song_reporter *reporter, bpk_error *error) {
@@ -235,17 +257,20 @@ bpk_result bpki_check_gzip(const char *label, file_span span, const song_reporte
     if (read_span(span, span.size - TRAILER_SIZE, trailer, sizeof trailer) != 0) {
         return FAIL_AS_CUT_SHORT(error, label);
     }
-    archive_reader reader;
-    gzip_sums sums = {0};
-    bpk_result result = bpki_gzip_reader_open(&reader, label, span, error);
-    if (result == BPK_OK) {
-        result = sum_contents(&reader, reporter, &sums, error);
-    }
+    archive_reader reader = {.label = label, .span = span};
+    struct archive_entry *entry;
+    uint32_t checksum = 0;
+    uint64_t size = 0;
+    bool is_open = open_archive(span, support_bare_gzip, NULL, &reader.archive) &&
+                   archive_read_next_header(reader.archive, &entry) == ARCHIVE_OK;
+    byte_sink sink = {add_to_checksum, &checksum};
+    bpk_result result =
+        is_open ? bpki_archive_send_data(&reader, sink, reporter, &size, error) : fail_on_archive(&reader, error);
     bpki_archive_reader_close(&reader);
     byte_cursor stated = cursor_over(trailer, sizeof trailer);
-    uint32_t checksum = take_u32(&stated), size = take_u32(&stated);
+    uint32_t stated_checksum = take_u32(&stated), stated_size = take_u32(&stated);
     /* Another size means padding, or several files joined, whose last trailer speaks only for the last. */
-    if (result == BPK_OK && size == sums.size && checksum != sums.checksum) {
+    if (result == BPK_OK && stated_size == (uint32_t)size && stated_checksum != checksum) {
         return FAIL_IN(error, label, BPK_ERROR_SOURCE, "the archive is damaged: it does not match its checksum");
     }
     return result;

@@ -2,6 +2,7 @@
 #ifndef BPKI_ARCHIVE_READER_H
 #define BPKI_ARCHIVE_READER_H
 
+#include "chunkspec/base/sink.h"
 #include "packer/os/entry_names.h"
 #include "packer/song/os/files.h"
 #include "packer/song/report/reporter.h"
@@ -26,13 +27,6 @@ static inline os_error read_span(file_span span, uint64_t offset, void *buffer, 
 
 #define ARCHIVE_KINDS "zip, 7z or rar archive, nor a tar or lzh"
 
-struct archive;
-
-bool bpki_starts_like_an_archive(file_span span);
-
-/* Lets one of libarchive's readers take each kind, and no other. */
-void bpki_support_archive_kinds(struct archive *reader);
-
 /* Whether a reader has to expand an entry, or may have to, in order to pass over it. */
 bool bpki_may_be_solid(struct archive *reader);
 
@@ -48,14 +42,15 @@ typedef struct archive_reader {
 /* The reader stays in place, on one thread. Close it after a failure too. */
 bpk_result bpki_archive_reader_open(archive_reader *reader, const char *label, file_span span, bpk_error *error);
 
-/* The same for a gzip file, which is then read as one run of bytes. */
-bpk_result bpki_gzip_reader_open(archive_reader *reader, const char *label, file_span span, bpk_error *error);
-
 /* Leaves the reader zeroed, so it may be closed again. */
 void bpki_archive_reader_close(archive_reader *reader);
 
-/* Explains libarchive's last failure. */
-bpk_result bpki_fail_on_archive(const archive_reader *reader, bpk_error *error);
+/* Gives the next entry, or NULL at the end. */
+bpk_result bpki_archive_next(const archive_reader *reader, struct archive_entry **entry, bpk_error *error);
+
+/* Sends the bytes of that entry. */
+bpk_result bpki_archive_send_data(const archive_reader *reader, byte_sink sink, const song_reporter *reporter,
+                                  uint64_t *size, bpk_error *error);
 
 #define FAIL_AS_CUT_SHORT(error, label)                                                                                \
     FAIL_IN(error, label, BPK_ERROR_SOURCE, "the archive is damaged: it is cut short, or is one part of several")

@@ -21,7 +21,7 @@ os_entry_names *bpki_os_entry_names_begin(archive_reopener reopen, void *user);
 void bpki_os_entry_names_end(os_entry_names *names);
 
 /* To be called once for each entry, in order. Gives UTF-8 if the archive says that the name is Unicode, else its very
- * bytes, and NULL if it cannot be read. The text lasts until the next entry. */
+ * bytes, and NULL if it cannot be read, with ENOMEM in errno if that is why. The text lasts until the next entry. */
 const char *bpki_os_entry_name(os_entry_names *names, struct archive *archive, struct archive_entry *entry);
 
 /* Whether libarchive turns each 0x5C in a name of this archive into '/', even the second half of a character. */

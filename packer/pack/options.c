@@ -23,7 +23,7 @@ static const struct {
 };
 
 bool bpk_packer_knows_encoding(const char *encoding) {
-    return encoding && bpki_encoding_is_known(encoding);
+    return encoding && bpki_require_converter(encoding, NULL) == BPK_OK;
 }
 
 static bpk_result check_flags(uint32_t flags, uint32_t own_flags, bpk_error *error) {
@@ -48,11 +48,12 @@ bpk_result bpki_take_options(bpk_packer_options *options, const bpk_packer_optio
     if (options->profile > BPK_PROFILE_INSTANT || options->layout > BPK_LAYOUT_LINEAR) {
         return FAIL(error, BPK_ERROR_ARGUMENT, "there is no such profile or layout");
     }
-    if (options->encoding && !bpki_encoding_is_known(options->encoding)) {
+    result = options->encoding ? bpki_require_converter(options->encoding, error) : BPK_OK;
+    if (result == BPK_ERROR_UNSUPPORTED) {
         return FAIL(error, BPK_ERROR_ARGUMENT, "the encoding \"%s\" is not known: try cp932, cp949 or utf-8",
                     options->encoding);
     }
-    return check_flags(options->flags, own_flags, error);
+    return result != BPK_OK ? result : check_flags(options->flags, own_flags, error);
 }
 
 bpk_result bpki_require_no_warnings(const bpk_packer_options *options, const song_reporter *reporter,

@@ -28,10 +28,7 @@ static bpk_result list_song(bpk_review *review, bpk_error *error) {
     review->source = empty_source(review->path, &review->options);
     review->source.lasting_archive = &review->archive;
     bpk_result result = bpki_source_open(&review->source, NULL, &silent, error);
-    if (result == BPK_OK) {
-        bpki_apply_reading_options(&review->source);
-    }
-    return result;
+    return result == BPK_OK ? bpki_apply_reading_options(&review->source, error) : result;
 }
 
 bpk_result bpk_review_open(const char *source, const bpk_packer_options *options, bpk_review **review,

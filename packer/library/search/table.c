@@ -4,8 +4,8 @@
 #include "packer/song/base/text.h"
 #include "packer/song/os/paths.h"
 #include "packer/song/text/encoding.h"
+#include "packer/song/text/json.h"
 
-#include <jansson.h>
 #include <stdlib.h>
 
 /* ---- Its data file. */
@@ -26,9 +26,6 @@ static bpk_result read_text(const char *path, char **text, bpk_error *error) {
 }
 
 static bpk_result refuse_text(const char *path, const char *text, const json_error_t *fault, bpk_error *error) {
-    if (json_error_code(fault) == json_error_out_of_memory) {
-        return FAIL_MEMORY(error);
-    }
     char first = text[strspn(text, " \t\r\n")];
     if (first == '<') {
         return FAIL_IN(error, path, BPK_ERROR_SOURCE,
@@ -63,15 +60,16 @@ static bpk_result require_entries(const char *path, const json_t *root, bpk_erro
     return BPK_OK;
 }
 
-/* Gives an array of objects, for json_decref(). Of the table's other files, it says which one is wanted. */
-static bpk_result read_table_file(const char *path, json_t **entries, bpk_error *error) {
+/* Gives an array of objects. Of the table's other files, it says which one is wanted. */
+static bpk_result read_table_file(const char *path, json_document *table, bpk_error *error) {
     char *text;
-    *entries = NULL;
     bpk_result result = read_text(path, &text, error);
     if (result == BPK_OK) {
-        json_error_t fault;
-        *entries = json_loads(text, JSON_ALLOW_NUL | JSON_DECODE_ANY, &fault);
-        result = *entries ? require_entries(path, *entries, error) : refuse_text(path, text, &fault, error);
+        result = bpki_json_open(table, text, JSON_ALLOW_NUL | JSON_DECODE_ANY, error);
+    }
+    if (result == BPK_OK) {
+        result =
+            table->root ? require_entries(path, table->root, error) : refuse_text(path, text, &table->status, error);
     }
     free(text);
     return result;
@@ -90,7 +88,7 @@ typedef struct hash_holder {
 
 typedef struct table_match {
     library_search search;
-    json_t *entries;
+    json_document table;
     lookup_table hashes; /* the table's, as digits; each has the number of its holder */
     hash_holder *holders;
 } table_match;
@@ -129,8 +127,8 @@ static void want_hash(table_match *job, const char *digits) {
 
 /* Returns false for lack of memory. */
 static bool want_hashes(table_match *job) {
-    for (size_t i = 0; i < json_array_size(job->entries); i++) {
-        chart_labels labels = labels_of_entry(json_array_get(job->entries, i));
+    for (size_t i = 0; i < json_array_size(job->table.root); i++) {
+        chart_labels labels = labels_of_entry(json_array_get(job->table.root, i));
         want_hash(job, labels.md5);
         want_hash(job, labels.sha256);
     }
@@ -176,11 +174,24 @@ static hash_holder find_holder(const table_match *job, const chart_labels *label
 /* Returns malloc's memory, or NULL. */
 static char *to_json(const json_t *value, size_t flags) {
     flags |= JSON_ENSURE_ASCII | JSON_REAL_PRECISION(TYPED_DIGITS);
+    /* No JSON is empty, so a size of 0 is a failure. */
     size_t size = json_dumpb(value, NULL, 0, flags);
-    char *text = calloc(size + 1, 1);
-    if (text) {
-        json_dumpb(value, text, size, flags);
+    char *text = size > 0 ? calloc(size + 1, 1) : NULL;
+    if (text && json_dumpb(value, text, size, flags) != size) {
+        free(text);
+        return NULL;
     }
+    return text;
+}
+
+/* All but the two that the listener adds, without the braces. Returns malloc's memory, or NULL. */
+static char *members_of(json_t *entry) {
+    json_t *copy = json_copy(entry);
+    bool is_whole = copy && json_object_size(copy) == json_object_size(entry);
+    json_object_del(copy, "pack");
+    json_object_del(copy, "chart");
+    char *text = !is_whole ? NULL : json_object_size(copy) > 0 ? to_json(copy, JSON_EMBED) : bpki_copy_text("");
+    json_decref(copy);
     return text;
 }
 
@@ -195,9 +206,7 @@ static bool tell_entry(table_match *job, json_t *entry, bpk_table_entry_fn liste
     if (!bpki_query_fits(&job->search.query, &labels)) {
         return !job->search.query.key.failed;
     }
-    json_object_del(entry, "pack");
-    json_object_del(entry, "chart");
-    char *level = level_of(entry), *members = to_json(entry, JSON_EMBED);
+    char *level = level_of(entry), *members = members_of(entry);
     bool has_memory = level && members;
     if (has_memory) {
         hash_holder holder = find_holder(job, &labels);
@@ -223,7 +232,7 @@ static void close_match(table_match *job) {
     }
     free(job->holders);
     bpki_table_free(&job->hashes);
-    json_decref(job->entries);
+    bpki_json_close(&job->table);
     bpki_search_close(&job->search);
 }
 
@@ -232,8 +241,8 @@ static bpk_result match_entries(table_match *job, bpk_table_entry_fn listed, bpk
         return FAIL_MEMORY(error);
     }
     bpk_result result = bpki_search_summaries(&job->search, note_charts, job, error);
-    for (size_t i = 0; result == BPK_OK && i < json_array_size(job->entries); i++) {
-        result = tell_entry(job, json_array_get(job->entries, i), listed) ? BPK_OK : FAIL_MEMORY(error);
+    for (size_t i = 0; result == BPK_OK && i < json_array_size(job->table.root); i++) {
+        result = tell_entry(job, json_array_get(job->table.root, i), listed) ? BPK_OK : FAIL_MEMORY(error);
     }
     return result;
 }
@@ -241,7 +250,7 @@ static bpk_result match_entries(table_match *job, bpk_table_entry_fn listed, bpk
 bpk_result bpk_library_match_table(const char *library, const char *table, const bpk_query *query,
                                    const bpk_packer_options *options, bpk_table_entry_fn listed, bpk_error *error) {
     table_match job = {0};
-    bpk_result result = read_table_file(table, &job.entries, error);
+    bpk_result result = read_table_file(table, &job.table, error);
     if (result == BPK_OK) {
         result = bpki_search_open(&job.search, library, query, options, error);
     }

@@ -2,6 +2,8 @@
  * the exception: its names must convert to Unicode, so they are read as Latin-1, which keeps their bytes. */
 #include "packer/os/entry_names.h"
 
+#include "packer/song/os/files.h"
+
 #include <archive.h>
 #include <archive_entry.h>
 #include <locale.h>
@@ -10,6 +12,7 @@
 
 #ifdef __APPLE__
 #include <xlocale.h>
+
 #define UTF8_LOCALE "UTF-8"
 #else
 #define UTF8_LOCALE "C.UTF-8"
@@ -26,10 +29,17 @@ os_entry_names *bpki_os_entry_names_begin(archive_reopener reopen, void *user) {
     (void)reopen;
     (void)user;
     os_entry_names *names = calloc(1, sizeof *names);
-    if (names) {
-        names->utf8 = newlocale(LC_CTYPE_MASK, UTF8_LOCALE, (locale_t)0);
-        names->previous = uselocale(names->utf8);
+    if (!names) {
+        return NULL;
     }
+    names->utf8 = newlocale(LC_CTYPE_MASK, UTF8_LOCALE, (locale_t)0);
+    if (!names->utf8 && !bpki_has_memory_to_spare()) {
+        free(names);
+        return NULL;
+    }
+    /* A system may also lack the locale, and then reads only the names that are not Unicode. */
+    names->utf8 = names->utf8 ? names->utf8 : newlocale(LC_CTYPE_MASK, UTF8_LOCALE, (locale_t)0);
+    names->previous = uselocale(names->utf8);
     return names;
 }
 
@@ -42,24 +52,26 @@ void bpki_os_entry_names_end(os_entry_names *names) {
     free(names);
 }
 
-/* Gives NULL if a character is past Latin-1, which only a name that is stored in Unicode can have. */
-static const char *narrow_to_bytes(os_entry_names *names, const wchar_t *name) {
-    size_t size = wcslen(name) + 1;
-    free(names->name);
-    names->name = malloc(size);
-    for (size_t i = 0; names->name && i < size; i++) {
-        if (name[i] > 0xFF) {
-            return NULL;
-        }
-        names->name[i] = (char)name[i];
+/* Only a name that is stored in Unicode can have a character past Latin-1. */
+static bool is_latin1(const wchar_t *name) {
+    while (*name && *name <= 0xFF) {
+        name++;
     }
-    return names->name;
+    return !*name;
 }
 
 const char *bpki_os_entry_name(os_entry_names *names, struct archive *archive, struct archive_entry *entry) {
     const wchar_t *wide = archive_format(archive) == ARCHIVE_FORMAT_LHA ? archive_entry_pathname_w(entry) : NULL;
-    const char *bytes = wide ? narrow_to_bytes(names, wide) : NULL;
-    return bytes ? bytes : archive_entry_pathname(entry);
+    if (!wide || !is_latin1(wide)) {
+        return archive_entry_pathname(entry);
+    }
+    size_t size = wcslen(wide) + 1;
+    free(names->name);
+    names->name = malloc(size);
+    for (size_t i = 0; names->name && i < size; i++) {
+        names->name[i] = (char)wide[i];
+    }
+    return names->name;
 }
 
 bool bpki_os_turns_trail_bytes(struct archive *archive) {

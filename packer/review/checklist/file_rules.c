@@ -153,7 +153,7 @@ static void add_decoded(shift_jis_repertoire *repertoire, os_decoder *decoder, b
 static void fill(shift_jis_repertoire *repertoire) {
     repertoire->is_filled = true;
     os_decoder decoder;
-    if (!bpki_os_decoder_open(&decoder, "CP932")) {
+    if (bpki_os_decoder_open(&decoder, "CP932") != 0) {
         memset(repertoire->has, 0xFF, sizeof repertoire->has);
         return;
     }

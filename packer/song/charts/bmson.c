@@ -212,29 +212,35 @@ static bool drop_escaped_nuls(char *text) {
     return kept != text;
 }
 
-bpk_result bpki_parse_bmson(chart_draft *draft, char *text, bpk_error *error) {
-    bool had_nuls = drop_escaped_nuls(text);
-    json_error_t fault;
-    json_t *root = json_loads(text, JSON_DECODE_INT_AS_REAL | JSON_DISABLE_EOF_CHECK, &fault);
-    if (!root) {
-        return json_error_code(&fault) == json_error_out_of_memory
-                   ? FAIL_MEMORY(error)
-                   : FAIL(error, BPK_ERROR_SOURCE, "it is not valid JSON at line %d: %s", fault.line, fault.text);
+static bpk_result read_document(chart_draft *draft, const json_document *document, const char *text, bool had_nuls,
+                                bpk_error *error) {
+    const json_error_t *status = &document->status;
+    if (!document->root) {
+        return FAIL(error, BPK_ERROR_SOURCE, "it is not valid JSON at line %d: %s", status->line, status->text);
     }
     if (had_nuls) {
         draft_repair(draft, "\\u0000 in a string is dropped");
     }
-    /* After a success, the position is how many bytes were read. */
-    if (*skip_blanks(text + fault.position)) {
+    if (*skip_blanks(text + status->position)) {
         draft_repair(draft, "the text after the closing brace is ignored");
     }
     bmson_reader reader = {.draft = draft};
     draft->records.id_base = BMSON_ID_BASE;
-    bpk_result result = read_chart(&reader, root, error);
+    bpk_result result = read_chart(&reader, document->root, error);
     bpki_buffer_free(&reader.notes);
     bpki_buffer_free(&reader.sounds);
     bpki_buffer_free(&reader.placed);
-    json_decref(root);
+    return result;
+}
+
+bpk_result bpki_parse_bmson(chart_draft *draft, char *text, bpk_error *error) {
+    bool had_nuls = drop_escaped_nuls(text);
+    json_document document;
+    bpk_result result = bpki_json_open(&document, text, JSON_DECODE_INT_AS_REAL | JSON_DISABLE_EOF_CHECK, error);
+    if (result == BPK_OK) {
+        result = read_document(draft, &document, text, had_nuls, error);
+    }
+    bpki_json_close(&document);
     return result;
 }
 

@@ -4,8 +4,7 @@
 #define BPKI_BMSON_H
 
 #include "packer/song/charts/parsed_chart.h"
-
-#include <jansson.h>
+#include "packer/song/text/json.h"
 
 typedef struct bmson_note {
     uint32_t y, length;

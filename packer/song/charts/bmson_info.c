@@ -47,6 +47,7 @@ static void put_value(byte_buffer *text, const json_t *value) {
     } else if (json_is_number(value) || json_is_boolean(value)) {
         char number[64];
         size_t length = json_dumpb(value, number, sizeof number, JSON_ENCODE_ANY | JSON_REAL_PRECISION(15));
+        text->failed |= length == 0;
         bool is_whole = length > 2 && length <= sizeof number && memcmp(number + length - 2, ".0", 2) == 0;
         put_bytes(text, number, length > sizeof number ? 0 : is_whole ? length - 2 : length);
     }

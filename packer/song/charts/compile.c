@@ -62,9 +62,10 @@ static bpk_result guess_encoding(file_resolver *resolver, const char *name, byte
     if (result != BPK_OK || resolver->names.has_only_ascii) {
         return result;
     }
-    const char *rival = bpki_encoding_rival(bytes, *encoding);
+    bool failed = false;
+    const char *rival = bpki_encoding_rival(bytes, *encoding, &failed);
     if (!rival) {
-        return BPK_OK;
+        return failed ? FAIL_MEMORY(error) : BPK_OK;
     }
     uint64_t found = 0, found_by_rival = 0;
     result = count_found_files(resolver, name, bytes, *encoding, &found, error);
@@ -237,7 +238,7 @@ static bpk_result read_both_ways(const source_file *chart, byte_cursor bytes, co
     bpk_result result = BPK_OK;
     if (!encoding && bpki_encoding_needs_guess(bytes)) {
         result = bpki_encoding_detect(bytes, &encoding, error);
-        rival = result == BPK_OK ? bpki_encoding_rival(bytes, encoding) : NULL;
+        rival = result == BPK_OK ? bpki_encoding_rival(bytes, encoding, &named->readings[0].failed) : NULL;
     }
     if (result == BPK_OK) {
         result = read_as(chart, bytes, encoding, &named->readings[0], error);

@@ -202,7 +202,7 @@ bpk_file_id bpki_resolve(file_resolver *resolver, const file_reference *referenc
     bpki_list_candidates(&resolver->names, reference, name, &resolver->candidates);
     resolver->failed |= resolver->names.failed;
     resolver->found_count += resolver->candidates.count > 0;
-    bpk_file_id file = resolver->only_counts ? BPK_NO_FILE : settle(resolver, reference);
+    bpk_file_id file = resolver->only_counts || resolver->failed ? BPK_NO_FILE : settle(resolver, reference);
     if (file == BPK_NO_FILE) {
         table_add_is_new(missing, name);
         resolver->misses_a_path |= resolver->candidates.count == 0 && strchr(name, '/');

@@ -1,6 +1,7 @@
 #include "packer/song/media/store.h"
 
 #include "packer/song/media/ogg_reader.h"
+#include "packer/song/os/files.h"
 
 static bool looks_like_video(byte_cursor bytes) {
     bool is_mpeg = bytes.left > 4 && memcmp(bytes.at, "\0\0\1", 3) == 0 && (bytes.at[3] == 0xBA || bytes.at[3] == 0xB3);
@@ -25,7 +26,7 @@ static uint16_t choose_type(byte_cursor bytes, unsigned expected) {
                                      : CHUNK_FILE;
 }
 
-static bpk_result store_media(const store_job *job, uint16_t type) {
+static bpk_result try_storing(const store_job *job, uint16_t type) {
     bpk_result result = type == CHUNK_SOUND ? bpki_store_sound(job) : bpki_store_image(job);
     if (result == BPK_OK && job->is_draft && job->hooks.make_instant) {
         result = job->hooks.make_instant(job->file, job->error);
@@ -38,6 +39,17 @@ static bpk_result store_media(const store_job *job, uint16_t type) {
         return FAIL(job->error, BPK_ERROR_LIMIT, "it claims more than a pack may for so few bytes");
     }
     return result;
+}
+
+/* libsndfile, libmpg123, libFLAC and stb_image all take some lack of memory for damage, or for the end of a sound. */
+static bpk_result store_media(const store_job *job, uint16_t type) {
+    errno = 0;
+    bpk_result result = try_storing(job, type);
+    if (result == BPK_ERROR_MEMORY || errno != ENOMEM) {
+        return result;
+    }
+    bpki_stored_free(job->file);
+    return bpki_has_memory_to_spare() ? try_storing(job, type) : FAIL_MEMORY(job->error);
 }
 
 bpk_result bpki_store_with(const media_hooks *hooks, byte_cursor bytes, unsigned expected, bpk_profile profile,

@@ -150,17 +150,22 @@ bpk_result bpki_settle_listing(song_source *source, song_reporter *reporter, bpk
     return result == BPK_OK ? bpki_make_names_unique(source, reporter, error) : result;
 }
 
-static bool is_not_excluded(const source_file *file, uint32_t index, void *settings) {
+static bool is_not_excluded(const source_file *file, uint32_t index, void *user) {
     (void)index;
-    return !bpki_excludes(settings, file->name);
+    sifting *job = user;
+    bool is_excluded;
+    job->failed |= bpki_match_exclusions(&job->source->settings, file->name, &is_excluded) != BPK_OK;
+    return !is_excluded;
 }
 
-void bpki_apply_reading_options(song_source *source) {
-    bpki_source_filter(source, is_not_excluded, &source->settings);
+bpk_result bpki_apply_reading_options(song_source *source, bpk_error *error) {
+    sifting job = {.source = source};
+    bpki_source_filter(source, is_not_excluded, &job);
     for (uint32_t i = 0; i < source_count(source) && source->settings.encoding; i++) {
         source_file *file = source_at(source, i);
         if (is_news(source, file) && bpki_is_chart_name(file->name)) {
             file->encoding = source->settings.encoding;
         }
     }
+    return job.failed ? FAIL_MEMORY(error) : BPK_OK;
 }

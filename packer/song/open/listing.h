@@ -13,7 +13,7 @@ bpk_result bpki_leave_out_private_files(song_source *source, song_reporter *repo
 bpk_result bpki_settle_listing(song_source *source, song_reporter *reporter, bpk_error *error);
 
 /* Takes out of the source what its settings exclude, and gives charts the encoding that those ask for. */
-void bpki_apply_reading_options(song_source *source);
+bpk_result bpki_apply_reading_options(song_source *source, bpk_error *error);
 
 /* The one warning for hidden files and folders. Zeroed, it knows of none. */
 typedef struct hidden_names {

@@ -286,10 +286,10 @@ static bpk_result open_guess(const song_search *search, const char *folder, bool
     if (result == BPK_OK) {
         result = bpki_settle_listing(source, &silent, error);
     }
+    result = result == BPK_OK ? bpki_apply_reading_options(source, error) : result;
     if (result != BPK_OK) {
         return result;
     }
-    bpki_apply_reading_options(source);
     guess->song.chart = bpki_find_chart_on_disk(source, search->path);
     if (guess->song.chart == BPK_NO_FILE) {
         os_error failure = bpki_os_can_read(search->path);

@@ -2,15 +2,15 @@
 #ifndef BPKI_CHARSET_H
 #define BPKI_CHARSET_H
 
-#include "chunkspec/base/buffer.h"
+#include "packer/song/os/files.h"
 
 typedef union os_decoder {
     void *converter;
     unsigned code_page;
 } os_decoder;
 
-/* Takes iconv's names. Returns false if the system has no such converter. */
-bool bpki_os_decoder_open(os_decoder *decoder, const char *encoding);
+/* Takes iconv's names. Fails with ENOMEM, or with EINVAL if the system has no such converter. */
+os_error bpki_os_decoder_open(os_decoder *decoder, const char *encoding);
 void bpki_os_decoder_close(os_decoder *decoder);
 
 /* Takes bytes up to their end or to the first that starts no character, and appends them to `out` unless it is NULL. */

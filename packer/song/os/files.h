@@ -93,6 +93,11 @@ os_error bpki_os_open_scratch(os_file *file);
 /* Whether a shell pattern matches the path, or a start of it that a '/' follows. '*' matches '/' too. */
 bool bpki_os_glob_matches(const char *glob, const char *path);
 
+/* Some libraries take a lack of memory for bad input or a missing part. At best errno tells, and malloc() also leaves
+ * ENOMEM there when it succeeds at its second try. So work that is in doubt is done once more if this is true, and else
+ * has run out of memory. */
+bool bpki_has_memory_to_spare(void);
+
 /* One lock for the whole process, around calls into a library that has global state. */
 void bpki_os_lock_globals(void);
 void bpki_os_unlock_globals(void);

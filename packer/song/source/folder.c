@@ -135,14 +135,19 @@ static bool matches(const char *glob, const char *name) {
     return true;
 }
 
-bool bpki_excludes(const song_settings *settings, const char *name) {
-    char *key = settings->exclude_count > 0 ? bpki_name_key(name) : NULL;
-    bool is_excluded = false;
-    for (size_t i = 0; key && i < settings->exclude_count && !is_excluded; i++) {
+bpk_result bpki_match_exclusions(const song_settings *settings, const char *name, bool *is_excluded) {
+    *is_excluded = false;
+    if (settings->exclude_count == 0) {
+        return BPK_OK;
+    }
+    char *key = bpki_name_key(name);
+    bool failed = !key;
+    for (size_t i = 0; i < settings->exclude_count && !failed && !*is_excluded; i++) {
         char *glob = bpki_name_key(settings->exclude[i]);
-        is_excluded = glob && bpki_path_tidy(glob) && *glob && matches(glob, key);
+        failed = !glob;
+        *is_excluded = glob && bpki_path_tidy(glob) && *glob && matches(glob, key);
         free(glob);
     }
     free(key);
-    return is_excluded;
+    return failed ? BPK_ERROR_MEMORY : BPK_OK;
 }

@@ -24,7 +24,15 @@ bpk_result bpki_list_path(song_source *source, const char *path, const char *out
 /* The same for the folder at the source's label, without what is foreign to it. */
 bpk_result bpki_list_folder_within(song_source *source, song_bounds bounds, song_reporter *reporter, bpk_error *error);
 
-/* Whether one of the settings' globs matches the name. They are compared as charts compare names. */
-bool bpki_excludes(const song_settings *settings, const char *name);
+/* Whether one of the settings' globs matches the name. They are compared as charts compare names. Fails only for
+ * lack of memory. */
+bpk_result bpki_match_exclusions(const song_settings *settings, const char *name, bool *is_excluded);
+
+/* For the checks that only save work: without memory the file stays, for bpki_apply_reading_options() to decide. */
+static inline bool bpki_excludes(const song_settings *settings, const char *name) {
+    bool is_excluded;
+    (void)bpki_match_exclusions(settings, name, &is_excluded);
+    return is_excluded;
+}
 
 #endif

@@ -97,7 +97,7 @@ static bpk_result decode_name(source_file *file, bool is_entry, const char *enco
             put_bytes(&text, at, component.left);
         } else {
             bool is_clean;
-            const char *fitting = bpki_encoding_fits(component, encoding) ? encoding : NULL;
+            const char *fitting = bpki_encoding_fits(component, encoding, &text.failed) ? encoding : NULL;
             result = bpki_decode_text(&text, component, fitting, &is_clean, error);
         }
         at += component.left;
@@ -213,7 +213,8 @@ bpk_result bpki_read_chart_text(const song_source *source, const source_file *fi
     }
     bpki_buffer_free(&bytes);
     /* Any other failure is met again when the chart is compiled. */
-    return result == BPK_ERROR_MEMORY ? FAIL_MEMORY(error) : BPK_OK;
+    return result == BPK_ERROR_MEMORY || result == BPK_ERROR_UNSUPPORTED ? FAIL(error, result, "%s", fault.message)
+                                                                         : BPK_OK;
 }
 
 /* Names are compared a word at a time, since a chart may give another extension or separator. */

@@ -52,13 +52,20 @@ static const char *windows_form_of(const char *encoding) {
     return encoding;
 }
 
-static bool open_decoder(os_decoder *decoder, const char *encoding) {
-    return bpki_os_decoder_open(decoder, windows_form_of(encoding));
+static bpk_result open_decoder(os_decoder *decoder, const char *encoding, bpk_error *error) {
+    os_error failure = *encoding ? bpki_os_decoder_open(decoder, windows_form_of(encoding)) : EINVAL;
+    if (failure == EINVAL) {
+        return FAIL(error, BPK_ERROR_UNSUPPORTED,
+                    "this system cannot convert text from %s: install its converters, or use another build of bmspack",
+                    encoding);
+    }
+    return failure ? FAIL_MEMORY(error) : BPK_OK;
 }
 
-bool bpki_encoding_fits(byte_cursor bytes, const char *encoding) {
+bool bpki_encoding_fits(byte_cursor bytes, const char *encoding, bool *failed) {
     os_decoder decoder;
-    if (!open_decoder(&decoder, encoding)) {
+    if (open_decoder(&decoder, encoding, NULL) != BPK_OK) {
+        *failed = true;
         return false;
     }
     bpki_os_decode(&decoder, &bytes, NULL);
@@ -66,22 +73,22 @@ bool bpki_encoding_fits(byte_cursor bytes, const char *encoding) {
     return bytes.left == 0;
 }
 
-bool bpki_encoding_is_known(const char *encoding) {
-    return *encoding && bpki_encoding_fits((byte_cursor){0}, encoding);
-}
-
-static bpk_result fail_without_converter(const char *encoding, bpk_error *error) {
-    return FAIL(error, BPK_ERROR_UNSUPPORTED,
-                "this system cannot convert text from %s: install its converters, or use another build of bmspack",
-                encoding);
+bpk_result bpki_require_converter(const char *encoding, bpk_error *error) {
+    os_decoder decoder;
+    bpk_result result = open_decoder(&decoder, encoding, error);
+    if (result == BPK_OK) {
+        bpki_os_decoder_close(&decoder);
+    }
+    return result;
 }
 
 /* `unit` is how many bytes to pass over where there is no character. */
 static bpk_result convert(byte_buffer *out, byte_cursor bytes, const char *encoding, size_t unit, bool *is_clean,
                           bpk_error *error) {
     os_decoder decoder;
-    if (!open_decoder(&decoder, encoding)) {
-        return fail_without_converter(encoding, error);
+    bpk_result result = open_decoder(&decoder, encoding, error);
+    if (result != BPK_OK) {
+        return result;
     }
     bpki_os_decode(&decoder, &bytes, out);
     *is_clean = bytes.left == 0;
@@ -112,14 +119,16 @@ bpk_result bpki_encoding_detect(byte_cursor bytes, const char **encoding, bpk_er
     /* With only one of the two, text in the other would pass for it. */
     static const char *const candidates[] = {"CP932", "CP949"};
     for (size_t i = 0; i < COUNT_OF(candidates); i++) {
-        if (!bpki_encoding_is_known(candidates[i])) {
-            return fail_without_converter(candidates[i], error);
+        bpk_result result = bpki_require_converter(candidates[i], error);
+        if (result != BPK_OK) {
+            return result;
         }
     }
     /* The order matters: much Japanese text is also valid CP949, and much Korean text valid CP932. */
-    bool korean_first = bpki_is_shaped_like_euc_kr(bytes) || !bpki_encoding_fits(bytes, "CP932");
-    *encoding = korean_first && bpki_encoding_fits(bytes, "CP949") ? "CP949" : "CP932";
-    return BPK_OK;
+    bool failed = false;
+    bool korean_first = bpki_is_shaped_like_euc_kr(bytes) || !bpki_encoding_fits(bytes, "CP932", &failed);
+    *encoding = korean_first && bpki_encoding_fits(bytes, "CP949", &failed) ? "CP949" : "CP932";
+    return failed ? FAIL_MEMORY(error) : BPK_OK;
 }
 
 typedef struct order_mark {
@@ -142,9 +151,9 @@ static const order_mark *take_order_mark(byte_cursor *bytes) {
     return NULL;
 }
 
-const char *bpki_encoding_rival(byte_cursor bytes, const char *encoding) {
+const char *bpki_encoding_rival(byte_cursor bytes, const char *encoding, bool *failed) {
     const char *other = strcmp(encoding, "CP932") == 0 ? "CP949" : "CP932";
-    return bpki_encoding_fits(bytes, other) ? other : NULL;
+    return bpki_encoding_fits(bytes, other, failed) ? other : NULL;
 }
 
 bool bpki_encoding_needs_guess(byte_cursor bytes) {
@@ -181,7 +190,9 @@ static const struct {
 
 static bool decode_whole(byte_cursor bytes, const char *encoding, byte_buffer *out) {
     os_decoder decoder;
-    if (!bpki_os_decoder_open(&decoder, encoding)) {
+    os_error failure = bpki_os_decoder_open(&decoder, encoding);
+    if (failure) {
+        out->failed |= failure == ENOMEM;
         return false;
     }
     bpki_os_decode(&decoder, &bytes, out);

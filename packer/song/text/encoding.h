@@ -5,16 +5,19 @@
 #include "chunkspec/base/buffer.h"
 
 bool bpki_is_utf8(byte_cursor bytes);
-bool bpki_encoding_is_known(const char *encoding);
 
-/* Whether all of `bytes` is text in `encoding`. */
-bool bpki_encoding_fits(byte_cursor bytes, const char *encoding);
+/* Fails with BPK_ERROR_UNSUPPORTED if the system has no converter for it. */
+bpk_result bpki_require_converter(const char *encoding, bpk_error *error);
+
+/* Whether all of `bytes` is text in `encoding`. If its converter cannot be had, there is no telling, and `failed` is
+ * set. For one that the system has, that means lack of memory. */
+bool bpki_encoding_fits(byte_cursor bytes, const char *encoding, bool *failed);
 
 /* Whether every high byte is half of a pair of bytes from A1 to FE. */
 bool bpki_is_shaped_like_euc_kr(byte_cursor bytes);
 
 /* Given "CP932" or "CP949", returns the other if the bytes are text in that too; else NULL. */
-const char *bpki_encoding_rival(byte_cursor bytes, const char *encoding);
+const char *bpki_encoding_rival(byte_cursor bytes, const char *encoding, bool *failed);
 
 /* Whether neither a byte order mark nor valid UTF-8 tells the encoding. */
 bool bpki_encoding_needs_guess(byte_cursor bytes);

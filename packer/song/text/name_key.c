@@ -10,7 +10,10 @@ static char *normalise(const char *name, int options) {
     utf8proc_uint8_t *result = NULL;
     if (!is_ascii(name)) {
         options |= UTF8PROC_NULLTERM | UTF8PROC_STABLE | UTF8PROC_COMPOSE;
-        utf8proc_map((const utf8proc_uint8_t *)name, 0, &result, (utf8proc_option_t)options);
+        if (utf8proc_map((const utf8proc_uint8_t *)name, 0, &result, (utf8proc_option_t)options) ==
+            UTF8PROC_ERROR_NOMEM) {
+            return NULL;
+        }
     }
     return result ? (char *)result : bpki_copy_text(name);
 }

@@ -1,11 +1,18 @@
 #include "packer/song/os/charset.h"
 
-#include <errno.h>
 #include <iconv.h>
 
-bool bpki_os_decoder_open(os_decoder *decoder, const char *encoding) {
+static bool try_opening(os_decoder *decoder, const char *encoding) {
     decoder->converter = iconv_open("UTF-8", encoding);
     return (intptr_t)decoder->converter != -1;
+}
+
+/* glibc calls a converter unknown if it lacks the memory to load it. */
+os_error bpki_os_decoder_open(os_decoder *decoder, const char *encoding) {
+    if (try_opening(decoder, encoding)) {
+        return 0;
+    }
+    return !bpki_has_memory_to_spare() ? ENOMEM : try_opening(decoder, encoding) ? 0 : EINVAL;
 }
 
 void bpki_os_decoder_close(os_decoder *decoder) {

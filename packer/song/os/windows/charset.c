@@ -73,9 +73,9 @@ static bool is_wide(UINT page) {
     return page == UTF_16LE || page == UTF_16BE || page == UTF_32LE || page == UTF_32BE;
 }
 
-bool bpki_os_decoder_open(os_decoder *decoder, const char *encoding) {
+os_error bpki_os_decoder_open(os_decoder *decoder, const char *encoding) {
     decoder->code_page = code_page_of(encoding);
-    return is_wide(decoder->code_page) || (decoder->code_page && IsValidCodePage(decoder->code_page));
+    return is_wide(decoder->code_page) || (decoder->code_page && IsValidCodePage(decoder->code_page)) ? 0 : EINVAL;
 }
 
 void bpki_os_decoder_close(os_decoder *decoder) {
