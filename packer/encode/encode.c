@@ -33,22 +33,23 @@ bpk_result bpki_stored_write(bpk_writer *writer, const char *name, const stored_
                              bpk_error *error) {
     file_record record = file->record;
     record.block_frames = buffer_cursor(&file->block_frames);
-    bpk_result result = BPK_OK;
     if (record.codec == CODEC_VORBIS) {
-        result = share_header(writer, CHUNK_VORBIS_SETUP, &file->vorbis_setup, &headers->setups,
-                              &record.parameters.vorbis.setup, error);
-    }
-    if (record.codec == CODEC_VORBIS && result == BPK_OK) {
+        bpk_result result = share_header(writer, CHUNK_VORBIS_SETUP, &file->vorbis_setup, &headers->setups,
+                                         &record.parameters.vorbis.setup, error);
+        if (result != BPK_OK) {
+            return result;
+        }
         result = share_header(writer, CHUNK_VORBIS_COMMENT, &file->vorbis_comment, &headers->comments,
                               &record.parameters.vorbis.comment, error);
+        if (result != BPK_OK) {
+            return result;
+        }
     }
     byte_buffer attributes = {0};
     bpki_file_record_encode(&attributes, file->type, &record);
-    if (result == BPK_OK) {
-        result = attributes.failed
-                     ? FAIL_MEMORY(error)
-                     : bpki_writer_add(writer, file->type, name, buffer_cursor(&attributes), &file->payload, error);
-    }
+    bpk_result result = attributes.failed ? FAIL_MEMORY(error)
+                                          : bpki_writer_add(writer, file->type, name, buffer_cursor(&attributes),
+                                                            &file->payload, error);
     bpki_buffer_free(&attributes);
     return result;
 }
@@ -97,27 +98,27 @@ static bpk_result write_trial(bpk_writer *writer, const stored_file *file, size_
     bpk_result result =
         summary.failed ? FAIL_MEMORY(error) : bpki_writer_set_summary(writer, buffer_cursor(&summary), error);
     bpki_buffer_free(&summary);
+    if (result != BPK_OK) {
+        return result;
+    }
     stored_file alone = *file;
     alone.record.disk_name = "";
     alone.record.size = (uint32_t)original_size;
     written_headers headers = {0};
-    if (result == BPK_OK) {
-        result = bpki_stored_write(writer, "", &alone, &headers, error);
-    }
+    result = bpki_stored_write(writer, "", &alone, &headers, error);
     bpki_written_headers_free(&headers);
     return result == BPK_OK ? bpk_writer_finish(writer, error) : result;
 }
 
 static bpk_result open_trial(trial_pack *trial, const stored_file *file, size_t original_size, bpk_error *error) {
+    bpk_result result = bpki_stored_check(file, error);
+    if (result != BPK_OK) {
+        return result;
+    }
     bpki_buffer_reserve(&trial->bytes, file->payload.bytes.size + file->payload.blocks.size + (16u << 10));
     bpk_writer *writer = NULL;
-    bpk_result result = bpki_stored_check(file, error);
-    if (result == BPK_OK) {
-        result = bpk_writer_open(bpki_write_to_buffer, &trial->bytes, NULL, &writer, error);
-    }
-    if (result == BPK_OK) {
-        result = write_trial(writer, file, original_size, error);
-    }
+    result = bpk_writer_open(bpki_write_to_buffer, &trial->bytes, NULL, &writer, error);
+    result = result == BPK_OK ? write_trial(writer, file, original_size, error) : result;
     bpk_writer_close(writer);
     if (trial->bytes.failed) {
         return FAIL_MEMORY(error);

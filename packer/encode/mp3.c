@@ -3,7 +3,6 @@
  * A file may be several joined end to end. The decoder stops at the end of each part, which its Xing frame gives or a
  * change of format shows, and is started again on what follows, so that each part loses its own padding. */
 #include "packer/encode/codecs.h"
-#include "packer/song/media/sound.h"
 
 #include <mpg123.h>
 

@@ -226,23 +226,24 @@ bpk_result bpki_archive_open(song_archive *archive, archive_place place, const b
     archive->entries.is_tree = true;
     archive_listing listing = {.archive = archive, .place = place, .reporter = reporter, .error = error};
     bpk_result result = find_bytes(archive, place, error);
-    if (result == BPK_OK) {
-        result = survey_rar(&listing);
+    if (result != BPK_OK) {
+        return result;
     }
-    if (result == BPK_OK) {
-        result = list_entries(&listing);
-    }
+    result = survey_rar(&listing);
+    result = result == BPK_OK ? list_entries(&listing) : result;
     bpki_buffer_free(&listing.rar.copies);
     bpki_table_free(&listing.originals);
     bpki_table_free(&listing.files);
-    if (result == BPK_OK) {
-        result = bpki_decode_names(&archive->entries, error);
+    if (result != BPK_OK) {
+        return result;
     }
-    if (result == BPK_OK) {
-        bpki_source_filter(&archive->entries, keep_if_inside, reporter);
-        bpki_source_sort(&archive->entries);
+    result = bpki_decode_names(&archive->entries, error);
+    if (result != BPK_OK) {
+        return result;
     }
-    return result;
+    bpki_source_filter(&archive->entries, keep_if_inside, reporter);
+    bpki_source_sort(&archive->entries);
+    return BPK_OK;
 }
 
 void bpki_archive_close(song_archive *archive) {

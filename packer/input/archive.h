@@ -1,4 +1,4 @@
-/* Opening an archive and listing it. No entry is expanded until archive_fetch.h is asked to. */
+/* Opening an archive and listing it. No entry is expanded until it is asked for. */
 #ifndef BPKI_ARCHIVE_H
 #define BPKI_ARCHIVE_H
 

@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+/* Each kind of archive is one row. */
 static const struct {
     const char *signature; /* NULL if it has none at its start */
     int (*support)(struct archive *reader);

@@ -1,4 +1,4 @@
-/* Where an archive's bytes lie: a whole file, or the part of a scratch file that another archive's entry fills. */
+/* One pass through an archive with libarchive, and what its failures mean. */
 #ifndef BPKI_ARCHIVE_READER_H
 #define BPKI_ARCHIVE_READER_H
 
@@ -10,6 +10,7 @@
 
 #include <archive.h>
 
+/* Where an archive's bytes lie: a whole file, or the part of a scratch file that another archive's entry fills. */
 typedef struct file_span {
     const os_file *file;
     uint64_t offset, size;
@@ -23,14 +24,10 @@ static inline os_error read_span(file_span span, uint64_t offset, void *buffer, 
     return bpki_os_read_at(span.file, span.offset + offset, buffer, size);
 }
 
-/* ---- What is an archive. Each kind is one row of a table. */
-
 #define ARCHIVE_KINDS "zip, 7z or rar archive, nor a tar or lzh"
 
 /* Whether a reader has to expand an entry, or may have to, in order to pass over it. */
 bool bpki_may_be_solid(struct archive *reader);
-
-/* ---- One pass through an archive with libarchive, and what its failures mean. */
 
 typedef struct archive_reader {
     const char *label;

@@ -12,7 +12,7 @@ static bpk_result fail_to_write(const output_file *output, os_error failure, bpk
 bpk_result bpki_output_open(output_file *output, const os_folder *folder, const char *name, const char *label,
                             bpk_error *error) {
     *output = (output_file){.label = label};
-    output->failure = bpki_os_draft_open(folder, name, &output->draft);
+    output->failure = bpki_os_atomic_open(folder, name, &output->draft);
     return output->failure ? fail_to_write(output, output->failure, error) : BPK_OK;
 }
 
@@ -27,14 +27,14 @@ bpk_result bpki_output_open_path(output_file *output, const char *path, bpk_erro
 bool bpki_output_write(void *user, uint64_t offset, const void *data, size_t size) {
     output_file *output = user;
     if (!output->failure) {
-        output->failure = bpki_os_write_at(bpki_os_draft_file(output->draft), offset, data, size);
+        output->failure = bpki_os_write_at(bpki_os_atomic_file(output->draft), offset, data, size);
     }
     return !output->failure;
 }
 
 static bpk_result append(void *user, const uint8_t *data, size_t size, bpk_error *error) {
     output_file *output = user;
-    uint64_t end = bpki_os_draft_file(output->draft)->size;
+    uint64_t end = bpki_os_atomic_file(output->draft)->size;
     return bpki_output_write(output, end, data, size) ? BPK_OK : fail_to_write(output, output->failure, error);
 }
 
@@ -44,9 +44,9 @@ byte_sink bpki_output_sink(output_file *output) {
 
 bpk_result bpki_output_close(output_file *output, bpk_result result, bool durable, bpk_error *error) {
     if (result == BPK_OK && !output->failure) {
-        output->failure = bpki_os_draft_publish(output->draft, durable);
+        output->failure = bpki_os_atomic_publish(output->draft, durable);
     }
-    bpki_os_draft_close(output->draft);
+    bpki_os_atomic_close(output->draft);
     /* The system's reason says more than whatever the writer made of it. */
     return output->failure ? fail_to_write(output, output->failure, error) : result;
 }

@@ -8,7 +8,7 @@
 
 typedef struct output_file {
     const char *label; /* what errors call it */
-    os_draft *draft;
+    os_atomic_file *draft;
     os_error failure; /* of opening, a write, or committing */
 } output_file;
 

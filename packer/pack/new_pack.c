@@ -21,7 +21,7 @@ static bpk_result require_replaceable(const char *path, bpk_error *error) {
 /* The last guard against a pack that would take the place of a good one, and then not open. */
 static bpk_result open_as_a_game_would(new_pack *made, bpk_error *error) {
     bpk_pack_close(made->pack);
-    os_file *written = bpki_os_draft_file(made->file.draft);
+    os_file *written = bpki_os_atomic_file(made->file.draft);
     const char *path = made->file.label;
     bpk_error fault;
     bpk_result result = bpk_pack_open_callback(bpki_os_file_read, written, written->size, NULL, &made->pack, &fault);

@@ -236,7 +236,7 @@ static bpk_result summarise_text(bpk_review *review, bpk_file_id only_chart, bpk
     }
     bpki_report_repeats(&review->reporter, "");
     bpki_plan_close(&plan);
-    bpki_buffer_free(&part.files);
+    ARRAY_FREE(part.files);
     free(is_wanted);
     return result;
 }

@@ -35,7 +35,7 @@ static bpk_result pack_part(bpk_review *review, const bool *is_wanted, uint32_t 
     }
     bpki_report_repeats(&review->reporter, "");
     bpki_plan_close(&plan);
-    bpki_buffer_free(&part.files);
+    ARRAY_FREE(part.files);
     return bytes->failed ? FAIL_MEMORY(error) : result;
 }
 

@@ -69,10 +69,10 @@ void bpk_review_close(bpk_review *review) {
 
 song_source bpki_review_part(const bpk_review *review, const bool *is_wanted) {
     song_source part = review->source;
-    part.files = (byte_buffer){0};
+    memset(&part.files, 0, sizeof part.files);
     for (uint32_t i = 0; i < source_count(&review->source); i++) {
         if (is_wanted[i]) {
-            put_bytes(&part.files, source_at(&review->source, i), sizeof(source_file));
+            ARRAY_ADD(part.files, *source_at(&review->source, i));
         }
     }
     return part;
@@ -84,7 +84,7 @@ bpk_result bpki_review_fetch(bpk_review *review, const bool *is_wanted, bpk_erro
     }
     song_source part = bpki_review_part(review, is_wanted);
     if (part.files.failed) {
-        bpki_buffer_free(&part.files);
+        ARRAY_FREE(part.files);
         return FAIL_MEMORY(error);
     }
     bpk_result result = bpki_archive_fetch(&review->archive, &part, NULL, &review->reporter, error);
@@ -93,7 +93,7 @@ bpk_result bpki_review_fetch(bpk_review *review, const bool *is_wanted, bpk_erro
             *source_at(&review->source, i) = *source_at(&part, fetched++);
         }
     }
-    bpki_buffer_free(&part.files);
+    ARRAY_FREE(part.files);
     return result;
 }
 

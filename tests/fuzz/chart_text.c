@@ -21,7 +21,7 @@ bool compile_chart_text(const char *name, byte_cursor text, compiled_chart *comp
     for (uint32_t i = 0; fixture_at(i); i++) {
         source_file file = {
             .name = (char *)fixture_at(i)->name, .encoding = "", .read = bpki_read_entry, .packed = BPK_NO_FILE};
-        put_bytes(&source.files, &file, sizeof file);
+        ARRAY_ADD(source.files, file);
     }
     song_reporter reporter = {.listener = listener_of(&options), .source = source.label};
     file_resolver resolver;
@@ -39,6 +39,6 @@ bool compile_chart_text(const char *name, byte_cursor text, compiled_chart *comp
     }
     bpk_chart_close(chart);
     bpki_resolver_close(&resolver);
-    bpki_buffer_free(&source.files);
+    ARRAY_FREE(source.files);
     return result == BPK_OK;
 }

@@ -5,6 +5,7 @@
 #include "packer/input/archive_songs.h"
 #include "packer/song/base/table.h"
 #include "packer/song/open/listing.h"
+#include "packer/song/open/song_rules.h"
 #include "packer/song/os/paths.h"
 #include "packer/song/source/file_kinds.h"
 #include "packer/song/source/folder.h"
@@ -34,19 +35,6 @@ static bool open_bundle(bundle_list *list, const song_source *tree, const char *
     return label != NULL;
 }
 
-/* Gives the bundle of the nearest folder above the file that has one, or NOT_IN_TABLE. */
-static uint32_t find_bundle(const lookup_table *folders, const char *name, size_t *folder_length) {
-    for (size_t length = strlen(name) + 1; length-- > 0;) {
-        bool ends_a_folder = length == 0 || name[length - 1] == '/';
-        uint32_t bundle = ends_a_folder ? bpki_table_find(folders, name, length) : NOT_IN_TABLE;
-        if (bundle != NOT_IN_TABLE) {
-            *folder_length = length;
-            return bundle;
-        }
-    }
-    return NOT_IN_TABLE;
-}
-
 static bpk_result move_to_bundle(chart_bundle *bundle, source_file *file, size_t folder_length, bpk_error *error) {
     source_file moved = *file;
     *file = (source_file){0};
@@ -57,27 +45,28 @@ static bpk_result move_to_bundle(chart_bundle *bundle, source_file *file, size_t
 
 bpk_result bpki_bundle_tree(bundle_list *list, song_source *tree, bool has_downloads, song_reporter *reporter,
                             bpk_error *error) {
-    lookup_table folders = {0};
-    bool has_memory = true;
+    song_finder finder = bpki_songs_open(tree);
+    uint32_t first = bundle_count(list);
+    bool has_memory = !finder.chart_folders.failed;
     for (uint32_t i = 0; i < source_count(tree) && has_memory; i++) {
         const char *name = source_at(tree, i)->name;
-        uint32_t next = bundle_count(list);
-        if (bpki_is_chart_name(name) && bpki_table_add(&folders, name, folder_length_of(name), next) == next) {
-            has_memory = !folders.failed && open_bundle(list, tree, name, has_downloads);
+        uint32_t folder = bpki_table_find(&finder.chart_folders, name, folder_length_of(name));
+        if (bpki_is_chart_name(name) && folder == bundle_count(list) - first) {
+            has_memory = open_bundle(list, tree, name, has_downloads);
         }
     }
     bpk_result result = has_memory ? BPK_OK : FAIL_MEMORY(error);
     for (uint32_t i = 0; i < source_count(tree) && result == BPK_OK; i++) {
         source_file *file = source_at(tree, i);
         size_t folder_length;
-        uint32_t bundle = find_bundle(&folders, file->name, &folder_length);
+        uint32_t bundle = bpki_nearest_chart_folder(&finder, file->name, &folder_length);
         if (bundle == NOT_IN_TABLE) {
             bpki_report_not_added(reporter, file->name, "no chart lies beside it, to tell which song it is for");
         } else {
-            result = move_to_bundle(bundle_at(list, bundle), file, folder_length, error);
+            result = move_to_bundle(bundle_at(list, first + bundle), file, folder_length, error);
         }
     }
-    bpki_table_free(&folders);
+    (void)bpki_songs_close(&finder, NULL);
     return result;
 }
 

@@ -10,7 +10,7 @@
 #define PATIENCE_WITH_OLD_MS 3000u
 #define LONGEST_PAUSE_MS 200u
 
-struct os_draft {
+struct os_atomic_file {
     os_file file;
     wchar_t *path;
     wchar_t *temporary; /* NULL once it is published */
@@ -18,7 +18,7 @@ struct os_draft {
 };
 
 /* A doomed file is deleted when it is closed, so it leaves nothing behind even if the process is killed. */
-static bool set_doomed(const os_draft *draft, bool doomed) {
+static bool set_doomed(const os_atomic_file *draft, bool doomed) {
     FILE_DISPOSITION_INFO disposition = {doomed};
     return SetFileInformationByHandle(handle_of(&draft->file), FileDispositionInfo, &disposition, sizeof disposition);
 }
@@ -32,7 +32,7 @@ static bool is_on_a_local_drive(const wchar_t *path) {
     return type == DRIVE_FIXED || type == DRIVE_REMOVABLE || type == DRIVE_RAMDISK;
 }
 
-static os_error create_beside_path(os_draft *draft) {
+static os_error create_beside_path(os_atomic_file *draft) {
     const wchar_t *separator = wcsrchr(draft->path, '\\');
     if (!separator) {
         return ENOENT;
@@ -42,16 +42,16 @@ static os_error create_beside_path(os_draft *draft) {
                                          &draft->temporary);
 }
 
-os_error bpki_os_draft_open(const struct os_folder *folder, const char *path, os_draft **draft) {
+os_error bpki_os_atomic_open(const struct os_folder *folder, const char *path, os_atomic_file **draft) {
     *draft = NULL;
-    os_draft *opened = calloc(1, sizeof *opened);
+    os_atomic_file *opened = calloc(1, sizeof *opened);
     if (!opened) {
         return ENOMEM;
     }
     opened->path = folder ? bpki_windows_join(folder->path, path) : bpki_os_wide_path(path);
     os_error failure = opened->path ? create_beside_path(opened) : errno;
     if (failure) {
-        bpki_os_draft_close(opened);
+        bpki_os_atomic_close(opened);
         return failure;
     }
     opened->is_open = true;
@@ -61,16 +61,16 @@ os_error bpki_os_draft_open(const struct os_folder *folder, const char *path, os
 }
 
 /* A file inherits them from its folder. */
-void bpki_os_draft_take_permissions(os_draft *draft, const char *model) {
+void bpki_os_atomic_take_permissions(os_atomic_file *draft, const char *model) {
     (void)draft, (void)model;
 }
 
-os_file *bpki_os_draft_file(os_draft *draft) {
+os_file *bpki_os_atomic_file(os_atomic_file *draft) {
     return &draft->file;
 }
 
 /* Windows denies access to a file that is merely open, too. */
-static os_error try_renaming(const os_draft *draft, bool durable) {
+static os_error try_renaming(const os_atomic_file *draft, bool durable) {
     DWORD flags = MOVEFILE_REPLACE_EXISTING | (durable ? MOVEFILE_WRITE_THROUGH : 0);
     os_error failure = failure_of(MoveFileExW(draft->temporary, draft->path, flags));
     if (failure != EACCES) {
@@ -91,7 +91,7 @@ static bool is_held(const wchar_t *path) {
     return failure == EBUSY;
 }
 
-static os_error rename_into_place(const os_draft *draft, bool durable) {
+static os_error rename_into_place(const os_atomic_file *draft, bool durable) {
     DWORD waited = 0, waited_for_old = 0;
     for (DWORD pause = 10;; pause = min(2 * pause, LONGEST_PAUSE_MS)) {
         os_error failure = try_renaming(draft, durable);
@@ -104,7 +104,7 @@ static os_error rename_into_place(const os_draft *draft, bool durable) {
     }
 }
 
-os_error bpki_os_draft_publish(os_draft *draft, bool durable) {
+os_error bpki_os_atomic_publish(os_atomic_file *draft, bool durable) {
     if ((durable && !FlushFileBuffers(handle_of(&draft->file))) || (draft->is_doomed && !set_doomed(draft, false))) {
         return bpki_windows_failure();
     }
@@ -118,7 +118,7 @@ os_error bpki_os_draft_publish(os_draft *draft, bool durable) {
     return failure;
 }
 
-void bpki_os_draft_close(os_draft *draft) {
+void bpki_os_atomic_close(os_atomic_file *draft) {
     if (!draft) {
         return;
     }

@@ -175,7 +175,7 @@ static bpk_result write_version(replacement *job, const char *path, bpk_error *e
     bpk_result result = list.failed ? FAIL_MEMORY(error) : bpki_new_pack_write(&version, parts, path, error);
     if (result == BPK_OK) {
         /* What only the pack's owner could read stays so. */
-        bpki_os_draft_take_permissions(version.file.draft, job->history.pack);
+        bpki_os_atomic_take_permissions(version.file.draft, job->history.pack);
     }
     bpki_buffer_free(&list);
     bpki_plan_close(&plan);

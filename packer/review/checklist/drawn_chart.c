@@ -95,8 +95,8 @@ uint32_t bpki_line_of_note(const drawn_chart *chart, const bpk_object *note) {
 
 uint32_t bpki_line_of_header(const chart_outline *outline, uint32_t field) {
     uint32_t line = 0;
-    for (size_t i = 0; i < ITEM_COUNT(outline->headers, written_header); i++) {
-        const written_header *header = &ITEMS(outline->headers, written_header)[i];
+    for (size_t i = 0; i < outline->headers.count; i++) {
+        const written_header *header = &outline->headers.items[i];
         line = header->field == field ? header->line : line;
     }
     return line;

@@ -19,8 +19,8 @@ static bool is_letter(char character) {
 
 static const written_header *find_live(const drawn_chart *chart, uint32_t field) {
     const written_header *found = NULL;
-    for (size_t i = 0; i < ITEM_COUNT(chart->outline->headers, written_header); i++) {
-        const written_header *header = &ITEMS(chart->outline->headers, written_header)[i];
+    for (size_t i = 0; i < chart->outline->headers.count; i++) {
+        const written_header *header = &chart->outline->headers.items[i];
         if (header->field == field && chart->live[header->branch]) {
             found = header;
         }

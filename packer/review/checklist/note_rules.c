@@ -33,9 +33,9 @@ static bool has_sound(const drawn_chart *chart, const bpk_object *note, const wr
 }
 
 static const written_slot *first_sound_slot(const chart_outline *outline) {
-    for (size_t i = 0; i < ITEM_COUNT(outline->slots, written_slot); i++) {
-        if (ITEMS(outline->slots, written_slot)[i].kind == SLOT_SOUND) {
-            return &ITEMS(outline->slots, written_slot)[i];
+    for (size_t i = 0; i < outline->slots.count; i++) {
+        if (outline->slots.items[i].kind == SLOT_SOUND) {
+            return &outline->slots.items[i];
         }
     }
     return NULL;

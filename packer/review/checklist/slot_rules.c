@@ -38,7 +38,7 @@ static void mark_lines(const data_records *data, bool is_bmson, const id_uses *u
 }
 
 static const written_slot *slots_end(const chart_outline *outline) {
-    return outline->slots.size ? ITEMS(outline->slots, written_slot) + ITEM_COUNT(outline->slots, written_slot) : NULL;
+    return outline->slots.count ? outline->slots.items + outline->slots.count : NULL;
 }
 
 static bool is_bmson_slot(const written_slot *slot) {
@@ -47,8 +47,8 @@ static bool is_bmson_slot(const written_slot *slot) {
 
 /* Free `is_used[0]` afterwards. Returns false for lack of memory. */
 static bool find_uses(const chart_outline *outline, id_uses *uses) {
-    const written_slot *slots = ITEMS(outline->slots, written_slot), *end = slots_end(outline);
-    uses->id_count = MAX_BMS_ID + 1 + (uint32_t)ITEM_COUNT(outline->slots, written_slot);
+    const written_slot *slots = outline->slots.items, *end = slots_end(outline);
+    uses->id_count = MAX_BMS_ID + 1 + (uint32_t)outline->slots.count;
     uses->is_used[SLOT_SOUND] = calloc(uses->id_count, 2 * sizeof(bool));
     if (!uses->is_used[SLOT_SOUND]) {
         return false;
@@ -74,7 +74,7 @@ static bool visit_slots(const compiled_chart *chart, slot_visitor visit, void *u
         return false;
     }
     const written_slot *end = slots_end(&chart->outline);
-    for (const written_slot *slot = ITEMS(chart->outline.slots, written_slot); slot != end; slot++) {
+    for (const written_slot *slot = chart->outline.slots.items; slot != end; slot++) {
         if (*written_name(&chart->outline, slot)) {
             visit(user, chart, slot, uses.is_used[slot->kind][slot->id]);
         }

@@ -91,8 +91,8 @@ bpk_result bpki_list_played(const song_source *source, const bpk_chart *chart, c
     if (!sound_of_slot) {
         return BPK_ERROR_MEMORY;
     }
-    for (size_t i = 0; i < ITEM_COUNT(outline->slots, written_slot); i++) {
-        const written_slot *slot = &ITEMS(outline->slots, written_slot)[i];
+    for (size_t i = 0; i < outline->slots.count; i++) {
+        const written_slot *slot = &outline->slots.items[i];
         if (slot->kind == SLOT_SOUND && live[slot->branch]) {
             sound_of_slot[slot->id] = number_of_slot(source, outline, slot, names);
         }

@@ -1,5 +1,6 @@
 #include "packer/song/base/table.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 typedef struct table_cell {
@@ -19,6 +20,7 @@ static uint32_t hash_of(const uint8_t *key, size_t size) {
 
 /* The key's cell, or the free one where it belongs. */
 static table_cell *cell_for(const lookup_table *table, const void *key, size_t size, uint32_t hash) {
+    assert(table->count < table->capacity);
     for (size_t at = hash;; at++) {
         table_cell *cell = &table->cells[at & (table->capacity - 1)];
         if (!cell->taken || (cell->hash == hash && cell->key_size == size &&

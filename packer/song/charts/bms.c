@@ -35,74 +35,27 @@ static uint32_t find_id_base(char *text) {
     return base;
 }
 
-bool bpki_bms_number(const chart_draft *draft, const char *value, double *number) {
+bool bpki_bms_number(const parsed_chart *parsed, const char *value, double *number) {
     const char *end = bpki_parse_number(value, number);
     if (end && memchr(value, ',', (size_t)(end - value))) {
-        draft_repair(draft, "a decimal comma is read as a point");
+        note_repair(parsed, "a decimal comma is read as a point");
     }
     if (end && *end) {
-        draft_repair(draft, "the text after a number is ignored");
+        note_repair(parsed, "the text after a number is ignored");
     }
     return end != NULL;
 }
 
-/* Returns whether the line is a command. */
-static bool read_line(chart_draft *draft, char *line) {
-    if (strncmp(line, WIDE_HASH, 3) == 0 && after_word(line + 3, "END")) {
-        draft_repair(draft, "a full-width # is read as #");
-        return bpki_bms_control_line(draft, line + 3);
-    }
-    if (after_word(line, "%URL ") || after_word(line, "%EMAIL ")) {
-        bpki_bms_header_line(draft, line);
-    }
-    if (*line != '#') {
-        return false;
-    }
-    char *command = line + 1, *extended = after_word(command, "EXT");
-    if (extended && *skip_blanks(extended) == '#' && bpki_bms_data_line(draft, skip_blanks(extended) + 1)) {
-        return true;
-    }
-    bool has_name = digit_value(*command, 36) >= 0 || *command == '@';
-    if (has_name && !bpki_bms_data_line(draft, command) && !bpki_bms_control_line(draft, command)) {
-        bpki_bms_header_line(draft, command);
-    }
-    return has_name;
-}
-
-bpk_result bpki_parse_bms(chart_draft *draft, char *text, bpk_error *error) {
-    static const char *const nine_keys[] = {".pms", NULL};
-    draft->records.id_base = find_id_base(text);
-    draft->records.mode = bpki_has_extension(draft->name, nine_keys) ? BPK_MODE_9K : 0;
-    bool has_command = false;
-    bpk_result result = BPK_OK;
-    while (*text && result == BPK_OK) {
-        char *line = skip_indent(text), *end = line + strcspn(line, "\r\n");
-        text = start_of_next_line(end);
-        while (end > line && is_blank(end[-1])) {
-            end--;
-        }
-        *end = '\0';
-        draft->line++;
-        has_command |= read_line(draft, line);
-        result = bpki_draft_check(draft, error);
-    }
-    if (result != BPK_OK) {
-        return result;
-    }
-    return has_command ? bpki_bms_report_open_blocks(draft, error)
-                       : FAIL(error, BPK_ERROR_SOURCE, "it has no # command");
-}
-
 /* ---- Data lines: #mmmcc:payload. */
 
-static void read_measure_length(chart_draft *draft, uint32_t measure, const char *payload) {
+static void read_measure_length(parsed_chart *parsed, uint32_t measure, const char *payload) {
     double scale;
-    if (bpki_bms_number(draft, payload, &scale) && scale >= 0) {
-        bpki_draft_number(draft, TABLE_LENGTH, measure, scale);
+    if (bpki_bms_number(parsed, payload, &scale) && scale >= 0) {
+        bpki_parsed_number(parsed, TABLE_LENGTH, measure, scale);
         return;
     }
-    draft_repair(draft, "a measure length that is negative or no number is ignored");
-    bpki_draft_line(draft, measure, CHANNEL_BAR, 0); /* It still makes the chart reach its measure. */
+    note_repair(parsed, "a measure length that is negative or no number is ignored");
+    bpki_parsed_line(parsed, measure, CHANNEL_BAR, 0); /* It still makes the chart reach its measure. */
 }
 
 /* Makes each character one byte, so that a wide one takes half a slot like any other. Returns the length. */
@@ -116,60 +69,110 @@ static size_t narrow_characters(char *payload) {
     return length;
 }
 
-static void read_slots(chart_draft *draft, uint32_t measure, uint32_t channel, char *payload) {
+static void read_slots(parsed_chart *parsed, uint32_t measure, uint32_t channel, char *payload) {
     size_t length = narrow_characters(payload);
     if (length % 2) {
-        draft_repair(draft, "the odd last character of a data line is dropped");
+        note_repair(parsed, "the odd last character of a data line is dropped");
     }
     bool is_hex = channel == CHANNEL_TEMPO || channel_is_opacity_or_volume(channel), has_bad_pair = false,
          has_bad_hex = false;
-    uint32_t base = is_hex || channel_in_group(channel, GROUP_MINE) ? 36 : draft->records.id_base;
-    bpki_draft_line(draft, measure, channel, (uint32_t)(length / 2));
+    uint32_t base = is_hex || channel_in_group(channel, GROUP_MINE) ? 36 : parsed->records.id_base;
+    bpki_parsed_line(parsed, measure, channel, (uint32_t)(length / 2));
     for (size_t slot = 0; slot < length / 2; slot++) {
         int id = id_value(payload + 2 * slot, base);
         has_bad_pair |= id < 0;
         if (id > 0) {
             has_bad_hex |= is_hex && (id / 36 > 15 || id % 36 > 15);
-            bpki_draft_object(draft, channel,
-                              (object_record){(uint32_t)slot, (uint32_t)(is_hex ? id / 36 * 16 + id % 36 : id), 0});
+            bpki_parsed_object(parsed, channel,
+                               (object_record){(uint32_t)slot, (uint32_t)(is_hex ? id / 36 * 16 + id % 36 : id), 0});
         }
     }
     if (has_bad_pair) {
-        draft_repair(draft, "a pair that is not letters or digits is read as a rest");
+        note_repair(parsed, "a pair that is not letters or digits is read as a rest");
     }
     if (has_bad_hex) {
-        draft_repair(draft, "a value that should be hexadecimal has its letters past F read as 16 to 35");
+        note_repair(parsed, "a value that should be hexadecimal has its letters past F read as 16 to 35");
     }
 }
 
-bool bpki_bms_data_line(chart_draft *draft, char *command) {
+/* Returns false if it is no such line. */
+static bool read_data_line(parsed_chart *parsed, char *command) {
     if (!is_digit(command[0]) || !is_digit(command[1]) || !is_digit(command[2])) {
         return false;
     }
     int channel = id_value(command + 3, 36);
     if (channel < 0 || (command[5] != ':' && !is_blank(command[5]))) {
-        draft_repair(draft, "a line that is not quite #mmmcc:data is not read as data");
+        note_repair(parsed, "a line that is not quite #mmmcc:data is not read as data");
         return false;
     }
     char *payload = skip_blanks(command + 5);
     if (*payload == ':') {
         payload = skip_blanks(payload + 1);
     } else {
-        draft_repair(draft, "a blank is read as the colon of a data line");
+        note_repair(parsed, "a blank is read as the colon of a data line");
     }
     char *end = payload;
     while (*end && !is_blank(*end)) {
         end++;
     }
     if (*end) {
-        draft_repair(draft, "a data line is cut at its first blank");
+        note_repair(parsed, "a data line is cut at its first blank");
         *end = '\0';
     }
     uint32_t measure = (uint32_t)((command[0] - '0') * 100 + (command[1] - '0') * 10 + (command[2] - '0'));
     if (channel == CHANNEL_BAR) {
-        read_measure_length(draft, measure, payload);
+        read_measure_length(parsed, measure, payload);
     } else {
-        read_slots(draft, measure, (uint32_t)channel, payload);
+        read_slots(parsed, measure, (uint32_t)channel, payload);
     }
     return true;
+}
+
+/* ---- The text as a whole. */
+
+/* Returns whether the line is a command. */
+static bool read_line(parsed_chart *parsed, char *line) {
+    if (strncmp(line, WIDE_HASH, 3) == 0 && after_word(line + 3, "END")) {
+        note_repair(parsed, "a full-width # is read as #");
+        return bpki_bms_control_line(parsed, line + 3);
+    }
+    if (after_word(line, "%URL ") || after_word(line, "%EMAIL ")) {
+        bpki_bms_header_line(parsed, line);
+    }
+    if (*line != '#') {
+        return false;
+    }
+    char *command = line + 1, *extended = after_word(command, "EXT");
+    if (extended && *skip_blanks(extended) == '#' && read_data_line(parsed, skip_blanks(extended) + 1)) {
+        return true;
+    }
+    bool has_name = digit_value(*command, 36) >= 0 || *command == '@';
+    if (has_name && !read_data_line(parsed, command) && !bpki_bms_control_line(parsed, command)) {
+        bpki_bms_header_line(parsed, command);
+    }
+    return has_name;
+}
+
+bpk_result bpki_parse_bms(parsed_chart *parsed, char *text, bpk_error *error) {
+    static const char *const nine_keys[] = {".pms", NULL};
+    parsed->records.id_base = find_id_base(text);
+    parsed->records.mode = bpki_has_extension(parsed->name, nine_keys) ? BPK_MODE_9K : 0;
+    bool has_command = false;
+    bpk_result result = BPK_OK;
+    while (*text && result == BPK_OK) {
+        char *line = skip_indent(text), *end = line + strcspn(line, "\r\n");
+        text = start_of_next_line(end);
+        while (end > line && is_blank(end[-1])) {
+            end--;
+        }
+        *end = '\0';
+        parsed->line++;
+        has_command |= read_line(parsed, line);
+        result = bpki_parsed_check(parsed, error);
+    }
+    if (result != BPK_OK) {
+        return result;
+    }
+    return has_command ? bpki_bms_report_open_blocks(parsed, error)
+                       : FAIL(error, BPK_ERROR_SOURCE, "it has no # command");
 }

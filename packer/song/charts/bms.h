@@ -38,14 +38,13 @@ static inline int id_value(const char *text, uint32_t base) {
 }
 
 /* Reads a value that should be one number and nothing else, with a repair if it is nearly that. */
-bool bpki_bms_number(const chart_draft *draft, const char *value, double *number);
+bool bpki_bms_number(const parsed_chart *parsed, const char *value, double *number);
 
-/* Each returns false if the line is not of its kind. */
-bool bpki_bms_data_line(chart_draft *draft, char *command);
-bool bpki_bms_control_line(chart_draft *draft, const char *command);
-void bpki_bms_header_line(chart_draft *draft, char *command);
+/* Returns false if it is no such line. */
+bool bpki_bms_control_line(parsed_chart *parsed, const char *command);
+void bpki_bms_header_line(parsed_chart *parsed, char *command);
 
 /* Once all lines are read: warns of each #IF or #SWITCH that is still open, if some draw lets it hide data lines. */
-bpk_result bpki_bms_report_open_blocks(const chart_draft *draft, bpk_error *error);
+bpk_result bpki_bms_report_open_blocks(const parsed_chart *parsed, bpk_error *error);
 
 #endif

@@ -45,31 +45,31 @@ static bool take_control_word(const char **rest, const control_word *word) {
     return word->is_prefix || digit_value(*text, 36) < 10;
 }
 
-static int64_t read_value(const chart_draft *draft, const char *text) {
+static int64_t read_value(const parsed_chart *parsed, const char *text) {
     text += strncmp(text, WIDE_SPACE, 3) == 0 ? 3 : is_separator(*text);
     double number;
     if (!bpki_parse_number(skip_blanks(text), &number)) {
-        draft_repair(draft, "a control line with no number is read as having 0");
+        note_repair(parsed, "a control line with no number is read as having 0");
         return 0;
     }
     return (int64_t)fmax(INT32_MIN, fmin(number, INT32_MAX));
 }
 
-bool bpki_bms_control_line(chart_draft *draft, const char *command) {
+bool bpki_bms_control_line(parsed_chart *parsed, const char *command) {
     for (size_t i = 0; i < COUNT_OF(words); i++) {
         const char *rest = command;
         if (!take_control_word(&rest, &words[i])) {
             continue;
         }
         if (words[i].is_misspelt) {
-            DRAFT_REPAIR(draft, "#%.20s is read as #%s", command,
-                         words[i].op == OP_ENDIF    ? "ENDIF"
-                         : words[i].op == OP_RANDOM ? "RANDOM"
-                                                    : "ELSEIF");
+            NOTE_REPAIR(parsed, "#%.20s is read as #%s", command,
+                        words[i].op == OP_ENDIF    ? "ENDIF"
+                        : words[i].op == OP_RANDOM ? "RANDOM"
+                                                   : "ELSEIF");
         }
-        control_record control = {words[i].op, draft->line, words[i].takes_number ? read_value(draft, rest) : 0};
-        bpki_draft_add(draft, &draft->records.controls, &control, sizeof control);
-        draft->branch++;
+        control_record control = {words[i].op, parsed->line, words[i].takes_number ? read_value(parsed, rest) : 0};
+        bpki_parsed_add(parsed, &parsed->records.controls, &control, sizeof control);
+        parsed->branch++;
         return true;
     }
     return false;
@@ -209,16 +209,16 @@ static void mark_branches_with_data(const chart_records *records, bool *has_data
     }
 }
 
-bpk_result bpki_bms_report_open_blocks(const chart_draft *draft, bpk_error *error) {
-    size_t control_count = ITEM_COUNT(draft->records.controls, control_record);
+bpk_result bpki_bms_report_open_blocks(const parsed_chart *parsed, bpk_error *error) {
+    size_t control_count = ITEM_COUNT(parsed->records.controls, control_record);
     bool *has_data = bpki_allocate_zeroed(NULL, control_count + 1, sizeof *has_data, error);
     if (!has_data) {
         return BPK_ERROR_MEMORY;
     }
-    mark_branches_with_data(&draft->records, has_data);
+    mark_branches_with_data(&parsed->records, has_data);
     block_stack stack = {0};
     for (size_t i = 0; i < control_count; i++) {
-        follow_control(&stack, &ITEMS(draft->records.controls, control_record)[i]);
+        follow_control(&stack, &ITEMS(parsed->records.controls, control_record)[i]);
         for (uint32_t level = 1; has_data[i + 1] && level <= stack.top; level++) {
             stack.blocks[level].hides_data |= !stack.blocks[level].is_always_on;
         }
@@ -226,7 +226,7 @@ bpk_result bpki_bms_report_open_blocks(const chart_draft *draft, bpk_error *erro
     free(has_data);
     for (const block *left = stack.blocks + 1; left <= stack.blocks + stack.top; left++) {
         if (left->is_open && left->hides_data) {
-            bpki_report_repair(draft->resolver->reporter, draft->name, left->line,
+            bpki_report_repair(parsed->resolver->reporter, parsed->name, left->line,
                                left->is_switch ? "this #SWITCH has no #ENDSW, so it can hide the data lines after it"
                                                : "this #IF has no #ENDIF, so it can hide the data lines after it");
         }

@@ -15,46 +15,46 @@ typedef struct header_line {
 } header_line;
 
 /* Each reader returns false for a value that it cannot use, and the line is then ignored. */
-typedef bool (*header_reader)(chart_draft *draft, const header_line *header);
+typedef bool (*header_reader)(parsed_chart *parsed, const header_line *header);
 
-static bool read_text(chart_draft *draft, const header_line *header) {
-    bpki_draft_header(draft, header->what, header->key, header->value, 0);
+static bool read_text(parsed_chart *parsed, const header_line *header) {
+    bpki_parsed_header(parsed, header->what, header->key, header->value, 0);
     return true;
 }
 
-static bool read_number(chart_draft *draft, const header_line *header) {
+static bool read_number(parsed_chart *parsed, const header_line *header) {
     double number;
-    bool valid = bpki_bms_number(draft, header->value, &number) && bpki_header_number_is_valid(header->what, number);
+    bool valid = bpki_bms_number(parsed, header->value, &number) && bpki_header_number_is_valid(header->what, number);
     if (valid && header->what == FIELD_VOLUME) {
         valid = number >= MIN_VOLUME_PERCENT && number <= MAX_VOLUME_PERCENT;
     }
     if (valid) {
-        bpki_draft_header(draft, header->what, header->key, header->value, number);
+        bpki_parsed_header(parsed, header->what, header->key, header->value, number);
     }
     return valid;
 }
 
-static bool read_long_end(chart_draft *draft, const header_line *header) {
-    int id = id_value(header->value, draft->records.id_base);
+static bool read_long_end(parsed_chart *parsed, const header_line *header) {
+    int id = id_value(header->value, parsed->records.id_base);
     if (id > 0) {
-        bpki_draft_header(draft, FIELD_LNOBJ, header->key, header->value, id);
+        bpki_parsed_header(parsed, FIELD_LNOBJ, header->key, header->value, id);
     }
     return id > 0;
 }
 
-static bool read_file(chart_draft *draft, const header_line *header) {
+static bool read_file(parsed_chart *parsed, const header_line *header) {
     uint8_t role = header->what == FIELD_PREVIEW ? ROLE_SOUND : ROLE_VISUAL;
-    bpki_draft_file_header(draft, header->what, header->key, header->value, role);
+    bpki_parsed_file_header(parsed, header->what, header->key, header->value, role);
     return true;
 }
 
-static bool read_other_file(chart_draft *draft, const header_line *header) {
-    bpki_draft_file_header(draft, FIELD_NONE, header->key, header->value, ROLE_ANY);
+static bool read_other_file(parsed_chart *parsed, const header_line *header) {
+    bpki_parsed_file_header(parsed, FIELD_NONE, header->key, header->value, ROLE_ANY);
     return true;
 }
 
 /* #STP mmm.fff ms */
-static bool read_pause(chart_draft *draft, const header_line *header) {
+static bool read_pause(parsed_chart *parsed, const header_line *header) {
     uint32_t parts[2] = {0};
     const char *at = header->value;
     for (size_t part = 0; part < COUNT_OF(parts) && (part == 0 || *at == '.'); part++) {
@@ -65,42 +65,42 @@ static bool read_pause(chart_draft *draft, const header_line *header) {
     }
     double milliseconds;
     if (!starts_with_digit(header->value) || !is_blank(*at) ||
-        !bpki_bms_number(draft, skip_blanks(at), &milliseconds)) {
+        !bpki_bms_number(parsed, skip_blanks(at), &milliseconds)) {
         return false;
     }
     if (milliseconds < 0) {
-        draft_repair(draft, "a negative #STP counts as its absolute value");
+        note_repair(parsed, "a negative #STP counts as its absolute value");
     }
-    uint32_t id = (uint32_t)ITEM_COUNT(draft->records.timing.numbers, number_record);
-    bpki_draft_number(draft, TABLE_PAUSE, id, fabs(milliseconds));
-    bpki_draft_line(draft, parts[0], CHANNEL_PAUSE, 1000);
-    bpki_draft_object(draft, CHANNEL_PAUSE, (object_record){parts[1], id, 0});
+    uint32_t id = (uint32_t)ITEM_COUNT(parsed->records.timing.numbers, number_record);
+    bpki_parsed_number(parsed, TABLE_PAUSE, id, fabs(milliseconds));
+    bpki_parsed_line(parsed, parts[0], CHANNEL_PAUSE, 1000);
+    bpki_parsed_object(parsed, CHANNEL_PAUSE, (object_record){parts[1], id, 0});
     return true;
 }
 
-static bool read_table_number(chart_draft *draft, const header_line *header) {
+static bool read_table_number(parsed_chart *parsed, const header_line *header) {
     double number;
-    if (!bpki_bms_number(draft, header->value, &number) || (header->what == TABLE_BPM && number <= 0)) {
+    if (!bpki_bms_number(parsed, header->value, &number) || (header->what == TABLE_BPM && number <= 0)) {
         return false;
     }
     if (header->what == TABLE_STOP && number < 0) {
-        draft_repair(draft, "a negative #STOPxx counts as its absolute value");
+        note_repair(parsed, "a negative #STOPxx counts as its absolute value");
         number = -number;
     }
-    bpki_draft_number(draft, header->what, header->id, number);
+    bpki_parsed_number(parsed, header->what, header->id, number);
     return true;
 }
 
-static bool declare_file(chart_draft *draft, slot_record slot, const char *name) {
+static bool declare_file(parsed_chart *parsed, slot_record slot, const char *name) {
     if (*name) {
-        slot.file = bpki_draft_file(draft, name, slot.kind == SLOT_SOUND ? ROLE_SOUND : ROLE_VISUAL);
-        bpki_draft_slot(draft, slot, name);
+        slot.file = bpki_parsed_file(parsed, name, slot.kind == SLOT_SOUND ? ROLE_SOUND : ROLE_VISUAL);
+        bpki_parsed_slot(parsed, slot, name);
     }
     return *name != '\0';
 }
 
-static bool read_slot(chart_draft *draft, const header_line *header) {
-    return declare_file(draft, (slot_record){.kind = header->what, .id = header->id}, header->value);
+static bool read_slot(parsed_chart *parsed, const header_line *header) {
+    return declare_file(parsed, (slot_record){.kind = header->what, .id = header->id}, header->value);
 }
 
 /* Reads a whole number and the blanks or the comma after it. Returns NULL if there is none, or `at` is NULL. */
@@ -118,22 +118,22 @@ static const char *take_integer(const char *at, int64_t *value) {
 }
 
 /* #EXWAVxx flags values file */
-static bool read_extended_sound(chart_draft *draft, const header_line *header) {
+static bool read_extended_sound(parsed_chart *parsed, const header_line *header) {
     slot_record slot = {.kind = SLOT_SOUND, .id = header->id, .value_count = SOUND_VALUE_COUNT};
     size_t flag_count = strspn(header->value, "pvfPVF");
     if (!is_blank(header->value[flag_count])) {
-        return read_slot(draft, header);
+        return read_slot(parsed, header);
     }
     const char *at = skip_blanks(header->value + flag_count);
     for (size_t i = 0; i < flag_count; i++) {
         char flag = ascii_upper(header->value[i]);
         at = take_integer(at, &slot.values[flag == 'P' ? SOUND_PAN : flag == 'V' ? SOUND_VOLUME : SOUND_RATE]);
     }
-    return at && declare_file(draft, slot, at);
+    return at && declare_file(parsed, slot, at);
 }
 
 /* #EXBMPxx a,r,g,b file */
-static bool read_keyed_image(chart_draft *draft, const header_line *header) {
+static bool read_keyed_image(parsed_chart *parsed, const header_line *header) {
     slot_record slot = {.kind = SLOT_IMAGE, .id = header->id, .value_count = 1};
     const char *at = header->value;
     for (int i = 0; i < 4; i++) {
@@ -141,15 +141,15 @@ static bool read_keyed_image(chart_draft *draft, const header_line *header) {
         at = take_integer(at, &part);
         slot.values[0] = slot.values[0] << 8 | (part & 0xFF);
     }
-    return at && declare_file(draft, slot, at);
+    return at && declare_file(parsed, slot, at);
 }
 
 /* #BGAxx yy x1 y1 x2 y2 dx dy, or with `what` set, #@BGAxx yy x y w h dx dy */
-static bool read_crop(chart_draft *draft, const header_line *header) {
+static bool read_crop(parsed_chart *parsed, const header_line *header) {
     slot_record slot = {.kind = SLOT_CROP, .id = header->id, .file = BPK_NO_FILE, .value_count = CROP_VALUE_COUNT};
     bool is_short = is_blank(header->value[1]);
-    slot.values[CROP_SOURCE] = (is_short ? digit_value(*header->value, draft->records.id_base)
-                                         : id_value(header->value, draft->records.id_base));
+    slot.values[CROP_SOURCE] = (is_short ? digit_value(*header->value, parsed->records.id_base)
+                                         : id_value(header->value, parsed->records.id_base));
     const char *at = header->value + 2 - is_short;
     at = slot.values[CROP_SOURCE] >= 0 && is_blank(*at) ? skip_blanks(at) : NULL;
     for (size_t i = CROP_X; i < CROP_VALUE_COUNT; i++) {
@@ -160,7 +160,7 @@ static bool read_crop(chart_draft *draft, const header_line *header) {
         slot.values[CROP_HEIGHT] -= slot.values[CROP_Y];
     }
     if (at) {
-        bpki_draft_slot(draft, slot, "");
+        bpki_parsed_slot(parsed, slot, "");
     }
     return at != NULL;
 }
@@ -243,22 +243,22 @@ static const header_rule *find_rule(char *key, uint32_t base, uint32_t *id) {
     return found;
 }
 
-void bpki_bms_header_line(chart_draft *draft, char *command) {
+void bpki_bms_header_line(parsed_chart *parsed, char *command) {
     char *end = command;
     while (*end && !is_separator(*end) && !is_blank(*end) && strncmp(end, WIDE_SPACE, 3) != 0) {
         end++;
     }
     header_line header = {.key = command, .value = skip_blanks(end + (*end == WIDE_SPACE[0] ? 3 : is_separator(*end)))};
     *end = '\0';
-    const header_rule *rule = find_rule(command, draft->records.id_base, &header.id);
+    const header_rule *rule = find_rule(command, parsed->records.id_base, &header.id);
     if (!rule) {
-        read_text(draft, &header);
+        read_text(parsed, &header);
         return;
     }
     header.what = rule->what;
     /* Editors write most headers whether or not they have a value, but timing that lacks one is a mistake. */
     bool needs_value = rule->read == read_table_number || (rule->read == read_number && rule->what == FIELD_BPM);
-    if (*header.value ? !rule->read(draft, &header) : needs_value) {
-        DRAFT_REPAIR(draft, "#%s cannot be \"%.40s\", so the line is ignored", header.key, header.value);
+    if (*header.value ? !rule->read(parsed, &header) : needs_value) {
+        NOTE_REPAIR(parsed, "#%s cannot be \"%.40s\", so the line is ignored", header.key, header.value);
     }
 }

@@ -7,14 +7,136 @@
 #include <math.h>
 #include <stdlib.h>
 
-typedef struct placed_object {
-    uint32_t channel, order;
-    object_record object;
-} placed_object;
+/* ---- The values of a bmson file as writers give them: under old names, as strings, and at any resolution. */
+
+#define DEFAULT_RESOLUTION 240
+#define MAX_POSITION INT32_MAX
+/* A resolution that we choose is a multiple of this, which the usual divisions of a beat divide. */
+#define RESOLUTION_STEP 10080
+
+/* The member under its present name, or if that is absent or an empty list, under its name in version 0.21. */
+static const json_t *member_of(const json_t *object, const char *key, const char *old_key) {
+    const json_t *value = json_object_get(object, key), *old_value = json_object_get(object, old_key);
+    bool is_unset = !value || json_is_null(value) || (json_is_array(value) && json_array_size(value) == 0);
+    return is_unset && old_value ? old_value : value;
+}
+
+static double number_in_string(const char *text) {
+    if (equals_in_any_case(text, "true") || equals_in_any_case(text, "false")) {
+        return equals_in_any_case(text, "true");
+    }
+    double number;
+    const char *end = bpki_parse_number(skip_blanks(text), &number);
+    /* A program wrote this, so a comma may as well stand between thousands. */
+    return end && !*skip_blanks(end) && !strchr(text, ',') ? number : NAN;
+}
+
+double bpki_json_number(const json_t *value) {
+    if (json_is_number(value)) {
+        return json_number_value(value);
+    }
+    if (json_is_boolean(value)) {
+        return json_is_true(value);
+    }
+    return json_is_string(value) ? number_in_string(json_string_value(value)) : NAN;
+}
+
+const char *bpki_json_text(const json_t *object, const char *key) {
+    const char *text = json_string_value(json_object_get(object, key));
+    return text ? text : "";
+}
+
+double bpki_bmson_number(const bmson_reader *reader, const json_t *object, const char *key, double otherwise) {
+    const json_t *value = json_object_get(object, key);
+    double number = bpki_json_number(value);
+    if (isnan(number) && value && !json_is_null(value)) {
+        NOTE_REPAIR(reader->parsed, "\"%s\" holds no number, so it is ignored", key);
+    }
+    return isnan(number) ? otherwise : number;
+}
+
+double bpki_bmson_whole_number(const bmson_reader *reader, const json_t *object, const char *key, double otherwise) {
+    double number = bpki_bmson_number(reader, object, key, otherwise);
+    if (number != round(number)) {
+        NOTE_REPAIR(reader->parsed, "\"%s\" is not a whole number, so it is rounded", key);
+    }
+    return round(number);
+}
+
+/* The furthest pulse that any event in `value` reaches, of those up to `limit`. */
+static double furthest_pulse(json_t *value, double limit) {
+    double length = fmax(0, bpki_json_number(json_object_get(value, "l")));
+    double end = bpki_json_number(json_object_get(value, "y")) + length;
+    double furthest = end <= limit ? end : 0;
+    for (size_t i = 0; i < json_array_size(value); i++) {
+        furthest = fmax(furthest, furthest_pulse(json_array_get(value, i), limit));
+    }
+    for (void *member = json_object_iter(value); member; member = json_object_iter_next(value, member)) {
+        furthest = fmax(furthest, furthest_pulse(json_object_iter_value(member), limit));
+    }
+    return furthest;
+}
+
+/* The file's own resolution if the chart fits the records with that, and else the finest with which it does. */
+static uint32_t fitting_resolution(json_t *root, double file_resolution) {
+    if (file_resolution <= RESOLUTION_STEP) {
+        return (uint32_t)file_resolution;
+    }
+    const double most_beats = floor((double)MAX_POSITION / RESOLUTION_STEP);
+    double beats = fmax(4, ceil(furthest_pulse(root, most_beats * file_resolution) / file_resolution));
+    if (beats * file_resolution <= MAX_POSITION) {
+        return (uint32_t)file_resolution;
+    }
+    return (uint32_t)fmax(1, most_beats / beats) * RESOLUTION_STEP;
+}
+
+/* Sets both resolutions. */
+static void read_resolution(bmson_reader *reader, json_t *root) {
+    double resolution =
+        bpki_bmson_whole_number(reader, json_object_get(root, "info"), "resolution", DEFAULT_RESOLUTION);
+    if (resolution < 1) {
+        note_repair(reader->parsed, "info.resolution is not above 0, so 240 is used");
+        resolution = DEFAULT_RESOLUTION;
+    }
+    reader->file_resolution = resolution;
+    reader->resolution = fitting_resolution(root, resolution);
+}
+
+static bool take_pulse(bmson_reader *reader, double pulse, uint32_t *y) {
+    double position = round(pulse * (reader->resolution / reader->file_resolution));
+    if (pulse < 0 || position > MAX_POSITION) {
+        note_repair(reader->parsed, "an event whose y is missing, negative or too large is skipped");
+        return false;
+    }
+    *y = (uint32_t)position;
+    reader->last_y = *y > reader->last_y ? *y : reader->last_y;
+    return true;
+}
+
+bool bpki_bmson_position(bmson_reader *reader, const json_t *event, uint32_t *y) {
+    return take_pulse(reader, bpki_bmson_whole_number(reader, event, "y", -1), y);
+}
+
+bool bpki_bmson_span(bmson_reader *reader, const json_t *note, uint32_t *y, uint32_t *length) {
+    double start = bpki_bmson_whole_number(reader, note, "y", -1);
+    double pulses = bpki_bmson_whole_number(reader, note, "l", 0);
+    if (pulses < 0) {
+        note_repair(reader->parsed, "a note with a negative \"l\" is read as a plain note");
+    }
+    /* The end goes first, so that a note which is skipped does not make the chart longer. */
+    uint32_t end;
+    if (!take_pulse(reader, start < 0 ? start : start + fmax(0, pulses), &end) || !take_pulse(reader, start, y)) {
+        return false;
+    }
+    *length = end - *y;
+    return true;
+}
+
+/* ---- Its events. */
 
 void bpki_bmson_place(bmson_reader *reader, uint32_t channel, object_record object) {
-    placed_object placed = {channel, (uint32_t)ITEM_COUNT(reader->placed, placed_object), object};
-    put_bytes(&reader->placed, &placed, sizeof placed);
+    placed_object placed = {channel, (uint32_t)reader->placed.count, object};
+    ARRAY_ADD(reader->placed, placed);
 }
 
 static int compare_placed(const void *left, const void *right) {
@@ -27,37 +149,34 @@ static int compare_placed(const void *left, const void *right) {
 
 /* Turns what has been placed into one line for each channel. */
 static bpk_result write_lines(bmson_reader *reader, bpk_error *error) {
-    placed_object *placed = ITEMS(reader->placed, placed_object);
-    size_t count = ITEM_COUNT(reader->placed, placed_object);
-    if (count > 0) {
-        qsort(placed, count, sizeof *placed, compare_placed);
-    }
-    for (size_t i = 0; i < count; i++) {
+    ARRAY_SORT(reader->placed, compare_placed);
+    const placed_object *placed = reader->placed.items;
+    for (size_t i = 0; i < reader->placed.count; i++) {
         bool starts_line = i == 0 || placed[i].channel != placed[i - 1].channel;
         if (starts_line) {
-            bpki_draft_line(reader->draft, 0, placed[i].channel, 4 * reader->resolution);
+            bpki_parsed_line(reader->parsed, 0, placed[i].channel, 4 * reader->resolution);
         }
         if (starts_line || placed[i].channel != CHANNEL_BAR || placed[i].object.slot != placed[i - 1].object.slot) {
-            bpki_draft_object(reader->draft, placed[i].channel, placed[i].object);
+            bpki_parsed_object(reader->parsed, placed[i].channel, placed[i].object);
         }
     }
-    reader->placed.size = 0;
-    return reader->placed.failed ? FAIL_MEMORY(error) : bpki_draft_check(reader->draft, error);
+    reader->placed.count = 0;
+    return reader->placed.failed ? FAIL_MEMORY(error) : bpki_parsed_check(reader->parsed, error);
 }
 
 static void place_number(bmson_reader *reader, uint32_t table, uint32_t channel, uint32_t y, double number) {
-    uint32_t id = (uint32_t)ITEM_COUNT(reader->draft->records.timing.numbers, number_record);
-    bpki_draft_number(reader->draft, table, id, number);
+    uint32_t id = (uint32_t)ITEM_COUNT(reader->parsed->records.timing.numbers, number_record);
+    bpki_parsed_number(reader->parsed, table, id, number);
     bpki_bmson_place(reader, channel, (object_record){y, id, 0});
 }
 
 static void read_changes(bmson_reader *reader, const json_t *events, const char *key, uint32_t table,
                          uint32_t channel) {
     for (size_t i = 0; i < json_array_size(events); i++) {
-        double number = bpki_json_number(bpki_json_member(json_array_get(events, i), key, "v"));
+        double number = bpki_json_number(member_of(json_array_get(events, i), key, "v"));
         uint32_t y;
         if (isnan(number) || (table == TABLE_BPM && number <= 0)) {
-            DRAFT_REPAIR(reader->draft, "an event with no valid \"%s\" is skipped", key);
+            NOTE_REPAIR(reader->parsed, "an event with no valid \"%s\" is skipped", key);
         } else if (bpki_bmson_position(reader, json_array_get(events, i), &y)) {
             place_number(reader, table, channel, y, number);
         }
@@ -66,15 +185,15 @@ static void read_changes(bmson_reader *reader, const json_t *events, const char 
 
 /* Stops at one y add up, where the builder would let the later replace the earlier. */
 static void read_stops(bmson_reader *reader, const json_t *events) {
-    byte_buffer *numbers = &reader->draft->records.timing.numbers;
+    byte_buffer *numbers = &reader->parsed->records.timing.numbers;
     lookup_table number_at = {0};
     for (size_t i = 0; i < json_array_size(events); i++) {
-        double pulses = bpki_json_number(bpki_json_member(json_array_get(events, i), "duration", "v"));
+        double pulses = bpki_json_number(member_of(json_array_get(events, i), "duration", "v"));
         /* The builder refuses a stop far shorter than this bound, which only keeps the sums finite. */
         double length = fmin(pulses * 48 / reader->file_resolution, 1e100);
         uint32_t y, next = (uint32_t)ITEM_COUNT(*numbers, number_record);
         if (isnan(pulses) || pulses < 0) {
-            draft_repair(reader->draft, "a stop that is negative or has no length is skipped");
+            note_repair(reader->parsed, "a stop that is negative or has no length is skipped");
         } else if (bpki_bmson_position(reader, json_array_get(events, i), &y)) {
             uint32_t number = bpki_table_add(&number_at, &y, sizeof y, next);
             if (number >= next) {
@@ -100,7 +219,7 @@ static void read_images(bmson_reader *reader, const json_t *bga) {
     } layers[] = {{"bga_events", "bgaNotes", CHANNEL_BASE},
                   {"layer_events", "layerNotes", CHANNEL_LAYER},
                   {"poor_events", "poorNotes", CHANNEL_MISS}};
-    const json_t *header = bpki_json_member(bga, "bga_header", "bgaHeader");
+    const json_t *header = member_of(bga, "bga_header", "bgaHeader");
     lookup_table slot_of_id = {0};
     for (size_t i = 0; i < json_array_size(header); i++) {
         const json_t *image = json_array_get(header, i);
@@ -108,12 +227,12 @@ static void read_images(bmson_reader *reader, const json_t *bga) {
         double id = image_id_of(reader, image);
         if (*name) {
             uint32_t slot = bpki_table_add(&slot_of_id, &id, sizeof id, (uint32_t)slot_of_id.count + 1);
-            bpk_file_id file = bpki_draft_file(reader->draft, name, ROLE_VISUAL);
-            bpki_draft_slot(reader->draft, (slot_record){.kind = SLOT_IMAGE, .id = slot, .file = file}, name);
+            bpk_file_id file = bpki_parsed_file(reader->parsed, name, ROLE_VISUAL);
+            bpki_parsed_slot(reader->parsed, (slot_record){.kind = SLOT_IMAGE, .id = slot, .file = file}, name);
         }
     }
     for (size_t layer = 0; layer < COUNT_OF(layers); layer++) {
-        const json_t *events = bpki_json_member(bga, layers[layer].key, layers[layer].old_key);
+        const json_t *events = member_of(bga, layers[layer].key, layers[layer].old_key);
         for (size_t i = 0; i < json_array_size(events); i++) {
             const json_t *event = json_array_get(events, i);
             double id = image_id_of(reader, event);
@@ -150,20 +269,23 @@ static bpk_result read_bar_lines(bmson_reader *reader, const json_t *lines, bpk_
 
 /* Slices are cut by time, so the chart is built once without its notes. */
 static bpk_result slice_and_place_notes(bmson_reader *reader, bpk_error *error) {
-    bpk_chart *timing;
-    bpk_result result = bpki_draft_preview(reader->draft, &timing, error);
-    if (result == BPK_OK) {
-        bpki_bmson_slice(reader, timing);
+    bpk_chart *timing = NULL;
+    bpk_result result = write_lines(reader, error);
+    result = result == BPK_OK ? bpki_parsed_preview(reader->parsed, &timing, error) : result;
+    if (result != BPK_OK) {
+        return result;
     }
+    bpki_bmson_slice(reader, timing);
     bpk_chart_close(timing);
-    return result == BPK_OK ? bpki_bmson_place_notes(reader, error) : result;
+    result = bpki_bmson_place_notes(reader, error);
+    return result == BPK_OK ? write_lines(reader, error) : result;
 }
 
 static bpk_result read_events(bmson_reader *reader, const json_t *root, bpk_error *error) {
-    read_changes(reader, bpki_json_member(root, "bpm_events", "bpmNotes"), "bpm", TABLE_BPM, CHANNEL_TEMPO_ID);
+    read_changes(reader, member_of(root, "bpm_events", "bpmNotes"), "bpm", TABLE_BPM, CHANNEL_TEMPO_ID);
     read_changes(reader, json_object_get(root, "scroll_events"), "rate", TABLE_SCROLL, CHANNEL_SCROLL);
-    read_stops(reader, bpki_json_member(root, "stop_events", "stopNotes"));
-    bpki_bmson_read_notes(reader, bpki_json_member(root, "sound_channels", "soundChannel"), BPK_OBJECT_NOTE);
+    read_stops(reader, member_of(root, "stop_events", "stopNotes"));
+    bpki_bmson_read_notes(reader, member_of(root, "sound_channels", "soundChannel"), BPK_OBJECT_NOTE);
     bpki_bmson_read_notes(reader, json_object_get(root, "mine_channels"), BPK_OBJECT_MINE);
     bpki_bmson_read_notes(reader, json_object_get(root, "key_channels"), BPK_OBJECT_INVISIBLE);
     read_images(reader, json_object_get(root, "bga"));
@@ -175,20 +297,16 @@ static bpk_result read_events(bmson_reader *reader, const json_t *root, bpk_erro
 
 static bpk_result read_chart(bmson_reader *reader, json_t *root, bpk_error *error) {
     bpk_result result = bpki_bmson_read_info(reader, json_object_get(root, "info"), error);
-    if (result == BPK_OK) {
-        bpki_bmson_read_resolution(reader, root);
-        result = read_events(reader, root, error);
+    if (result != BPK_OK) {
+        return result;
     }
-    if (result == BPK_OK) {
-        result = write_lines(reader, error);
+    read_resolution(reader, root);
+    result = read_events(reader, root, error);
+    if (result != BPK_OK) {
+        return result;
     }
-    if (result == BPK_OK) {
-        result = slice_and_place_notes(reader, error);
-    }
-    if (result == BPK_OK) {
-        result = write_lines(reader, error);
-    }
-    return result == BPK_OK ? bpki_bmson_settle_keyboard_total(reader->draft, error) : result;
+    result = slice_and_place_notes(reader, error);
+    return result == BPK_OK ? bpki_bmson_settle_keyboard_total(reader->parsed, error) : result;
 }
 
 /* A pack's texts end at a NUL, so they cannot hold one. Returns whether there was any. */
@@ -212,157 +330,34 @@ static bool drop_escaped_nuls(char *text) {
     return kept != text;
 }
 
-static bpk_result read_document(chart_draft *draft, const json_document *document, const char *text, bool had_nuls,
+static bpk_result read_document(parsed_chart *parsed, const json_document *document, const char *text, bool had_nuls,
                                 bpk_error *error) {
     const json_error_t *status = &document->status;
     if (!document->root) {
         return FAIL(error, BPK_ERROR_SOURCE, "it is not valid JSON at line %d: %s", status->line, status->text);
     }
     if (had_nuls) {
-        draft_repair(draft, "\\u0000 in a string is dropped");
+        note_repair(parsed, "\\u0000 in a string is dropped");
     }
     if (*skip_blanks(text + status->position)) {
-        draft_repair(draft, "the text after the closing brace is ignored");
+        note_repair(parsed, "the text after the closing brace is ignored");
     }
-    bmson_reader reader = {.draft = draft};
-    draft->records.id_base = BMSON_ID_BASE;
+    bmson_reader reader = {.parsed = parsed};
+    parsed->records.id_base = BMSON_ID_BASE;
     bpk_result result = read_chart(&reader, document->root, error);
-    bpki_buffer_free(&reader.notes);
-    bpki_buffer_free(&reader.sounds);
-    bpki_buffer_free(&reader.placed);
+    ARRAY_FREE(reader.notes);
+    ARRAY_FREE(reader.sounds);
+    ARRAY_FREE(reader.placed);
     return result;
 }
 
-bpk_result bpki_parse_bmson(chart_draft *draft, char *text, bpk_error *error) {
+bpk_result bpki_parse_bmson(parsed_chart *parsed, char *text, bpk_error *error) {
     bool had_nuls = drop_escaped_nuls(text);
     json_document document;
     bpk_result result = bpki_json_open(&document, text, JSON_DECODE_INT_AS_REAL | JSON_DISABLE_EOF_CHECK, error);
     if (result == BPK_OK) {
-        result = read_document(draft, &document, text, had_nuls, error);
+        result = read_document(parsed, &document, text, had_nuls, error);
     }
     bpki_json_close(&document);
     return result;
-}
-
-/* ---- The values of a bmson file as writers give them: under old names, as strings, and at any resolution. */
-
-#define DEFAULT_RESOLUTION 240
-#define MAX_POSITION INT32_MAX
-/* A resolution that we choose is a multiple of this, which the usual divisions of a beat divide. */
-#define RESOLUTION_STEP 10080
-
-const json_t *bpki_json_member(const json_t *object, const char *key, const char *old_key) {
-    const json_t *value = json_object_get(object, key), *old_value = json_object_get(object, old_key);
-    bool is_unset = !value || json_is_null(value) || (json_is_array(value) && json_array_size(value) == 0);
-    return is_unset && old_value ? old_value : value;
-}
-
-static double number_in_string(const char *text) {
-    if (equals_in_any_case(text, "true") || equals_in_any_case(text, "false")) {
-        return equals_in_any_case(text, "true");
-    }
-    double number;
-    const char *end = bpki_parse_number(skip_blanks(text), &number);
-    /* A program wrote this, so a comma may as well stand between thousands. */
-    return end && !*skip_blanks(end) && !strchr(text, ',') ? number : NAN;
-}
-
-double bpki_json_number(const json_t *value) {
-    if (json_is_number(value)) {
-        return json_number_value(value);
-    }
-    if (json_is_boolean(value)) {
-        return json_is_true(value);
-    }
-    return json_is_string(value) ? number_in_string(json_string_value(value)) : NAN;
-}
-
-const char *bpki_json_text(const json_t *object, const char *key) {
-    const char *text = json_string_value(json_object_get(object, key));
-    return text ? text : "";
-}
-
-double bpki_bmson_number(const bmson_reader *reader, const json_t *object, const char *key, double otherwise) {
-    const json_t *value = json_object_get(object, key);
-    double number = bpki_json_number(value);
-    if (isnan(number) && value && !json_is_null(value)) {
-        DRAFT_REPAIR(reader->draft, "\"%s\" holds no number, so it is ignored", key);
-    }
-    return isnan(number) ? otherwise : number;
-}
-
-double bpki_bmson_whole_number(const bmson_reader *reader, const json_t *object, const char *key, double otherwise) {
-    double number = bpki_bmson_number(reader, object, key, otherwise);
-    if (number != round(number)) {
-        DRAFT_REPAIR(reader->draft, "\"%s\" is not a whole number, so it is rounded", key);
-    }
-    return round(number);
-}
-
-/* The furthest pulse that any event in `value` reaches, of those up to `limit`. */
-static double furthest_pulse(json_t *value, double limit) {
-    double length = fmax(0, bpki_json_number(json_object_get(value, "l")));
-    double end = bpki_json_number(json_object_get(value, "y")) + length;
-    double furthest = end <= limit ? end : 0;
-    for (size_t i = 0; i < json_array_size(value); i++) {
-        furthest = fmax(furthest, furthest_pulse(json_array_get(value, i), limit));
-    }
-    for (void *member = json_object_iter(value); member; member = json_object_iter_next(value, member)) {
-        furthest = fmax(furthest, furthest_pulse(json_object_iter_value(member), limit));
-    }
-    return furthest;
-}
-
-/* The file's own resolution if the chart fits the records with that, and else the finest with which it does. */
-static uint32_t fitting_resolution(json_t *root, double file_resolution) {
-    if (file_resolution <= RESOLUTION_STEP) {
-        return (uint32_t)file_resolution;
-    }
-    const double most_beats = floor((double)MAX_POSITION / RESOLUTION_STEP);
-    double beats = fmax(4, ceil(furthest_pulse(root, most_beats * file_resolution) / file_resolution));
-    if (beats * file_resolution <= MAX_POSITION) {
-        return (uint32_t)file_resolution;
-    }
-    return (uint32_t)fmax(1, most_beats / beats) * RESOLUTION_STEP;
-}
-
-void bpki_bmson_read_resolution(bmson_reader *reader, json_t *root) {
-    double resolution =
-        bpki_bmson_whole_number(reader, json_object_get(root, "info"), "resolution", DEFAULT_RESOLUTION);
-    if (resolution < 1) {
-        draft_repair(reader->draft, "info.resolution is not above 0, so 240 is used");
-        resolution = DEFAULT_RESOLUTION;
-    }
-    reader->file_resolution = resolution;
-    reader->resolution = fitting_resolution(root, resolution);
-}
-
-static bool take_pulse(bmson_reader *reader, double pulse, uint32_t *y) {
-    double position = round(pulse * (reader->resolution / reader->file_resolution));
-    if (pulse < 0 || position > MAX_POSITION) {
-        draft_repair(reader->draft, "an event whose y is missing, negative or too large is skipped");
-        return false;
-    }
-    *y = (uint32_t)position;
-    reader->last_y = *y > reader->last_y ? *y : reader->last_y;
-    return true;
-}
-
-bool bpki_bmson_position(bmson_reader *reader, const json_t *event, uint32_t *y) {
-    return take_pulse(reader, bpki_bmson_whole_number(reader, event, "y", -1), y);
-}
-
-bool bpki_bmson_span(bmson_reader *reader, const json_t *note, uint32_t *y, uint32_t *length) {
-    double start = bpki_bmson_whole_number(reader, note, "y", -1);
-    double pulses = bpki_bmson_whole_number(reader, note, "l", 0);
-    if (pulses < 0) {
-        draft_repair(reader->draft, "a note with a negative \"l\" is read as a plain note");
-    }
-    /* The end goes first, so that a note which is skipped does not make the chart longer. */
-    uint32_t end;
-    if (!take_pulse(reader, start < 0 ? start : start + fmax(0, pulses), &end) || !take_pulse(reader, start, y)) {
-        return false;
-    }
-    *length = end - *y;
-    return true;
 }

@@ -24,23 +24,25 @@ typedef struct bmson_sound {
     bpk_file_id file;
 } bmson_sound;
 
+typedef struct placed_object {
+    uint32_t channel, order;
+    object_record object;
+} placed_object;
+
 typedef struct bmson_reader {
-    chart_draft *draft;
+    parsed_chart *parsed;
     double file_resolution; /* pulses to a beat in the file */
     uint32_t resolution;    /* and in the records, where a position has 31 bits */
     uint32_t last_y;
     uint16_t lane_channels[MAX_LANES];
     uint32_t lane_count;
     bool has_beat_lanes;
-    byte_buffer notes;  /* of bmson_note, by sound and then by y */
-    byte_buffer sounds; /* of bmson_sound */
-    byte_buffer placed; /* objects that are not yet on lines */
+    ARRAY(bmson_note) notes; /* by sound and then by y */
+    ARRAY(bmson_sound) sounds;
+    ARRAY(placed_object) placed; /* objects that are not yet on lines */
 } bmson_reader;
 
 /* ---- Values, as writers give them. */
-
-/* The member under its present name, or if that is absent or an empty list, under its name in version 0.21. */
-const json_t *bpki_json_member(const json_t *object, const char *key, const char *old_key);
 
 /* Takes a number, a truth value, or either as a string. Gives NaN for anything else. */
 double bpki_json_number(const json_t *value);
@@ -53,9 +55,6 @@ double bpki_bmson_number(const bmson_reader *reader, const json_t *object, const
 
 /* The same, rounded after a repair if it has a fraction. */
 double bpki_bmson_whole_number(const bmson_reader *reader, const json_t *object, const char *key, double otherwise);
-
-/* Sets both resolutions. */
-void bpki_bmson_read_resolution(bmson_reader *reader, json_t *root);
 
 /* Reads "y", and notes how far the chart reaches. Returns false, after a repair, if it is out of range. */
 bool bpki_bmson_position(bmson_reader *reader, const json_t *event, uint32_t *y);
@@ -71,7 +70,7 @@ void bpki_bmson_place(bmson_reader *reader, uint32_t channel, object_record obje
 bpk_result bpki_bmson_read_info(bmson_reader *reader, json_t *info, bpk_error *error);
 
 /* Once the notes are on their lines: the builder knows only the default TOTAL of the other modes. */
-bpk_result bpki_bmson_settle_keyboard_total(chart_draft *draft, bpk_error *error);
+bpk_result bpki_bmson_settle_keyboard_total(parsed_chart *parsed, bpk_error *error);
 
 void bpki_bmson_read_notes(bmson_reader *reader, const json_t *channels, uint8_t kind);
 

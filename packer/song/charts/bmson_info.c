@@ -53,17 +53,17 @@ static void put_value(byte_buffer *text, const json_t *value) {
     }
 }
 
-static const char *text_of(chart_draft *draft, const json_t *value) {
+static const char *text_of(parsed_chart *parsed, const json_t *value) {
     byte_buffer text = {0};
     put_value(&text, value);
     put_u8(&text, 0);
     if (text.failed) {
         bpki_buffer_free(&text);
     }
-    return bpki_draft_own(draft, (char *)text.data);
+    return bpki_parsed_own(parsed, (char *)text.data);
 }
 
-static info_rule rule_for(chart_draft *draft, const char *key) {
+static info_rule rule_for(parsed_chart *parsed, const char *key) {
     for (size_t i = 0; i < COUNT_OF(rules); i++) {
         if (strcmp(rules[i].key, key) == 0) {
             return rules[i];
@@ -73,7 +73,7 @@ static info_rule rule_for(chart_draft *draft, const char *key) {
     for (char *at = header; at && *at; at++) {
         *at = ascii_upper(*at);
     }
-    return (info_rule){key, bpki_draft_own(draft, header), FIELD_NONE, NULL};
+    return (info_rule){key, bpki_parsed_own(parsed, header), FIELD_NONE, NULL};
 }
 
 static bool gives_number(const json_t *info, const char *key, uint32_t field) {
@@ -81,36 +81,36 @@ static bool gives_number(const json_t *info, const char *key, uint32_t field) {
     return bpki_header_number_is_valid(field, number) || (field == FIELD_JUDGE_PERCENT && number == 0);
 }
 
-static void read_number(chart_draft *draft, info_rule rule, const char *text, double number) {
+static void read_number(parsed_chart *parsed, info_rule rule, const char *text, double number) {
     if (rule.field == FIELD_JUDGE_PERCENT && number >= 0 && number < LEAST_JUDGE_PERCENT) {
-        DRAFT_REPAIR(draft, "info.%s is %.40s, which is too narrow for a percentage, so it is read as a #RANK",
-                     rule.key, text);
-        bpki_draft_header(draft, FIELD_RANK, "RANK", text, floor(number));
+        NOTE_REPAIR(parsed, "info.%s is %.40s, which is too narrow for a percentage, so it is read as a #RANK",
+                    rule.key, text);
+        bpki_parsed_header(parsed, FIELD_RANK, "RANK", text, floor(number));
     } else if (bpki_header_number_is_valid(rule.field, number)) {
-        bpki_draft_header(draft, rule.field, rule.header, text, number);
+        bpki_parsed_header(parsed, rule.field, rule.header, text, number);
     } else {
-        DRAFT_REPAIR(draft, "info.%s cannot be \"%.40s\", so it is ignored", rule.key, text);
+        NOTE_REPAIR(parsed, "info.%s cannot be \"%.40s\", so it is ignored", rule.key, text);
     }
 }
 
-static void read_entry(chart_draft *draft, const json_t *info, const char *key, const json_t *value) {
-    info_rule rule = rule_for(draft, key);
-    const char *text = text_of(draft, value);
+static void read_entry(parsed_chart *parsed, const json_t *info, const char *key, const json_t *value) {
+    info_rule rule = rule_for(parsed, key);
+    const char *text = text_of(parsed, value);
     if (!*text) {
         return;
     }
     if (rule.field >= FIELD_BPM && rule.field < FIELD_STAGE) {
         if (!rule.yields_to || !gives_number(info, rule.yields_to, rule.field)) {
-            read_number(draft, rule, text, bpki_json_number(value));
+            read_number(parsed, rule, text, bpki_json_number(value));
         }
         return;
     }
-    bool yields = rule.yields_to && *text_of(draft, json_object_get(info, rule.yields_to));
+    bool yields = rule.yields_to && *text_of(parsed, json_object_get(info, rule.yields_to));
     uint32_t field = yields ? FIELD_NONE : rule.field;
     if (rule.field >= FIELD_STAGE) {
-        bpki_draft_file_header(draft, field, rule.header, text, field == FIELD_PREVIEW ? ROLE_SOUND : ROLE_VISUAL);
+        bpki_parsed_file_header(parsed, field, rule.header, text, field == FIELD_PREVIEW ? ROLE_SOUND : ROLE_VISUAL);
     } else {
-        bpki_draft_header(draft, field, rule.header, text, 0);
+        bpki_parsed_header(parsed, field, rule.header, text, 0);
     }
 }
 
@@ -127,47 +127,47 @@ static void choose_mode(bmson_reader *reader, const char *hint) {
         chosen--;
     }
     if (*hint && strcmp(modes[chosen].hint, hint) != 0) {
-        DRAFT_REPAIR(reader->draft, "the mode_hint \"%.40s\" is not known, so the chart is read as beat-7k", hint);
+        NOTE_REPAIR(reader->parsed, "the mode_hint \"%.40s\" is not known, so the chart is read as beat-7k", hint);
     }
-    reader->draft->records.mode = modes[chosen].mode;
+    reader->parsed->records.mode = modes[chosen].mode;
     reader->lane_count = modes[chosen].lanes_used;
     reader->has_beat_lanes = modes[chosen].hint[0] == 'b';
     bpki_mode_channels(modes[chosen].mode, reader->lane_channels);
 }
 
-static bool is_keyboard(const chart_draft *draft) {
-    return draft->records.mode == BPK_MODE_24K || draft->records.mode == BPK_MODE_48K;
+static bool is_keyboard(const parsed_chart *parsed) {
+    return parsed->records.mode == BPK_MODE_24K || parsed->records.mode == BPK_MODE_48K;
 }
 
 bpk_result bpki_bmson_read_info(bmson_reader *reader, json_t *info, bpk_error *error) {
-    chart_draft *draft = reader->draft;
+    parsed_chart *parsed = reader->parsed;
     if (!gives_number(info, "init_bpm", FIELD_BPM) && !gives_number(info, "initBPM", FIELD_BPM)) {
         return FAIL(error, BPK_ERROR_SOURCE, "it has no info.init_bpm above 0");
     }
     choose_mode(reader, bpki_json_text(info, "mode_hint"));
-    bpki_draft_header(draft, FIELD_JUDGE_PERCENT, "DEFEXRANK", "100", 100);
-    if (is_keyboard(draft) && !gives_number(info, "total", FIELD_TOTAL_PERCENT)) {
-        bpki_draft_header(draft, FIELD_TOTAL_PERCENT, "TOTAL", "100", 100);
+    bpki_parsed_header(parsed, FIELD_JUDGE_PERCENT, "DEFEXRANK", "100", 100);
+    if (is_keyboard(parsed) && !gives_number(info, "total", FIELD_TOTAL_PERCENT)) {
+        bpki_parsed_header(parsed, FIELD_TOTAL_PERCENT, "TOTAL", "100", 100);
     }
     for (void *entry = json_object_iter(info); entry; entry = json_object_iter_next(info, entry)) {
-        read_entry(draft, info, json_object_iter_key(entry), json_object_iter_value(entry));
+        read_entry(parsed, info, json_object_iter_key(entry), json_object_iter_value(entry));
     }
     return BPK_OK;
 }
 
-bpk_result bpki_bmson_settle_keyboard_total(chart_draft *draft, bpk_error *error) {
-    if (!is_keyboard(draft)) {
+bpk_result bpki_bmson_settle_keyboard_total(parsed_chart *parsed, bpk_error *error) {
+    if (!is_keyboard(parsed)) {
         return BPK_OK;
     }
     bpk_chart *chart;
-    bpk_result result = bpki_draft_preview(draft, &chart, error);
+    bpk_result result = bpki_parsed_preview(parsed, &chart, error);
     if (result != BPK_OK) {
         return result;
     }
     double default_total = bpki_default_total(chart->info.mode, chart->info.total_notes);
     bpk_chart_close(chart);
-    for (size_t i = 0; i < ITEM_COUNT(draft->records.headers, header_record); i++) {
-        header_record *header = &ITEMS(draft->records.headers, header_record)[i];
+    for (size_t i = 0; i < ITEM_COUNT(parsed->records.headers, header_record); i++) {
+        header_record *header = &ITEMS(parsed->records.headers, header_record)[i];
         if (header->field == FIELD_TOTAL_PERCENT) {
             header->field = FIELD_TOTAL;
             header->number = default_total * header->number / 100;

@@ -30,9 +30,9 @@ static int by_position(const void *left, const void *right) {
 static uint32_t read_damage(const bmson_reader *reader, const json_t *mine) {
     double damage = round(1000 * bpki_bmson_number(reader, mine, "damage", 0));
     if (damage < 0) {
-        draft_repair(reader->draft, "a mine's negative \"damage\" is read as 0");
+        note_repair(reader->parsed, "a mine's negative \"damage\" is read as 0");
     } else if (damage > UINT32_MAX) {
-        draft_repair(reader->draft, "a mine's \"damage\" above 4294967 is read as that");
+        note_repair(reader->parsed, "a mine's \"damage\" above 4294967 is read as that");
     }
     return (uint32_t)fmax(0, fmin(damage, UINT32_MAX));
 }
@@ -40,7 +40,7 @@ static uint32_t read_damage(const bmson_reader *reader, const json_t *mine) {
 static uint32_t read_long_mode(const bmson_reader *reader, const json_t *note) {
     double mode = bpki_bmson_whole_number(reader, note, "t", BPK_LONG_PLAYER_CHOOSES);
     if (mode < BPK_LONG_PLAYER_CHOOSES || mode > BPK_LONG_HCN) {
-        draft_repair(reader->draft, "a note's \"t\" outside 0 to 3 is ignored");
+        note_repair(reader->parsed, "a note's \"t\" outside 0 to 3 is ignored");
         return BPK_LONG_PLAYER_CHOOSES;
     }
     return (uint32_t)mode;
@@ -60,37 +60,37 @@ static bool read_details(bmson_reader *reader, const json_t *json, bmson_note *n
 
 static void read_note(bmson_reader *reader, const json_t *json, uint8_t kind) {
     double x = bpki_bmson_whole_number(reader, json, "x", 0);
-    bmson_note note = {.sound = (uint32_t)ITEM_COUNT(reader->sounds, bmson_sound),
-                       .order = (uint32_t)ITEM_COUNT(reader->notes, bmson_note),
+    bmson_note note = {.sound = (uint32_t)reader->sounds.count,
+                       .order = (uint32_t)reader->notes.count,
                        .lane = lane_of(reader, x),
                        .kind = kind};
     if (note.lane < 0 && kind != BPK_OBJECT_NOTE) {
-        draft_repair(reader->draft, "a mine or invisible note whose x is no lane is dropped");
+        note_repair(reader->parsed, "a mine or invisible note whose x is no lane is dropped");
     } else if (read_details(reader, json, &note)) {
         if (note.lane < 0 && x != 0) {
-            draft_repair(reader->draft, "a note whose x is no lane of the mode_hint is moved to the background");
+            note_repair(reader->parsed, "a note whose x is no lane of the mode_hint is moved to the background");
         }
-        put_bytes(&reader->notes, &note, sizeof note);
+        ARRAY_ADD(reader->notes, note);
     }
 }
 
 void bpki_bmson_read_notes(bmson_reader *reader, const json_t *channels, uint8_t kind) {
     for (size_t channel = 0; channel < json_array_size(channels); channel++) {
         const json_t *notes = json_object_get(json_array_get(channels, channel), "notes");
-        size_t first = ITEM_COUNT(reader->notes, bmson_note);
+        size_t first = reader->notes.count;
         for (size_t i = 0; i < json_array_size(notes); i++) {
             read_note(reader, json_array_get(notes, i), kind);
         }
-        size_t end = ITEM_COUNT(reader->notes, bmson_note);
+        size_t end = reader->notes.count;
         if (end > first) {
-            qsort(ITEMS(reader->notes, bmson_note) + first, end - first, sizeof(bmson_note), by_position);
+            qsort(reader->notes.items + first, end - first, sizeof(bmson_note), by_position);
         }
         for (size_t i = first; i < end; i++) {
-            ITEMS(reader->notes, bmson_note)[i].order = (uint32_t)i;
+            reader->notes.items[i].order = (uint32_t)i;
         }
         const char *name = bpki_json_text(json_array_get(channels, channel), "name");
-        bpk_file_id file = *name ? bpki_draft_file(reader->draft, name, ROLE_SOUND) : BPK_NO_FILE;
-        put_bytes(&reader->sounds, &(bmson_sound){name, file}, sizeof(bmson_sound));
+        bpk_file_id file = *name ? bpki_parsed_file(reader->parsed, name, ROLE_SOUND) : BPK_NO_FILE;
+        ARRAY_ADD(reader->sounds, (bmson_sound){name, file});
     }
 }
 
@@ -102,8 +102,8 @@ typedef struct note_group {
 } note_group;
 
 static note_group group_at(const bmson_reader *reader, const bpk_chart *timing, size_t first) {
-    const bmson_note *notes = ITEMS(reader->notes, bmson_note);
-    size_t count = ITEM_COUNT(reader->notes, bmson_note);
+    const bmson_note *notes = reader->notes.items;
+    size_t count = reader->notes.count;
     note_group group = {.end = first,
                         .continues = first > 0 && first < count && notes[first - 1].sound == notes[first].sound};
     for (; group.end < count && notes[group.end].sound == notes[first].sound && notes[group.end].y == notes[first].y;
@@ -144,23 +144,23 @@ static uint32_t slot_for(bmson_reader *reader, lookup_table *slots, sound_slice 
     if (id == NOT_IN_TABLE) {
         id = (uint32_t)slots->count + 1;
         bpki_table_add(slots, &slice, sizeof slice, id);
-        const bmson_sound *sound = &ITEMS(reader->sounds, bmson_sound)[slice.sound];
+        const bmson_sound *sound = &reader->sounds.items[slice.sound];
         slot_record slot = {.kind = SLOT_SOUND,
                             .id = id,
                             .file = sound->file,
                             .value_count = slice.start_us || slice.length_us ? 2 : 0,
                             .values = {slice.start_us, slice.length_us}};
-        bpki_draft_slot(reader->draft, slot, sound->name);
+        bpki_parsed_slot(reader->parsed, slot, sound->name);
     }
     return id;
 }
 
 void bpki_bmson_slice(bmson_reader *reader, const bpk_chart *timing) {
-    bmson_note *notes = ITEMS(reader->notes, bmson_note);
+    bmson_note *notes = reader->notes.items;
     lookup_table slots = {0};
     int64_t restart_us = 0;
     note_group group = group_at(reader, timing, 0);
-    for (size_t first = 0; first < ITEM_COUNT(reader->notes, bmson_note);) {
+    for (size_t first = 0; first < reader->notes.count;) {
         note_group next = group_at(reader, timing, group.end);
         restart_us = group.continues ? restart_us : group.time_us;
         sound_slice slice = {.sound = notes[first].sound, .start_us = group.time_us - restart_us};
@@ -222,7 +222,9 @@ static void list_spots(lane_map *map, const bmson_note *notes, size_t note_count
 }
 
 static lane_spot *spot_at(const lane_map *map, const bmson_note *note, uint32_t y) {
-    return bsearch(&(lane_spot){.key = key_of(note, y)}, map->spots, map->count, sizeof *map->spots, by_key);
+    lane_spot *spot = bsearch(&(lane_spot){.key = key_of(note, y)}, map->spots, map->count, sizeof *spot, by_key);
+    assert(spot);
+    return spot;
 }
 
 static uint32_t notes_up_to(const lane_map *map, const lane_spot *spot) {
@@ -250,7 +252,7 @@ static void place(const lane_map *map, const bmson_note *note, uint32_t group, o
 
 static void move_to_background(const lane_map *map, const bmson_note *note, const char *repair) {
     if (repair) {
-        draft_repair(map->reader->draft, repair);
+        note_repair(map->reader->parsed, repair);
     }
     bpki_bmson_place(map->reader, CHANNEL_BGM, (object_record){note->y, note->slot, 0});
 }
@@ -290,8 +292,8 @@ static bool is_plain_note(const bmson_note *note) {
 }
 
 bpk_result bpki_bmson_place_notes(bmson_reader *reader, bpk_error *error) {
-    const bmson_note *notes = ITEMS(reader->notes, bmson_note);
-    size_t count = ITEM_COUNT(reader->notes, bmson_note);
+    const bmson_note *notes = reader->notes.items;
+    size_t count = reader->notes.count;
     lane_map map = {reader, bpki_allocate_zeroed(NULL, 2 * count, sizeof *map.spots, error), 0};
     if (!map.spots) {
         return BPK_ERROR_MEMORY;

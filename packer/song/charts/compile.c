@@ -2,7 +2,6 @@
 
 #include "chunkspec/format.h"
 #include "packer/song/base/path.h"
-#include "packer/song/charts/other_draws.h"
 #include "packer/song/charts/parsed_chart.h"
 #include "packer/song/charts/statistics.h"
 #include "packer/song/source/file_kinds.h"
@@ -16,10 +15,10 @@ static bool is_bmson(const char *name) {
     return bpki_has_extension(name, extensions);
 }
 
-static bpk_result parse(chart_draft *draft, byte_cursor bytes, const char *encoding, byte_buffer *text,
+static bpk_result parse(parsed_chart *parsed, byte_cursor bytes, const char *encoding, byte_buffer *text,
                         bpk_error *error) {
-    bool clean;
-    bpk_result result = bpki_decode_text(text, bytes, encoding, &clean, error);
+    bool is_clean;
+    bpk_result result = bpki_decode_text(text, bytes, encoding, &is_clean, error);
     put_u8(text, 0);
     if (result != BPK_OK || text->failed) {
         return result != BPK_OK ? result : FAIL_MEMORY(error);
@@ -27,9 +26,9 @@ static bpk_result parse(chart_draft *draft, byte_cursor bytes, const char *encod
     for (size_t i = 0; i + 1 < text->size; i++) {
         text->data[i] = text->data[i] ? text->data[i] : ' ';
     }
-    result = (is_bmson(draft->name) ? bpki_parse_bmson : bpki_parse_bms)(draft, (char *)text->data, error);
-    if (result == BPK_OK && !clean) {
-        bpki_report_hinting(draft->resolver->reporter, BPK_HINT_ENCODING, BPK_FINDING_REPAIR, draft->name, 0,
+    result = (is_bmson(parsed->name) ? bpki_parse_bmson : bpki_parse_bms)(parsed, (char *)text->data, error);
+    if (result == BPK_OK && !is_clean) {
+        bpki_report_hinting(parsed->resolver->reporter, BPK_HINT_ENCODING, BPK_FINDING_REPAIR, parsed->name, 0,
                             "some bytes are no characters in the chart's encoding, and are read as U+FFFD");
     }
     return result;
@@ -42,11 +41,11 @@ static bpk_result count_found_files(file_resolver *resolver, const char *name, b
     resolver->reporter = &silent;
     resolver->only_counts = true;
     uint64_t found_before = resolver->found_count;
-    chart_draft draft = {.name = name, .resolver = resolver};
+    parsed_chart parsed = {.name = name, .resolver = resolver};
     byte_buffer text = {0};
     bpk_error fault;
-    bpk_result result = parse(&draft, bytes, encoding, &text, &fault);
-    bpki_draft_free(&draft);
+    bpk_result result = parse(&parsed, bytes, encoding, &text, &fault);
+    bpki_parsed_free(&parsed);
     bpki_buffer_free(&text);
     *count = resolver->found_count - found_before;
     resolver->found_count = found_before;
@@ -78,18 +77,18 @@ static bpk_result guess_encoding(file_resolver *resolver, const char *name, byte
     return result;
 }
 
-static bpk_result decode_and_parse(chart_draft *draft, const source_file *file, byte_cursor bytes, byte_buffer *text,
+static bpk_result decode_and_parse(parsed_chart *parsed, const source_file *file, byte_cursor bytes, byte_buffer *text,
                                    bpk_error *error) {
     /* --encoding is not for bmson, which should be UTF-8 whatever the charts beside it are. */
     const char *encoding = is_bmson(file->name) ? "" : file->encoding;
     if (!*encoding && bpki_encoding_needs_guess(bytes)) {
-        bpk_result result = guess_encoding(draft->resolver, file->name, bytes, &encoding, error);
+        bpk_result result = guess_encoding(parsed->resolver, file->name, bytes, &encoding, error);
         if (result != BPK_OK) {
             return result;
         }
-        draft->guessed_encoding = is_bmson(file->name) ? NULL : encoding;
+        parsed->guessed_encoding = is_bmson(file->name) ? NULL : encoding;
     }
-    return parse(draft, bytes, encoding, text, error);
+    return parse(parsed, bytes, encoding, text, error);
 }
 
 /* Scores and difficulty tables know a chart by these. They come from libmd, which unlike Nettle any game may link. */
@@ -104,11 +103,11 @@ static void hash_chart(byte_cursor bytes, bpk_chart_summary *summary) {
     SHA256Final(summary->sha256, &sha256);
 }
 
-static bpk_result summarise(const bpk_chart *chart, const chart_draft *draft, byte_cursor bytes,
+static bpk_result summarise(const bpk_chart *chart, const parsed_chart *parsed, byte_cursor bytes,
                             compiled_chart *compiled, bpk_error *error) {
     bpk_chart_summary *summary = &compiled->summary;
     summarise_chart(&chart->info, summary);
-    summary->missing_files = (uint32_t)draft->missing.count;
+    summary->missing_files = (uint32_t)parsed->missing.count;
     const char **texts[] = {&summary->name,      &summary->title, &summary->subtitle, &summary->artist,
                             &summary->subartist, &summary->genre, &summary->level};
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
@@ -123,27 +122,30 @@ static bpk_result summarise(const bpk_chart *chart, const chart_draft *draft, by
                                   : bpki_count_statistics(chart, summary, &compiled->density, error);
 }
 
+static bpk_result build(parsed_chart *parsed, byte_cursor bytes, compiled_chart *compiled, bpk_chart **chart,
+                        bpk_error *error) {
+    bpk_result result = bpki_parsed_build(parsed, compiled->parts, chart, error);
+    if (result != BPK_OK) {
+        return result;
+    }
+    result = summarise(*chart, parsed, bytes, compiled, error);
+    if (result != BPK_OK) {
+        return result;
+    }
+    result = bpki_try_other_draws(parsed, compiled->parts, error);
+    return result == BPK_OK && parsed->outline ? bpki_outline_finish(parsed->outline, &parsed->records, error) : result;
+}
+
 bpk_result bpki_compile_chart(file_resolver *resolver, const source_file *file, byte_cursor bytes,
                               compiled_chart *compiled, bpk_chart **chart, bpk_error *error) {
     *chart = NULL;
-    chart_draft draft = {.name = file->name, .resolver = resolver};
-    draft.outline = compiled->wants_outline ? &compiled->outline : NULL;
+    parsed_chart parsed = {.name = file->name, .resolver = resolver};
+    parsed.outline = compiled->wants_outline ? &compiled->outline : NULL;
     byte_buffer text = {0};
-    bpk_result result = decode_and_parse(&draft, file, bytes, &text, error);
-    if (result == BPK_OK) {
-        result = bpki_draft_build(&draft, compiled->parts, chart, error);
-    }
-    if (result == BPK_OK) {
-        result = summarise(*chart, &draft, bytes, compiled, error);
-    }
-    if (result == BPK_OK) {
-        result = bpki_try_other_draws(&draft, compiled->parts, error);
-    }
-    if (result == BPK_OK && draft.outline) {
-        result = bpki_outline_finish(draft.outline, &draft.records, error);
-    }
+    bpk_result result = decode_and_parse(&parsed, file, bytes, &text, error);
+    result = result == BPK_OK ? build(&parsed, bytes, compiled, chart, error) : result;
     bpki_report_repeats(resolver->reporter, file->name);
-    bpki_draft_free(&draft);
+    bpki_parsed_free(&parsed);
     bpki_buffer_free(&text);
     return result;
 }
@@ -197,39 +199,23 @@ chart_input bpki_compiled_input(const compiled_chart *compiled, uint32_t file_co
     return input;
 }
 
-/* In a song without files, every name is a missing one. */
-static bpk_result parse_alone(const source_file *chart, char *text, byte_buffer *names, bpk_error *error) {
+/* In a song without files, every name is a missing one. A chart that is no chart names none. */
+static bpk_result read_as(const source_file *chart, byte_cursor bytes, const char *encoding, byte_buffer *names,
+                          bpk_error *error) {
     song_source nothing = {.label = ""};
     song_reporter silent = {.source = "", .muted = true};
     file_resolver resolver;
-    chart_draft draft = {.name = chart->name, .resolver = &resolver};
-    bpk_error fault;
-    bpk_result result = bpki_resolver_open(&resolver, &nothing, &silent, &fault);
-    if (result == BPK_OK) {
-        result = is_bmson(chart->name) ? bpki_parse_bmson(&draft, text, &fault) : bpki_parse_bms(&draft, text, &fault);
-    }
-    if (result == BPK_OK) {
-        bpki_table_list_keys(&draft.missing, names);
-    }
-    bpki_draft_free(&draft);
-    bpki_resolver_close(&resolver);
-    return result == BPK_ERROR_MEMORY ? FAIL_MEMORY(error) : buffer_result(names, error);
-}
-
-static bpk_result read_as(const source_file *chart, byte_cursor bytes, const char *encoding, byte_buffer *names,
-                          bpk_error *error) {
+    parsed_chart parsed = {.name = chart->name, .resolver = &resolver};
     byte_buffer text = {0};
-    bool is_clean;
-    bpk_result result = bpki_decode_text(&text, bytes, encoding, &is_clean, error);
-    for (size_t i = 0; i < text.size; i++) {
-        text.data[i] = text.data[i] ? text.data[i] : ' ';
-    }
-    put_u8(&text, 0);
+    bpk_result result = bpki_resolver_open(&resolver, &nothing, &silent, error);
+    result = result == BPK_OK ? parse(&parsed, bytes, encoding, &text, error) : result;
     if (result == BPK_OK) {
-        result = text.failed ? FAIL_MEMORY(error) : parse_alone(chart, (char *)text.data, names, error);
+        bpki_table_list_keys(&parsed.missing, names);
     }
+    bpki_parsed_free(&parsed);
+    bpki_resolver_close(&resolver);
     bpki_buffer_free(&text);
-    return result;
+    return result == BPK_ERROR_MEMORY || result == BPK_ERROR_UNSUPPORTED ? result : buffer_result(names, error);
 }
 
 static bpk_result read_both_ways(const source_file *chart, byte_cursor bytes, const char *encoding, named_files *named,

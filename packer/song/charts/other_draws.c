@@ -1,6 +1,6 @@
-#include "packer/song/charts/other_draws.h"
-
+/* Whether some draws of #RANDOM would keep a game from loading a chart. */
 #include "chunkspec/base/deflate.h"
+#include "packer/song/charts/parsed_chart.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -42,25 +42,23 @@ static bool time_could_overflow(const chart_records *records) {
 }
 
 typedef struct draw_search {
-    const chart_draft *draft;
+    const parsed_chart *parsed;
     chart_input input;
-    byte_buffer ranges, draws; /* a uint32_t for each #RANDOM and #SWITCH */
-    size_t count;
+    ARRAY(uint32_t) ranges, draws; /* for each #RANDOM and #SWITCH */
     uint32_t widest_range;
     double combinations;
     bool has_found;
 } draw_search;
 
 static void list_ranges(draw_search *search) {
-    const byte_buffer *controls = &search->draft->records.controls;
+    const byte_buffer *controls = &search->parsed->records.controls;
     search->combinations = 1;
     for (size_t i = 0; i < ITEM_COUNT(*controls, control_record); i++) {
         const control_record *control = &ITEMS(*controls, control_record)[i];
         if (control->op == OP_RANDOM || control->op == OP_SWITCH) {
             uint32_t range = control->value > 1 ? (uint32_t)control->value : 1;
-            put_bytes(&search->ranges, &range, sizeof range);
-            put_bytes(&search->draws, &(uint32_t){1}, sizeof(uint32_t));
-            search->count++;
+            ARRAY_ADD(search->ranges, range);
+            ARRAY_ADD(search->draws, 1);
             search->widest_range = range > search->widest_range ? range : search->widest_range;
             search->combinations *= range;
         }
@@ -70,13 +68,13 @@ static void list_ranges(draw_search *search) {
 static void warn(const draw_search *search, const char *cause) {
     char shown[DRAWS_SHOWN * sizeof "4294967295," + sizeof ",..."] = "";
     size_t length = 0;
-    for (size_t i = 0; i < search->count && i < DRAWS_SHOWN; i++) {
-        length += (size_t)snprintf(shown + length, sizeof shown - length, "%s%" PRIu32, i ? "," : "",
-                                   ITEMS(search->draws, uint32_t)[i]);
+    for (size_t i = 0; i < search->draws.count && i < DRAWS_SHOWN; i++) {
+        length +=
+            (size_t)snprintf(shown + length, sizeof shown - length, "%s%" PRIu32, i ? "," : "", search->draws.items[i]);
     }
-    bpki_report(search->draft->resolver->reporter, BPK_FINDING_UNDECODABLE, search->draft->name, 0,
+    bpki_report(search->parsed->resolver->reporter, BPK_FINDING_UNDECODABLE, search->parsed->name, 0,
                 "a game cannot load the chart when #RANDOM draws %s%s: %s", shown,
-                search->count > DRAWS_SHOWN ? ",..." : "", cause);
+                search->draws.count > DRAWS_SHOWN ? ",..." : "", cause);
 }
 
 static bpk_result try_draws(draw_search *search, bpk_error *error) {
@@ -96,9 +94,9 @@ static bpk_result try_draws(draw_search *search, bpk_error *error) {
 
 /* Counts on like an odometer, so that `combinations` steps pass through them all. */
 static void step_through_all(draw_search *search) {
-    uint32_t *draws = ITEMS(search->draws, uint32_t);
-    for (size_t i = 0; i < search->count; i++) {
-        if (draws[i]++ < ITEMS(search->ranges, uint32_t)[i]) {
+    uint32_t *draws = search->draws.items;
+    for (size_t i = 0; i < search->draws.count; i++) {
+        if (draws[i]++ < search->ranges.items[i]) {
             return;
         }
         draws[i] = 1;
@@ -107,26 +105,26 @@ static void step_through_all(draw_search *search) {
 
 /* For too many combinations. The first trials give each line each of its values, and the rest mix them. */
 static void step_through_some(draw_search *search, uint64_t trial) {
-    for (size_t i = 0; i < search->count; i++) {
+    for (size_t i = 0; i < search->draws.count; i++) {
         uint64_t choice = trial;
         if (trial >= search->widest_range) {
             uint8_t place[8];
             store_little_endian(place, trial << 32 | i, sizeof place);
             choice = bpki_crc32(0, place, sizeof place) * 0x9E3779B97F4A7C15u >> 32;
         }
-        ITEMS(search->draws, uint32_t)[i] = 1 + (uint32_t)(choice % ITEMS(search->ranges, uint32_t)[i]);
+        search->draws.items[i] = 1 + (uint32_t)(choice % search->ranges.items[i]);
     }
 }
 
-bpk_result bpki_try_other_draws(const chart_draft *draft, const byte_buffer parts[PART_COUNT], bpk_error *error) {
-    if (draft->records.controls.size == 0 || !time_could_overflow(&draft->records)) {
+bpk_result bpki_try_other_draws(const parsed_chart *parsed, const byte_buffer parts[PART_COUNT], bpk_error *error) {
+    if (parsed->records.controls.size == 0 || !time_could_overflow(&parsed->records)) {
         return BPK_OK;
     }
-    draw_search search = {.draft = draft, .input = bpki_draft_input(draft, parts)};
+    draw_search search = {.parsed = parsed, .input = bpki_parsed_input(parsed, parts)};
     list_ranges(&search);
-    search.input.options.draws = ITEMS(search.draws, uint32_t);
-    search.input.options.draw_count = search.count;
-    uint64_t affordable = MIN_TRIALS + WORK_BUDGET / (MEASURE_COUNT + draft->object_count + draft->other_count);
+    search.input.options.draws = search.draws.items;
+    search.input.options.draw_count = search.draws.count;
+    uint64_t affordable = MIN_TRIALS + WORK_BUDGET / (MEASURE_COUNT + parsed->object_count + parsed->other_count);
     bool tries_all = search.combinations <= (double)affordable;
     uint64_t trial_count = tries_all ? (uint64_t)search.combinations : affordable;
     bpk_result result = search.ranges.failed || search.draws.failed ? FAIL_MEMORY(error) : BPK_OK;
@@ -139,7 +137,7 @@ bpk_result bpki_try_other_draws(const chart_draft *draft, const byte_buffer part
         }
         result = try_draws(&search, error);
     }
-    bpki_buffer_free(&search.ranges);
-    bpki_buffer_free(&search.draws);
+    ARRAY_FREE(search.ranges);
+    ARRAY_FREE(search.draws);
     return result;
 }

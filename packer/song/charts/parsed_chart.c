@@ -20,11 +20,12 @@ bpk_result bpki_outline_finish(chart_outline *outline, chart_records *records, b
 }
 
 void bpki_outline_free(chart_outline *outline) {
-    byte_buffer *arrays[] = {&outline->headers,      &outline->slots,      &outline->names,
-                             &outline->data.numbers, &outline->data.lines, &outline->data.objects};
-    for (size_t i = 0; i < COUNT_OF(arrays); i++) {
-        bpki_buffer_free(arrays[i]);
-    }
+    ARRAY_FREE(outline->headers);
+    ARRAY_FREE(outline->slots);
+    bpki_buffer_free(&outline->names);
+    bpki_buffer_free(&outline->data.numbers);
+    bpki_buffer_free(&outline->data.lines);
+    bpki_buffer_free(&outline->data.objects);
 }
 
 /* Runs the builder's first stage alone, since a built chart does not keep the answer. */
@@ -48,108 +49,108 @@ bpk_result bpki_find_live_branches(const chart_input *input, bool **live, bpk_er
             &(records).objects.numbers, &(records).objects.lines, &(records).objects.objects                           \
     }
 
-void bpki_draft_free(chart_draft *draft) {
-    byte_buffer *arrays[] = ARRAYS_OF(draft->records);
+void bpki_parsed_free(parsed_chart *parsed) {
+    byte_buffer *arrays[] = ARRAYS_OF(parsed->records);
     for (size_t i = 0; i < COUNT_OF(arrays); i++) {
         bpki_buffer_free(arrays[i]);
     }
-    for (size_t i = 0; i < ITEM_COUNT(draft->owned, char *); i++) {
-        free(ITEMS(draft->owned, char *)[i]);
+    for (size_t i = 0; i < parsed->owned.count; i++) {
+        free(parsed->owned.items[i]);
     }
-    bpki_buffer_free(&draft->owned);
-    bpki_table_free(&draft->missing);
+    ARRAY_FREE(parsed->owned);
+    bpki_table_free(&parsed->missing);
 }
 
-const char *bpki_draft_own(chart_draft *draft, char *text) {
-    draft->owned.failed |= !text;
-    put_bytes(&draft->owned, &text, sizeof text);
-    if (draft->owned.failed) {
+const char *bpki_parsed_own(parsed_chart *parsed, char *text) {
+    parsed->owned.failed |= !text;
+    if (!ARRAY_ADD(parsed->owned, text)) {
         free(text);
         return "";
     }
     return text;
 }
 
-void bpki_draft_add(chart_draft *draft, byte_buffer *records, const void *record, size_t size) {
-    if (++draft->other_count <= MAX_CHART_OBJECTS) {
+void bpki_parsed_add(parsed_chart *parsed, byte_buffer *records, const void *record, size_t size) {
+    if (++parsed->other_count <= MAX_CHART_OBJECTS) {
         put_bytes(records, record, size);
     }
 }
 
-void bpki_draft_header(chart_draft *draft, uint32_t field, const char *key, const char *value, double number) {
-    header_record header = {draft->branch, field, key, value, number};
-    bpki_draft_add(draft, &draft->records.headers, &header, sizeof header);
-    if (draft->outline) {
-        put_bytes(&draft->outline->headers, &(written_header){draft->line, draft->branch, field},
-                  sizeof(written_header));
+void bpki_parsed_header(parsed_chart *parsed, uint32_t field, const char *key, const char *value, double number) {
+    header_record header = {parsed->branch, field, key, value, number};
+    bpki_parsed_add(parsed, &parsed->records.headers, &header, sizeof header);
+    if (parsed->outline) {
+        ARRAY_ADD(parsed->outline->headers, (written_header){parsed->line, parsed->branch, field});
     }
 }
 
-void bpki_draft_slot(chart_draft *draft, slot_record slot, const char *name) {
-    slot.branch = draft->branch;
-    bpki_draft_add(draft, &draft->records.slots, &slot, sizeof slot);
-    if (draft->outline) {
-        written_slot written = {.line = draft->line,
+void bpki_parsed_slot(parsed_chart *parsed, slot_record slot, const char *name) {
+    slot.branch = parsed->branch;
+    bpki_parsed_add(parsed, &parsed->records.slots, &slot, sizeof slot);
+    if (parsed->outline) {
+        written_slot written = {.line = parsed->line,
                                 .branch = slot.branch,
                                 .kind = slot.kind,
                                 .id = slot.id,
                                 .file = slot.file,
                                 .crop_source = (uint32_t)slot.values[CROP_SOURCE],
-                                .name = draft->outline->names.size};
-        put_bytes(&draft->outline->slots, &written, sizeof written);
-        put_text(&draft->outline->names, name);
+                                .name = parsed->outline->names.size};
+        ARRAY_ADD(parsed->outline->slots, written);
+        put_text(&parsed->outline->names, name);
     }
 }
 
-void bpki_draft_number(chart_draft *draft, uint32_t table, uint32_t id, double number) {
-    number_record record = {draft->branch, table, id, number};
-    data_records *part = table == TABLE_LENGTH ? &draft->records.bars : &draft->records.timing;
-    bpki_draft_add(draft, &part->numbers, &record, sizeof record);
+void bpki_parsed_number(parsed_chart *parsed, uint32_t table, uint32_t id, double number) {
+    number_record record = {parsed->branch, table, id, number};
+    data_records *part = table == TABLE_LENGTH ? &parsed->records.bars : &parsed->records.timing;
+    bpki_parsed_add(parsed, &part->numbers, &record, sizeof record);
 }
 
-static data_records *part_of_channel(chart_draft *draft, uint32_t channel) {
+static data_records *part_of_channel(parsed_chart *parsed, uint32_t channel) {
     bool is_timing = channel == CHANNEL_TEMPO || channel == CHANNEL_TEMPO_ID || channel == CHANNEL_STOP ||
                      channel == CHANNEL_PAUSE || channel == CHANNEL_SCROLL || channel == CHANNEL_SPEED;
-    return channel == CHANNEL_BAR ? &draft->records.bars : is_timing ? &draft->records.timing : &draft->records.objects;
+    return channel == CHANNEL_BAR ? &parsed->records.bars
+           : is_timing            ? &parsed->records.timing
+                                  : &parsed->records.objects;
 }
 
-void bpki_draft_line(chart_draft *draft, uint32_t measure, uint32_t channel, uint32_t slot_count) {
-    line_record line = {draft->branch, draft->line, measure, channel, slot_count, 0};
-    byte_buffer *lines = &part_of_channel(draft, channel)->lines;
+void bpki_parsed_line(parsed_chart *parsed, uint32_t measure, uint32_t channel, uint32_t slot_count) {
+    line_record line = {parsed->branch, parsed->line, measure, channel, slot_count, 0};
+    byte_buffer *lines = &part_of_channel(parsed, channel)->lines;
     /* All that a line of rests does is make the chart reach its measure, which this one may do for it. */
     line_record *last = lines->size ? &ITEMS(*lines, line_record)[ITEM_COUNT(*lines, line_record) - 1] : NULL;
     if (last && last->object_count == 0 && last->branch == line.branch && last->measure <= measure &&
         channel != CHANNEL_PAUSE) {
         *last = line;
     } else {
-        bpki_draft_add(draft, lines, &line, sizeof line);
+        bpki_parsed_add(parsed, lines, &line, sizeof line);
     }
 }
 
-void bpki_draft_object(chart_draft *draft, uint32_t channel, object_record object) {
-    data_records *part = part_of_channel(draft, channel);
-    if (++draft->object_count <= MAX_CHART_OBJECTS && part->lines.size > 0) {
+void bpki_parsed_object(parsed_chart *parsed, uint32_t channel, object_record object) {
+    data_records *part = part_of_channel(parsed, channel);
+    if (++parsed->object_count <= MAX_CHART_OBJECTS && part->lines.size > 0) {
         put_bytes(&part->objects, &object, sizeof object);
         ITEMS(part->lines, line_record)[ITEM_COUNT(part->lines, line_record) - 1].object_count++;
     }
 }
 
-bpk_file_id bpki_draft_file(chart_draft *draft, const char *name, uint8_t role) {
-    file_reference reference = {draft->name, draft->line, name, role, draft->guessed_encoding};
-    return bpki_resolve(draft->resolver, &reference, &draft->missing);
+bpk_file_id bpki_parsed_file(parsed_chart *parsed, const char *name, uint8_t role) {
+    file_reference reference = {parsed->name, parsed->line, name, role, parsed->guessed_encoding};
+    return bpki_resolve(parsed->resolver, &reference, &parsed->missing);
 }
 
-void bpki_draft_file_header(chart_draft *draft, uint32_t field, const char *key, const char *value, uint8_t role) {
-    bpki_draft_header(draft, field, key, value, bpki_draft_file(draft, value, role));
+void bpki_parsed_file_header(parsed_chart *parsed, uint32_t field, const char *key, const char *value, uint8_t role) {
+    bpki_parsed_header(parsed, field, key, value, bpki_parsed_file(parsed, value, role));
 }
 
-bpk_result bpki_draft_check(const chart_draft *draft, bpk_error *error) {
-    if (draft->object_count > MAX_CHART_OBJECTS || draft->other_count > MAX_CHART_OBJECTS) {
+bpk_result bpki_parsed_check(const parsed_chart *parsed, bpk_error *error) {
+    if (parsed->object_count > MAX_CHART_OBJECTS || parsed->other_count > MAX_CHART_OBJECTS) {
         return FAIL(error, BPK_ERROR_LIMIT, "the chart passes the limit of %u %s", MAX_CHART_OBJECTS,
-                    draft->object_count > MAX_CHART_OBJECTS ? "objects" : "commands");
+                    parsed->object_count > MAX_CHART_OBJECTS ? "objects" : "commands");
     }
-    bool failed = draft->owned.failed || draft->missing.failed || draft->resolver->failed;
-    const byte_buffer *arrays[] = ARRAYS_OF(draft->records);
+    bool failed = parsed->owned.failed || parsed->missing.failed || parsed->resolver->failed;
+    const byte_buffer *arrays[] = ARRAYS_OF(parsed->records);
     for (size_t i = 0; i < COUNT_OF(arrays); i++) {
         failed |= arrays[i]->failed;
     }
@@ -157,41 +158,41 @@ bpk_result bpki_draft_check(const chart_draft *draft, bpk_error *error) {
 }
 
 static void hear_repair(void *user, uint32_t line, const char *what) {
-    const chart_draft *draft = user;
-    bpki_report_repair(draft->resolver->reporter, draft->name, line, what);
+    const parsed_chart *parsed = user;
+    bpki_report_repair(parsed->resolver->reporter, parsed->name, line, what);
 }
 
-chart_input bpki_draft_input(const chart_draft *draft, const byte_buffer parts[PART_COUNT]) {
-    chart_input input = {.name = draft->name, .file_count = source_count(draft->resolver->source)};
+chart_input bpki_parsed_input(const parsed_chart *parsed, const byte_buffer parts[PART_COUNT]) {
+    chart_input input = {.name = parsed->name, .file_count = source_count(parsed->resolver->source)};
     for (size_t i = 0; i < PART_COUNT; i++) {
         input.parts[i] = buffer_cursor(&parts[i]);
     }
     return input;
 }
 
-static bpk_result build(chart_draft *draft, repair_listener listener, byte_buffer parts[PART_COUNT], bpk_chart **chart,
-                        bpk_error *error) {
+static bpk_result build(parsed_chart *parsed, repair_listener listener, byte_buffer parts[PART_COUNT],
+                        bpk_chart **chart, bpk_error *error) {
     *chart = NULL;
-    bpk_result result = bpki_draft_check(draft, error);
+    bpk_result result = bpki_parsed_check(parsed, error);
     if (result != BPK_OK) {
         return result;
     }
-    bpki_chart_encode(&draft->records, parts);
+    bpki_chart_encode(&parsed->records, parts);
     for (size_t i = 0; i < PART_COUNT && result == BPK_OK; i++) {
         result = buffer_result(&parts[i], error);
     }
-    chart_input input = bpki_draft_input(draft, parts);
+    chart_input input = bpki_parsed_input(parsed, parts);
     input.listener = listener;
     return result == BPK_OK ? bpki_chart_build(&input, NULL, chart, error) : result;
 }
 
-bpk_result bpki_draft_build(chart_draft *draft, byte_buffer parts[PART_COUNT], bpk_chart **chart, bpk_error *error) {
-    return build(draft, (repair_listener){hear_repair, draft}, parts, chart, error);
+bpk_result bpki_parsed_build(parsed_chart *parsed, byte_buffer parts[PART_COUNT], bpk_chart **chart, bpk_error *error) {
+    return build(parsed, (repair_listener){hear_repair, parsed}, parts, chart, error);
 }
 
-bpk_result bpki_draft_preview(chart_draft *draft, bpk_chart **chart, bpk_error *error) {
+bpk_result bpki_parsed_preview(parsed_chart *parsed, bpk_chart **chart, bpk_error *error) {
     byte_buffer parts[PART_COUNT] = {0};
-    bpk_result result = build(draft, (repair_listener){0}, parts, chart, error);
+    bpk_result result = build(parsed, (repair_listener){0}, parts, chart, error);
     for (size_t i = 0; i < PART_COUNT; i++) {
         bpki_buffer_free(&parts[i]);
     }

@@ -1,11 +1,13 @@
-/* What a chart's text says and where, in every branch. A pack's records leave that out, and only a review needs it. */
+/* A chart's records while a parser is making them. */
 #ifndef BPKI_PARSED_CHART_H
 #define BPKI_PARSED_CHART_H
 
 #include "packer/song/charts/resolve.h"
 #include "runtime/chart/chart.h"
 
-/* A line of 0 means a bmson file, here and below. */
+/* ---- What a chart's text says and where, in every branch. A pack's records leave that out, and only a review needs
+ * it. A line of 0 means a bmson file. */
+
 typedef struct written_header {
     uint32_t line, branch, field;
 } written_header;
@@ -18,9 +20,11 @@ typedef struct written_slot {
 } written_slot;
 
 typedef struct chart_outline {
-    byte_buffer headers, slots, names; /* in file order */
-    data_records data;                 /* the lines of notes, sounds and images */
-    uint32_t widest_draw;              /* the most values that a #RANDOM or #SWITCH has; 0 if there is none */
+    ARRAY(written_header) headers; /* in file order, as the slots are */
+    ARRAY(written_slot) slots;
+    byte_buffer names;
+    data_records data;    /* the lines of notes, sounds and images */
+    uint32_t widest_draw; /* the most values that a #RANDOM or #SWITCH has; 0 if there is none */
 } chart_outline;
 
 static inline const char *written_name(const chart_outline *outline, const written_slot *slot) {
@@ -34,63 +38,67 @@ void bpki_outline_free(chart_outline *outline);
 /* Gives a flag for each branch, in malloc's memory: whether it is live under the input's draws. */
 bpk_result bpki_find_live_branches(const chart_input *input, bool **live, bpk_error *error);
 
-/* ---- A chart's records while a parser is making them. */
+/* ---- The records. */
 
-typedef struct chart_draft {
+typedef struct parsed_chart {
     const char *name;
     const char *guessed_encoding; /* NULL if the encoding is known */
     file_resolver *resolver;
     chart_records records;
     chart_outline *outline; /* to fill as well, or NULL */
     lookup_table missing;
-    byte_buffer owned;     /* of char *: what headers point to, besides the chart's text */
+    ARRAY(char *) owned;   /* what headers point to, besides the chart's text */
     uint32_t line, branch; /* of the records being added */
     uint64_t object_count, other_count;
-} chart_draft;
+} parsed_chart;
 
-void bpki_draft_free(chart_draft *draft);
+void bpki_parsed_free(parsed_chart *parsed);
 
-/* Takes over malloc's memory, or NULL, and returns text that lives as long as the draft. */
-const char *bpki_draft_own(chart_draft *draft, char *text);
+/* Takes over malloc's memory, or NULL, and returns text that lives as long as the records. */
+const char *bpki_parsed_own(parsed_chart *parsed, char *text);
 
-/* Adds a control, header, slot, number or line to one of the draft's arrays. */
-void bpki_draft_add(chart_draft *draft, byte_buffer *records, const void *record, size_t size);
-void bpki_draft_header(chart_draft *draft, uint32_t field, const char *key, const char *value, double number);
-void bpki_draft_number(chart_draft *draft, uint32_t table, uint32_t id, double number);
+/* Adds a control, header, slot, number or line to one of the chart's arrays. */
+void bpki_parsed_add(parsed_chart *parsed, byte_buffer *records, const void *record, size_t size);
+void bpki_parsed_header(parsed_chart *parsed, uint32_t field, const char *key, const char *value, double number);
+void bpki_parsed_number(parsed_chart *parsed, uint32_t table, uint32_t id, double number);
 
 /* `name` is the one that the chart gives the slot's file, or "". */
-void bpki_draft_slot(chart_draft *draft, slot_record slot, const char *name);
+void bpki_parsed_slot(parsed_chart *parsed, slot_record slot, const char *name);
 
 /* Objects belong to the latest line of their channel's part. */
-void bpki_draft_line(chart_draft *draft, uint32_t measure, uint32_t channel, uint32_t slot_count);
-void bpki_draft_object(chart_draft *draft, uint32_t channel, object_record object);
+void bpki_parsed_line(parsed_chart *parsed, uint32_t measure, uint32_t channel, uint32_t slot_count);
+void bpki_parsed_object(parsed_chart *parsed, uint32_t channel, object_record object);
 
-bpk_file_id bpki_draft_file(chart_draft *draft, const char *name, uint8_t role);
+bpk_file_id bpki_parsed_file(parsed_chart *parsed, const char *name, uint8_t role);
 
 /* Adds a header whose value names a file. `field` may be FIELD_NONE. */
-void bpki_draft_file_header(chart_draft *draft, uint32_t field, const char *key, const char *value, uint8_t role);
+void bpki_parsed_file_header(parsed_chart *parsed, uint32_t field, const char *key, const char *value, uint8_t role);
 
-static inline void draft_repair(const chart_draft *draft, const char *what) {
-    bpki_report_repair(draft->resolver->reporter, draft->name, draft->line, what);
+static inline void note_repair(const parsed_chart *parsed, const char *what) {
+    bpki_report_repair(parsed->resolver->reporter, parsed->name, parsed->line, what);
 }
 
-#define DRAFT_REPAIR(draft, ...)                                                                                       \
-    bpki_report((draft)->resolver->reporter, BPK_FINDING_REPAIR, (draft)->name, (draft)->line, __VA_ARGS__)
+#define NOTE_REPAIR(parsed, ...)                                                                                       \
+    bpki_report((parsed)->resolver->reporter, BPK_FINDING_REPAIR, (parsed)->name, (parsed)->line, __VA_ARGS__)
 
-/* Fails if the draft has passed a limit, or run out of memory. */
-bpk_result bpki_draft_check(const chart_draft *draft, bpk_error *error);
+/* Fails if the chart has passed a limit, or run out of memory. */
+bpk_result bpki_parsed_check(const parsed_chart *parsed, bpk_error *error);
 
 /* What the chart builder needs, given the encoded records. */
-chart_input bpki_draft_input(const chart_draft *draft, const byte_buffer parts[PART_COUNT]);
+chart_input bpki_parsed_input(const parsed_chart *parsed, const byte_buffer parts[PART_COUNT]);
 
 /* Encodes the records into empty `parts`, and builds the chart from those with every draw 1. */
-bpk_result bpki_draft_build(chart_draft *draft, byte_buffer parts[PART_COUNT], bpk_chart **chart, bpk_error *error);
+bpk_result bpki_parsed_build(parsed_chart *parsed, byte_buffer parts[PART_COUNT], bpk_chart **chart, bpk_error *error);
 
 /* Builds the chart as it is so far, and reports no repairs. `chart` is NULL after a failure. */
-bpk_result bpki_draft_preview(chart_draft *draft, bpk_chart **chart, bpk_error *error);
+bpk_result bpki_parsed_preview(parsed_chart *parsed, bpk_chart **chart, bpk_error *error);
 
 /* The parsers. `text` is UTF-8, and is cut up in place. They fail with BPK_ERROR_SOURCE or _LIMIT for a bad chart. */
-bpk_result bpki_parse_bms(chart_draft *draft, char *text, bpk_error *error);
-bpk_result bpki_parse_bmson(chart_draft *draft, char *text, bpk_error *error);
+bpk_result bpki_parse_bms(parsed_chart *parsed, char *text, bpk_error *error);
+bpk_result bpki_parse_bmson(parsed_chart *parsed, char *text, bpk_error *error);
+
+/* A chart is compiled with every #RANDOM drawing 1. This warns of the first other draws that it finds to fail a game.
+ * `parts` are the encoded records. Fails only for lack of memory. */
+bpk_result bpki_try_other_draws(const parsed_chart *parsed, const byte_buffer parts[PART_COUNT], bpk_error *error);
 
 #endif

@@ -3,6 +3,7 @@
 #include <bmspack/playback.h>
 
 #include "chunkspec/records/summary.h"
+#include "packer/song/base/array.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -48,6 +49,8 @@ typedef struct tempo_count {
     uint32_t notes;
 } tempo_count;
 
+typedef ARRAY(tempo_count) tempo_counts;
+
 static bool is_note(const bpk_object *object) {
     return object->kind <= BPK_OBJECT_LONG && object->lane >= 0;
 }
@@ -68,12 +71,11 @@ static void count_kinds(const bpk_chart *chart, bpk_chart_summary *summary) {
     }
 }
 
-static void count_at_tempo(byte_buffer *counts, double bpm) {
-    size_t count = ITEM_COUNT(*counts, tempo_count);
-    if (count > 0 && ITEMS(*counts, tempo_count)[count - 1].bpm == bpm) {
-        ITEMS(*counts, tempo_count)[count - 1].notes++;
+static void count_at_tempo(tempo_counts *counts, double bpm) {
+    if (counts->count > 0 && counts->items[counts->count - 1].bpm == bpm) {
+        counts->items[counts->count - 1].notes++;
     } else {
-        put_bytes(counts, &(tempo_count){bpm, 1}, sizeof(tempo_count));
+        ARRAY_ADD(*counts, (tempo_count){bpm, 1});
     }
 }
 
@@ -98,7 +100,7 @@ static double tempo_of_most_notes(tempo_count *counts, size_t count) {
 }
 
 static bpk_result find_main_bpm(const bpk_chart *chart, bpk_chart_summary *summary, bpk_error *error) {
-    byte_buffer counts = {0};
+    tempo_counts counts = {0};
     for (uint32_t i = 0; i < chart->info.object_count; i++) {
         const bpk_object *object = &chart->objects[i];
         if (is_note(object)) {
@@ -108,13 +110,10 @@ static bpk_result find_main_bpm(const bpk_chart *chart, bpk_chart_summary *summa
             count_at_tempo(&counts, bpk_chart_bpm_at(chart, object->end_us));
         }
     }
-    bpk_result result = buffer_result(&counts, error);
-    summary->main_bpm = chart->info.bpm;
-    if (result == BPK_OK && counts.size > 0) {
-        summary->main_bpm = tempo_of_most_notes(ITEMS(counts, tempo_count), ITEM_COUNT(counts, tempo_count));
-    }
-    bpki_buffer_free(&counts);
-    return result;
+    bool failed = counts.failed;
+    summary->main_bpm = counts.count > 0 ? tempo_of_most_notes(counts.items, counts.count) : chart->info.bpm;
+    ARRAY_FREE(counts);
+    return failed ? FAIL_MEMORY(error) : BPK_OK;
 }
 
 static size_t second_of(int64_t time_us) {

@@ -1,5 +1,4 @@
 /* Takes a FLAC stream apart into blocks of its own frames. */
-#include "packer/song/media/sound.h"
 #include "packer/song/media/store.h"
 
 #include <FLAC/stream_decoder.h>

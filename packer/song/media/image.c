@@ -39,28 +39,6 @@ static bpk_result store_as_it_is(const store_job *job) {
     return result;
 }
 
-bpk_result bpki_store_image(const store_job *job) {
-    byte_cursor bytes = job->original;
-    if (starts_with(bytes, 0, "BM")) {
-        return bpki_store_bmp(job);
-    }
-    uint32_t width, height;
-    if (!bpki_image_file_size(bytes, &width, &height)) {
-        return FAIL(job->error, BPK_ERROR_SOURCE, "%s",
-                    is_compressed_image(bytes) ? "its header is damaged" : "it is not BMP, PNG, JPEG, GIF or TGA");
-    }
-    bpk_result result = bpki_start_image(job->file, CODEC_IMAGE_FILE, width, height, bytes.left, job->error);
-    if (result != BPK_OK) {
-        return result;
-    }
-    if (starts_with(bytes, 0, "\xFF\xD8")) {
-        result = bpki_store_jpeg(job);
-    } else {
-        result = bpki_is_misread_tga(bytes) ? bpki_store_misread_tga(job) : store_as_it_is(job);
-    }
-    return result == BPK_ERROR_CORRUPT ? BPK_ERROR_SOURCE : result;
-}
-
 /* ---- TGA files that stb_image gets wrong: it ignores that rows may run from the right, and takes the number of the
  * palette's first entry for a count of bytes to skip. These are stored as their pixels, with the original beside. */
 
@@ -111,13 +89,13 @@ static void mirror_rows(uint32_t *pixels, uint32_t width, uint32_t height) {
     }
 }
 
-bool bpki_is_misread_tga(byte_cursor file) {
+static bool is_misread_tga(byte_cursor file) {
     /* Of the files that stb_image knows, only a TGA has 0 or 1 there. */
     bool is_tga = file.left >= HEADER_SIZE && file.at[AT_HAS_PALETTE] <= 1;
     return is_tga && ((file.at[AT_DESCRIPTOR] & FROM_THE_RIGHT) || first_entry_of(file) > 0);
 }
 
-bpk_result bpki_store_misread_tga(const store_job *job) {
+static bpk_result store_misread_tga(const store_job *job) {
     byte_cursor file = job->original;
     file_record *image = &job->file->record;
     uint32_t *pixels = bpki_allocate(NULL, (uint64_t)image->width * image->height, sizeof *pixels, job->error);
@@ -138,4 +116,28 @@ bpk_result bpki_store_misread_tga(const store_job *job) {
     bpki_buffer_free(&copy);
     free(pixels);
     return result;
+}
+
+/* ---- Any image. */
+
+bpk_result bpki_store_image(const store_job *job) {
+    byte_cursor bytes = job->original;
+    if (starts_with(bytes, 0, "BM")) {
+        return bpki_store_bmp(job);
+    }
+    uint32_t width, height;
+    if (!bpki_image_file_size(bytes, &width, &height)) {
+        return FAIL(job->error, BPK_ERROR_SOURCE, "%s",
+                    is_compressed_image(bytes) ? "its header is damaged" : "it is not BMP, PNG, JPEG, GIF or TGA");
+    }
+    bpk_result result = bpki_start_image(job->file, CODEC_IMAGE_FILE, width, height, bytes.left, job->error);
+    if (result != BPK_OK) {
+        return result;
+    }
+    if (starts_with(bytes, 0, "\xFF\xD8")) {
+        result = bpki_store_jpeg(job);
+    } else {
+        result = is_misread_tga(bytes) ? store_misread_tga(job) : store_as_it_is(job);
+    }
+    return result == BPK_ERROR_CORRUPT ? BPK_ERROR_SOURCE : result;
 }

@@ -1,7 +1,6 @@
 /* Finds the audio inside a sound file, and picks the way to store it. */
-#include "packer/song/media/sound.h"
+#include "packer/song/media/store.h"
 
-#include "packer/song/media/ogg_reader.h"
 #include "packer/song/media/store.h"
 #include "packer/song/media/wav.h"
 

@@ -1,6 +1,5 @@
 #include "packer/song/media/store.h"
 
-#include "packer/song/media/ogg_reader.h"
 #include "packer/song/os/files.h"
 
 static bool looks_like_video(byte_cursor bytes) {

@@ -63,10 +63,8 @@ bool bpki_looks_like_image(byte_cursor bytes);
 bpk_result bpki_store_image(const store_job *job);
 bpk_result bpki_store_bmp(const store_job *job);
 
-/* Both go on from bpki_start_image(). The second is for a file of which bpki_is_misread_tga() is true. */
+/* Goes on from bpki_start_image(). */
 bpk_result bpki_store_jpeg(const store_job *job);
-bpk_result bpki_store_misread_tga(const store_job *job);
-bool bpki_is_misread_tga(byte_cursor file);
 
 /* These take apart a stream that lies inside the original, and keep its frames or packets as they are. */
 bpk_result bpki_split_flac(const store_job *job, byte_cursor stream);
@@ -83,5 +81,16 @@ void bpki_gather_frame(frame_gatherer *gatherer, const uint8_t *frame, size_t si
 
 /* Ends the last block, and frees the gatherer. */
 void bpki_finish_frames(frame_gatherer *gatherer);
+
+/* Past any ID3v2 tags, and the zeroes that some writers put after or in place of them. */
+byte_cursor bpki_skip_leading_tags(byte_cursor bytes);
+
+/* Whether bytes that follow some audio are a tag or padding, and so no damage. */
+bool bpki_is_tag_or_padding(byte_cursor bytes);
+
+/* An Ogg file may hold several streams side by side, and opens with the first page of each. Returns the file from the
+ * Vorbis stream's on, or all of it if there is none. */
+byte_cursor bpki_ogg_skip_to_vorbis(byte_cursor bytes);
+bool bpki_ogg_has_theora(byte_cursor bytes);
 
 #endif

@@ -2,6 +2,8 @@
 
 #include "chunkspec/records/file_check.h"
 
+#include <assert.h>
+
 void bpki_stored_free(stored_file *file) {
     bpki_payload_free(&file->payload);
     bpki_buffer_free(&file->block_frames);
@@ -45,6 +47,7 @@ bpk_result bpki_start_image(stored_file *file, uint32_t codec, uint32_t width, u
 }
 
 void bpki_add_sound_block(stored_file *file, byte_cursor bytes, uint32_t frame_count, int level) {
+    assert(file->type == CHUNK_SOUND);
     uint64_t samples = (uint64_t)frame_count * file->record.channels;
     bpki_payload_add_block(&file->payload, bytes.at, bytes.left, level, (size_t)(samples / MAX_MEDIA_RATIO + 1));
     put_u32(&file->block_frames, frame_count);
@@ -59,6 +62,7 @@ void bpki_add_media(stored_file *file, byte_cursor bytes, int level) {
 
 void bpki_add_wrapper(stored_file *file, uint32_t restore, byte_cursor original, byte_cursor body,
                       byte_cursor ogg_pages) {
+    assert(body.at >= original.at && body.at + body.left <= original.at + original.left);
     size_t prefix_size = (size_t)(body.at - original.at);
     file_wrapper wrapper = {cursor_over(original.at, prefix_size),
                             cursor_over(body.at + body.left, original.left - prefix_size - body.left), ogg_pages};

@@ -1,15 +1,115 @@
 /* Takes an Ogg Vorbis stream apart into its headers, blocks of audio packets, and the layout of its pages. Nothing is
  * decoded: a packet's first bits say how many frames it gives. */
 #include "chunkspec/records/ogg.h"
-#include "packer/song/media/ogg_reader.h"
 #include "packer/song/media/store.h"
 #include "runtime/codecs/vorbis/setup/setup.h"
+
+#include <ogg/ogg.h>
+
+/* ---- The pages of an Ogg file in memory, as libogg finds and checks them. */
+
+typedef struct ogg_reader {
+    ogg_sync_state sync;
+    byte_cursor rest;  /* after the last page that was taken */
+    byte_cursor unfed; /* what libogg has not been given yet */
+    bool has_met_bad_page, out_of_memory;
+} ogg_reader;
+
+/* libogg works on a copy, so it is fed a piece at a time. */
+#define PIECE_SIZE (1u << 14)
+#define AT_PAGE_FLAGS 5u
+#define AT_SEGMENT_COUNT 26u
+#define FIRST_PAGE 2u
+
+static void open_ogg(ogg_reader *reader, byte_cursor bytes) {
+    *reader = (ogg_reader){.rest = bytes, .unfed = bytes};
+    ogg_sync_init(&reader->sync);
+}
+
+static void close_ogg(ogg_reader *reader) {
+    ogg_sync_clear(&reader->sync);
+}
+
+/* Returns the size of the page that comes next, or the bytes passed over negated, or 0 if the data ends too soon. */
+static long seek_page(ogg_reader *reader, ogg_page *page) {
+    long found = ogg_sync_pageseek(&reader->sync, page);
+    while (found == 0 && reader->unfed.left > 0) {
+        size_t size = reader->unfed.left < PIECE_SIZE ? reader->unfed.left : PIECE_SIZE;
+        char *room = ogg_sync_buffer(&reader->sync, (long)size);
+        if (!room) {
+            reader->out_of_memory = true;
+            return 0;
+        }
+        take_copy(&reader->unfed, room, size);
+        ogg_sync_wrote(&reader->sync, (long)size);
+        found = ogg_sync_pageseek(&reader->sync, page);
+    }
+    return found;
+}
+
+/* Returns false unless a whole page with the right checksum comes next. The page lasts until the next call. */
+static bool next_page(ogg_reader *reader, ogg_page *page) {
+    long found = seek_page(reader, page);
+    if (found > 0) {
+        take_bytes(&reader->rest, (uint64_t)found);
+    }
+    /* libogg passes over a capture pattern only when the page is whole and its checksum wrong. */
+    reader->has_met_bad_page = found < 0 && memcmp(reader->rest.at, "OggS", 4) == 0;
+    return found > 0;
+}
+
+/* Once no page could be taken: whether that is for a damaged page or a gap, and not because the pages end here. */
+static bool is_stopped_by_damage(ogg_reader *reader) {
+    if (reader->has_met_bad_page || reader->rest.left == 0) {
+        return reader->has_met_bad_page;
+    }
+    /* A damaged length makes a page look cut short, so the search starts again inside it. */
+    ogg_sync_reset(&reader->sync);
+    reader->unfed = reader->rest;
+    take_u8(&reader->unfed);
+    ogg_page page;
+    long found;
+    do {
+        found = seek_page(reader, &page);
+    } while (found < 0);
+    return found > 0;
+}
+
+/* A stream's first page holds one packet, which starts with the name of its codec. Gives no bytes if there is no such
+ * page. libogg checks the pages later. */
+static byte_cursor find_first_page(byte_cursor bytes, const char *codec) {
+    for (;;) {
+        byte_cursor from_page = bytes;
+        const uint8_t *header = take_bytes(&bytes, AT_SEGMENT_COUNT + 1);
+        if (!header || memcmp(header, "OggS", 4) != 0 || !(header[AT_PAGE_FLAGS] & FIRST_PAGE)) {
+            return (byte_cursor){0};
+        }
+        size_t body_size = 0;
+        for (unsigned segment = 0; segment < header[AT_SEGMENT_COUNT]; segment++) {
+            body_size += take_u8(&bytes);
+        }
+        if (bytes.left >= strlen(codec) && memcmp(bytes.at, codec, strlen(codec)) == 0) {
+            return from_page;
+        }
+        take_bytes(&bytes, body_size);
+    }
+}
+
+byte_cursor bpki_ogg_skip_to_vorbis(byte_cursor bytes) {
+    byte_cursor from_vorbis = find_first_page(bytes, "\1vorbis");
+    return from_vorbis.left > 0 ? from_vorbis : bytes;
+}
+
+bool bpki_ogg_has_theora(byte_cursor bytes) {
+    return find_first_page(bytes, "\x80theora").left > 0;
+}
+
+/* ---- The Vorbis stream in them. */
 
 #define BLOCK_SIZE (1u << 15)
 #define BLOCK_FRAMES (1u << 18)
 #define HEADER_COUNT 3u
 #define PAGE_HEADER_SIZE 27u
-#define AT_PAGE_FLAGS 5u
 #define FAIL_STREAM(job, cause) FAIL((job)->error, BPK_ERROR_SOURCE, "its Ogg stream " cause)
 
 /* All that is needed of a setup: the window size that each first byte of a packet selects, or 0 if it is not audio. */
@@ -212,7 +312,7 @@ static bpk_result take_own_pages(vorbis_splitter *splitter, ogg_reader *reader, 
     bool is_past_first_pages = false;
     ogg_page page;
     bpk_result result = BPK_OK;
-    for (*rest = reader->rest; result == BPK_OK && bpki_ogg_take_page(reader, &page); *rest = reader->rest) {
+    for (*rest = reader->rest; result == BPK_OK && next_page(reader, &page); *rest = reader->rest) {
         bool is_own = splitter->pages.size == 0 || (uint32_t)ogg_page_serialno(&page) == splitter->serial;
         bool is_out_of_turn = is_own && (uint32_t)ogg_page_pageno(&page) != splitter->next_sequence;
         bool starts_next_of_chain = ogg_page_bos(&page) && is_past_first_pages && (!is_own || is_out_of_turn);
@@ -224,7 +324,7 @@ static bpk_result take_own_pages(vorbis_splitter *splitter, ogg_reader *reader, 
             result = take_page(splitter, &page, reader);
         }
     }
-    splitter->has_hole |= result == BPK_OK && !splitter->has_ended && bpki_ogg_is_stopped_by_damage(reader);
+    splitter->has_hole |= result == BPK_OK && !splitter->has_ended && is_stopped_by_damage(reader);
     return result;
 }
 
@@ -254,10 +354,10 @@ static bpk_result take_pages(vorbis_splitter *splitter, ogg_reader *reader, byte
 static bpk_result split_stream(vorbis_splitter *splitter, byte_cursor stream) {
     const store_job *job = splitter->job;
     ogg_reader reader;
-    bpki_ogg_reader_open(&reader, stream);
+    open_ogg(&reader, stream);
     byte_cursor rest;
     bpk_result result = take_pages(splitter, &reader, &rest);
-    bpki_ogg_reader_close(&reader);
+    close_ogg(&reader);
     if (result != BPK_OK) {
         return result;
     }

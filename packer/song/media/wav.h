@@ -28,9 +28,6 @@ uint64_t bpki_wav_rebuild(const wav_file *wav, byte_buffer *out);
 
 #define WAV_HEADER_SIZE 44u
 
-/* `format` is the body of the fmt chunk. */
-void bpki_put_wav_header(byte_buffer *out, byte_cursor format, size_t data_size);
-
 /* For 16-bit frames. Fails with BPK_ERROR_LIMIT if they would not fit in a WAV file. */
 bpk_result bpki_send_wav_header(uint32_t sample_rate, uint32_t channels, uint64_t frame_count, byte_sink sink,
                                 bpk_error *error);

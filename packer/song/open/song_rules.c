@@ -23,17 +23,6 @@ bool bpki_holds_a_chart(const song_settings *settings, const walk_entry *folder)
     return holds_one;
 }
 
-static walk_step judge_the_root(void *holds_one, const walk_entry *entry) {
-    *(bool *)holds_one = bpki_holds_a_chart(&(song_settings){0}, entry);
-    return WALK_STOP;
-}
-
-bool bpki_is_chart_folder(const char *path) {
-    bool holds_one = false;
-    folder_walker walker = {.wants = bpki_wants_all_but_sidecars, .visit = judge_the_root, .user = &holds_one};
-    return bpki_walk(path, walker, NULL) == BPK_OK && holds_one;
-}
-
 typedef struct first_find {
     bpk_result result;
     const song_settings *settings;
@@ -235,10 +224,10 @@ bpk_file_id bpki_find_chart_on_disk(const song_source *source, const char *path)
     return found;
 }
 
-typedef struct song_search {
+typedef struct chart_search {
     const char *path;
     const song_source *model;
-} song_search;
+} chart_search;
 
 /* One guess at the song, and how well the chart does in it. */
 typedef struct song_guess {
@@ -271,7 +260,7 @@ static bool lies_below(const void *user, const char *name) {
 }
 
 /* Close the guess after a failure too. */
-static bpk_result open_guess(const song_search *search, const char *folder, bool goes_below, song_guess *guess,
+static bpk_result open_guess(const chart_search *search, const char *folder, bool goes_below, song_guess *guess,
                              bpk_error *error) {
     char *label = bpki_copy_text(folder);
     *guess = (song_guess){.song = {label, source_like(search->model, label), BPK_NO_FILE}};
@@ -300,7 +289,7 @@ static bpk_result open_guess(const song_search *search, const char *folder, bool
 }
 
 /* A wider listing that cannot be had, or finds no more, changes nothing. */
-static bpk_result try_wider(const song_search *search, const char *folder, song_guess *best, bpk_error *error) {
+static bpk_result try_wider(const chart_search *search, const char *folder, song_guess *best, bpk_error *error) {
     song_guess wider;
     bpk_result result = open_guess(search, folder, true, &wider, &(bpk_error){0});
     if (result == BPK_OK && wider.missing_count < best->missing_count) {
@@ -312,7 +301,7 @@ static bpk_result try_wider(const song_search *search, const char *folder, song_
     return result == BPK_ERROR_MEMORY ? FAIL_MEMORY(error) : BPK_OK;
 }
 
-static bpk_result look_above(const song_search *search, const char *folder, int folders_left, song_guess *best,
+static bpk_result look_above(const chart_search *search, const char *folder, int folders_left, song_guess *best,
                              bpk_error *error) {
     if (folders_left == 0 || best->missing_count == 0) {
         return BPK_OK;
@@ -346,7 +335,7 @@ static char *folder_of(const char *chart) {
 }
 
 bpk_result bpki_find_song_of_chart(const char *path, const song_source *model, chart_song *song, bpk_error *error) {
-    song_search search = {path, model};
+    chart_search search = {path, model};
     song_guess best = {.song.chart = BPK_NO_FILE};
     char *folder = folder_of(path);
     bpk_result result = folder ? open_guess(&search, folder, false, &best, error) : FAIL_MEMORY(error);

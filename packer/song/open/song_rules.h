@@ -19,9 +19,6 @@
 /* Whether a chart lies directly in the folder that the walk has come to. */
 bool bpki_holds_a_chart(const song_settings *settings, const walk_entry *folder);
 
-/* The same for the folder at `path`. It looks no deeper. */
-bool bpki_is_chart_folder(const char *path);
-
 /* Fails, saying what to do instead, unless the folder is a song's. */
 bpk_result bpki_require_song_folder(const song_settings *settings, const char *path, bpk_error *error);
 

@@ -1,4 +1,4 @@
-/* Why the system refused something. */
+/* Looking at files and folders, and reading them. Paths are UTF-8 on Windows, and any bytes elsewhere. */
 #ifndef BPKI_FILES_H
 #define BPKI_FILES_H
 
@@ -16,8 +16,6 @@ const char *bpki_os_message(os_error failure);
 
 #define FAIL_TO_OPEN(error, path, failure)                                                                             \
     FAIL_IN(error, path, BPK_ERROR_IO, "cannot open: %s", bpki_os_message(failure))
-
-/* ---- Looking at files and folders, and reading them. Paths are UTF-8 on Windows, and any bytes elsewhere. */
 
 typedef enum os_kind { OS_NOTHING, OS_FILE, OS_FOLDER, OS_LINK, OS_DEVICE } os_kind;
 

@@ -9,7 +9,7 @@
 
 #include <stdlib.h>
 
-typedef struct folder_listing {
+typedef struct file_gathering {
     song_source *source;
     song_reporter *reporter;
     song_bounds bounds;
@@ -17,12 +17,12 @@ typedef struct folder_listing {
     os_status output;
     bpk_result result;
     bpk_error *error;
-} folder_listing;
+} file_gathering;
 
 /* What is left out earns no warning and counts towards no limit. Names that are not UTF-8 wait until they are
  * decoded. */
 static bool is_wanted(void *user, const char *name) {
-    const folder_listing *listing = user;
+    const file_gathering *listing = user;
     if (strcmp(bpki_extension(name), TEMPORARY_EXTENSION) == 0 || is_foreign(listing->bounds, name)) {
         return false;
     }
@@ -37,7 +37,7 @@ static bool is_wanted(void *user, const char *name) {
     return !is_excluded;
 }
 
-static bpk_result add_file(const folder_listing *listing, const walk_entry *entry, const char *name) {
+static bpk_result add_file(const file_gathering *listing, const walk_entry *entry, const char *name) {
     if (is_same_file(&entry->status, &listing->output) && bpki_is_same_place(entry->path, listing->output_path)) {
         return BPK_OK;
     }
@@ -47,7 +47,7 @@ static bpk_result add_file(const folder_listing *listing, const walk_entry *entr
     return bpki_source_add(listing->source, file, listing->error);
 }
 
-static bpk_result take_root(const folder_listing *listing, const walk_entry *root) {
+static bpk_result take_root(const file_gathering *listing, const walk_entry *root) {
     switch (root->status.kind) {
     case OS_NOTHING:
         return FAIL_TO_OPEN(listing->error, root->path, root->failure);
@@ -72,7 +72,7 @@ static const char *why_unreadable(const walk_entry *entry) {
     return failure ? bpki_os_message(failure) : NULL;
 }
 
-static bpk_result take_entry(const folder_listing *listing, const walk_entry *entry) {
+static bpk_result take_entry(const file_gathering *listing, const walk_entry *entry) {
     bool is_folder = entry->status.kind == OS_FOLDER;
     const char *cause = !is_folder ? why_unreadable(entry) : entry->failure ? bpki_os_message(entry->failure) : NULL;
     if (!cause) {
@@ -92,19 +92,19 @@ static bpk_result take_entry(const folder_listing *listing, const walk_entry *en
 }
 
 static walk_step visit(void *user, const walk_entry *entry) {
-    folder_listing *listing = user;
+    file_gathering *listing = user;
     listing->result = *entry->name ? take_entry(listing, entry) : take_root(listing, entry);
     return listing->result == BPK_OK ? WALK_ON : WALK_STOP;
 }
 
-static bpk_result list(folder_listing *listing, const char *path) {
+static bpk_result list(file_gathering *listing, const char *path) {
     bpk_result result = bpki_walk(path, (folder_walker){is_wanted, visit, listing, .is_in_song = true}, listing->error);
     return result == BPK_OK ? listing->result : result;
 }
 
 bpk_result bpki_list_path(song_source *source, const char *path, const char *output, song_reporter *reporter,
                           bpk_error *error) {
-    folder_listing listing = {.source = source, .reporter = reporter, .output_path = output, .error = error};
+    file_gathering listing = {.source = source, .reporter = reporter, .output_path = output, .error = error};
     if (output) {
         (void)bpki_os_status(output, &listing.output);
     }
@@ -112,7 +112,7 @@ bpk_result bpki_list_path(song_source *source, const char *path, const char *out
 }
 
 bpk_result bpki_list_folder_within(song_source *source, song_bounds bounds, song_reporter *reporter, bpk_error *error) {
-    return list(&(folder_listing){.source = source, .reporter = reporter, .bounds = bounds, .error = error},
+    return list(&(file_gathering){.source = source, .reporter = reporter, .bounds = bounds, .error = error},
                 source->label);
 }
 

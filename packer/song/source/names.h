@@ -19,8 +19,4 @@ bpk_result bpki_make_names_unique(song_source *source, song_reporter *reporter, 
 bpk_result bpki_read_chart_text(const song_source *source, const source_file *file, byte_buffer *text,
                                 bpk_error *error);
 
-/* Most players compare names as they are, so an entry's disk name takes the charts' spelling wherever the two differ
- * only in Unicode form, or in a character that Shift-JIS converters disagree on. All files have their names. */
-bpk_result bpki_spell_entries_as_charts(song_source *source, bpk_error *error);
-
 #endif

@@ -22,12 +22,10 @@ bpk_result bpki_source_add(song_source *source, source_file file, bpk_error *err
         return FAIL_IN(error, source->label, BPK_ERROR_LIMIT, "the song passes the limit of %u %sfiles",
                        file.is_hidden ? MAX_HIDDEN_FILES : MAX_SONG_FILES, file.is_hidden ? "hidden " : "");
     }
-    source_file *room = file.disk_name ? (void *)buffer_extend(&source->files, sizeof file) : NULL;
-    if (!room) {
+    if (!file.disk_name || !ARRAY_ADD(source->files, file)) {
         free_file(&file);
         return FAIL_MEMORY(error);
     }
-    *room = file;
     source->hidden_count += file.is_hidden;
     return BPK_OK;
 }
@@ -66,7 +64,7 @@ void bpki_source_filter(song_source *source, bool (*keep)(const source_file *fil
             free_file(source_at(source, i));
         }
     }
-    source->files.size = kept * sizeof(source_file);
+    source->files.count = kept;
 }
 
 static int compare_files(const void *left, const void *right) {
@@ -84,16 +82,14 @@ static int compare_files(const void *left, const void *right) {
 }
 
 void bpki_source_sort(song_source *source) {
-    if (source_count(source) > 1) {
-        qsort(source->files.data, source_count(source), sizeof(source_file), compare_files);
-    }
+    ARRAY_SORT(source->files, compare_files);
 }
 
 void bpki_source_close(song_source *source) {
     for (uint32_t i = 0; i < source_count(source); i++) {
         free_file(source_at(source, i));
     }
-    bpki_buffer_free(&source->files);
+    ARRAY_FREE(source->files);
     bpki_buffer_free(&source->unread_hidden);
     bpki_buffer_free(&source->left_out);
     bpk_pack_close(source->pack);

@@ -6,6 +6,7 @@
 
 #include "chunkspec/base/sink.h"
 #include "chunkspec/records/summary.h"
+#include "packer/song/base/array.h"
 #include "packer/song/os/files.h"
 #include "packer/song/report/reporter.h"
 #include "packer/song/source/file_kinds.h"
@@ -60,8 +61,8 @@ struct song_source {
     song_settings settings;
     const struct bpk_packer_options *options; /* how it is to be packed, which only the packer looks into */
     uint32_t hidden_count; /* of those that have been added, which the limit on files does not count */
-    byte_buffer files;     /* of source_file */
-    os_file *spool;        /* owned, if it has expanded an archive itself */
+    ARRAY(source_file) files;
+    os_file *spool; /* owned, if it has expanded an archive itself */
     /* If set before the source is opened, an archive stays open in it and only its charts are expanded. Not owned. */
     struct song_archive *lasting_archive;
     bpk_pack *pack;
@@ -81,11 +82,12 @@ static inline song_source source_like(const song_source *model, const char *labe
 }
 
 static inline uint32_t source_count(const song_source *source) {
-    return (uint32_t)ITEM_COUNT(source->files, source_file);
+    return (uint32_t)source->files.count;
 }
 
 static inline source_file *source_at(const song_source *source, uint32_t index) {
-    return &ITEMS(source->files, source_file)[index];
+    assert(index < source->files.count);
+    return &source->files.items[index];
 }
 
 /* `name` is a path from the top of a song or a library. */
