@@ -76,6 +76,10 @@ bool bpki_is_for_sndfile(byte_cursor stream) {
 
 /* Opening goes through libsndfile's globals, so only one thread may do it at a time. */
 static bpk_result open_file(memory_file *file, SF_INFO *info, SNDFILE **sound, bpk_error *error) {
+    /* libsndfile 1.2 crashes if it lacks the memory for its table of chunks. */
+    if (!bpki_has_memory_to_spare()) {
+        return FAIL_MEMORY(error);
+    }
     SF_VIRTUAL_IO callbacks = {get_length, seek, read_bytes, NULL, tell};
     bpki_os_lock_globals();
     *sound = sf_open_virtual(&callbacks, SFM_READ, info, file);

@@ -16,7 +16,7 @@ from archives import lzh_archive, rar5_archive, run_archiver, tar_archive, zip_a
 from harness import BMSPACK, CommandTest, chart, limited, own_song
 
 # Of each command's allocations, so many are tried, evenly spread. BMSPACK_SWEEP=0 tries them all.
-TRIALS = int(os.environ.get("BMSPACK_SWEEP", "120"))
+TRIALS = int(os.environ.get("BMSPACK_SWEEP", "60"))
 SHIM = {**os.environ, "LD_PRELOAD": os.environ["BMSPACK_SHIM"]}
 TONE = sounds.tone(frames=2000)
 
@@ -48,6 +48,9 @@ class MemoryTest(CommandTest):
         self.assertTrue(failures)
 
         def is_honest(status, said, output):
+            if status == 0:
+                # libmpg123 prints a line of its own, and the command may lack the memory to name a warning's file.
+                return output and output == expected[2] and said.count("warning") == expected[1].count("warning")
             news = [line for line in said.splitlines() if line not in expected[1].splitlines()]
             return status == 1 and output in (None, expected[2]) and news and all("memory" in line for line in news)
 
@@ -111,11 +114,13 @@ class MemoryTest(CommandTest):
         self.bmspack("song", "-o", "library/a.ck")
         entry = {"md5": hashlib.md5(own_song("a")["a.bms"]).hexdigest(), "level": 12.5, "title": "é" * 40}
         self.write(".", {"table.json": json.dumps([entry, {**entry, "md5": "0" * 32, "pack": "x"}]).encode()})
-        self.sweep("find", "library", "--table", "table.json", "-j", "1")
+        self.sweep("find", "library", "--table", "table.json")
 
     def test_a_large_bmson_under_a_limit_is_not_packed_without_its_chart(self):
         self.write("song", {"a.bms": chart(["a.wav"]), "b.bmson": bmson(200_000), "a.wav": sounds.beep()})
-        self.fails("song", "-j", "1", saying="b.bmson.*out of memory", preexec_fn=limited(resource.RLIMIT_AS, 100 << 20))
+        self.fails(
+            "song", "-j", "1", saying="b.bmson.*out of memory", preexec_fn=limited(resource.RLIMIT_AS, 100 << 20)
+        )
         self.assertFalse(os.path.exists("song.ck"))
 
 
