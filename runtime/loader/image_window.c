@@ -1,8 +1,6 @@
 /* Holding only the images that are about to be shown. Each has an allocation of its own, so that it can go alone. */
 #include "runtime/loader/assets.h"
 
-#include <inttypes.h>
-
 void bpki_image_window_drop(asset_list *assets, asset *item) {
     item->ready = 0;
     item->data = item->decoded = item->transparent = NULL;
@@ -13,18 +11,11 @@ void bpki_image_window_drop(asset_list *assets, asset *item) {
 }
 
 static bpk_result admit(asset_list *assets, asset *item, bpk_error *error) {
-    uint64_t memory = assets->memory + bytes_lacking(item);
-    uint64_t limit = assets->options.memory_limit;
-    if (memory > limit) {
-        return FAIL_IN(error, item->file->info.name, BPK_ERROR_LIMIT,
-                       "with this image the loader needs %" PRIu64 " bytes, and its memory limit is %" PRIu64, memory,
-                       limit);
-    }
     item->own_memory = bpki_allocate(&assets->pack->heap, bpki_asset_room(item), 1, error);
     if (!item->own_memory) {
         return BPK_ERROR_MEMORY;
     }
-    assets->memory = memory;
+    assets->memory += bytes_lacking(item);
     bpki_asset_place(item, item->own_memory);
     item->state = ASSET_QUEUED;
     return BPK_OK;
@@ -60,11 +51,11 @@ bpk_result bpki_image_window_move(asset_list *assets, int64_t time_us, bool *has
             continue;
         }
         item->is_in_window = false; /* so that it counts once, however often it is shown */
-        if (!item->own_memory && result != BPK_ERROR_MEMORY) {
+        bool fits = assets->memory + bytes_lacking(item) <= assets->options.memory_limit;
+        if (!item->own_memory && fits && result == BPK_OK) {
             item->needed_us = first[i].from_us > time_us ? first[i].from_us : time_us;
-            bpk_result admitted = admit(assets, item, error);
-            result = admitted == BPK_OK ? result : admitted;
-            *has_changed |= admitted == BPK_OK;
+            result = admit(assets, item, error);
+            *has_changed = true;
         }
         left_out += !item->own_memory;
     }

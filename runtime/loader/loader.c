@@ -186,7 +186,6 @@ static bpk_result plan(bpk_loader *loader, const bpk_chart *chart, const bpk_loa
     }
     if (result == BPK_OK && options->image_window_us > 0) {
         result = bpki_image_window_move(&loader->assets, options->start_us, &(bool){false}, error);
-        result = result == BPK_ERROR_LIMIT ? BPK_OK : result; /* The song plays without those images. */
     }
     uint64_t bytes = 0;
     for (uint32_t id = 0; id < loader->assets.count; id++) {

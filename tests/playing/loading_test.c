@@ -330,7 +330,7 @@ static void a_window_holds_only_the_images_about_to_be_shown(void **state) {
     bpk_loader_options tight = {SIZED, .memory_limit = sounds + 3 * IMAGE_SIZE, .image_window_us = 2 * SECOND_US};
     assert_ok(bpk_loader_restart(served->loader, served->chart, &tight, &error));
     assert_int_equal(bpk_loader_images_left_out(served->loader), 3); /* of five, and the layer's two copies */
-    assert_int_equal(bpk_loader_set_time(served->loader, 0, NULL), BPK_ERROR_LIMIT);
+    assert_window_holds(served, 0, 0, 2);
     assert_ok(bpk_loader_restart(served->loader, served->chart, NULL, &error));
     assert_window_holds(served, 0, 0, IMAGE_COUNT);
 }

@@ -70,8 +70,8 @@ BPK_API bpk_result bpk_loader_wait(bpk_loader *loader, int64_t time_us, bpk_erro
 BPK_API void bpk_loader_retry(bpk_loader *loader);
 
 /* With an image window, call this each frame with the chart time. It frees the images that are not shown within the
- * window from there, so their pixels must not be used again, and starts on those that are. Fails with BPK_ERROR_LIMIT
- * or _MEMORY if some found no room; the nearest come first. Without a window it does nothing. */
+ * window from there, so their pixels must not be used again, and starts on those that are. Within memory_limit the
+ * nearest come first, and the rest are left out. Fails only with BPK_ERROR_MEMORY. Without a window it does nothing. */
 BPK_API bpk_result bpk_loader_set_time(bpk_loader *loader, int64_t time_us, bpk_error *error);
 
 /* Starts no more work. What is ready stays valid. */
