@@ -15,7 +15,8 @@ try
     List(pack.Summary);
     if (args.Length > 1)
     {
-        using Chart chart = pack.LoadChart(args.ElementAtOrDefault(2));
+        // The chart that the list describes. Without options, each #RANDOM would draw afresh.
+        using Chart chart = pack.LoadChart(args.ElementAtOrDefault(2), new ChartOptions { Draws = [1] });
         Render(chart, args[1]);
     }
     return 0;
@@ -40,7 +41,7 @@ static void Render(Chart chart, string path)
 {
     using var loader = Loader.Start(chart, new LoaderOptions { Images = false });
     loader.Wait();
-    using var mixer = Mixer.Open(loader, new MixerOptions { SampleRate = SampleRate, Autoplay = true, Limit = true });
+    using var mixer = Mixer.Open(loader, new MixerOptions { SampleRate = SampleRate, Autoplay = true });
     using var wav = new WavWriter(path, SampleRate);
     var samples = new short[2 * 4096];
     while (!mixer.Ended)

@@ -64,7 +64,18 @@ public sealed unsafe class Chart : IDisposable
     internal Pack Pack { get; }
     internal Handle Handle { get; }
 
-    /// <summary>The objects of one channel, such as a lane's, in order.</summary>
+    /// <summary>The notes and long notes of one lane, in order: those that a game judges.</summary>
+    public int[] FindLaneNotes(int lane)
+    {
+        var found = new List<int>();
+        while (IndexOf(Native.bpk_chart_lane_note(Handle.Live, lane, found.Count)) is int index)
+        {
+            found.Add(index);
+        }
+        return [.. found];
+    }
+
+    /// <summary>The objects of one channel, in order.</summary>
     public int[] FindChannelObjects(ushort channel)
     {
         var found = new List<int>();
@@ -75,7 +86,7 @@ public sealed unsafe class Chart : IDisposable
         return [.. found];
     }
 
-    /// <summary>The slots to trigger for a note.</summary>
+    /// <summary>The sound slots of a note, which <see cref="Mixer.TriggerNote"/> starts.</summary>
     public NoteSounds SoundsOf(int objectIndex)
     {
         fixed (ChartObject* note = &Objects[objectIndex])
@@ -107,7 +118,14 @@ public sealed unsafe class Chart : IDisposable
     public long TimeAt(double count) => Native.bpk_chart_time_at(Handle.Live, count);
 
     /// <summary>
-    /// The note whose sound a lane plays when pressed: its latest, or its first if none has come. Null in an empty lane.
+    /// The note that a press at this time means, for <see cref="Mixer.TriggerNote"/>: the lane's nearest within 250 ms,
+    /// or else <see cref="LaneSoundAt"/>. Where your judge has matched the press to a note, play that one.
+    /// </summary>
+    public int? PressedNote(int lane, long timeUs) => IndexOf(Native.bpk_chart_pressed_note(Handle.Live, lane, timeUs));
+
+    /// <summary>
+    /// The sound that a lane has between its notes: its latest note or invisible note, or its first if none has come.
+    /// Null in an empty lane.
     /// </summary>
     public int? LaneSoundAt(int lane, long timeUs) => IndexOf(Native.bpk_chart_lane_sound(Handle.Live, lane, timeUs));
 
@@ -127,6 +145,16 @@ public sealed unsafe class Chart : IDisposable
     public void Dispose() => Handle.Dispose();
 
     internal int? IndexOf(ChartObject* found) => found is null ? null : (int)(found - _objects.First);
+
+    /// <summary>It lasts while anything holds the chart open, even once that is disposed.</summary>
+    internal ChartObject* ObjectAt(int index, string name)
+    {
+        if ((uint)index >= _objects.Count)
+        {
+            throw new ArgumentOutOfRangeException(name, index, "The chart has no such object.");
+        }
+        return _objects.First + index;
+    }
 
     private T? CopyOf<T>(T* row)
         where T : unmanaged

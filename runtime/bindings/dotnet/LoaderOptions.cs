@@ -13,13 +13,19 @@ public sealed class LoaderOptions
     /// <summary>False loads only sounds.</summary>
     public bool Images { get; set; } = true;
 
-    /// <summary>Also keeps each image of the two upper layers with its black made transparent.</summary>
-    public bool TransparentLayers { get; set; }
+    /// <summary>
+    /// Keeps a second copy of each image of the two upper layers, with its black transparent. False saves that memory:
+    /// <see cref="Loader.DrawAnimation"/> does not need the copies.
+    /// </summary>
+    public bool TransparentLayers { get; set; } = true;
 
     /// <summary>Images are held only this far ahead of <see cref="Loader.SetTime"/>.</summary>
     public long? ImageWindowUs { get; set; }
 
-    /// <summary>The bytes that the decoded sounds and images may take.</summary>
+    /// <summary>
+    /// The bytes that the decoded sounds and images may take; by default 512 MiB. Sounds come first, and images that do
+    /// not fit are counted in <see cref="Loader.ImagesLeftOut"/>.
+    /// </summary>
     public long? MemoryLimit { get; set; }
 
     /// <summary>
@@ -30,11 +36,11 @@ public sealed class LoaderOptions
     internal unsafe NativeLoaderOptions ToNative() => new()
     {
         StructSize = sizeof(NativeLoaderOptions),
-        MemoryLimit = MemoryLimit ?? 0,
+        MemoryLimit = MemoryLimit is long limit ? Math.Max(limit, 1) : 0, // In C, 0 stands for the default.
         Threads = Threads ?? 0,
         Flags = Flags.If(Threads == 0, Flags.LoaderNoThreads)
             | Flags.If(!Images, Flags.LoaderNoImages)
-            | Flags.If(TransparentLayers, Flags.LoaderTransparentLayers),
+            | Flags.If(!TransparentLayers, Flags.LoaderNoTransparentLayers),
         StartUs = StartUs,
         EndUs = EndUs ?? 0,
         ImageWindowUs = ImageWindowUs ?? 0,

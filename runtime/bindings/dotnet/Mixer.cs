@@ -14,12 +14,14 @@ public sealed unsafe class Mixer : IDisposable
     private const double MaxGain = 100;
 
     private readonly Handle _handle;
+    private readonly Chart? _chart;
     private readonly PinnedSounds _ownSounds;
     private readonly SampleFormat _format;
 
-    private Mixer(Handle handle, PinnedSounds ownSounds, SampleFormat format)
+    private Mixer(Handle handle, Chart? chart, PinnedSounds ownSounds, SampleFormat format)
     {
         _handle = handle;
+        _chart = chart;
         _ownSounds = ownSounds;
         _format = format;
     }
@@ -49,7 +51,7 @@ public sealed unsafe class Mixer : IDisposable
         IntPtr sounds = loader?.Handle.DangerousGetHandle() ?? IntPtr.Zero;
         ErrorCode result = Native.bpk_mixer_open(chart, sounds, &chosen, out IntPtr mixer, out NativeError error);
         handle.Take(mixer, result, error);
-        return new Mixer(handle, ownSounds, chosen.Format);
+        return new Mixer(handle, loader?.Chart, ownSounds, chosen.Format);
     }
 
     /// <summary>Writes the next interleaved stereo frames of a mixer whose format is S16.</summary>
@@ -67,27 +69,35 @@ public sealed unsafe class Mixer : IDisposable
     public void SeekNow(long timeUs) => Native.bpk_mixer_seek(_handle.Live, timeUs);
 
     /// <summary>
-    /// The chart time that is being heard at this time of the stamps' clock. Draw and judge by it: it moves smoothly,
-    /// and goes back only when a seek is heard.
+    /// The chart time that is heard at this instant of the stamps' clock, which may be a past one, such as that of a key
+    /// press. Draw and judge by it: it moves smoothly. After a seek it gives the new time at once, and none before it.
     /// </summary>
     public long ClockUs(long nowUs) => Native.bpk_mixer_clock_us(_handle.Live, nowUs);
 
     /// <summary>Starts a sound slot.</summary>
-    /// <param name="slot">One of <see cref="Chart.SoundsOf"/>, or a long note's <see cref="ChartObject.EndId"/>.</param>
+    /// <param name="slot">Such as a long note's <see cref="ChartObject.EndId"/>.</param>
     /// <param name="gain">From 0 to 100.</param>
     /// <param name="pan">From -1, only the left side, to 1.</param>
     /// <param name="timeUs">The chart time to start at, if that is still to come.</param>
     public bool Trigger(int slot, double gain = 1, double pan = 0, long? timeUs = null)
     {
         long startUs = timeUs.GetValueOrDefault();
-        var options = new NativeTriggerOptions
-        {
-            StructSize = sizeof(NativeTriggerOptions),
-            Gain = NativeGain(gain),
-            Pan = InRange(pan, -1, 1, nameof(pan)),
-            TimeUs = timeUs.HasValue ? &startUs : null,
-        };
+        NativeTriggerOptions options = TriggerOptions(gain, pan, timeUs.HasValue ? &startUs : null);
         return Native.bpk_mixer_trigger_with(_handle.Live, slot, &options) != 0;
+    }
+
+    /// <summary>Starts all the sounds of a note, those layered on it too. The rest is as for <see cref="Trigger"/>.</summary>
+    /// <param name="note">An index into <see cref="Chart.Objects"/>. Null, as an empty lane gives, plays nothing.</param>
+    /// <param name="gain">From 0 to 100.</param>
+    /// <param name="pan">From -1, only the left side, to 1.</param>
+    /// <param name="timeUs">The chart time to start at, if that is still to come.</param>
+    public bool TriggerNote(int? note, double gain = 1, double pan = 0, long? timeUs = null)
+    {
+        Chart chart = _chart ?? throw new InvalidOperationException("The mixer has no chart.");
+        long startUs = timeUs.GetValueOrDefault();
+        NativeTriggerOptions options = TriggerOptions(gain, pan, timeUs.HasValue ? &startUs : null);
+        ChartObject* sounds = note is int index ? chart.ObjectAt(index, nameof(note)) : null;
+        return Native.bpk_mixer_trigger_note(_handle.Live, sounds, &options) != 0;
     }
 
     public bool StopSlot(int slot) => Native.bpk_mixer_stop_slot(_handle.Live, slot) != 0;
@@ -107,7 +117,10 @@ public sealed unsafe class Mixer : IDisposable
     /// <summary>The lanes whose notes the mixer plays by itself: bit n is lane n.</summary>
     public bool SetAutoplay(ulong lanes) => Native.bpk_mixer_set_autoplay(_handle.Live, lanes) != 0;
 
-    /// <summary>Goes on from this time, with earlier sounds still ringing. A negative time gives a lead-in.</summary>
+    /// <summary>
+    /// Goes on from this time, with earlier sounds still ringing. A negative time gives a lead-in. It always has room,
+    /// since it replaces a seek that is still waiting.
+    /// </summary>
     public bool Seek(long timeUs) => Native.bpk_mixer_jump(_handle.Live, timeUs) != 0;
 
     /// <summary>Returns a number that stands for this playing of the sound, or null if 32 are playing already.</summary>
@@ -138,8 +151,20 @@ public sealed unsafe class Mixer : IDisposable
     /// <summary>A <c>Mix</c> that is under way finishes safely, and later ones throw.</summary>
     public void Dispose() => _handle.Dispose();
 
-    /// <summary>In C, a gain of 0 stands for the default.</summary>
-    internal static double NativeGain(double gain) => Math.Max(InRange(gain, 0, MaxGain, nameof(gain)), double.Epsilon);
+    /// <summary>Checks a gain. In C one of 0 stands for the default, and it takes decibels to make that silent.</summary>
+    internal static double DecibelsBeside(double gain)
+    {
+        return InRange(gain, 0, MaxGain, nameof(gain)) == 0 ? double.NegativeInfinity : 0;
+    }
+
+    private static NativeTriggerOptions TriggerOptions(double gain, double pan, long* timeUs) => new()
+    {
+        StructSize = sizeof(NativeTriggerOptions),
+        Gain = gain,
+        GainDb = DecibelsBeside(gain),
+        Pan = InRange(pan, -1, 1, nameof(pan)),
+        TimeUs = timeUs,
+    };
 
     private static double InRange(double value, double least, double most, string name)
     {

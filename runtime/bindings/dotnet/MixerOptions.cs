@@ -24,27 +24,28 @@ public sealed class MixerOptions
     public int SampleRate { get; set; } = 44100;
     public SampleFormat Format { get; set; }
 
-    /// <summary>On top of the chart's own volume.</summary>
-    public double Gain { get; set; } = 1;
+    /// <summary>On top of the chart's own volume. Real songs pass full scale at 1, so the default leaves headroom.</summary>
+    public double Gain { get; set; } = 0.5;
 
     /// <summary>Plays the notes too. Without it the mixer plays the background, and the notes that you trigger.</summary>
     public bool Autoplay { get; set; }
 
-    /// <summary>Turns the mix down while it would pass full scale, as most songs do. It delays by 1.5 ms.</summary>
-    public bool Limit { get; set; }
+    /// <summary>Keeps the mix within full scale, without pumping. It delays by 1.5 ms.</summary>
+    public bool Limit { get; set; } = true;
 
     /// <summary>Fades over 5 ms where a slot is started again.</summary>
-    public bool Declick { get; set; }
+    public bool Declick { get; set; } = true;
 
     internal unsafe NativeMixerOptions ToNative() => new()
     {
         StructSize = sizeof(NativeMixerOptions),
-        Gain = Mixer.NativeGain(Gain),
+        Gain = Gain,
+        GainDb = Mixer.DecibelsBeside(Gain),
         SampleRate = SampleRate,
         Format = Format,
         Flags = Flags.If(Autoplay, Flags.MixerAutoplay)
-            | Flags.If(Limit, Flags.MixerLimit)
-            | Flags.If(Declick, Flags.MixerDeclick),
+            | Flags.If(!Limit, Flags.MixerNoLimit)
+            | Flags.If(!Declick, Flags.MixerNoDeclick),
     };
 }
 
@@ -74,7 +75,8 @@ public sealed class OwnSound(ReadOnlyMemory<short> samples, int sampleRate, int 
         FrameCount = Samples.Length / Math.Max(Channels, 1),
         SampleRate = SampleRate,
         Channels = Channels,
-        Gain = Mixer.NativeGain(Gain),
+        Gain = Gain,
+        GainDb = Mixer.DecibelsBeside(Gain),
         Pan = Pan,
         FadeInUs = FadeInUs,
         FadeOutUs = FadeOutUs,

@@ -3,7 +3,10 @@ using Bmspack.Interop;
 
 namespace Bmspack;
 
-/// <summary>Each #RANDOM or #SWITCH line takes one draw. With neither a list nor a seed, every draw is 1.</summary>
+/// <summary>
+/// Each #RANDOM or #SWITCH line takes one draw. With neither a list nor a seed, each load draws afresh, and
+/// <see cref="ChartInfo.Draws"/> has the result for a replay. A list of a single 1 gives the chart of the summary.
+/// </summary>
 public sealed class ChartOptions
 {
     /// <summary>In file order. A value out of range is clamped, and the last one repeats.</summary>
@@ -11,6 +14,12 @@ public sealed class ChartOptions
 
     /// <summary>Used if there are no draws, and gives the same ones on every platform.</summary>
     public ulong? Seed { get; set; }
+
+    /// <summary>
+    /// The player's choice, for the long notes whose mode the chart leaves open. The count of notes and the default total
+    /// follow it. Without a choice they count as <see cref="LongMode.Ln"/>.
+    /// </summary>
+    public LongMode LongMode { get; set; }
 }
 
 /// <summary>An open pack and the files of its song. Any number of threads may use it at once.</summary>
@@ -83,6 +92,7 @@ public sealed unsafe class Pack : IDisposable
                 Draws = firstDraw,
                 DrawCount = draws.Length,
                 Seed = options?.Seed is null ? null : &seed,
+                LongMode = (int)(options?.LongMode ?? LongMode.PlayerChooses),
             };
             var handle = new Handle(nameof(Chart), Native.bpk_chart_close);
             ErrorCode result = Native.bpk_chart_load(Handle.Live, encodedName, &chosen, out IntPtr chart, out var error);

@@ -67,6 +67,20 @@ internal static class ErrorTests
         Check(MixOneSecond(mixer).All(sample => sample == 0));
     }
 
+    public static void WhatBelongsToNoChartOrToAnotherIsRefused()
+    {
+        using Pack pack = OpenPack("rich"), other = OpenPack("long");
+        using Chart chart = pack.LoadChart(), otherChart = other.LoadChart();
+        using var loader = Loader.Start(chart);
+        Check(CheckThrows<ArgumentException>(() => loader.Restart(otherChart)).Message.Contains("another pack"));
+        CheckThrows<ArgumentException>(() => loader.DrawAnimation(0, new byte[15], 2, 2));
+        CheckFails(() => loader.DrawAnimation(0, new byte[16], -2, -2), ErrorCode.Argument, "");
+        CheckFails(() => pack.LoadChart(null, new ChartOptions { LongMode = (LongMode)9 }), ErrorCode.Argument, "");
+        using Mixer mixer = Mixer.Open(loader), menu = Mixer.Open(null);
+        CheckEqual(CheckThrows<ArgumentOutOfRangeException>(() => mixer.TriggerNote(chart.Objects.Length)).ParamName, "note");
+        CheckThrows<InvalidOperationException>(() => menu.TriggerNote(0));
+    }
+
     private static void CheckFails(Action action, ErrorCode code, string file)
     {
         PackException error = CheckThrows<PackException>(action);

@@ -11,11 +11,12 @@ internal static class PlayingTests
         using Pack pack = OpenPack("rich");
         using Chart chart = pack.LoadChart();
         using var loader = Loader.Start(chart, new LoaderOptions { ImageWindowUs = 1_000_000 });
-        using var mixer = Mixer.Open(loader, new MixerOptions { Format = SampleFormat.F32, Limit = true });
+        using var mixer = Mixer.Open(loader, new MixerOptions { Format = SampleFormat.F32 });
         using Cursor cursor = chart.OpenCursor();
         var window = new ChartWindow(chart);
         var click = new OwnSound(new short[100], 44100, 1);
         var buffer = new float[2 * 441];
+        var pixels = new byte[16 * 16 * 4];
         long AllocatedByPlaying()
         {
             long before = GC.GetAllocatedBytesForCurrentThread();
@@ -26,6 +27,7 @@ internal static class PlayingTests
                 mixer.Stamp(nowUs, 0);
                 mixer.Mix(buffer);
                 Draw(chart, loader, window, nowUs);
+                loader.DrawAnimation(nowUs, pixels, 16, 16);
                 Sound(chart, mixer, cursor, click, nowUs);
             }
             return GC.GetAllocatedBytesForCurrentThread() - before;
@@ -50,7 +52,7 @@ internal static class PlayingTests
         using Pack pack = OpenPack("rich");
         using Chart chart = pack.LoadChart();
         using var loader = Loader.Start(chart);
-        using var mixer = Mixer.Open(loader);
+        using var mixer = Mixer.Open(loader, new MixerOptions { Limit = false });
         mixer.SeekNow(2_000_000);
         mixer.Stamp(nowUs: 500_000, delayUs: 20_000);
         MixOneSecond(mixer);
@@ -72,7 +74,7 @@ internal static class PlayingTests
     {
         using Pack pack = OpenPack("rich");
         using Chart chart = pack.LoadChart();
-        using var loader = Loader.Start(chart, new LoaderOptions { Threads = 0, TransparentLayers = true });
+        using var loader = Loader.Start(chart, new LoaderOptions { Threads = 0 });
         int sound = pack.FindFile("鍵.wav")!.Id, image = pack.FindFile("layer.bmp")!.Id;
         Check(loader.Progress == 0 && loader.GetSound(sound).IsEmpty && loader.GetImage(null).IsEmpty);
         while (loader.Work())
@@ -129,6 +131,7 @@ internal static class PlayingTests
                 mixer.StopSlot(slot);
                 mixer.Trigger(slot, pan: 0.5, timeUs: heardUs);
             }
+            mixer.TriggerNote(chart.PressedNote(0, heardUs));
             mixer.SetVolume(Volume.Keys, 0.5);
             mixer.SetRate(1);
             mixer.SetAutoplay(1);

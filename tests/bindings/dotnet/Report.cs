@@ -26,6 +26,7 @@ internal sealed class Report
             AddPlayback(chart);
             using var loader = Loader.Start(chart);
             loader.Wait();
+            AddPressesAndPictures(chart, loader);
             AddAutoplay(loader);
             AddControlledPlay(loader);
         }
@@ -190,6 +191,19 @@ internal sealed class Report
         }
     }
 
+    private void AddPressesAndPictures(Chart chart, Loader loader)
+    {
+        const int Width = 160, Height = 120;
+        var pixels = new byte[Width * Height * 4];
+        for (long step = 0; step <= PlaybackSteps; step++)
+        {
+            long timeUs = chart.Info.EndUs / PlaybackSteps * step;
+            loader.DrawAnimation(timeUs, pixels, Width, Height, missed: step % 2 == 1, background: step % 4 < 2);
+            Start("moment");
+            Add(chart.PressedNote(0, timeUs) is int note ? chart.Objects[note].Count : -1, HashOf(pixels));
+        }
+    }
+
     private void AddMix<T>(Mixer mixer, Action<T[]> mix)
         where T : struct
     {
@@ -215,7 +229,7 @@ internal sealed class Report
     private void AddControlledPlay(Loader loader)
     {
         var options = new MixerOptions { Gain = 0.75, SampleRate = 48000, Format = SampleFormat.F32 };
-        options.Limit = options.Declick = true;
+        options.Limit = options.Declick = false;
         using var mixer = Mixer.Open(loader, options);
         void AddStep() => AddMix<float>(mixer, samples => mixer.Mix(samples));
         mixer.Trigger(1);

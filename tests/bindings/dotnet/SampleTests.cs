@@ -4,7 +4,6 @@ namespace Bmspack.Tests;
 internal static class SampleTests
 {
     private const string Sample = "sample/out/Render.dll";
-    private static readonly string Command = InCheckout("build/bmspack");
 
     public static void TheSampleListsASongAndRendersAWavFile()
     {
@@ -20,7 +19,7 @@ internal static class SampleTests
         using Chart chart = pack.LoadChart("normal.bms");
         using var loader = Loader.Start(chart);
         loader.Wait();
-        using var mixer = Mixer.Open(loader, new MixerOptions { Autoplay = true, Limit = true });
+        using var mixer = Mixer.Open(loader, new MixerOptions { Autoplay = true });
         var expected = new short[2 * 4096];
         foreach (short[] buffer in rendered.DecodeSound(wav.Id).Chunk(expected.Length))
         {
@@ -50,17 +49,5 @@ internal static class SampleTests
         (int status, string output, _) = Run("dotnet", "manual/out/Manual.dll", "packs/sample.ck");
         // The first kick starts measure 1, which at 140 BPM is 4 * 60 / 140 seconds in.
         Check(status == 0 && output.Contains("1.714 s: lane 0"), output);
-    }
-
-    private static Pack PackSong(string name, string chart, params string[] files)
-    {
-        Directory.CreateDirectory(name);
-        File.WriteAllText($"{name}/a.bms", chart);
-        foreach (string file in files)
-        {
-            File.Move(file, $"{name}/{file}");
-        }
-        CheckEqual(Run(Command, "pack", name, "-o", $"{name}.ck").Status, 0);
-        return Pack.Open($"{name}.ck");
     }
 }

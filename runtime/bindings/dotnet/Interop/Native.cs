@@ -80,6 +80,9 @@ internal static unsafe class Native
     public static extern ChartObject* bpk_chart_channel_object(Handle chart, ushort channel, int index);
 
     [DllImport(Library)]
+    public static extern ChartObject* bpk_chart_lane_note(Handle chart, int lane, int index);
+
+    [DllImport(Library)]
     public static extern SoundSlot* bpk_chart_sound_slot(Handle chart, int id);
 
     [DllImport(Library)]
@@ -106,6 +109,9 @@ internal static unsafe class Native
     [DllImport(Library)]
     public static extern nint bpk_chart_window(
         Handle chart, double from, double to, ChartObject** objects, nint capacity);
+
+    [DllImport(Library)]
+    public static extern ChartObject* bpk_chart_pressed_note(Handle chart, int lane, long timeUs);
 
     [DllImport(Library)]
     public static extern ChartObject* bpk_chart_lane_sound(Handle chart, int lane, long timeUs);
@@ -165,10 +171,17 @@ internal static unsafe class Native
     public static extern long bpk_loader_ready_us(Handle loader);
 
     [DllImport(Library)]
+    public static extern int bpk_loader_images_left_out(Handle loader);
+
+    [DllImport(Library)]
     public static extern short* bpk_loader_sound(Handle loader, int file, out long framesReady);
 
     [DllImport(Library)]
     public static extern byte* bpk_loader_image(Handle loader, int file, uint flags);
+
+    [DllImport(Library)]
+    public static extern ErrorCode bpk_animation_draw(
+        Handle chart, Handle loader, long timeUs, uint flags, void* pixels, int width, int height, out NativeError error);
 
     [DllImport(Library)]
     public static extern ErrorCode bpk_mixer_open(
@@ -197,6 +210,9 @@ internal static unsafe class Native
 
     [DllImport(Library)]
     public static extern byte bpk_mixer_trigger_with(Handle mixer, int slot, NativeTriggerOptions* options);
+
+    [DllImport(Library)]
+    public static extern byte bpk_mixer_trigger_note(Handle mixer, ChartObject* note, NativeTriggerOptions* options);
 
     [DllImport(Library)]
     public static extern byte bpk_mixer_stop_slot(Handle mixer, int slot);

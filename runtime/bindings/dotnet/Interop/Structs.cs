@@ -60,6 +60,7 @@ internal unsafe struct NativeChartOptions
     public uint* Draws;
     public nint DrawCount;
     public ulong* Seed;
+    public int LongMode;
 }
 
 [StructLayout(LayoutKind.Sequential)]
@@ -108,6 +109,7 @@ internal struct NativeMixerOptions
     public int SampleRate;
     public SampleFormat Format;
     public ulong Flags;
+    public double GainDb;
 }
 
 [StructLayout(LayoutKind.Sequential)]
@@ -116,6 +118,7 @@ internal unsafe struct NativeTriggerOptions
     public nint StructSize;
     public double Gain, Pan;
     public long* TimeUs;
+    public double GainDb;
 }
 
 [StructLayout(LayoutKind.Sequential)]
@@ -128,18 +131,21 @@ internal unsafe struct NativeOwnSound
     public double Gain, Pan;
     public long FadeInUs, FadeOutUs;
     public ulong Flags;
+    public double GainDb;
 }
 
 /// <summary>Each is a macro without its <c>BPK_</c>.</summary>
 internal static class Flags
 {
+    public const uint DrawMiss = 1;
+    public const uint DrawNoBackground = 2;
     public const uint ImageBlackTransparent = 1;
     public const uint LoaderNoThreads = 1;
     public const uint LoaderNoImages = 2;
-    public const uint LoaderTransparentLayers = 4;
+    public const uint LoaderNoTransparentLayers = 8;
     public const uint MixerAutoplay = 1;
-    public const uint MixerLimit = 2;
-    public const uint MixerDeclick = 4;
+    public const uint MixerNoLimit = 8;
+    public const uint MixerNoDeclick = 16;
     public const uint SoundLoop = 1;
 
     public static uint If(bool isSet, uint flag) => isSet ? flag : 0;

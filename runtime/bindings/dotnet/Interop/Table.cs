@@ -4,8 +4,6 @@ namespace Bmspack.Interop;
 internal readonly unsafe struct Table<TRow>
     where TRow : unmanaged
 {
-    private readonly int _count;
-
     /// <summary>The C API does not promise how far apart rows are, so another version of the runtime may differ.</summary>
     public Table(TRow* first, TRow* second, int count)
     {
@@ -14,15 +12,16 @@ internal readonly unsafe struct Table<TRow>
             throw new PackException(ErrorCode.Version, "the library is not the one of this package", "libbmspack");
         }
         First = first;
-        _count = count;
+        Count = count;
     }
 
     public TRow* First { get; }
+    public int Count { get; }
 
     /// <summary>Throws if their owner is disposed.</summary>
     public ReadOnlySpan<TRow> RowsWhile(Handle owner)
     {
         _ = owner.Live;
-        return new ReadOnlySpan<TRow>(First, _count);
+        return new ReadOnlySpan<TRow>(First, Count);
     }
 }

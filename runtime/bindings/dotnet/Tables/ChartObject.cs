@@ -47,7 +47,7 @@ public readonly unsafe struct ChartObject
     /// <summary>The sound slot of a long note's release, or 0.</summary>
     public int EndId { get; }
 
-    /// <summary>A mine's damage, or an opacity or volume from 1 to 255.</summary>
+    /// <summary>A mine's damage in percent of a full gauge, or an opacity or volume from 1 to 255.</summary>
     public float Value { get; }
 
     /// <summary>Its two characters as a number in base 36.</summary>
