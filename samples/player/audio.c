@@ -41,9 +41,8 @@ static void replace_mixer(audio *output, bpk_mixer *mixer) {
 
 bool audio_start(audio *output, const bpk_chart *chart, const bpk_loader *loader, bool autoplay, int64_t time_us,
                  bpk_error *error) {
-    bpk_mixer_options options = {.struct_size = sizeof options,
-                                 .sample_rate = SAMPLE_RATE,
-                                 .flags = BPK_MIXER_LIMIT | BPK_MIXER_DECLICK | (autoplay ? BPK_MIXER_AUTOPLAY : 0)};
+    bpk_mixer_options options = {
+        .struct_size = sizeof options, .sample_rate = SAMPLE_RATE, .flags = autoplay ? BPK_MIXER_AUTOPLAY : 0};
     bpk_mixer *mixer;
     if (bpk_mixer_open(chart, loader, &options, &mixer, error) != BPK_OK) {
         return false;
@@ -63,4 +62,8 @@ void audio_stop(audio *output) {
 
 int64_t audio_now_us(const audio *output) {
     return bpk_mixer_clock_us(output->mixer, steady_us());
+}
+
+int64_t audio_time_of_event(const audio *output, Uint32 timestamp_ms) {
+    return bpk_mixer_clock_us(output->mixer, steady_us() - 1000 * (int64_t)(SDL_GetTicks() - timestamp_ms));
 }

@@ -23,4 +23,7 @@ void audio_stop(audio *output);
 /* The chart time that is being heard. */
 int64_t audio_now_us(const audio *output);
 
+/* The one that was heard when an event happened, which may be most of a frame ago. */
+int64_t audio_time_of_event(const audio *output, Uint32 timestamp_ms);
+
 #endif

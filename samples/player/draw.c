@@ -28,7 +28,7 @@ void draw_present(SDL_Renderer *renderer) {
     SDL_RenderClear(renderer);
 }
 
-SDL_Texture *texture_from_pixels(SDL_Renderer *renderer, const bpk_file_info *image, const uint8_t *rgba) {
+static SDL_Texture *texture_from_pixels(SDL_Renderer *renderer, const bpk_file_info *image, const uint8_t *rgba) {
     int width = (int)image->width, height = (int)image->height;
     SDL_Texture *texture = SDL_CreateTexture(renderer, SDL_PIXELFORMAT_RGBA32, SDL_TEXTUREACCESS_STATIC, width, height);
     if (texture) {

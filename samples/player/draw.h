@@ -18,8 +18,7 @@ void draw_picture(SDL_Renderer *renderer, SDL_Texture *picture, SDL_Rect box);
 /* Shows the frame, and starts the next. */
 void draw_present(SDL_Renderer *renderer);
 
-/* Both return NULL if they fail. The second also does if `image` is no image. */
-SDL_Texture *texture_from_pixels(SDL_Renderer *renderer, const bpk_file_info *image, const uint8_t *rgba);
+/* Returns NULL if it fails, or if `image` is no image. */
 SDL_Texture *texture_from_pack(SDL_Renderer *renderer, const bpk_pack *pack, bpk_file_id image);
 
 /* Takes NULL too. */

@@ -9,7 +9,7 @@ static void record(judge *score, grade given, int64_t now_us) {
     /* A perfect play gains the chart's `total`. */
     const bpk_chart_info *info = bpk_chart_get_info(score->chart);
     double gain = info->total / fmax(info->total_notes, 1);
-    const double changes[GRADE_COUNT] = {[GREAT] = gain, [GOOD] = gain / 2, [MISS] = -6, [MINE] = -6};
+    const double changes[GRADE_COUNT] = {[GREAT] = gain, [GOOD] = gain / 2, [MISS] = -6};
     score->gauge = fmax(2, fmin(score->gauge + changes[given], 100));
     score->counts[given]++;
     score->combo = given <= GOOD ? score->combo + 1 : 0;
@@ -24,9 +24,8 @@ static const bpk_object *advance_lane(judge *score, uint32_t lane, int64_t now_u
         record(score, state->holding_grade, now_us);
         state->holding = NULL;
     }
-    uint16_t channel = bpk_chart_get_info(score->chart)->lane_channels[lane];
     const bpk_object *note;
-    while ((note = bpk_chart_channel_object(score->chart, channel, state->next_note)) &&
+    while ((note = bpk_chart_lane_note(score->chart, lane, state->next_note)) &&
            note->time_us < now_us - GOOD_WINDOW_US) {
         record(score, MISS, now_us);
         state->next_note++;
@@ -61,6 +60,7 @@ void judge_release(judge *score, uint32_t lane, int64_t now_us) {
 
 void judge_mine(judge *score, const bpk_object *mine) {
     if (score->lanes[mine->lane].key_down) {
+        score->gauge -= mine->value;
         record(score, MINE, mine->time_us);
     }
 }

@@ -10,7 +10,7 @@ enum { FIRST_GAUGE = 20, CLEAR_GAUGE = 80 }; /* in percent */
 typedef enum grade { GREAT, GOOD, MISS, MINE, GRADE_COUNT } grade;
 
 typedef struct judge_lane {
-    uint32_t next_note;        /* an index into the lane's channel */
+    uint32_t next_note;        /* an index into the lane's notes */
     const bpk_object *holding; /* the long note under way, or NULL */
     grade holding_grade;
     bool key_down;

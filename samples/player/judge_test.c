@@ -69,12 +69,13 @@ static void a_long_note_must_be_held_to_its_end(void **state) {
 static void a_mine_hurts_only_while_its_key_is_down(void **state) {
     (void)state;
     const bpk_object *mine = first_of(BPK_OBJECT_MINE);
-    judge score = {.chart = chart};
+    judge score = {.chart = chart, .gauge = 100};
     judge_mine(&score, mine);
     assert_int_equal(score.counts[MINE], 0);
     score.lanes[mine->lane].key_down = true;
     judge_mine(&score, mine);
     assert_int_equal(score.counts[MINE], 1);
+    assert_true(mine->value > 0 && score.gauge == 100 - mine->value);
 }
 
 int main(void) {

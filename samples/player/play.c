@@ -31,11 +31,8 @@ static void close_chart(game *state) {
 
 /* Each try has new draws. The loader stays from one to the next, so a retry decodes no sound again. */
 static bool open_chart(game *state, bpk_error *error) {
-    uint64_t seed = SDL_GetPerformanceCounter();
-    bpk_chart_options drawing = {.struct_size = sizeof drawing, .seed = &seed};
-    bpk_loader_options loading = {
-        .struct_size = sizeof loading, .flags = BPK_LOADER_TRANSPARENT_LAYERS, .image_window_us = IMAGE_WINDOW_US};
-    if (bpk_chart_load(state->pack, state->chart_name, &drawing, &state->chart, error) != BPK_OK ||
+    bpk_loader_options loading = {.struct_size = sizeof loading, .image_window_us = IMAGE_WINDOW_US};
+    if (bpk_chart_load(state->pack, state->chart_name, NULL, &state->chart, error) != BPK_OK ||
         bpk_cursor_open(state->chart, NULL, &state->cursor, error) != BPK_OK) {
         return false;
     }
@@ -78,10 +75,8 @@ static bool show_loading(const game *state) {
 }
 
 static void press_lane(game *state, uint32_t lane, int64_t now_us) {
-    const bpk_object *note = judge_press(&state->score, lane, now_us);
-    for (note = note ? note : bpk_chart_lane_sound(state->chart, lane, now_us); note; note = note->layered) {
-        bpk_mixer_trigger(state->output->mixer, note->id);
-    }
+    const bpk_object *hit = judge_press(&state->score, lane, now_us);
+    bpk_mixer_trigger_note(state->output->mixer, hit ? hit : bpk_chart_pressed_note(state->chart, lane, now_us), NULL);
 }
 
 static void release_lane(game *state, uint32_t lane, int64_t now_us) {
@@ -106,14 +101,14 @@ static void handle_command(game *state, SDL_Keycode key) {
     }
 }
 
-static void handle_key(game *state, const SDL_KeyboardEvent *key, int64_t now_us) {
+static void handle_key(game *state, const SDL_KeyboardEvent *key) {
     bool down = key->state == SDL_PRESSED;
     int lane = field_lane_of_key(bpk_chart_get_info(state->chart), key->keysym.scancode);
     if (lane < 0 && down) {
         handle_command(state, key->keysym.sym);
     } else if (lane >= 0 && !key->repeat && !state->autoplay && !state->paused) {
         state->score.lanes[lane].key_down = down;
-        (down ? press_lane : release_lane)(state, (uint32_t)lane, now_us);
+        (down ? press_lane : release_lane)(state, (uint32_t)lane, audio_time_of_event(state->output, key->timestamp));
     }
 }
 
@@ -156,18 +151,18 @@ static void draw_frame(const game *state, animation *movie, int64_t now_us) {
 }
 
 static void run(game *state) {
-    animation movie = {.pack = state->pack, .chart = state->chart, .loader = state->loader};
+    animation movie = {.chart = state->chart, .loader = state->loader};
     state->score = (judge){.chart = state->chart, .gauge = FIRST_GAUGE};
     bpk_mixer_set_rate(state->output->mixer, state->rate);
     for (bool over = false; !over && !state->wants_retry;) {
         over = bpk_mixer_ended(state->output->mixer);
-        int64_t now_us = audio_now_us(state->output);
         for (SDL_Event event; !over && SDL_PollEvent(&event);) {
             over = wants_to_leave(&event);
             if (event.type == SDL_KEYDOWN || event.type == SDL_KEYUP) {
-                handle_key(state, &event.key, now_us);
+                handle_key(state, &event.key);
             }
         }
+        int64_t now_us = audio_now_us(state->output);
         handle_due_objects(state, now_us);
         bpk_loader_set_time(state->loader, now_us, NULL);
         draw_frame(state, &movie, now_us);

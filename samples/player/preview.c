@@ -31,7 +31,8 @@ static void load_excerpt(preview *playing, const bpk_chart_summary *chart) {
                                   .flags = BPK_LOADER_NO_IMAGES,
                                   .start_us = playing->start_us,
                                   .end_us = playing->start_us + BPK_PREVIEW_US};
-    if (bpk_chart_load(playing->pack, chart->name, NULL, &playing->chart, NULL) == BPK_OK) {
+    bpk_chart_options as_listed = {.struct_size = sizeof as_listed, .draws = &(uint32_t){1}, .draw_count = 1};
+    if (bpk_chart_load(playing->pack, chart->name, &as_listed, &playing->chart, NULL) == BPK_OK) {
         bpk_loader_start(playing->pack, playing->chart, &options, &playing->loader, NULL);
     }
 }

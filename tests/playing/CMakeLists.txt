@@ -13,7 +13,11 @@ bmspack_test(loading SOURCES loading_test.c LIBRARIES test_support LABELS thread
 # The longest test under ThreadSanitizer starts first.
 set_tests_properties(loading PROPERTIES COST 50)
 
-add_test(NAME runtime_manual COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/manual_test.py"
-                                     "${CMAKE_C_COMPILER}" "${PROJECT_SOURCE_DIR}")
+if(BMSPACK_BUILD_SHARED)
+  add_test(NAME runtime_manual COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/manual_test.py"
+                                       "${CMAKE_C_COMPILER}" $<TARGET_FILE:bmspack> $<TARGET_FILE:bmspack_runtime_shared>)
+  # What it compiles cannot load a sanitized library.
+  set_tests_properties(runtime_manual PROPERTIES LABELS no-sanitizers)
+endif()
 
 add_subdirectory(../bindings bindings)

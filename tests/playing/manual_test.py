@@ -1,25 +1,68 @@
-"""Compiles the functions that docs/runtime.md shows. Usage: manual_test.py COMPILER PROJECT"""
+"""Runs the C of docs/runtime.md, and the README's commands. Usage: manual_test.py COMPILER BMSPACK SHARED_RUNTIME"""
 
+import array
+import os
 import re
+import shutil
 import subprocess
 import sys
+import tempfile
 import unittest
 from pathlib import Path
 
-COMPILER, PROJECT = sys.argv[1], Path(sys.argv[2])
+COMPILER, BMSPACK, LIBRARY = sys.argv[1], Path(sys.argv[2]), Path(sys.argv[3])
+PROJECT = Path(__file__).resolve().parents[2]
 HEADERS = "#include <bmspack/bmspack.h>\n#include <math.h>\n#include <stdio.h>\n"
 
 
+def blocks_of(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", (PROJECT / page).read_text("utf-8"), re.M | re.S)
+
+
 class Manual(unittest.TestCase):
-    def test_each_example_compiles_without_a_warning(self):
-        blocks = re.findall(r"^```c\n(.*?)^```", (PROJECT / "docs/runtime.md").read_text(), re.MULTILINE | re.DOTALL)
-        examples = [block for block in blocks if "int main(" not in block]
-        self.assertGreater(len(examples), 5)
+    def setUp(self):
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        self.program, *self.functions = blocks_of("docs/runtime.md", "c")
+
+    def run_here(self, *command, **options):
+        done = subprocess.run(command, cwd=self.folder, text=True, capture_output=True, **options)
+        self.assertEqual(done.returncode, 0, done.stderr)
+        return done.stdout
+
+    def build(self, source, *flags):
         folders = [f"-I{PROJECT / layer / 'include'}" for layer in ("chunkspec", "runtime")]
-        command = [COMPILER, "-std=c11", "-Wall", "-Wextra", "-Werror", "-fsyntax-only", *folders, "-xc", "-"]
-        for example in examples:
-            result = subprocess.run(command, input=HEADERS + example, text=True, capture_output=True)
-            self.assertEqual(result.returncode, 0, result.stderr)
+        (self.folder / "game.c").write_text(source)
+        compiler = [COMPILER, "-std=c11", "-Wall", "-Wextra", "-Werror", *folders]
+        self.run_here(*compiler, "game.c", "-o", "game", LIBRARY, f"-Wl,-rpath,{LIBRARY.parent}", "-lm", *flags)
+        self.run_here(BMSPACK, PROJECT / "samples/song", "-o", "song.ck")
+
+    def test_the_program_plays_the_song_and_prints_its_notes(self):
+        sdl = subprocess.run(["pkg-config", "--cflags", "--libs", "sdl2"], text=True, capture_output=True)
+        if sdl.returncode != 0:
+            self.skipTest("SDL2 is not installed")
+        self.build(self.program, *sdl.stdout.split())
+        to_a_file = {"SDL_AUDIODRIVER": "disk", "SDL_DISKAUDIOFILE": "heard", "SDL_DISKAUDIODELAY": "0"}
+        lines = self.run_here("./game", env=os.environ | to_a_file).splitlines()
+        # The first kick starts measure 1, which at 140 BPM is 4 * 60 / 140 seconds in.
+        self.assertEqual((len(lines), lines[0]), (266, "1.714 s: lane 0"))
+        self.assertTrue(8000 < max(array.array("h", (self.folder / "heard").read_bytes())) < 32767)
+
+    def test_each_function_does_what_it_says(self):
+        driver = (PROJECT / "tests/playing/manual_driver.c").read_text()
+        for name in re.findall(r"^\w.*?(\w+)\(", "".join(self.functions), re.M):
+            self.assertGreater(driver.count(f"{name}("), 1, f"{name} is never called")
+        self.build(HEADERS + "".join(self.functions) + driver)
+        self.assertRegex(self.run_here("./game", "song.ck"), r"^Twelve Bytes: 266 notes, \d+ long, mostly at 140 BPM")
+
+    def test_the_readmes_commands_run_as_they_are_written(self):
+        for song in ("samples/song", "bms/song"):
+            shutil.copytree(PROJECT / "samples/song", self.folder / song)
+        (self.folder / "build").mkdir()
+        (self.folder / "build/bmspack").symlink_to(BMSPACK)
+        script = "".join(block for block in blocks_of("README.md", "sh") if block.startswith("build/bmspack"))
+        self.run_here("sh", "-ec", script, env=os.environ | {"HOME": str(self.folder)})
+        for made in ("song.wav", "chart.png", "again/hyper.bme", "packs/song.ck"):
+            self.assertTrue((self.folder / made).is_file(), made)
 
 
 if __name__ == "__main__":

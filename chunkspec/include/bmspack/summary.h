@@ -46,7 +46,7 @@ typedef struct bpk_chart_summary {
     uint32_t draw_count;    /* 0 unless it has #RANDOM or #SWITCH */
     uint8_t md5[16], sha256[32];
 
-    /* A pack that version 1.0 wrote or added to has neither, and then all the fields below are 0. */
+    /* A pack may have neither, and then all the fields below are 0. */
     bool has_statistics, has_loudness;
     /* As in total_notes, a long note whose release is judged counts twice. A long scratch counts as both. */
     uint32_t long_notes, scratch_notes, mines;
