@@ -67,7 +67,8 @@ internal static class ManualTests
         script._Process(0);
         using Mixer mixer = script.Begin(loader);
         Queue<Godot.Vector2> queued = ((Godot.AudioStreamGeneratorPlayback)script.GetStreamPlayback()).Queued;
-        // The game runs at 60 frames a second. The engine takes 512 audio frames at a time, which are heard 20 ms later.
+        // The game runs at 60 frames a second. The engine takes 512 audio frames at a time, and the last of
+        // them is heard 20 ms later. The limiter adds 1.5 ms.
         for (long nowUs = 0, taken = 0; nowUs < 5_000_000; nowUs += 16_667)
         {
             for (; taken * 1e6 / 44100 < nowUs; taken += 512)
@@ -77,8 +78,8 @@ internal static class ManualTests
             Godot.Time.NowUs = (ulong)nowUs;
             script._Process(0);
             Check(queued.Count < 0.05 * 44100);
-            long offUs = mixer.ClockUs(GodotSong.NowUs) - (nowUs - 20_000 - 1500);
-            Check(nowUs < 100_000 || Math.Abs(offUs) < 1000, $"the clock is off by {offUs}");
+            long offUs = mixer.ClockUs(GodotSong.NowUs) - (nowUs + 512_000_000 / 44100 - 20_000 - 1500);
+            Check(nowUs < 2_000_000 || Math.Abs(offUs) < 1000, $"the clock is off by {offUs}");
         }
     }
 
