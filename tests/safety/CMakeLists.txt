@@ -17,3 +17,7 @@ if(BMSPACK_HAS_GLIBC AND NOT CMAKE_CROSSCOMPILING)
     set_tests_properties(safety_${name} PROPERTIES LABELS no-sanitizers)
   endforeach()
 endif()
+
+bmspack_test(safety_windows_output SOURCES windows_output_test.c "${PROJECT_SOURCE_DIR}/packer/os/windows/atomic_file.c")
+bmspack_use_internals(test_safety_windows_output)
+target_include_directories(test_safety_windows_output PRIVATE mock "${PROJECT_SOURCE_DIR}/chunkspec/include")
