@@ -101,6 +101,9 @@ static bpk_result list_copy(archive_listing *listing, const char *name, const ch
 static bpk_result list_entry(archive_listing *listing, struct archive_entry *entry, uint32_t number) {
     const archive_reader *reader = &listing->archive->reader;
     const char *name = bpki_os_entry_name(reader->names, reader->archive, entry);
+    if (!name && !bpki_os_reads_unicode_names(reader->names)) {
+        return FAIL_WITHOUT_LOCALE(listing->error, reader->label);
+    }
     if (!name && errno == ENOMEM) {
         return FAIL_MEMORY(listing->error);
     }

@@ -129,14 +129,25 @@ static bool may_be_intact(const archive_reader *reader, const char *said) {
            contains_in_any_case(said, "codec") || contains_in_any_case(said, "convert");
 }
 
-/* Explains libarchive's last failure. It calls most lack of memory damage, so errno was cleared before the call. */
+/* libarchive calls most lack of memory damage, so errno was cleared before the call. Its lzh reader gives no reason
+ * only when it cannot convert a name for lack of memory. */
+static bool has_run_out(struct archive *archive) {
+    return errno == ENOMEM || !archive || archive_errno(archive) == ENOMEM ||
+           (archive_format(archive) == ARCHIVE_FORMAT_LHA && !archive_error_string(archive)) ||
+           !bpki_has_memory_to_spare();
+}
+
+/* Explains libarchive's last failure. */
 static bpk_result fail_on_archive(const archive_reader *reader, bpk_error *error) {
     const char *label = reader->label;
-    if (errno == ENOMEM || !reader->archive || archive_errno(reader->archive) == ENOMEM) {
+    if (has_run_out(reader->archive)) {
         return FAIL_IN(error, label, BPK_ERROR_MEMORY, "out of memory");
     }
     const char *said = archive_error_string(reader->archive);
     said = said ? said : "truncated";
+    if (reader->names && !bpki_os_reads_unicode_names(reader->names) && contains_in_any_case(said, "convert")) {
+        return FAIL_WITHOUT_LOCALE(error, label);
+    }
     if (needs_password(reader->archive, said)) {
         return FAIL_ON_PASSWORD(error, label);
     }

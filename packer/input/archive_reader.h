@@ -51,6 +51,9 @@ bpk_result bpki_archive_send_data(const archive_reader *reader, byte_sink sink, 
 
 #define FAIL_AS_CUT_SHORT(error, label)                                                                                \
     FAIL_IN(error, label, BPK_ERROR_SOURCE, "the archive is damaged: it is cut short, or is one part of several")
+#define FAIL_WITHOUT_LOCALE(error, label)                                                                              \
+    FAIL_IN(error, label, BPK_ERROR_UNSUPPORTED,                                                                       \
+            "its names need a UTF-8 locale, which this system lacks, or has no memory to load")
 #define FAIL_ON_PASSWORD(error, label)                                                                                 \
     FAIL_IN(error, label, BPK_ERROR_SOURCE, "the archive needs a password: extract it first")
 

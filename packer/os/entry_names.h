@@ -24,6 +24,10 @@ void bpki_os_entry_names_end(os_entry_names *names);
  * bytes, and NULL if it cannot be read, with ENOMEM in errno if that is why. The text lasts until the next entry. */
 const char *bpki_os_entry_name(os_entry_names *names, struct archive *archive, struct archive_entry *entry);
 
+/* False if the locale that they need could not be loaded. A name that cannot be read is then no fault of the archive.
+ */
+bool bpki_os_reads_unicode_names(const os_entry_names *names);
+
 /* Whether libarchive turns each 0x5C in a name of this archive into '/', even the second half of a character. */
 bool bpki_os_turns_trail_bytes(struct archive *archive);
 

@@ -2,8 +2,6 @@
  * the exception: its names must convert to Unicode, so they are read as Latin-1, which keeps their bytes. */
 #include "packer/os/entry_names.h"
 
-#include "packer/song/os/files.h"
-
 #include <archive.h>
 #include <archive_entry.h>
 #include <locale.h>
@@ -29,17 +27,10 @@ os_entry_names *bpki_os_entry_names_begin(archive_reopener reopen, void *user) {
     (void)reopen;
     (void)user;
     os_entry_names *names = calloc(1, sizeof *names);
-    if (!names) {
-        return NULL;
+    if (names) {
+        names->utf8 = newlocale(LC_CTYPE_MASK, UTF8_LOCALE, (locale_t)0);
+        names->previous = uselocale(names->utf8);
     }
-    names->utf8 = newlocale(LC_CTYPE_MASK, UTF8_LOCALE, (locale_t)0);
-    if (!names->utf8 && !bpki_has_memory_to_spare()) {
-        free(names);
-        return NULL;
-    }
-    /* A system may also lack the locale, and then reads only the names that are not Unicode. */
-    names->utf8 = names->utf8 ? names->utf8 : newlocale(LC_CTYPE_MASK, UTF8_LOCALE, (locale_t)0);
-    names->previous = uselocale(names->utf8);
     return names;
 }
 
@@ -50,6 +41,10 @@ void bpki_os_entry_names_end(os_entry_names *names) {
     }
     free(names->name);
     free(names);
+}
+
+bool bpki_os_reads_unicode_names(const os_entry_names *names) {
+    return names->utf8 != (locale_t)0;
 }
 
 /* Only a name that is stored in Unicode can have a character past Latin-1. */

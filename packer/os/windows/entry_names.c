@@ -37,6 +37,11 @@ void bpki_os_entry_names_end(os_entry_names *names) {
     free(names);
 }
 
+bool bpki_os_reads_unicode_names(const os_entry_names *names) {
+    (void)names;
+    return true;
+}
+
 bool bpki_os_turns_trail_bytes(struct archive *archive) {
     int format = archive_format(archive);
     return format == ARCHIVE_FORMAT_RAR || format == ARCHIVE_FORMAT_ZIP || format == ARCHIVE_FORMAT_LHA;
