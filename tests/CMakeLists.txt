@@ -41,6 +41,7 @@ shared_test(conformance_songs conformance.py songs LABELS no-sanitizers)
 shared_test(conformance_sizes conformance.py sizes LABELS no-sanitizers)
 
 shared_test(scenarios_authors scenarios authors)
+shared_test(scenarios_importing scenarios importing)
 shared_test(scenarios_inputs scenarios inputs)
 shared_test(scenarios_keeping scenarios keeping)
 # One of them requires that an instant pack unpacks to other bytes than a compact one, but its sounds are plain 16-bit

@@ -141,6 +141,9 @@ void bpki_summary_encode(byte_buffer *out, const song_summary *summary) {
     put_varint(out, summary->reading_revision);
     put_u8(out, summary->lists_additions);
     put_blob(out, summary->added_runs.at, summary->added_runs.left);
+    if (summary->removed.left > 0) {
+        put_blob(out, summary->removed.at, summary->removed.left);
+    }
 }
 
 static void decode_provenance(byte_cursor in, song_summary *summary) {
@@ -151,6 +154,10 @@ static void decode_provenance(byte_cursor in, song_summary *summary) {
         summary->reading_revision = reading_revision;
         summary->lists_additions = lists_additions;
         summary->added_runs = added_runs;
+    }
+    byte_cursor removed = take_blob(&in);
+    if (!in.failed) {
+        summary->removed = removed;
     }
 }
 

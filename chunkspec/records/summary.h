@@ -17,6 +17,7 @@ typedef struct song_summary {
     uint32_t reading_revision; /* of the rules by which the files were read */
     bool lists_additions;      /* all of them, and not only the later ones */
     byte_cursor added_runs;    /* a var for each run of files: in turn those that were not added, and those that were */
+    byte_cursor removed;       /* the files that were taken out; not written if there are none */
     memory_heap heap;
 } song_summary;
 

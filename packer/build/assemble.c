@@ -223,7 +223,8 @@ static bpk_result write_summary(const assembly *job, bpk_error *error) {
     summary.reading_revision = bpki_revision_to_write(job->plan->source);
     summary.lists_additions = !job->plan->source->has_unmarked_additions;
     summary.added_runs = buffer_cursor(&job->added_runs);
-    byte_buffer bytes = {.failed = job->added_runs.failed};
+    summary.removed = buffer_cursor(&job->plan->source->removed);
+    byte_buffer bytes = {.failed = job->added_runs.failed || job->plan->source->removed.failed};
     bpki_summary_encode(&bytes, &summary);
     bpk_result result =
         bytes.failed ? FAIL_MEMORY(error) : bpki_writer_set_summary(job->writer, buffer_cursor(&bytes), error);

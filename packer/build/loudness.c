@@ -76,7 +76,9 @@ bpk_result bpki_measure_loudness(const bpk_pack *pack, uint32_t threads, const s
     bpk_loader *loader = NULL;
     bpk_result result = BPK_OK;
     for (uint32_t i = 0; i < summary->song.chart_count && result == BPK_OK; i++) {
-        result = measure_chart(pack, threads, reporter, &loader, &summary->charts[i], error);
+        if (!summary->charts[i].has_loudness) {
+            result = measure_chart(pack, threads, reporter, &loader, &summary->charts[i], error);
+        }
     }
     bpk_loader_close(loader);
     return result;

@@ -10,8 +10,8 @@
 /* Fails with BPK_ERROR_UNSUPPORTED in a build without libebur128. */
 bpk_result bpki_require_loudness(bpk_error *error);
 
-/* Sets the loudness of each of the summary's charts, which are those of `pack`. A chart with a sound that only a later
- * version can decode is left without. */
+/* Sets the loudness of each of the summary's charts that lacks it; they are those of `pack`. A chart with a sound that
+ * only a later version can decode is left without. */
 bpk_result bpki_measure_loudness(const bpk_pack *pack, uint32_t threads, const song_reporter *reporter,
                                  song_summary *summary, bpk_error *error);
 

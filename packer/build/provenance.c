@@ -1,5 +1,11 @@
 #include "packer/build/provenance.h"
 
+#include "packer/input/packed_file.h"
+#include "packer/song/base/table.h"
+#include "packer/song/base/text.h"
+
+#include <stdlib.h>
+
 uint32_t bpki_revision_to_write(const song_source *source) {
     bool stays_as_stored =
         source->pack && (source->is_addition || bpk_pack_summary(source->pack)->profile == BPK_PROFILE_INSTANT);
@@ -32,4 +38,93 @@ bool *bpki_decode_added_runs(const bpk_pack *pack, bpk_error *error) {
         }
     }
     return is_added;
+}
+
+bpk_result bpki_keep_provenance(song_source *source, bpk_error *error) {
+    bool *is_added = bpki_decode_added_runs(source->pack, error);
+    if (!is_added) {
+        return BPK_ERROR_MEMORY;
+    }
+    for (uint32_t i = 0; i < source_count(source); i++) {
+        source_at(source, i)->is_added = is_added[source_at(source, i)->packed];
+    }
+    free(is_added);
+    source->has_origin = true;
+    source->has_unmarked_additions = has_unmarked_additions(source->pack);
+    memcpy(source->origin, whole_summary(source->pack)->origin, FINGERPRINT_SIZE);
+    bpki_keep_removed(source, source->pack);
+    return BPK_OK;
+}
+
+bpk_result bpki_list_with_provenance(song_source *source, bpk_error *error) {
+    bpk_result result = bpki_list_pack(source, error);
+    return result == BPK_OK ? bpki_keep_provenance(source, error) : result;
+}
+
+/* ---- Removed files. */
+
+/* It has no padding, and is stored as it is. */
+typedef struct removed_file {
+    uint8_t was_added;
+    uint8_t name[8], bytes[8]; /* the starts of their SHA-256 */
+} removed_file;
+
+static removed_file describe(const char *name, const file_digest *digest) {
+    removed_file file = {0};
+    file_digest of_name;
+    digest_bytes(text_cursor(name ? name : ""), of_name.bytes);
+    memcpy(file.name, of_name.bytes, sizeof file.name);
+    memcpy(file.bytes, digest->bytes, sizeof file.bytes);
+    return file;
+}
+
+void bpki_note_removed(byte_buffer *removed, const source_file *file, const file_digest *digest) {
+    removed_file noted = describe(file->name, digest);
+    noted.was_added = file->is_added;
+    if (!bpki_was_removed(buffer_cursor(removed), file->name, digest)) {
+        put_bytes(removed, &noted, sizeof noted);
+    }
+}
+
+void bpki_keep_removed(song_source *source, const bpk_pack *pack) {
+    byte_cursor removed = whole_summary(pack)->removed;
+    put_bytes(&source->removed, removed.at, removed.left - removed.left % sizeof(removed_file));
+}
+
+void bpki_keep_still_removed(song_source *source, const bpk_pack *pack) {
+    byte_cursor removed = whole_summary(pack)->removed;
+    lookup_table names = {0};
+    for (uint32_t i = 0; i < source_count(source) && removed.left > 0; i++) {
+        removed_file file = describe(source_at(source, i)->name, &(file_digest){0});
+        bpki_table_add(&names, file.name, sizeof file.name, i);
+    }
+    for (removed_file file; removed.left >= sizeof file;) {
+        take_copy(&removed, &file, sizeof file);
+        if (bpki_table_find(&names, file.name, sizeof file.name) == NOT_IN_TABLE) {
+            put_bytes(&source->removed, &file, sizeof file);
+        }
+    }
+    source->removed.failed |= names.failed;
+    bpki_table_free(&names);
+}
+
+static bool is_listed(byte_cursor removed, const char *name, const file_digest *digest, bool name_is_enough) {
+    removed_file wanted = describe(name, digest), file;
+    while (removed.left >= sizeof file) {
+        take_copy(&removed, &file, sizeof file);
+        bool has_name = !name || memcmp(file.name, wanted.name, sizeof file.name) == 0;
+        if (has_name &&
+            ((name_is_enough && !file.was_added) || memcmp(file.bytes, wanted.bytes, sizeof file.bytes) == 0)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool bpki_was_removed(byte_cursor removed, const char *name, const file_digest *digest) {
+    return is_listed(removed, name, digest, false);
+}
+
+bool bpki_was_removed_from_source(byte_cursor removed, const char *name, const file_digest *digest) {
+    return is_listed(removed, name, digest, true);
 }

@@ -24,7 +24,8 @@ typedef struct command_line {
     size_t operand_count;
 
     /* What the options set. */
-    const char *output, *against, *table;
+    const char *output, *against, *table, *level;
+    bpk_mode mode;
     bpk_packer_options packer;
     bpk_chart_options chart;
     bpk_render_options render;

@@ -98,7 +98,7 @@ static void put_size_if_known(json_writer *json, const char *key, bool is_known,
     }
 }
 
-static void describe_statistics(json_writer *json, const bpk_chart_summary *chart) {
+void describe_statistics(json_writer *json, const bpk_chart_summary *chart) {
     bool known = chart->has_statistics;
     put_if_known(json, "long_notes", known, chart->long_notes);
     put_if_known(json, "scratch_notes", known, chart->scratch_notes);

@@ -24,6 +24,7 @@ void print_chart_summary(const bpk_chart_summary *chart);
 
 /* The keys of an object, which the caller opens and closes. */
 void describe_chart(json_writer *json, const bpk_chart_summary *chart);
+void describe_statistics(json_writer *json, const bpk_chart_summary *chart);
 void describe_song(json_writer *json, const char *path, const bpk_summary *song);
 
 /* The last words of pack, add and remove: the error, or what the pack now holds. Returns the exit status. */

@@ -67,6 +67,27 @@ static bool parse_count(const option_rule *rule, const char *value, void *count)
     return end && !*end;
 }
 
+static bool parse_mode(const option_rule *rule, const char *value, void *mode) {
+    static const bpk_mode modes[] = {BPK_MODE_5K,  BPK_MODE_7K,  BPK_MODE_9K, BPK_MODE_10K,
+                                     BPK_MODE_14K, BPK_MODE_24K, BPK_MODE_48K};
+    (void)rule;
+    uint64_t keys;
+    const char *end = read_whole(value, 0, UINT32_MAX, &keys);
+    for (size_t i = 0; end && (!*end || equals_in_any_case(end, "k")) && i < COUNT_OF(modes); i++) {
+        if (keys == modes[i]) {
+            *(bpk_mode *)mode = modes[i];
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool parse_text(const option_rule *rule, const char *value, void *text) {
+    (void)rule;
+    *(const char **)text = value;
+    return *value != '\0';
+}
+
 static bool parse_seed(const option_rule *rule, const char *value, void *field) {
     (void)rule;
     optional_number *seed = field;
@@ -164,6 +185,11 @@ const option_rule option_rules[] = {
     {"against", "ROOT", PATH(against), .help = "prove that the packs hold every file below ROOT, byte for byte"},
     {"zip", FLAG(BPK_PACKER_ZIP), .help = "write a zip with UTF-8 names, in place of a folder"},
     {"dry-run", FLAG(BPK_PACKER_DRY_RUN), .help = "say what would be done, and write nothing"},
+    {"mode", "KEYS", INTO(parse_mode, mode), .help = "list only the charts for that many keys",
+     .accepts = "5k, 7k, 9k, 10k, 14k, 24k or 48k", .choices = "5k 7k 9k 10k 14k 24k 48k"},
+    {"level", "LEVEL", INTO(parse_text, level),
+     .help = "list only the charts of that level, or in a range such as 10-12",
+     .accepts = "a level, or a range such as 10-12"},
     {"table", "FILE", PATH(table), .help = "show which entries of a difficulty table's data file the library has"},
     {"missing", SWITCH(missing), .help = "with --table, list only the entries that it lacks, with their addresses"},
     {"duplicates", SWITCH(duplicates), .help = "group the packs that hold the same charts"},

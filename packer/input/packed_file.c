@@ -139,3 +139,36 @@ bpk_result bpki_list_pack_at(song_source *source, const source_file *entry, bpk_
         entry ? bpk_pack_open_callback(read_in_entry, (void *)entry, entry->size, NULL, &source->pack, error) : BPK_OK;
     return result == BPK_OK ? bpki_list_pack(source, error) : blame_pack(result, source->label, error);
 }
+
+static bpk_result fail_on_spool(os_error failure, bpk_error *error) {
+    return FAIL(error, BPK_ERROR_IO, "cannot write in the temporary folder (see %s): %s", bpki_os_scratch_variable,
+                bpki_os_message(failure));
+}
+
+static bpk_result append_to_spool(void *user, const uint8_t *data, size_t size, bpk_error *error) {
+    os_file *spool = user;
+    os_error failure = bpki_os_write_at(spool, spool->size, data, size);
+    return failure ? fail_on_spool(failure, error) : BPK_OK;
+}
+
+bpk_result bpki_spool_file(const song_source *source, source_file *file, os_file **spool, bpk_error *error) {
+    if (!*spool) {
+        os_file *opened = malloc(sizeof *opened);
+        os_error failure = opened ? bpki_os_open_scratch(opened) : ENOMEM;
+        if (failure) {
+            free(opened);
+            return failure == ENOMEM ? FAIL_MEMORY(error) : fail_on_spool(failure, error);
+        }
+        *spool = opened;
+    }
+    uint64_t start = (*spool)->size;
+    bpk_result result = bpki_source_send(source, file, (byte_sink){append_to_spool, *spool}, error);
+    if (result == BPK_OK) {
+        file->read = bpki_read_entry;
+        file->packed = BPK_NO_FILE;
+        file->container = *spool;
+        file->offset = start;
+        file->size = (*spool)->size - start;
+    }
+    return result;
+}

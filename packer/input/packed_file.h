@@ -27,4 +27,8 @@ bpk_result bpki_list_pack_at(song_source *source, const source_file *entry, bpk_
 /* Lists one file of the source's pack, which is open. */
 bpk_result bpki_list_packed_file(song_source *source, bpk_file_id id, bpk_error *error);
 
+/* Copies a file's bytes to the end of a scratch file, which is opened if it is NULL, and makes `file` read them there.
+ */
+bpk_result bpki_spool_file(const song_source *source, source_file *file, os_file **spool, bpk_error *error);
+
 #endif

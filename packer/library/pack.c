@@ -1,78 +1,44 @@
 /* Packs every song below a folder, and mirrors the tree. */
-#include "packer/build/selection.h"
+#include "packer/build/loudness.h"
+#include "packer/build/provenance.h"
+#include "packer/library/import/add_ons.h"
 #include "packer/library/import/pack_names.h"
 #include "packer/pack/carry_added.h"
 #include "packer/pack/create.h"
+#include "packer/pack/edit.h"
 #include "packer/pack/options.h"
 #include "packer/song/base/blame.h"
-#include "packer/song/base/path.h"
 #include "packer/song/os/paths.h"
-#include "packer/song/source/file_kinds.h"
 
-#include <stdlib.h>
+#define AS_ADD_ON "it is an add-on"
 
 typedef struct library_packing {
     bpk_packer_options options;
     bpk_song_fn done;
     mapped_disk disk;
     char *real_output;
-    pack_names names;
     sources_file record;
+    pack_names names;
+    add_on_list add_ons;
+    library_catalog catalog;
+    bool has_catalog;
     uint32_t site; /* of the item that is being heard of */
     char *item_path;
 } library_packing;
 
-/* What the work on a song hands over is its status, and then its row. */
+/* ---- A song, on a worker's thread. It hands over its status and its row; or nothing, if it waits as an add-on. */
+
 static void put_outcome(byte_buffer *out, bpk_song_status status, const record_row *row) {
     put_u8(out, (uint8_t)status);
     bpki_put_row(out, row);
 }
 
-static bpk_result select_files(const library_song *song, bpk_error *error) {
-    const byte_buffer *left_out = &song->source->left_out;
-    size_t reported = left_out->size;
-    bpk_result result = bpki_select_files(song->source, song->reporter, error);
-    byte_cursor names = buffer_cursor(left_out);
-    for (take_bytes(&names, reported); names.left > 0 && !left_out->failed;) {
-        bpki_report_left_out(song->reporter, take_text(&names), LEFT_OUT_BY_OPTIONS);
-    }
-    return result;
-}
-
-static bpk_result pack_unless_unchanged(const library_song *song, const char *pack, bool *is_unchanged,
-                                        bpk_error *error) {
-    song_source *source = song->source;
-    bpk_result result = BPK_OK;
-    *is_unchanged = false;
-    if (!(source->options->flags & BPK_PACKER_REPACK)) {
-        result = bpki_is_up_to_date(source, song->reporter, pack, is_unchanged, error);
-    }
-    if (result != BPK_OK || *is_unchanged) {
-        return result == BPK_OK ? bpki_require_no_warnings(source->options, song->reporter, error) : result;
-    }
-    result = bpki_carry_additions(source, pack, song->reporter, error);
-    if (result == BPK_OK) {
-        result = bpki_make_folder_above(pack, error);
-    }
-    return result == BPK_OK ? bpki_write_pack(source, pack, song->reporter, error) : result;
-}
-
-static bpk_result pack_song(void *user, const library_song *song, byte_buffer *outcome, bpk_error *error) {
-    library_packing *job = user;
-    char *stem = NULL, *pack = NULL;
-    bool is_unchanged = false;
+static bpk_result hand_over(const library_packing *job, const library_song *song, const char *stem, bool is_unchanged,
+                            byte_buffer *outcome, bpk_error *error) {
+    char *pack = bpki_path_of_pack(job->record.output, stem);
     bpk_summary *summary = NULL;
-    bpk_result result = select_files(song, error);
-    if (result == BPK_OK) {
-        result = bpki_name_pack(&job->names, song, &stem, error);
-    }
-    if (result == BPK_OK) {
-        pack = bpki_path_of_pack(job->record.output, stem);
-        result = pack ? pack_unless_unchanged(song, pack, &is_unchanged, error) : FAIL_MEMORY(error);
-    }
-    if (result == BPK_OK) {
-        result = blame_pack(bpk_summary_open_file(pack, NULL, &summary, error), pack, error);
-    }
+    bpk_result result =
+        pack ? blame_pack(bpk_summary_open_file(pack, NULL, &summary, error), pack, error) : FAIL_MEMORY(error);
     if (result == BPK_OK) {
         record_row row = {
             "", "", song->inner, stem, "", .source_size = summary->source_size, .pack_size = summary->pack_size};
@@ -80,14 +46,162 @@ static bpk_result pack_song(void *user, const library_song *song, byte_buffer *o
     }
     bpk_summary_close(summary);
     free(pack);
+    return result;
+}
+
+static bpk_result check_if_unchanged(const library_packing *job, const library_song *song, const char *stem,
+                                     bool *is_unchanged, bpk_error *error) {
+    *is_unchanged = false;
+    if (job->options.flags & BPK_PACKER_REPACK) {
+        return BPK_OK;
+    }
+    char *pack = bpki_path_of_pack(job->record.output, stem);
+    bpk_result result =
+        pack ? bpki_is_up_to_date(song->source, song->reporter, pack, is_unchanged, error) : FAIL_MEMORY(error);
+    free(pack);
+    return result == BPK_OK && *is_unchanged ? bpki_require_no_warnings(&job->options, song->reporter, error) : result;
+}
+
+/* Nearly every song of a rerun ends here, without a chart being parsed. Gives the pack's row, or NULL. */
+static bpk_result find_unchanged_pack(const library_packing *job, const library_song *song, const record_row **row,
+                                      bpk_error *error) {
+    uint32_t count;
+    const record_row *rows = bpki_rows_of_site(&job->record, song->item->site, &count);
+    bpk_result result = BPK_OK;
+    bool is_unchanged = false;
+    for (uint32_t i = 0; i < count && result == BPK_OK && !is_unchanged; i++) {
+        if (owns_its_pack(&rows[i]) && strcmp(rows[i].inner, song->inner) == 0) {
+            result = check_if_unchanged(job, song, rows[i].stem, &is_unchanged, error);
+            *row = is_unchanged ? &rows[i] : NULL;
+        }
+    }
+    return result;
+}
+
+/* The lock is held throughout, or what is added to the pack meanwhile would not be carried over. */
+static bpk_result replace_pack(const library_song *song, const char *pack, bpk_error *error) {
+    pack_lock lock;
+    bpk_result result = bpki_lock_pack(&lock, pack, song->reporter, error);
+    result = result == BPK_OK ? bpki_carry_additions(song->source, pack, song->reporter, error) : result;
+    result = result == BPK_OK ? bpki_rewrite_pack(song->source, &lock, song->reporter, error) : result;
+    bpki_unlock_pack(&lock);
+    return result;
+}
+
+static bpk_result write_song(const library_packing *job, const library_song *song, const char *stem, bpk_error *error) {
+    char *pack = bpki_path_of_pack(job->record.output, stem);
+    bpk_result result = pack ? bpki_make_folder_above(pack, error) : FAIL_MEMORY(error);
+    if (result == BPK_OK) {
+        result = kind_at(pack) == OS_FILE ? replace_pack(song, pack, error)
+                                          : bpki_write_pack(song->source, pack, song->reporter, error);
+    }
+    free(pack);
+    return result;
+}
+
+static bool may_be_add_on(const incoming_song *song, const song_kinship *with_own_pack) {
+    bool is_that_song = with_own_pack->is_same && (with_own_pack->holds_lead || !with_own_pack->supplies);
+    return song->state == SONG_LACKS_SOUNDS && !is_that_song;
+}
+
+static bpk_result pack_or_keep(library_packing *job, const library_song *song, incoming_song *incoming, bool may_wait,
+                               byte_buffer *outcome, bpk_error *error) {
+    char *stem = NULL;
+    song_kinship kinship = {0};
+    bool is_add_on = may_wait && incoming->state == SONG_IS_ADD_ON, is_unchanged = false;
+    bpk_result result =
+        is_add_on ? BPK_OK : bpki_find_recorded_pack(&job->names, song, incoming, &stem, &kinship, error);
+    if (result == BPK_OK && (is_add_on || (may_wait && may_be_add_on(incoming, &kinship)))) {
+        free(stem);
+        return bpki_keep_add_ons(&job->add_ons, song, incoming, error);
+    }
+    if (result == BPK_OK && !stem) {
+        result = bpki_name_pack(&job->names, song, incoming, &stem, error);
+        result = result == BPK_OK ? check_if_unchanged(job, song, stem, &is_unchanged, error) : result;
+    }
+    if (result == BPK_OK && !is_unchanged) {
+        result = write_song(job, song, stem, error);
+    }
+    result = result == BPK_OK ? hand_over(job, song, stem, is_unchanged, outcome, error) : result;
     free(stem);
     return result;
 }
 
-static bool is_output(void *user, const char *path) {
-    bool has_such_a_name = bpki_is_pack_name(path) || strcmp(bpki_disk_base_name(path), RECORD_NAME) == 0;
-    return has_such_a_name && bpki_lies_below(path, ((const library_packing *)user)->real_output);
+static bpk_result pack_source(library_packing *job, const library_song *song, byte_buffer *outcome, bpk_error *error) {
+    const record_row *row = NULL;
+    bpk_result result = bpki_select_song(song, error);
+    result = result == BPK_OK ? find_unchanged_pack(job, song, &row, error) : result;
+    if (result != BPK_OK || row) {
+        return result == BPK_OK ? hand_over(job, song, row->stem, true, outcome, error) : result;
+    }
+    incoming_song incoming;
+    result = bpki_size_up(&incoming, song->source, song->reporter->listener, song->is_loose, error);
+    if (result == BPK_OK) {
+        /* A pack is converted as it is. */
+        result = pack_or_keep(job, song, &incoming, !song->source->pack, outcome, error);
+    }
+    bpki_song_files_close(&incoming.files);
+    return result;
 }
+
+/* ---- A pack that lies in the output. */
+
+static bool is_output(void *user, const char *path) {
+    return (bpki_is_pack_name(path) || bpki_is_own_name(bpki_disk_base_name(path))) &&
+           bpki_lies_below(path, ((const library_packing *)user)->real_output);
+}
+
+static bool is_in_place(const library_packing *job, const library_item *item) {
+    return site_at(&job->disk.map, item->site)->kind == SITE_PACK &&
+           strcmp(job->record.real_root, job->real_output) == 0;
+}
+
+/* Unless the output is the root itself, and no source sees to the pack. */
+static bool is_passed_over(library_packing *job, const library_item *item) {
+    const char *name = site_at(&job->disk.map, item->site)->name;
+    if (!is_in_place(job, item)) {
+        return !bpki_lies_below(job->record.real_root, job->real_output) && is_output(job, item->path);
+    }
+    char *stem = bpki_copy_start(name, stem_length_of(name));
+    bool has_source = stem && bpki_has_source(&job->names, stem);
+    free(stem);
+    return has_source;
+}
+
+static bpk_result renew_pack(const library_song *song, byte_buffer *outcome, bpk_error *error) {
+    const char *pack = song->item->path;
+    bool is_unchanged = false;
+    bpk_summary *summary = NULL;
+    /* It is opened again under its lock. */
+    bpki_source_close(song->source);
+    bpk_result result = bpki_renew_pack(pack, *song->source->options, song->reporter, &is_unchanged, error);
+    result = result == BPK_OK ? blame_pack(bpk_summary_open_file(pack, NULL, &summary, error), pack, error) : result;
+    if (result == BPK_OK) {
+        record_row row = {"", "", "", "", "", .source_size = summary->source_size, .pack_size = summary->pack_size};
+        put_outcome(outcome, is_unchanged ? BPK_SONG_UNCHANGED : BPK_SONG_PACKED, &row);
+    }
+    bpk_summary_close(summary);
+    return result;
+}
+
+static bpk_result pack_song(void *user, const library_song *song, byte_buffer *outcome, bpk_error *error) {
+    library_packing *job = user;
+    if (is_in_place(job, song->item)) {
+        return renew_pack(song, outcome, error);
+    }
+    const bpk_packer_options *given = song->source->options;
+    bpk_packer_options options = *given;
+    if (song->source->pack && has_loudness(bpk_pack_summary(song->source->pack)) &&
+        bpki_require_loudness(NULL) == BPK_OK) {
+        options.flags |= BPK_PACKER_LOUDNESS;
+    }
+    song->source->options = &options;
+    bpk_result result = pack_source(job, song, outcome, error);
+    song->source->options = given;
+    return result;
+}
+
+/* ---- An item that is as it was. */
 
 static void log_again(const record_row *row, const library_item *item, byte_buffer *log) {
     char *path = bpki_disk_join(item->path, row->inner);
@@ -106,8 +220,11 @@ static void log_again(const record_row *row, const library_item *item, byte_buff
 
 static bool recall_item(void *user, const library_item *item, byte_buffer *log) {
     library_packing *job = user;
-    if (!bpki_stamp_item(&job->record, item, &job->options) ||
-        (job->options.flags & (BPK_PACKER_QUICK | BPK_PACKER_REPACK)) != BPK_PACKER_QUICK) {
+    if (site_at(&job->disk.map, item->site)->kind == SITE_PACK && is_passed_over(job, item)) {
+        return true;
+    }
+    bool is_quick = (job->options.flags & (BPK_PACKER_QUICK | BPK_PACKER_REPACK)) == BPK_PACKER_QUICK;
+    if (!bpki_stamp_item(&job->record, item, &job->options) || !is_quick) {
         return false;
     }
     uint32_t count;
@@ -120,6 +237,8 @@ static bool recall_item(void *user, const library_item *item, byte_buffer *log) 
     return true;
 }
 
+/* ---- On the calling thread. */
+
 static void turn_to_item(void *user, const library_item *item) {
     library_packing *job = user;
     job->site = item->site;
@@ -127,40 +246,119 @@ static void turn_to_item(void *user, const library_item *item) {
     job->item_path = bpki_path_of_site(&job->disk, site_at(&job->disk.map, item->site)->name);
 }
 
-static void record_left_out(void *user, const bpk_finding *finding) {
-    library_packing *job = user;
-    char *path = bpki_disk_join(finding->source, finding->file);
+/* Records what became of the file at `path`, in the item that is being heard of. */
+static void record_file(library_packing *job, const char *path, const char *stem, const char *reason) {
     if (path && job->item_path && lies_in(path, job->item_path)) {
         const char *inner = path + strlen(job->item_path);
         bpki_add_row(&job->record, job->site,
-                     (record_row){.inner = inner + (*inner == '/'), .stem = "", .reason = finding->message});
-    } else {
+                     (record_row){.inner = inner + (*inner == '/'), .stem = stem, .reason = reason});
+    } else if (job->item_path) {
         job->record.items[job->site].undone_count++;
     }
+}
+
+static void record_left_out(void *job, const bpk_finding *finding) {
+    char *path = bpki_disk_join(finding->source, finding->file);
+    record_file(job, path, "", finding->message);
     free(path);
+}
+
+static void tell(const library_packing *job, const bpk_song_outcome *outcome) {
+    if (job->done) {
+        job->done(job->options.user, outcome);
+    }
 }
 
 static void tell_outcome(void *user, const song_ending *ending) {
     library_packing *job = user;
-    bpk_song_outcome outcome = {.source = ending->source, .error = ending->failure, .status = BPK_SONG_FAILED};
-    char *pack = NULL;
+    job->record.items[job->site].undone_count += ending->failure || ending->result.left == 0;
     if (ending->failure) {
-        job->record.items[job->site].undone_count++;
-    } else {
-        byte_cursor in = ending->result;
-        outcome.status = (bpk_song_status)take_u8(&in);
-        record_row row = bpki_take_row(&in);
-        bpki_add_row(&job->record, job->site, row);
-        outcome.source_size = row.source_size;
-        outcome.pack_size = row.pack_size;
-        pack = bpki_path_of_pack(job->record.output, row.stem);
+        tell(job, &(bpk_song_outcome){
+                      .source = ending->source, .pack = "", .error = ending->failure, .status = BPK_SONG_FAILED});
+        return;
     }
-    outcome.pack = pack ? pack : "";
-    if (job->done) {
-        job->done(job->options.user, &outcome);
+    if (ending->result.left == 0) {
+        return;
+    }
+    byte_cursor in = ending->result;
+    bpk_song_status status = (bpk_song_status)take_u8(&in);
+    record_row row = bpki_take_row(&in);
+    char *pack = *row.stem ? bpki_path_of_pack(job->record.output, row.stem) : bpki_copy_text(ending->source);
+    if (*row.stem) {
+        bpki_add_row(&job->record, job->site, row);
+    }
+    if (!*row.reason) {
+        tell(job, &(bpk_song_outcome){ending->source, pack ? pack : "", NULL, row.source_size, row.pack_size, status});
     }
     free(pack);
 }
+
+/* ---- Add-ons. */
+
+static bpk_result read_catalog(void *user, library_catalog **catalog, bpk_error *error) {
+    library_packing *job = user;
+    if (job->has_catalog) {
+        bpki_catalog_close(&job->catalog);
+    }
+    job->has_catalog = true;
+    *catalog = &job->catalog;
+    return bpki_catalog_open(&job->catalog, job->record.output, &job->add_ons.options, error);
+}
+
+static bpk_result make_song(void *user, add_on_bundle *bundle, const library_song *song, bpk_error *error) {
+    library_packing *job = user;
+    turn_to_item(job, &bundle->item);
+    byte_buffer outcome = {0};
+    bpk_error failure;
+    bpk_result result = pack_or_keep(job, song, &bundle->song, false, &outcome, &failure);
+    result = result == BPK_OK ? buffer_result(&outcome, &failure) : result;
+    bpki_report_repeats(song->reporter, "");
+    if (result != BPK_OK && !*failure.name) {
+        bpki_error_locate(&failure, bundle->label, 0);
+    }
+    if (result != BPK_ERROR_CANCELLED) {
+        tell_outcome(job, &(song_ending){bundle->label, result == BPK_OK ? NULL : &failure, buffer_cursor(&outcome)});
+    }
+    if (result != BPK_ERROR_CANCELLED && result != BPK_OK) {
+        bpki_report_left_out(song->reporter, "", "it failed");
+    }
+    bpki_buffer_free(&outcome);
+    return result == BPK_ERROR_CANCELLED ? FAIL_IN(error, bundle->label, result, "interrupted") : BPK_OK;
+}
+
+static void tell_arrival(library_packing *job, const bpk_route *route) {
+    const char *name = route->pack + strlen(job->record.output);
+    name += strspn(name, "/\\");
+    char *stem = bpki_copy_start(name, stem_length_of(name));
+    record_file(job, stem ? route->source : NULL, stem, AS_ADD_ON);
+    free(stem);
+    if (route->status == BPK_ROUTE_ADDED) {
+        tell(job, &(bpk_song_outcome){.source = route->source, .pack = route->pack, .status = BPK_SONG_ADDED});
+    }
+}
+
+static void tell_route(void *user, const add_on_bundle *bundle, const bpk_route *route) {
+    library_packing *job = user;
+    turn_to_item(job, &bundle->item);
+    song_reporter reporter = {
+        .listener = listener_of(&job->add_ons.options), .source = route->source, .accounts = true};
+    if (route->status == BPK_ROUTE_REMOVED) {
+        bpki_report_left_out(&reporter, "", LEFT_OUT_AS_REMOVED);
+    } else if (!route->error) {
+        tell_arrival(job, route);
+    } else if (route->status == BPK_ROUTE_FAILED) {
+        tell_outcome(job, &(song_ending){.source = route->source, .failure = route->error});
+        bpki_report_left_out(&reporter, "", "it failed");
+    } else {
+        /* Its song may be there next time. */
+        job->record.items[job->site].undone_count++;
+        bpki_report_hinting(&reporter, route->error->hint, BPK_FINDING_ODD_FILE, "", 0,
+                            "a loose add-on chart, which is left out: %s", route->error->message);
+        bpki_report_left_out(&reporter, "", "it is a loose add-on chart");
+    }
+}
+
+/* ---- The whole run. */
 
 static bpk_result pack_and_record(library_packing *job, bpk_error *error) {
     library_work work = {.user = job,
@@ -170,7 +368,17 @@ static bpk_result pack_and_record(library_packing *job, bpk_error *error) {
                          .recalls = recall_item,
                          .turns_to = turn_to_item,
                          .left_out = record_left_out};
+    bpki_add_ons_open(&job->add_ons, &job->options,
+                      (add_on_listener){make_song, tell_route, record_left_out, read_catalog, job, true});
     bpk_result result = bpki_run_library(&job->disk, 1, &work, &job->options, error);
+    result = result == BPK_OK ? bpki_place_add_ons(&job->add_ons, error) : result;
+    for (size_t i = 0; i < job->add_ons.bundles.count && result == BPK_OK; i++) {
+        job->record.items[job->add_ons.bundles.items[i]->item.site].undone_count--;
+    }
+    bpki_add_ons_close(&job->add_ons);
+    if (job->has_catalog) {
+        bpki_catalog_close(&job->catalog);
+    }
     /* The songs that were done before an interruption are worth recording too. */
     bpk_error fault;
     if (bpki_sources_save(&job->record, &fault) != BPK_OK) {
@@ -198,19 +406,26 @@ static bpk_result pack_into(library_packing *job, const char *output, bpk_error 
     return result;
 }
 
+/* The root may be the library, so it is mapped under the lock; but a root without songs makes no folder. */
+static bpk_result map_and_pack(library_packing *job, const char *root, const char *output, pack_lock *lock,
+                               bpk_error *error) {
+    bool exists = kind_at(output) == OS_FOLDER;
+    bpk_result result = exists ? bpki_lock_library(lock, output, listener_of(&job->options), error) : BPK_OK;
+    result = result == BPK_OK ? bpki_map_songs(&job->disk, root, MAP_ALL, &job->options, error) : result;
+    if (result == BPK_OK && !exists) {
+        result = bpki_make_folders(output, error);
+        result = result == BPK_OK ? bpki_lock_library(lock, output, listener_of(&job->options), error) : result;
+    }
+    return result == BPK_OK ? pack_into(job, output, error) : result;
+}
+
 bpk_result bpk_packer_pack_library(const char *root, const char *output, const bpk_packer_options *options,
                                    bpk_song_fn done, bpk_error *error) {
     library_packing job = {.done = done};
+    pack_lock lock = no_pack_lock();
     bpk_result result = bpki_take_options(&job.options, options, BPK_PACKER_QUICK | BPK_PACKER_REPACK, error);
-    if (result == BPK_OK) {
-        result = bpki_map_songs(&job.disk, root, MAP_SONGS, &job.options, error);
-    }
-    if (result == BPK_OK) {
-        result = bpki_make_folders(output, error);
-    }
-    if (result == BPK_OK) {
-        result = pack_into(&job, *output ? output : ".", error);
-    }
+    result = result == BPK_OK ? map_and_pack(&job, root, *output ? output : ".", &lock, error) : result;
+    bpki_unlock_pack(&lock);
     bpki_map_free(&job.disk.map);
     return result;
 }

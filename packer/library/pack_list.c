@@ -53,7 +53,7 @@ bpk_result bpki_list_packs(pack_list *list, const char *library, const bpk_packe
     if (list->paths.failed) {
         return FAIL_MEMORY(error);
     }
-    if (result == BPK_OK && pack_count(list) == count_before) {
+    if (result == BPK_OK && pack_count(list) == count_before && !list->may_be_empty) {
         return FAIL_IN(error, library, BPK_ERROR_NOT_FOUND, "this is a folder, and there is no pack (.ck) below it");
     }
     return result;
@@ -78,7 +78,7 @@ bpk_result bpki_visit_packs(pack_list *list, const bpk_packer_options *options, 
             return result;
         }
     }
-    if (readable_count == 0) {
+    if (readable_count == 0 && !list->may_be_empty) {
         return FAIL_IN(error, list->library, BPK_ERROR_SOURCE, "there is no pack here that can be read");
     }
     if (list->fault_count > 0 && (options->flags & BPK_PACKER_STRICT)) {

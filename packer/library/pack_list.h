@@ -10,6 +10,7 @@
 typedef struct pack_list {
     const char *library; /* the last that was listed */
     ARRAY(char *) paths;
+    bool may_be_empty;    /* of packs that can be read */
     uint32_t fault_count; /* of the folders and packs that have been reported as unreadable */
 } pack_list;
 

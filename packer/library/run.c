@@ -1,5 +1,6 @@
 #include "packer/library/run.h"
 
+#include "packer/build/selection.h"
 #include "packer/input/archive_songs.h"
 #include "packer/library/scan/archive_map.h"
 #include "packer/pack/options.h"
@@ -17,6 +18,17 @@ typedef struct library_run {
     bool *has_passed; /* for each item */
     size_t turn;      /* of the first that has not */
 } library_run;
+
+bpk_result bpki_select_song(const library_song *song, bpk_error *error) {
+    const byte_buffer *left_out = &song->source->left_out;
+    size_t reported = left_out->size;
+    bpk_result result = bpki_select_files(song->source, song->reporter, error);
+    byte_cursor names = buffer_cursor(left_out);
+    for (take_bytes(&names, reported); names.left > 0 && !left_out->failed;) {
+        bpki_report_left_out(song->reporter, take_text(&names), LEFT_OUT_BY_OPTIONS);
+    }
+    return result;
+}
 
 /* ---- One item, on a worker's thread. These functions pass on only a cancellation, since nothing else stops the
  * library. Other failures are logged. */
@@ -73,7 +85,7 @@ static bpk_result run_folder(const item_run *run, bool is_loose) {
     if (result == BPK_OK) {
         result = bpki_settle_listing(&source, &reporter, &failure);
     }
-    return finish_song(run, &(library_song){&source, &reporter, &run->item, "", "", is_loose}, result, &failure);
+    return finish_song(run, &(library_song){&source, &reporter, &run->item, "", "", is_loose, NULL}, result, &failure);
 }
 
 /* `entry` is an archive's that has been fetched, or NULL for the file at the label. */
@@ -83,7 +95,7 @@ static bpk_result run_pack(const item_run *run, const char *label, const source_
     song_reporter reporter = reporter_for(run, label);
     bpk_error failure;
     bpk_result result = bpki_list_pack_at(&source, entry, &failure);
-    return finish_song(run, &(library_song){&source, &reporter, &run->item, inner, inner_stem, false}, result,
+    return finish_song(run, &(library_song){&source, &reporter, &run->item, inner, inner_stem, false, NULL}, result,
                        &failure);
 }
 
@@ -94,7 +106,7 @@ static bpk_result run_pack(const item_run *run, const char *label, const source_
 
 /* Where something lies in the item. Each text is malloc's. */
 typedef struct inner_place {
-    char *label, *path, *stem;
+    char *label, *path, *stem, *wrapping;
 } inner_place;
 
 /* A site that is taken, and the stretch of the archive that it fills. */
@@ -198,9 +210,10 @@ static bool find_place(const archive_run *run, uint32_t number, inner_place *pla
         place->path = bpki_path_join(run->place->path, name);
         place->stem = bpki_path_join(run->place->stem, stem);
     }
+    place->wrapping = bpki_copy_start(site->name, is_main && !is_file ? length : 0);
     free(name);
     free(stem);
-    return place->label && place->path && place->stem;
+    return place->wrapping && place->label && place->path && place->stem;
 }
 
 static bpk_result run_song(archive_run *run, const song_site *site, const inner_place *place) {
@@ -209,7 +222,8 @@ static bpk_result run_song(archive_run *run, const song_site *site, const inner_
     bpk_error failure;
     bpk_result result =
         bpki_take_archived_song(&run->mapped.archive, site->name, bpki_bounds_of(site), &source, &reporter, &failure);
-    library_song song = {&source, &reporter, &run->item->item, place->path, place->stem, site->role == SITE_LOOSE};
+    library_song song = {
+        &source, &reporter, &run->item->item, place->path, place->stem, site->role == SITE_LOOSE, place->wrapping};
     return finish_song(run->item, &song, result, &failure);
 }
 
@@ -244,6 +258,7 @@ static bpk_result run_part(archive_run *run, uint32_t number) {
     free(place.label);
     free(place.path);
     free(place.stem);
+    free(place.wrapping);
     return result;
 }
 
@@ -327,7 +342,7 @@ static bpk_result run_item(item_run *run, const song_site *site) {
     char nothing[] = "";
     return site->kind == SITE_PACK
                ? run_pack(run, run->item.path, NULL, "", "")
-               : run_archive(run, &(inner_place){(char *)run->item.path, nothing, nothing}, NULL, 1);
+               : run_archive(run, &(inner_place){(char *)run->item.path, nothing, nothing, nothing}, NULL, 1);
 }
 
 void bpki_await_turn(const library_item *item) {

@@ -23,8 +23,12 @@ typedef struct library_song {
     const library_item *item;
     /* Its path in the item, and the same without the extensions of archives. Both are "" for an item's main song. */
     const char *inner, *inner_stem;
-    bool is_loose; /* as SITE_LOOSE */
+    bool is_loose;        /* as SITE_LOOSE */
+    const char *wrapping; /* the folder that an archive's main song lies in, which its label leaves out; or NULL */
 } library_song;
+
+/* As bpki_select_files(), and accounts for what that takes out. */
+bpk_result bpki_select_song(const library_song *song, bpk_error *error);
 
 typedef struct library_work {
     void *user;

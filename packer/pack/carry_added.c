@@ -13,7 +13,8 @@
 #define LEFT_OUT (NOT_IN_TABLE - 1)
 
 typedef struct carrying {
-    song_source *source; /* whose pack is the one that is replaced */
+    song_source *source;
+    song_source old; /* of the pack that is replaced, the files that are carried over */
     song_reporter *reporter;
     file_digest *digests; /* of the source's files */
     lookup_table by_name, by_digest;
@@ -38,21 +39,21 @@ static bpk_result index_source(carrying *job) {
 static bpk_result decide_on_file(carrying *job, bpk_file_id id) {
     const song_source *source = job->source;
     bool is_marked = job->is_carried[id];
-    if (!is_marked && !has_unmarked_additions(source->pack)) {
+    if (!is_marked && !has_unmarked_additions(job->old.pack)) {
         return BPK_OK;
     }
     source_file packed = bpki_packed_file(id);
     file_digest digest;
-    bpk_result result = bpki_digest_file(source, &packed, job->reporter, &digest, job->error);
+    bpk_result result = bpki_digest_file(&job->old, &packed, job->reporter, &digest, job->error);
     if (result != BPK_OK) {
         /* A damaged one stays behind in the old pack, which the history then keeps. */
         job->is_carried[id] = false;
         return result == BPK_ERROR_CANCELLED || result == BPK_ERROR_MEMORY ? result : BPK_OK;
     }
-    const char *name = bpk_file_get_info(source->pack, id)->name;
+    const char *name = bpk_file_get_info(job->old.pack, id)->name;
     uint32_t namesake = bpki_table_find(&job->by_name, name, strlen(name));
     if (namesake < source_count(source)) {
-        bool is_replacement = is_marked || (job->source_is_unchanged && !bpk_export_extension(source->pack, id));
+        bool is_replacement = is_marked || (job->source_is_unchanged && !bpk_export_extension(job->old.pack, id));
         job->is_carried[id] = is_replacement && !digests_are_equal(&digest, &job->digests[namesake]);
         return BPK_OK;
     }
@@ -63,10 +64,14 @@ static bpk_result decide_on_file(carrying *job, bpk_file_id id) {
     return BPK_OK;
 }
 
-static bool is_not_replaced(const source_file *file, uint32_t index, void *user) {
-    (void)index;
+static bool stays(const source_file *file, uint32_t index, void *user) {
     carrying *job = user;
-    bpk_file_id id = bpk_file_find(job->source->pack, file->name);
+    bpk_file_id id = bpk_file_find(job->old.pack, file->name);
+    if (id == BPK_NO_FILE &&
+        bpki_was_removed_from_source(whole_summary(job->old.pack)->removed, file->name, &job->digests[index])) {
+        bpki_report_left_out(job->reporter, file->name, LEFT_OUT_AS_REMOVED);
+        return false;
+    }
     if (id == BPK_NO_FILE || !job->is_carried[id]) {
         return true;
     }
@@ -77,19 +82,30 @@ static bool is_not_replaced(const source_file *file, uint32_t index, void *user)
 
 static bpk_result list_carried(carrying *job) {
     song_source *source = job->source;
-    bpki_source_filter(source, is_not_replaced, job);
-    for (bpk_file_id id = 0; id < bpk_pack_summary(source->pack)->file_count; id++) {
-        if (!job->is_carried[id]) {
-            continue;
-        }
-        bpk_result result = bpki_list_packed_file(source, id, job->error);
-        if (result != BPK_OK) {
-            return result;
-        }
-        source_at(source, source_count(source) - 1)->is_added = true;
-        source->has_origin = true;
+    bpki_source_filter(source, stays, job);
+    bpki_keep_removed(source, job->old.pack);
+    source->has_origin = source->removed.size > 0;
+    bpk_result result = BPK_OK;
+    for (bpk_file_id id = 0; id < bpk_pack_summary(job->old.pack)->file_count && result == BPK_OK; id++) {
+        result = job->is_carried[id] ? bpki_list_packed_file(&job->old, id, job->error) : BPK_OK;
     }
-    return bpki_make_names_unique(source, job->reporter, job->error);
+    for (uint32_t i = 0; i < source_count(&job->old) && result == BPK_OK; i++) {
+        source_file *file = source_at(&job->old, i);
+        file->is_added = source->has_origin = true;
+        /* A source has one pack, and this one may be a pack itself. */
+        if (source->pack) {
+            file->encoding = "";
+            result = bpki_spool_file(&job->old, file, &source->spool, job->error);
+        }
+    }
+    if (result == BPK_OK) {
+        result = bpki_source_move_files(source, &job->old, job->error);
+    }
+    if (!source->pack) {
+        source->pack = job->old.pack;
+        job->old.pack = NULL;
+    }
+    return result == BPK_OK ? bpki_make_names_unique(source, job->reporter, job->error) : result;
 }
 
 static bpk_result carry(carrying *job) {
@@ -98,29 +114,30 @@ static bpk_result carry(carrying *job) {
     if (result != BPK_OK) {
         return result;
     }
-    bpki_fingerprint(source, job->digests, NULL, source->origin);
-    job->source_is_unchanged = fingerprints_are_equal(source->origin, whole_summary(source->pack)->origin);
+    bpki_fingerprint(source, job->digests, source->pack, source->origin);
+    job->source_is_unchanged = fingerprints_are_equal(source->origin, whole_summary(job->old.pack)->origin);
     result = index_source(job);
-    for (bpk_file_id id = 0; id < bpk_pack_summary(source->pack)->file_count && result == BPK_OK; id++) {
+    for (bpk_file_id id = 0; id < bpk_pack_summary(job->old.pack)->file_count && result == BPK_OK; id++) {
         result = decide_on_file(job, id);
     }
     return result == BPK_OK ? list_carried(job) : result;
 }
 
 bpk_result bpki_carry_additions(song_source *source, const char *path, song_reporter *reporter, bpk_error *error) {
-    assert(!source->pack);
     bpk_pack *pack;
     bpk_result result = bpki_pack_salvage(path, &pack, &(bpk_error){0}, NULL);
     if (result != BPK_OK || !has_additions(pack)) {
         bpk_pack_close(pack);
         return result == BPK_ERROR_MEMORY ? FAIL_MEMORY(error) : BPK_OK;
     }
-    source->pack = pack;
-    carrying job = {source, reporter, .is_carried = bpki_decode_added_runs(pack, error), .error = error};
+    carrying job = {source, source_like(source, path), reporter, .is_carried = bpki_decode_added_runs(pack, error),
+                    .error = error};
+    job.old.pack = pack;
     result = job.is_carried ? carry(&job) : BPK_ERROR_MEMORY;
     bpki_table_free(&job.by_name);
     bpki_table_free(&job.by_digest);
     free(job.digests);
     free(job.is_carried);
+    bpki_source_close(&job.old);
     return result;
 }

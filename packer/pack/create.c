@@ -74,6 +74,11 @@ bpk_result bpki_is_made_from(const bpk_summary *pack, const song_source *source,
     return result;
 }
 
+bool bpki_is_current(const bpk_pack *pack, uint32_t revision, const bpk_packer_options *options) {
+    bool lacks_loudness = (options->flags & BPK_PACKER_LOUDNESS) && !has_loudness(bpk_pack_summary(pack));
+    return !lacks_loudness && reading_revision_of(pack) >= revision;
+}
+
 bpk_result bpki_is_up_to_date(const song_source *source, const song_reporter *reporter, const char *pack,
                               bool *up_to_date, bpk_error *error) {
     *up_to_date = false;
@@ -82,9 +87,8 @@ bpk_result bpki_is_up_to_date(const song_source *source, const song_reporter *re
         return BPK_OK;
     }
     const bpk_summary *summary = bpk_pack_summary(existing);
-    bool lacks_loudness = (source->options->flags & BPK_PACKER_LOUDNESS) && !has_loudness(summary);
     bpk_result result = BPK_OK;
-    if (!lacks_loudness && reading_revision_of(existing) >= READING_REVISION) {
+    if (bpki_is_current(existing, bpki_revision_to_write(source), source->options)) {
         result = bpki_is_made_from(summary, source, reporter, up_to_date, error);
     }
     /* A pack that has rotted on the disk is worth making again while its source is still there. */
@@ -96,6 +100,11 @@ bpk_result bpki_is_up_to_date(const song_source *source, const song_reporter *re
 static bpk_result pack_source(song_source *song, const char *output, bpk_error *error) {
     song_reporter reporter = {.listener = listener_of(song->options), .source = song->label};
     bpk_result result = bpki_source_open(song, output, &reporter, error);
+    if (result != BPK_OK) {
+        return result;
+    }
+    /* A pack that is packed again still knows what was added to it and removed. */
+    result = song->pack && has_additions(song->pack) ? bpki_keep_provenance(song, error) : BPK_OK;
     if (result != BPK_OK) {
         return result;
     }

@@ -2,6 +2,8 @@
 #ifndef BPKI_CREATE_H
 #define BPKI_CREATE_H
 
+#include <bmspack/packer.h>
+
 #include "packer/pack/lock.h"
 #include "packer/song/source/source.h"
 
@@ -11,6 +13,10 @@ bpk_result bpki_write_pack(song_source *source, const char *output, song_reporte
 
 /* The same for a change to the locked pack itself, which is the source's. */
 bpk_result bpki_rewrite_pack(song_source *source, const pack_lock *lock, song_reporter *reporter, bpk_error *error);
+
+/* Whether packing it again by this revision of the rules would add nothing that today's packs, or these options, have.
+ */
+bool bpki_is_current(const bpk_pack *pack, uint32_t revision, const bpk_packer_options *options);
 
 /* Whether `pack` is whole, and was made from these very files and options by today's rules, whatever has been added to
  * it since. Reads every file. */

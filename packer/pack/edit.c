@@ -10,38 +10,21 @@
 #include "packer/input/archive_songs.h"
 #include "packer/pack/create.h"
 #include "packer/pack/options.h"
+#include "packer/song/base/blame.h"
 #include "packer/song/base/path.h"
 #include "packer/song/base/table.h"
 #include "packer/song/charts/compile.h"
 #include "packer/song/source/folder.h"
 #include "packer/song/source/names.h"
 #include "packer/song/text/name_key.h"
+#include "runtime/pack/pack.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
-static bpk_result list_with_provenance(song_source *source, bpk_error *error) {
-    bpk_result result = bpki_list_pack(source, error);
-    if (result != BPK_OK) {
-        return result;
-    }
-    bool *is_added = bpki_decode_added_runs(source->pack, error);
-    if (!is_added) {
-        return BPK_ERROR_MEMORY;
-    }
-    for (uint32_t i = 0; i < source_count(source); i++) {
-        source_at(source, i)->is_added = is_added[i];
-    }
-    free(is_added);
-    source->has_origin = true;
-    source->has_unmarked_additions = has_unmarked_additions(source->pack);
-    memcpy(source->origin, whole_summary(source->pack)->origin, FINGERPRINT_SIZE);
-    return BPK_OK;
-}
-
-static void keep_settings(bpk_packer_options *options, const bpk_summary *pack) {
-    options->profile = pack->profile;
-    options->layout = pack->layout;
+void bpki_keep_settings(bpk_packer_options *options, const bpk_summary *pack) {
+    options->profile = options->profile == BPK_PROFILE_COMPACT ? pack->profile : options->profile;
+    options->layout = options->layout == BPK_LAYOUT_NESTED ? pack->layout : options->layout;
     if (has_loudness(pack) && bpki_require_loudness(NULL) == BPK_OK) {
         options->flags |= BPK_PACKER_LOUDNESS;
     }
@@ -56,47 +39,105 @@ static bool has_changed(const song_source *source) {
     return source_count(source) != bpk_pack_summary(source->pack)->file_count;
 }
 
+/* Lists the pack at the source's label, under its lock unless nothing is to be written. */
+static bpk_result open_for_change(song_source *source, bpk_packer_options *options, pack_lock *lock,
+                                  song_reporter *reporter, bpk_error *error) {
+    bpk_result result =
+        options->flags & BPK_PACKER_DRY_RUN ? BPK_OK : bpki_lock_pack(lock, source->label, reporter, error);
+    if (result != BPK_OK) {
+        return result;
+    }
+    result = bpki_list_with_provenance(source, error);
+    if (result != BPK_OK) {
+        return result;
+    }
+    if (lock->failure) {
+        bpki_report(reporter, BPK_FINDING_ODD_FILE, "", 0,
+                    "the pack cannot be locked (%s), so let nothing else change it meanwhile",
+                    bpki_os_message(lock->failure));
+    }
+    bpki_keep_settings(options, bpk_pack_summary(source->pack));
+    return BPK_OK;
+}
+
+static bpk_result write_if_changed(song_source *source, const pack_lock *lock, song_reporter *reporter,
+                                   bpk_error *error) {
+    bpk_result result = bpki_select_files(source, reporter, error);
+    if (result != BPK_OK) {
+        return result;
+    }
+    bool writes = !(source->options->flags & BPK_PACKER_DRY_RUN) && has_changed(source);
+    return writes ? bpki_rewrite_pack(source, lock, reporter, error)
+                  : bpki_require_no_warnings(source->options, reporter, error);
+}
+
 bpk_result bpki_edit_pack(const char *pack, bpk_packer_options options, pack_editor edit, void *user,
                           bpk_error *error) {
-    /* Nothing that is in the pack may be left out of it. */
+    /* Nothing that is in the pack may be left out of it, or stored otherwise. */
     options.exclude_count = 0;
     options.flags &= ~BPK_PACKER_USED_ONLY;
+    options.profile = BPK_PROFILE_COMPACT;
+    options.layout = BPK_LAYOUT_NESTED;
     song_source source = empty_source(pack, &options);
     source.is_addition = true;
     song_reporter reporter = {.listener = listener_of(&options), .source = pack};
-    bool writes = !(options.flags & BPK_PACKER_DRY_RUN);
     pack_lock lock = no_pack_lock();
-    bpk_result result = writes ? bpki_lock_pack(&lock, pack, &reporter, error) : BPK_OK;
+    bpk_result result = open_for_change(&source, &options, &lock, &reporter, error);
     if (result == BPK_OK) {
-        result = list_with_provenance(&source, error);
-    }
-    if (result == BPK_OK && lock.failure) {
-        bpki_report(&reporter, BPK_FINDING_ODD_FILE, "", 0,
-                    "the pack cannot be locked (%s), so let nothing else change it meanwhile",
-                    bpki_os_message(lock.failure));
-    }
-    if (result == BPK_OK) {
-        keep_settings(&options, bpk_pack_summary(source.pack));
         result = edit(&source, &reporter, user, error);
     }
-    if (result == BPK_OK) {
-        result = bpki_select_files(&source, &reporter, error);
-    }
-    if (result == BPK_OK) {
-        result = writes && has_changed(&source) ? bpki_rewrite_pack(&source, &lock, &reporter, error)
-                                                : bpki_require_no_warnings(&options, &reporter, error);
-    }
+    result = result == BPK_OK ? write_if_changed(&source, &lock, &reporter, error) : result;
     bpki_source_close(&source);
     bpki_unlock_pack(&lock);
     return result;
 }
+
+/* ---- Bringing a pack up to date. */
+
+static bool is_as_wanted(const song_source *source) {
+    const bpk_packer_options *options = source->options;
+    const bpk_summary *pack = bpk_pack_summary(source->pack);
+    for (uint32_t i = 0; i < source_count(source); i++) {
+        const source_file *file = source_at(source, i);
+        if (strcmp(file->encoding, source->pack->files[file->packed].record.encoding) != 0) {
+            return false;
+        }
+    }
+    return !(options->flags & BPK_PACKER_REPACK) && !has_changed(source) && pack->profile == options->profile &&
+           pack->layout == options->layout &&
+           (pack->file_count == 0 || bpki_is_current(source->pack, bpki_revision_to_write(source), options));
+}
+
+static bpk_result renew(song_source *source, const pack_lock *lock, song_reporter *reporter, bool *is_unchanged,
+                        bpk_error *error) {
+    bpk_result result = bpki_select_files(source, reporter, error);
+    *is_unchanged = result == BPK_OK && is_as_wanted(source);
+    if (*is_unchanged) {
+        return blame_pack(bpk_reader_verify(bpk_pack_reader(source->pack), error), source->label, error);
+    }
+    return result == BPK_OK ? bpki_rewrite_pack(source, lock, reporter, error) : result;
+}
+
+bpk_result bpki_renew_pack(const char *pack, bpk_packer_options options, song_reporter *reporter, bool *is_unchanged,
+                           bpk_error *error) {
+    song_source source = empty_source(pack, &options);
+    pack_lock lock = no_pack_lock();
+    bpk_result result = open_for_change(&source, &options, &lock, reporter, error);
+    result = result == BPK_OK ? renew(&source, &lock, reporter, is_unchanged, error) : result;
+    bpki_source_close(&source);
+    bpki_unlock_pack(&lock);
+    return result;
+}
+
+/* ---- Adding files to a pack. The source lists the pack's files, and the new ones too. */
 
 static bool is_not_replaced(const source_file *file, uint32_t index, void *new_names) {
     (void)index;
     return file->packed == BPK_NO_FILE || bpki_table_find(new_names, file->name, strlen(file->name)) == NOT_IN_TABLE;
 }
 
-const source_file *bpki_find_packed(const song_source *source, const char *name) {
+/* The pack's own file of this name, or NULL. */
+static const source_file *find_packed(const song_source *source, const char *name) {
     bpk_file_id id = bpk_file_find(source->pack, name);
     /* The files that have been added since may have sorted in before it. */
     for (uint32_t i = id; i < source_count(source); i++) {
@@ -107,8 +148,8 @@ const source_file *bpki_find_packed(const song_source *source, const char *name)
     return NULL;
 }
 
-bpk_result bpki_compare_files(const song_source *source, const source_file *old, const source_file *new,
-                              const song_reporter *reporter, bool *are_equal, bpk_error *error) {
+static bpk_result compare_files(const song_source *source, const source_file *old, const source_file *new,
+                                const song_reporter *reporter, bool *are_equal, bpk_error *error) {
     *are_equal = false;
     if (old->size != new->size) {
         return BPK_OK;
@@ -125,16 +166,17 @@ bpk_result bpki_compare_files(const song_source *source, const source_file *old,
 /* A file that the pack has already is no addition, or it would hide later changes to the source's. */
 static bpk_result mark_new_file(const song_source *source, source_file *new, const song_reporter *reporter,
                                 bpk_error *error) {
-    const source_file *old = bpki_find_packed(source, new->name);
+    const source_file *old = find_packed(source, new->name);
     bool are_equal = false, overwrites = source->options->flags & BPK_PACKER_OVERWRITE;
-    bpk_result result = old ? bpki_compare_files(source, old, new, reporter, &are_equal, error) : BPK_OK;
+    bpk_result result = old ? compare_files(source, old, new, reporter, &are_equal, error) : BPK_OK;
     new->is_added = !are_equal || old->is_added;
     if (overwrites) {
         /* Replacing a damaged file is how it is mended. */
         return result == BPK_ERROR_CANCELLED ? result : BPK_OK;
     }
     if (result == BPK_OK && old && !are_equal) {
-        return FAIL_AS_TAKEN(error, place_of(new), new->name);
+        return FAIL_HINTING(error, BPK_HINT_RENAME, place_of(new), BPK_ERROR_SOURCE,
+                            "the pack has another file called %s", new->name);
     }
     return result;
 }
@@ -162,25 +204,13 @@ static bpk_result drop_replaced_files(song_source *source, const song_reporter *
     return result;
 }
 
-bpk_result bpki_merge_new_files(song_source *source, song_reporter *reporter, bpk_error *error) {
-    bpk_result result = drop_replaced_files(source, reporter, error);
-    return result == BPK_OK ? bpki_make_names_unique(source, reporter, error) : result;
-}
-
-/* ---- Adding files to a pack. */
-
-typedef struct path_list {
-    const char *const *paths;
-    size_t count;
-} path_list;
-
-static bpk_result add_paths(song_source *source, song_reporter *reporter, void *user, bpk_error *error) {
-    const path_list *list = user;
+bpk_result bpki_add_paths(song_source *source, const char *const *paths, size_t path_count, song_reporter *reporter,
+                          bpk_error *error) {
     bpk_result result = BPK_OK;
-    for (size_t i = 0; i < list->count && result == BPK_OK; i++) {
-        const char *path = list->paths[i];
-        result = is_archive(path, kind_at(path)) ? bpki_list_archived_song(source, path, reporter, error)
-                                                 : bpki_list_path(source, path, source->label, reporter, error);
+    for (size_t i = 0; i < path_count && result == BPK_OK; i++) {
+        result = is_archive(paths[i], kind_at(paths[i]))
+                     ? bpki_list_archived_song(source, paths[i], reporter, error)
+                     : bpki_list_path(source, paths[i], source->label, reporter, error);
     }
     if (result == BPK_OK) {
         result = bpki_decode_names(source, error);
@@ -188,14 +218,7 @@ static bpk_result add_paths(song_source *source, song_reporter *reporter, void *
     if (result == BPK_OK) {
         result = bpki_leave_out_private_files(source, reporter, error);
     }
-    return result == BPK_OK ? bpki_merge_new_files(source, reporter, error) : result;
-}
-
-bpk_result bpk_packer_add(const char *pack, const char *const *paths, size_t path_count,
-                          const bpk_packer_options *options, bpk_error *error) {
-    bpk_packer_options chosen;
-    bpk_result result = bpki_take_options(&chosen, options, BPK_PACKER_OVERWRITE | BPK_PACKER_DRY_RUN, error);
-    return result == BPK_OK ? bpki_edit_pack(pack, chosen, add_paths, &(path_list){paths, path_count}, error) : result;
+    return result == BPK_OK ? drop_replaced_files(source, reporter, error) : result;
 }
 
 /* ---- Taking files out of a pack. */
@@ -316,11 +339,27 @@ static bool stays(const source_file *file, uint32_t index, void *goes) {
     return !((const bool *)goes)[file->packed];
 }
 
+/* A damaged file is known by its name alone. */
+static bpk_result note_removed(song_source *source, const bool *goes, const song_reporter *reporter, bpk_error *error) {
+    for (uint32_t i = 0; i < source_count(source); i++) {
+        file_digest digest;
+        bpk_result result = goes[i] ? bpki_digest_file(source, source_at(source, i), reporter, &digest, error) : BPK_OK;
+        if (result == BPK_ERROR_CANCELLED || result == BPK_ERROR_MEMORY) {
+            return result;
+        }
+        if (goes[i]) {
+            bpki_note_removed(&source->removed, source_at(source, i), &digest);
+        }
+    }
+    return BPK_OK;
+}
+
 static bpk_result remove_files(song_source *source, song_reporter *reporter, void *job, bpk_error *error) {
     bool *goes = bpki_allocate_zeroed(NULL, source_count(source), sizeof *goes, error);
     bpk_result result = goes ? mark_named_files(source, job, goes, error) : BPK_ERROR_MEMORY;
     song_source whole = empty_source(source->label, source->options);
     whole.pack = source->pack;
+    result = result == BPK_OK ? note_removed(source, goes, reporter, error) : result;
     if (result == BPK_OK) {
         result = bpki_list_pack(&whole, error);
     }

@@ -11,19 +11,16 @@ typedef bpk_result (*pack_editor)(song_source *source, song_reporter *reporter, 
 /* `options` have been checked. A pack to which nothing has happened is not written again. */
 bpk_result bpki_edit_pack(const char *pack, bpk_packer_options options, pack_editor edit, void *user, bpk_error *error);
 
-/* ---- Bringing new files together with those of a pack. The source lists the pack's files, and the new ones too. */
+/* Lists the files, or the contents of the folders and archives, in the pack's source. Unless the options say to
+ * overwrite, it fails if one differs from the pack's file of that name. */
+bpk_result bpki_add_paths(song_source *source, const char *const *paths, size_t path_count, song_reporter *reporter,
+                          bpk_error *error);
 
-#define FAIL_AS_TAKEN(error, place, name)                                                                              \
-    FAIL_HINTING(error, BPK_HINT_RENAME, place, BPK_ERROR_SOURCE, "the pack has another file called %s", name)
+/* Gives the options the pack's own profile, layout and loudness, wherever they ask for no other. */
+void bpki_keep_settings(bpk_packer_options *options, const bpk_summary *pack);
 
-/* The pack's own file of this name, or NULL. */
-const source_file *bpki_find_packed(const song_source *source, const char *name);
-
-bpk_result bpki_compare_files(const song_source *source, const source_file *old, const source_file *new,
-                              const song_reporter *reporter, bool *are_equal, bpk_error *error);
-
-/* Lets each new file take the place of the pack's of that name, and sorts the source. Unless the options say to
- * overwrite, fails if the two differ. */
-bpk_result bpki_merge_new_files(song_source *source, song_reporter *reporter, bpk_error *error);
+/* Packs a pack again in place, unless it is whole and as today's rules and the options would make it. */
+bpk_result bpki_renew_pack(const char *pack, bpk_packer_options options, song_reporter *reporter, bool *is_unchanged,
+                           bpk_error *error);
 
 #endif

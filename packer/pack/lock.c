@@ -11,6 +11,17 @@ bpk_result bpki_lock_pack(pack_lock *lock, const char *path, const song_reporter
     return result;
 }
 
+bpk_result bpki_lock_library(pack_lock *lock, const char *folder, song_listener listener, bpk_error *error) {
+    song_reporter reporter = {.listener = listener, .source = folder};
+    bpk_result result = bpki_lock_pack(lock, folder, &reporter, error);
+    if (result == BPK_OK && lock->failure) {
+        bpki_report(&reporter, BPK_FINDING_ODD_FILE, "", 0,
+                    "the library cannot be locked (%s), so let nothing else change it meanwhile",
+                    bpki_os_message(lock->failure));
+    }
+    return result;
+}
+
 bpk_result bpki_require_untouched(const pack_lock *lock, bpk_error *error) {
     os_status now;
     (void)bpki_os_status(lock->path, &now);

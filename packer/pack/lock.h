@@ -1,4 +1,4 @@
-/* Taking turns at replacing a pack. */
+/* Taking turns at replacing a pack, and at changing a library. */
 #ifndef BPKI_LOCK_H
 #define BPKI_LOCK_H
 
@@ -20,6 +20,9 @@ static inline pack_lock no_pack_lock(void) {
 /* Waits for its turn, and goes without one where no lock is to be had. Fails only if it is cancelled, or for
  * lack of memory. */
 bpk_result bpki_lock_pack(pack_lock *lock, const char *path, const song_reporter *reporter, bpk_error *error);
+
+/* The same for all of a library, by its folder. It warns if it has to go without. */
+bpk_result bpki_lock_library(pack_lock *lock, const char *folder, song_listener listener, bpk_error *error);
 
 /* Fails if another program has replaced the pack all the same. */
 bpk_result bpki_require_untouched(const pack_lock *lock, bpk_error *error);

@@ -1,6 +1,7 @@
 #include "packer/pack/new_pack.h"
 
 #include "packer/build/loudness.h"
+#include "packer/build/provenance.h"
 #include "packer/build/spares.h"
 #include "packer/pack/options.h"
 #include "packer/song/base/blame.h"
@@ -42,6 +43,63 @@ static bpk_result assemble_and_open(new_pack *made, pack_parts parts, const char
     return result == BPK_OK ? open_as_a_game_would(made, error) : result;
 }
 
+static bool has_same_sounds(const song_source *source, const bpk_chart *old, const bpk_chart *new) {
+    uint32_t count = bpk_chart_get_info(new)->sound_slot_count;
+    bool is_same = bpk_chart_get_info(old)->sound_slot_count == count;
+    for (uint32_t id = 0; id < count && is_same; id++) {
+        const bpk_sound_slot *before = bpk_chart_sound_slot(old, id), *after = bpk_chart_sound_slot(new, id);
+        bpk_file_id had = before ? before->file : BPK_NO_FILE, has = after ? after->file : BPK_NO_FILE;
+        is_same = has == BPK_NO_FILE ? had == BPK_NO_FILE : had != BPK_NO_FILE && source_at(source, has)->packed == had;
+    }
+    return is_same;
+}
+
+static const bpk_chart_summary *find_chart(const bpk_summary *song, const bpk_chart_summary *wanted) {
+    for (uint32_t i = 0; i < song->chart_count; i++) {
+        const bpk_chart_summary *chart = bpk_summary_chart(song, i);
+        if (strcmp(chart->name, wanted->name) == 0 &&
+            memcmp(chart->sha256, wanted->sha256, sizeof chart->sha256) == 0) {
+            return chart;
+        }
+    }
+    return NULL;
+}
+
+static bpk_result carry_chart_loudness(const song_plan *plan, const compiled_chart *compiled,
+                                       bpk_chart_summary *summary, bpk_error *error) {
+    const song_source *source = plan->source;
+    const bpk_chart_summary *measured = find_chart(bpk_pack_summary(source->pack), summary);
+    if (!measured || !measured->has_loudness) {
+        return BPK_OK;
+    }
+    bpk_chart *old = NULL, *new = NULL;
+    chart_input input = bpki_compiled_input(compiled, plan->file_count, (bpk_chart_options){0});
+    bpk_result result = bpki_chart_load_fixed(source->pack, summary->name, NULL, &old, NULL);
+    result = result == BPK_OK ? bpki_chart_build(&input, NULL, &new, NULL) : result;
+    if (result == BPK_OK && has_same_sounds(source, old, new)) {
+        summary->has_loudness = true;
+        summary->loudness_lufs = measured->loudness_lufs;
+    }
+    bpk_chart_close(old);
+    bpk_chart_close(new);
+    return result == BPK_ERROR_MEMORY ? FAIL_MEMORY(error) : BPK_OK;
+}
+
+/* A chart keeps the loudness that it has in the source's pack, if it plays the same files as there. */
+static bpk_result carry_loudness(song_plan *plan, bool *lacks_any, bpk_error *error) {
+    const song_source *source = plan->source;
+    bool is_read_alike = source->pack && reading_revision_of(source->pack) == bpki_revision_to_write(source);
+    bpk_result result = BPK_OK;
+    *lacks_any = false;
+    for (uint32_t i = 0; i < plan->summary.song.chart_count && result == BPK_OK; i++) {
+        assert(plan->files[i].chart);
+        result =
+            is_read_alike ? carry_chart_loudness(plan, plan->files[i].chart, &plan->summary.charts[i], error) : BPK_OK;
+        *lacks_any |= !plan->summary.charts[i].has_loudness;
+    }
+    return result;
+}
+
 /* Loudness is heard from a finished pack, and stands at its start, so the pack is written again. The index may deflate
  * to fewer bytes this time, so it goes to a new file. */
 static bpk_result add_loudness(new_pack *made, pack_parts parts, const char *path, bpk_error *error) {
@@ -63,6 +121,10 @@ bpk_result bpki_new_pack_write(new_pack *made, pack_parts parts, const char *pat
     const bpk_packer_options *options = parts.plan->source->options;
     made->digests = bpki_allocate(NULL, parts.plan->file_count, sizeof *made->digests, error);
     bpk_result result = made->digests ? require_replaceable(path, error) : BPK_ERROR_MEMORY;
+    bool measures = false;
+    if (result == BPK_OK && (options->flags & BPK_PACKER_LOUDNESS)) {
+        result = carry_loudness(parts.plan, &measures, error);
+    }
     if (result != BPK_OK) {
         return result;
     }
@@ -71,7 +133,7 @@ bpk_result bpki_new_pack_write(new_pack *made, pack_parts parts, const char *pat
         return result;
     }
     result = bpki_require_no_warnings(options, parts.plan->reporter, error);
-    if (result == BPK_OK && (options->flags & BPK_PACKER_LOUDNESS)) {
+    if (result == BPK_OK && measures) {
         result = add_loudness(made, parts, path, error);
     }
     if (result != BPK_OK) {

@@ -109,9 +109,10 @@ class LibraryTest(CommandTest):
 
     def test_the_output_may_lie_inside_the_library_and_links_may_loop(self):
         os.symlink("..", "library/event/up")
-        for output in ("library/packs", "library"):
+        # The second output is the root, so the packs of the first are brought up to date too.
+        for output, count in (("library/packs", 3), ("library", 6)):
             self.assertEqual(self.report("library", "-r", "-o", output)["packed"], 3)
-            self.assertEqual(self.report("library", "-r", "-o", output)["unchanged"], 3)
+            self.assertEqual(self.report("library", "-r", "-o", output)["unchanged"], count)
 
     def test_a_root_without_songs_is_an_error_that_makes_no_folder(self):
         os.mkdir("empty")

@@ -1,4 +1,4 @@
-foreach(name completion find manual mount quick remove routing unpack)
+foreach(name completion find import manual mount quick remove routing unpack)
   bmspack_command_test(library_${name} ${name}_test.py)
 endforeach()
 set_tests_properties(library_mount PROPERTIES LABELS threads)

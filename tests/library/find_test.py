@@ -125,6 +125,31 @@ class TableTest(LibraryTest):
         self.fails("find", "packs", "--table", "data.json", saying="limit")
 
 
+class FilterTest(LibraryTest):
+    def test_mode_and_level_narrow_a_search(self):
+        keys = {5: b"", 7: b"#00119:01\n", 14: b"#00119:01\n#00129:01\n"}
+        charts = {"a": (5, "3"), "b": (7, "10"), "c": (7, "★12"), "d": (14, "012"), "e": (7, "?")}
+        self.pack_library(
+            {
+                f"s/{name}.bms": f"#PLAYLEVEL {level}\n".encode() + keys[mode] + chart(title=name)
+                for name, (mode, level) in charts.items()
+            }
+        )
+        for words, expected in (
+            ("--mode 7", "bce"),
+            ("--mode 14K", "d"),
+            ("--level 12", "cd"),
+            ("--level 4-11", "b"),
+            ("--level 10- --mode 7k", "bc"),
+            ("--level -10 a", "a"),
+            ("--level ?", "e"),
+        ):
+            self.assertEqual("".join(each["title"] for each in self.report("find", "packs", *words.split())), expected)
+        self.fails("find", "packs", "--mode", "6", saying="5k, 7k", status=2)
+        Path("data.json").write_text(json.dumps([{"md5": "", "level": 1}, {"md5": "", "level": "2"}]))
+        self.assertEqual(len(self.report("find", "packs", "--table", "data.json", "--level", "2")), 1)
+
+
 class DuplicatesTest(LibraryTest):
     def test_packs_that_share_charts_are_grouped_with_the_most_complete_first(self):
         files = {**own_song("one", "a/"), **own_song("one", "b/"), **own_song("one", "c/"), **own_song("alone", "d/")}

@@ -19,7 +19,7 @@ class ManualTest(MountingTest):
         super().setUp()
         self.song, self.other = own_song("first light", "event/song/"), own_song("other")
         self.write("downloads", {**self.song, "other.zip": zip_archive(self.other)})
-        self.write("add-ons", {"another.bms": add_on("another", "first light")})
+        self.write("downloads/add-ons", {"another.bms": add_on("another", "first light")})
         Path("data.json").write_text(json.dumps([{"md5": "0" * 32}]))
 
     def test_its_commands_lead_from_downloads_to_packs_and_back(self):
@@ -38,7 +38,7 @@ class ManualTest(MountingTest):
         for report, *places in [
             (self.report("downloads", "-r", "-o", "packs"), "pack --recursive"),
             (self.report("verify", "packs", "--against", "downloads", status=1), "verify --against"),
-            (self.report("add", "packs", "add-ons"), "add LIBRARY"),
+            (self.report("add", "packs", "downloads"), "add LIBRARY"),
             (self.report("find", "packs"), "find", *SUMMARY),
             (self.report("find", "packs", "--duplicates"), "find --duplicates"),
         ]:

@@ -1,36 +1,34 @@
-/* add: to one pack, or in a library to each chart's own. */
+/* add: files to one pack, or whatever has been downloaded to a library. */
 #include <bmspack/library.h>
 
 #include "packer/cli/describe.h"
 #include "packer/cli/watch.h"
+#include "packer/song/base/path.h"
 
 #include <inttypes.h>
 
+#define LEFT_OUT_SHOWN 5u
+
+/* It is kept until the end, since JSON lists the songs apart from the charts. */
+typedef struct kept_route {
+    bpk_route route; /* its texts are malloc's, and it has no error */
+    char *reason;    /* or NULL */
+} kept_route;
+
 typedef struct routing_report {
     const command_line *line;
-    json_writer json;
-    remark_list left_out;
-    uint64_t counts[BPK_ROUTE_FAILED + 1];
+    ARRAY(kept_route) routes;
+    remark_list refused, left_out;
+    uint64_t counts[BPK_ROUTE_REMOVED + 1];
 } routing_report;
 
-static const char *const status_names[] = {[BPK_ROUTE_ADDED] = "added",
-                                           [BPK_ROUTE_PRESENT] = "present",
-                                           [BPK_ROUTE_NO_MATCH] = "no_match",
-                                           [BPK_ROUTE_TIE] = "tie",
-                                           [BPK_ROUTE_FAILED] = "failed"};
+static const char *const status_names[] = {
+    [BPK_ROUTE_ADDED] = "added", [BPK_ROUTE_PRESENT] = "present", [BPK_ROUTE_NO_MATCH] = "no_match",
+    [BPK_ROUTE_TIE] = "tie",     [BPK_ROUTE_FAILED] = "failed",   [BPK_ROUTE_NEW] = "new",
+    [BPK_ROUTE_CLASH] = "clash", [BPK_ROUTE_REMOVED] = "removed"};
 
 static bool is_dry_run(const command_line *line) {
     return line->packer.flags & BPK_PACKER_DRY_RUN;
-}
-
-static bool has_arrived(const bpk_route *route) {
-    return route->status == BPK_ROUTE_ADDED || route->status == BPK_ROUTE_PRESENT;
-}
-
-/* Sure: the pack has nearly all of the sounds, and no other has half as many. */
-static bool is_sure(const bpk_route *route) {
-    uint64_t best = route->found_counts[0], next = route->candidate_count > 1 ? route->found_counts[1] : 0;
-    return route->status == BPK_ROUTE_PRESENT || (100 * best >= 95 * (uint64_t)route->sound_count && 2 * next < best);
 }
 
 /* Many songs have a kick.wav, so a pack far behind the best is not worth a line. */
@@ -46,134 +44,212 @@ static void print_candidates(FILE *out, const bpk_route *route, uint32_t first, 
     }
 }
 
-static void print_arrival(const command_line *line, const bpk_route *route) {
-    print_escaped(stdout, route->chart);
-    if (route->status == BPK_ROUTE_PRESENT) {
-        printf(": already in ");
-        print_escaped(stdout, route->packs[0]);
-        printf("\n");
-        return;
+static const char *words_for(const command_line *line, const bpk_route *route) {
+    switch (route->status) {
+    case BPK_ROUTE_NEW:
+        return is_dry_run(line) ? ": would become " : ": new, as ";
+    case BPK_ROUTE_PRESENT:
+        return ": already in ";
+    case BPK_ROUTE_REMOVED:
+        return ": stays out, since it was removed from ";
+    default:
+        return is_dry_run(line) ? ": would go to " : route->is_add_on ? ": added to " : ": merged into ";
     }
-    printf(is_dry_run(line) ? ": would go to " : ": added to ");
-    print_escaped(stdout, route->packs[0]);
-    printf(" (%s: it has %" PRIu32 " of the %" PRIu32 " sound%s)\n", is_sure(route) ? "sure" : "likely",
-           route->found_counts[0], route->sound_count, plural(route->sound_count));
-    if (!is_sure(route)) {
+}
+
+static void print_arrival(const command_line *line, const bpk_route *route) {
+    print_escaped(stdout, route->source);
+    print_labelled(words_for(line, route), route->pack);
+    bool was_matched = route->is_add_on && route->status == BPK_ROUTE_ADDED && route->sound_count > 0;
+    if (was_matched) {
+        printf(" (%s: it has %" PRIu32 " of the %" PRIu32 " sound%s)", route->is_sure ? "sure" : "likely",
+               route->found_counts[0], route->sound_count, plural(route->sound_count));
+    }
+    printf("\n");
+    if (was_matched && !route->is_sure) {
         print_candidates(stdout, route, 1, 2);
     }
 }
 
-static const char *why_unmatched(const bpk_route *route) {
-    if (route->status == BPK_ROUTE_TIE) {
-        return "it fits several packs equally, so it is left out: choose with `bmspack add PACK FILE`";
-    }
-    if (route->sound_count == 0) {
-        return "it names no sounds or cannot be read, so its song cannot be told";
-    }
-    return route->candidate_count == 0 ? "no pack has any of its sounds, so it is left out"
-                                       : "no pack has enough of its sounds, so it is left out";
+static char *copy_for(routing_report *report, const char *text) {
+    char *copy = text ? bpki_copy_text(text) : NULL;
+    report->routes.failed |= text && !copy;
+    return copy;
 }
 
-static error_text why_left_out(const bpk_route *route) {
-    bpk_error unmatched;
-    bpki_error_set(&unmatched, BPK_ERROR_NOT_FOUND, "%s", why_unmatched(route));
-    return explain(route->error ? route->error : &unmatched);
-}
-
-static void open_report(routing_report *report) {
-    if (report->json.depth == 0) {
-        json_open(&report->json, NULL, '{');
-        json_put_bool(&report->json, "dry_run", is_dry_run(report->line));
-        json_open(&report->json, "charts", '[');
+static void free_route(kept_route *kept) {
+    free((char *)kept->route.source);
+    free((char *)kept->route.pack);
+    for (uint32_t i = 0; i < kept->route.candidate_count; i++) {
+        free((char *)kept->route.packs[i]);
     }
+    free(kept->reason);
 }
 
-static void describe_route(json_writer *json, const bpk_route *route) {
-    json_open(json, NULL, '{');
-    json_put_text(json, "chart", route->chart);
-    json_put_text(json, "status", status_names[route->status]);
-    json_put_text(json, "pack", has_arrived(route) ? route->packs[0] : NULL);
-    json_put_bool(json, "sure", has_arrived(route) && is_sure(route));
-    json_put_text(json, "error", has_arrived(route) ? NULL : why_left_out(route).text);
-    json_put_integer(json, "sound_count", route->sound_count);
-    json_open(json, "candidates", '[');
+static void keep_route(routing_report *report, const bpk_route *route, const char *reason) {
+    kept_route kept = {*route, copy_for(report, reason)};
+    kept.route.error = NULL;
+    kept.route.source = copy_for(report, route->source);
+    kept.route.pack = copy_for(report, route->pack);
     for (uint32_t i = 0; i < route->candidate_count; i++) {
-        json_open(json, NULL, '{');
-        json_put_text(json, "pack", route->packs[i]);
-        json_put_integer(json, "found_count", route->found_counts[i]);
-        json_close(json, '}');
+        kept.route.packs[i] = copy_for(report, route->packs[i]);
     }
-    json_close(json, ']');
-    json_close(json, '}');
+    if (!ARRAY_ADD(report->routes, kept)) {
+        free_route(&kept);
+    }
 }
 
 static void show_route(void *user, const bpk_route *route) {
     routing_report *report = user;
+    const bpk_error *error = route->error;
     report->counts[route->status]++;
     wipe_status_line();
-    if (!has_arrived(route)) {
-        print_diagnostic(route->chart, 0, "error", why_left_out(route).text);
-        print_candidates(stderr, route, 0, route->error ? 1 : BPK_ROUTE_CANDIDATES);
+    char *reason = NULL;
+    if (error) {
+        bool names_other = *error->name && !lies_in(route->source, error->name);
+        reason = bpki_format("%s%s%s", names_other ? error->name : "", names_other ? ": " : "", explain(error).text);
+        print_diagnostic(route->source, 0, "error", reason ? reason : error->message);
+        print_candidates(stderr, route, 0,
+                         route->status == BPK_ROUTE_CLASH || route->status == BPK_ROUTE_FAILED ? 1
+                                                                                               : BPK_ROUTE_CANDIDATES);
     }
     if (report->line->json) {
-        open_report(report);
-        describe_route(&report->json, route);
-    } else if (has_arrived(route) && !report->line->quiet) {
+        keep_route(report, route, reason);
+    } else if (!error && !report->line->quiet) {
         print_arrival(report->line, route);
+    }
+    if (error) {
+        keep_remark(&report->refused, (remark){.path = bpki_copy_text(route->source), .message = reason, .label = ""});
     }
 }
 
+static void describe_route(json_writer *json, const kept_route *kept) {
+    const bpk_route *route = &kept->route;
+    json_open(json, NULL, '{');
+    json_put_text(json, route->is_add_on ? "chart" : "source", route->source);
+    json_put_text(json, "status", status_names[route->status]);
+    json_put_text(json, "pack", route->pack);
+    json_put_text(json, "error", kept->reason);
+    if (route->is_add_on) {
+        json_put_bool(json, "sure", route->is_sure);
+        json_put_integer(json, "sound_count", route->sound_count);
+        json_open(json, "candidates", '[');
+        for (uint32_t i = 0; i < route->candidate_count; i++) {
+            json_open(json, NULL, '{');
+            json_put_text(json, "pack", route->packs[i]);
+            json_put_integer(json, "found_count", route->found_counts[i]);
+            json_close(json, '}');
+        }
+        json_close(json, ']');
+    }
+    json_close(json, '}');
+}
+
+static void describe_routes(json_writer *json, const char *key, const routing_report *report, bool of_add_ons) {
+    json_open(json, key, '[');
+    for (size_t i = 0; i < report->routes.count; i++) {
+        if (report->routes.items[i].route.is_add_on == of_add_ons) {
+            describe_route(json, &report->routes.items[i]);
+        }
+    }
+    json_close(json, ']');
+}
+
+static void print_json(const routing_report *report) {
+    json_writer json = {0};
+    json_open(&json, NULL, '{');
+    json_put_bool(&json, "dry_run", is_dry_run(report->line));
+    json_put_size(&json, "new", report->counts[BPK_ROUTE_NEW]);
+    json_put_size(&json, "merged", report->counts[BPK_ROUTE_ADDED]);
+    json_put_size(&json, "present", report->counts[BPK_ROUTE_PRESENT]);
+    describe_routes(&json, "songs", report, false);
+    describe_routes(&json, "charts", report, true);
+    describe_remarks(&json, "left_out", &report->left_out, "path", "reason");
+    json_close(&json, '}');
+}
+
+static void print_totals(const routing_report *report) {
+    const uint64_t *counts = report->counts;
+    uint64_t count = report->left_out.count;
+    if (count > 0) {
+        printf("%" PRIu64 " other %s into no pack:\n", count,
+               count == 1 ? "file or folder goes" : "files or folders go");
+        print_remarks(&report->left_out, "", LEFT_OUT_SHOWN, JSON_LISTS_THE_REST);
+    }
+    printf("%s%" PRIu64 " new, %" PRIu64 " merged, %" PRIu64 " already there, %" PRIu64 " left out%s\n",
+           is_dry_run(report->line) ? "Nothing was written. It would be " : "", counts[BPK_ROUTE_NEW],
+           counts[BPK_ROUTE_ADDED], counts[BPK_ROUTE_PRESENT], report->refused.count + counts[BPK_ROUTE_REMOVED],
+           report->refused.count > 0 ? ":" : "");
+    print_remarks(&report->refused, "", SIZE_MAX, "");
+}
+
 static int add_to_library(command_line *line) {
-    watch_work(line, NULL);
+    watch_work(line, "songs");
     routing_report report = {.line = line};
     watch_left_out(&report.left_out);
     line->packer.user = &report;
     bpk_error error;
     bpk_result result = bpk_library_add(line->operands[0], line->operands + 1, line->operand_count - 1, &line->packer,
                                         show_route, &error);
-    stop_watching();
-    const uint64_t *counts = report.counts;
-    uint64_t left_count = counts[BPK_ROUTE_NO_MATCH] + counts[BPK_ROUTE_TIE] + counts[BPK_ROUTE_FAILED];
-    if (report.json.depth > 0) {
-        json_close(&report.json, ']');
-        describe_remarks(&report.json, "left_out", &report.left_out, "path", "reason");
-        json_close(&report.json, '}');
-    } else if (result == BPK_OK && !line->quiet) {
-        printf("%" PRIu64 " chart%s %s, %" PRIu64 " already there, %" PRIu64 " left out\n", counts[BPK_ROUTE_ADDED],
-               plural(counts[BPK_ROUTE_ADDED]), is_dry_run(line) ? "would be added" : "added",
-               counts[BPK_ROUTE_PRESENT], left_count);
+    uint64_t warning_count = stop_watching();
+    if ((result == BPK_OK || result == BPK_ERROR_CANCELLED) && (line->json || !line->quiet)) {
+        (line->json ? print_json : print_totals)(&report);
     }
+    bool has_refused = report.refused.count > 0;
+    result = result == BPK_OK && report.routes.failed ? FAIL_MEMORY(&error) : result;
+    for (size_t i = 0; i < report.routes.count; i++) {
+        free_route(&report.routes.items[i]);
+    }
+    ARRAY_FREE(report.routes);
+    result = free_remarks(&report.refused, result, &error);
     result = free_remarks(&report.left_out, result, &error);
     if (result != BPK_OK) {
         return print_error(&error);
     }
-    return left_count > 0 ? STATUS_FAILED : STATUS_OK;
+    if (!has_refused && (line->packer.flags & BPK_PACKER_STRICT) && warning_count > 0) {
+        print_diagnostic(line->operands[0], 0, "error", "there were warnings under --strict");
+        return STATUS_FAILED;
+    }
+    return has_refused ? STATUS_FAILED : STATUS_OK;
 }
 
 static int run_add(command_line *line) {
     line->packer.flags |= line->force ? BPK_PACKER_OVERWRITE : 0;
-    if (kind_at(line->operands[0]) == OS_FOLDER) {
+    const char *target = line->operands[0], *const *paths = line->operands + 1;
+    if (kind_at(target) == OS_FOLDER) {
         return add_to_library(line);
     }
+    if (kind_at(target) == OS_NOTHING && !*bpki_extension(target)) {
+        print_diagnostic(target, 0, "error", "No such file or folder: to start a library, make an empty folder first");
+        return STATUS_FAILED;
+    }
+    if (line->packer.exclude_count > 0 || line->packer.profile || (line->packer.flags & BPK_PACKER_LOUDNESS)) {
+        return usage_error(line, "--exclude, --profile and --loudness are for adding to a library");
+    }
     watch_work(line, NULL);
-    const char *pack = line->operands[0], *const *paths = line->operands + 1;
     bpk_error error;
-    bpk_result result = bpk_packer_add(pack, paths, line->operand_count - 1, &line->packer, &error);
-    return conclude_packing(line, result, &error, pack);
+    bpk_result result = bpk_packer_add(target, paths, line->operand_count - 1, &line->packer, &error);
+    return conclude_packing(line, result, &error, target);
 }
 
 const command add_command = {
     .name = "add",
-    .operands = "PACK|LIBRARY FILE...",
-    .summary = "Add charts or other files to their song",
-    .details =
-        "Each FILE, or the contents of a folder or an archive, goes to the top of the song. The pack's sounds and\n"
-        "images are not encoded again, and the pack is replaced in one step.\n"
-        "In a LIBRARY, each chart goes to the pack that has its sounds, with the files that come with it. One that "
-        "fits no\n"
-        "pack, or several, is left out, and the exit status is then 1.",
-    .options = " dry-run hidden encoding strict no-backup jobs force json quiet ",
-    .own_help = {{"force", "replace the pack's files that have the same names"}},
+    .operands = "LIBRARY|PACK SOURCE...",
+    .summary = "Take downloads into a library, or add files to a pack",
+    .details = "A LIBRARY is a folder, perhaps empty. A SOURCE is a song's folder, an archive, a pack, a chart, or a "
+               "folder of\n"
+               "any of those. A new song gets a pack, an update is merged into its song's, and an add-on chart goes to "
+               "the pack\n"
+               "that has its sounds. Nothing that is there is replaced, and no chart changes what it plays or shows. "
+               "If a song\n"
+               "or a chart is left out, the exit status is 1.\n"
+               "To a PACK, each file, or the contents of a folder or an archive, is added at the top of the song. "
+               "Another pack\n"
+               "of the same song is merged in.",
+    .options = " profile exclude loudness dry-run hidden encoding strict no-backup jobs force json quiet ",
+    .own_help = {{"force", "let an add-on's files, or those for a PACK, replace the pack's of the same names"},
+                 {"profile", "of a library's new packs: compact (default), or instant"},
+                 {"loudness", "measure the loudness of the charts in each pack that is written to a library"}},
     .min_operands = 2,
     .max_operands = SIZE_MAX,
     .run = run_add,

@@ -29,6 +29,7 @@ static void show_chart(void *user, const char *pack, const bpk_chart_summary *ch
         json_open(&results->json, NULL, '{');
         json_put_text(&results->json, "pack", pack);
         describe_chart(&results->json, chart);
+        describe_statistics(&results->json, chart);
         json_close(&results->json, '}');
         return;
     }
@@ -133,7 +134,11 @@ static void show_duplicate(void *user, const bpk_duplicate *duplicate) {
 
 static bpk_result search(const command_line *line, bpk_error *error) {
     const char *library = line->operands[0];
-    bpk_query query = {.struct_size = sizeof query, .terms = line->operands + 1, .term_count = line->operand_count - 1};
+    bpk_query query = {.struct_size = sizeof query,
+                       .terms = line->operands + 1,
+                       .term_count = line->operand_count - 1,
+                       .level = line->level,
+                       .mode = line->mode};
     if (line->table) {
         return bpk_library_match_table(library, line->table, &query, &line->packer, show_entry, error);
     }
@@ -158,6 +163,9 @@ static void print_total(const command_line *line, const search_results *results)
 static int run_find(command_line *line) {
     if (line->missing && !line->table) {
         return usage_error(line, "--missing needs --table FILE");
+    }
+    if (line->mode && line->table) {
+        return usage_error(line, "a table's entries have no mode, so --mode does not go with --table");
     }
     if (line->duplicates && line->table) {
         return usage_error(line, "give --table or --duplicates, not both");
@@ -186,7 +194,7 @@ const command find_command = {
         "A chart is listed if its title, artist or genre has every TEXT, in any case and character width, or if a "
         "HASH\n"
         "is its MD5 or SHA-256. Both also narrow --table and --duplicates. A pack that cannot be read is passed over.",
-    .options = " table missing duplicates strict json quiet ",
+    .options = " mode level table missing duplicates strict json quiet ",
     .own_help = {{"strict", "fail if a pack cannot be read"}},
     .min_operands = 1,
     .max_operands = SIZE_MAX,

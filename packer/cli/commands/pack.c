@@ -13,12 +13,12 @@
 typedef struct library_totals {
     struct {
         uint64_t songs, source_size, pack_size;
-    } by_status[BPK_SONG_FAILED + 1];
+    } by_status[BPK_SONG_ADDED + 1];
     uint64_t warning_count;
     remark_list failures, left_out;
 } library_totals;
 
-static const char *const status_names[] = {"packed", "unchanged", "failed"};
+static const char *const status_names[] = {"packed", "unchanged", "failed", "added"};
 
 static void add_outcome(void *user, const bpk_song_outcome *outcome) {
     library_totals *totals = user;
@@ -43,6 +43,10 @@ static void print_table(const library_totals *totals) {
     }
     printf("%-10s %7" PRIu64 "\n", status_names[BPK_SONG_FAILED], totals->by_status[BPK_SONG_FAILED].songs);
     print_remarks(&totals->failures, "", SIZE_MAX, "");
+    uint64_t added_count = totals->by_status[BPK_SONG_ADDED].songs;
+    if (added_count > 0) {
+        printf("%" PRIu64 " add-on chart%s added\n", added_count, plural(added_count));
+    }
     printf("%" PRIu64 " warning%s\n", totals->warning_count, plural(totals->warning_count));
     uint64_t count = totals->left_out.count;
     if (count > 0) {
@@ -54,7 +58,7 @@ static void print_table(const library_totals *totals) {
 static void print_json(const library_totals *totals) {
     json_writer json = {0};
     json_open(&json, NULL, '{');
-    for (size_t i = 0; i <= BPK_SONG_FAILED; i++) {
+    for (size_t i = 0; i <= BPK_SONG_ADDED; i++) {
         json_put_size(&json, status_names[i], totals->by_status[i].songs);
     }
     json_put_size(&json, "source_size",
@@ -215,10 +219,11 @@ const command pack_command = {
     .summary = "Pack a song, or a whole library",
     .details =
         "SOURCE is a song's folder, an archive (zip, 7z, rar, tar, lzh) or a pack. A pack at the output is replaced,\n"
-        "and what only it held is kept: see `bmspack history --help`. No other file is replaced. With --recursive, "
-        "every\n"
-        "song below SOURCE becomes a pack in the same place below the output folder, and songs that have not changed\n"
-        "since the last run are skipped. Before you delete any source, see `bmspack verify --help`.",
+        "and what only it held is kept: see `bmspack history --help`. No other file is replaced.\n"
+        "With --recursive, every song below SOURCE becomes a pack in the same place below the output folder, and "
+        "songs\n"
+        "that have not changed since the last run are skipped. SOURCE may be a library too, and the output that very\n"
+        "one, to bring it up to date. To take in downloads that you will delete, see `bmspack add --help`.",
     .options =
         " output profile layout recursive quick exclude hidden used-only loudness encoding strict no-backup jobs force "
         "json quiet ",

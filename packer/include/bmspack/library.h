@@ -17,11 +17,14 @@ extern "C" {
 
 /* A chart fits if it has one of the terms for its MD5 or SHA-256, or if it has all the other terms. Each of those is a
  * part of its title, subtitle, artists or genre, in any case and character width, or 8 or more digits that start one of
- * its hashes. Every chart fits a query that is NULL or has no terms. */
+ * its hashes. Every chart fits a query that is NULL or empty. */
 typedef struct bpk_query {
     size_t struct_size;
     const char *const *terms;
     size_t term_count;
+    /* Whatever the terms, it also has to have these. */
+    const char *level; /* as it is written, as a number, or in a range such as "10-12"; NULL for any */
+    bpk_mode mode;     /* 0 for any. A table's entries have none, so there it is a BPK_ERROR_ARGUMENT. */
 } bpk_query;
 
 typedef void (*bpk_chart_found_fn)(void *user, const char *pack, const bpk_chart_summary *chart);
@@ -64,37 +67,47 @@ BPK_API bpk_result bpk_library_find_duplicates(const char *library, const bpk_qu
                                                const bpk_packer_options *options, bpk_duplicate_fn found,
                                                bpk_error *error);
 
-/* ---- Add-on charts. */
+/* ---- Taking songs in. */
 
 typedef enum bpk_route_status {
-    BPK_ROUTE_ADDED = 0,    /* or would be, under BPK_PACKER_DRY_RUN */
-    BPK_ROUTE_PRESENT = 1,  /* its pack has it already, and all that it names and brings along */
-    BPK_ROUTE_NO_MATCH = 2, /* no pack has four fifths of the sounds that it needs */
-    BPK_ROUTE_TIE = 3,      /* the best two have equally many */
-    BPK_ROUTE_FAILED = 4    /* its pack could not take it */
+    BPK_ROUTE_ADDED = 0,    /* to a pack that was there; or it would be, under BPK_PACKER_DRY_RUN */
+    BPK_ROUTE_PRESENT = 1,  /* its pack has all of it already */
+    BPK_ROUTE_NO_MATCH = 2, /* there is too little to say that any pack is the add-on's song */
+    BPK_ROUTE_TIE = 3,      /* the best two suit it equally */
+    BPK_ROUTE_FAILED = 4,   /* it cannot be read, or its pack cannot be written */
+    BPK_ROUTE_NEW = 5,      /* the song has a pack of its own now */
+    BPK_ROUTE_CLASH = 6,    /* the add-on would change what a chart of its song plays or shows */
+    BPK_ROUTE_REMOVED = 7   /* the add-on was removed from its pack, and stays out unless it is one of `paths` itself */
 } bpk_route_status;
 
 #define BPK_ROUTE_CANDIDATES 4
 
+/* What became of a song, or of an add-on chart. */
 typedef struct bpk_route {
-    const char *chart;      /* its path; in an archive, the archive's path, a '/' and its name */
-    const bpk_error *error; /* NULL unless it failed */
+    const char *source;     /* its path; in an archive, the archive's path, a '/' and its name */
+    const char *pack;       /* its song's, or NULL if there is an error */
+    const bpk_error *error; /* why it is left out, or NULL */
     bpk_route_status status;
-    uint32_t sound_count; /* that it needs of a pack: those that it names and does not bring along */
-    /* The packs that have the most of those, best first, and how many each has. A chart goes to the first. */
-    uint32_t candidate_count;
+    bool is_add_on;
+    bool is_sure; /* the pack has nearly all of its sounds, the evidence is ample, and no other pack suits it */
+    /* Only of an add-on: the sounds that it names and does not bring along, the packs that suit it best, best first,
+     * and how many of those sounds each has. */
+    uint32_t sound_count, candidate_count;
     const char *packs[BPK_ROUTE_CANDIDATES];
     uint32_t found_counts[BPK_ROUTE_CANDIDATES];
 } bpk_route;
 
 typedef void (*bpk_route_fn)(void *user, const bpk_route *route);
 
-/* Adds each chart among `paths`, which are files, folders and archives, to the pack that holds the sounds that it
- * names, and calls `routed` (which may be NULL) for it. The files that a chart names go where it goes, and so do the
- * others in its folder if all the charts there are for one song. Any other file is a BPK_FINDING_LEFT_OUT.
+/* Takes the songs and add-on charts among `paths` into the folder `library`, which may be empty. A path is a song's
+ * folder, an archive, a pack, a chart, or a folder of any of those. It only ever adds, and no chart that is there
+ * changes what it plays or shows; but under BPK_PACKER_OVERWRITE an add-on's files replace their namesakes. It waits
+ * while another call changes the library. docs/libraries.md has the rules.
  *
- * A chart that is left out is only an outcome. The call fails if there is no chart or no pack, or if a path cannot be
- * read, and in those cases before it has changed anything. */
+ * Calls `routed` (which may be NULL) for each song in the order of the paths, and then for each add-on chart. Any other
+ * file that goes into no pack is a BPK_FINDING_LEFT_OUT. Progress counts folders, archives and packs.
+ *
+ * Bad input is only an outcome. The call fails if the library cannot be opened, or if it is cancelled. */
 BPK_API bpk_result bpk_library_add(const char *library, const char *const *paths, size_t path_count,
                                    const bpk_packer_options *options, bpk_route_fn routed, bpk_error *error);
 

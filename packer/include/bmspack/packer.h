@@ -73,7 +73,8 @@ BPK_API bpk_result bpk_packer_pack(const char *source, const char *output, const
                                    bpk_error *error);
 
 /* Adds files, or the contents of folders and archives, to the top of a pack's song without encoding its media again.
- * The pack keeps its profile and layout, and if it has its charts' loudness, that is measured again. */
+ * The pack keeps its profile, layout and loudness. Another pack among `paths` is merged in: that fails with
+ * BPK_ERROR_SOURCE if it is another song, or unless overwriting, if it would change what a chart plays or shows. */
 BPK_API bpk_result bpk_packer_add(const char *pack, const char *const *paths, size_t path_count,
                                   const bpk_packer_options *options, bpk_error *error);
 
@@ -103,7 +104,12 @@ BPK_API bpk_result bpk_packer_verify(const char *pack, const bpk_packer_options 
 
 /* ---- Libraries of songs. */
 
-typedef enum bpk_song_status { BPK_SONG_PACKED = 0, BPK_SONG_UNCHANGED = 1, BPK_SONG_FAILED = 2 } bpk_song_status;
+typedef enum bpk_song_status {
+    BPK_SONG_PACKED = 0,
+    BPK_SONG_UNCHANGED = 1,
+    BPK_SONG_FAILED = 2,
+    BPK_SONG_ADDED = 3 /* an add-on chart, to its song's pack; it has no sizes */
+} bpk_song_status;
 
 /* It and what it points to last until the callback returns. */
 typedef struct bpk_song_outcome {
@@ -116,10 +122,12 @@ typedef struct bpk_song_outcome {
 
 typedef void (*bpk_song_fn)(void *user, const bpk_song_outcome *outcome);
 
-/* Packs every song folder and archive below `root` into the same place below the folder `output`, skipping those whose
- * packs are up to date. Song by song, in the order of their names, it reports the findings and then calls `done` (which
- * may be NULL) with the options' `user`. Progress counts folders and archives, not bytes. The file .bmspack-sources in
- * `output` records which source each pack belongs to.
+/* Packs every song folder, archive and pack below `root` into the same place below the folder `output`, skipping those
+ * whose packs are up to date. If the two are one folder, its packs are brought up to date in place. Song by song, in
+ * the order of their names, it reports the findings and then calls `done` (which may be NULL) with the options' `user`.
+ * Add-on charts then go to their songs. Progress counts folders, archives and packs, not bytes. The file
+ * .bmspack-sources in `output` records which source each pack belongs to. It waits while another call changes that
+ * library.
  *
  * A bad song is only an outcome. The call fails if there is no song, `output` cannot be made, or it is cancelled. */
 BPK_API bpk_result bpk_packer_pack_library(const char *root, const char *output, const bpk_packer_options *options,

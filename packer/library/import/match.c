@@ -1,174 +1,465 @@
-/* The charts' needs are indexed, not the library's files, so that memory does not grow with the library and a hundred
- * charts cost little more than one. */
+/* A song's sounds are known only by their names, and thousands of songs have a kick.wav or a 001.wav. So a chart needs
+ * most of its sounds to be there, and then points from the rest of the evidence. docs/libraries.md has the table. */
 #include "packer/library/import/match.h"
 
 #include "packer/song/base/path.h"
-#include "packer/song/source/file_kinds.h"
+#include "packer/song/text/name_key.h"
 
-#include <stdlib.h>
+#include <math.h>
+#include <stdio.h>
 
-#define GOOD_PERCENT 80u
-#define NO_PACK UINT32_MAX
+#define POINTS_TO_FIT 3.0
+/* For each name of a family, such as glock_01 and glock_02, and for all of them together. */
+#define RARE_NAME 1.5
+#define RARE_FAMILY 3.0
+#define TITLE_FAMILY 7.0
+#define COMMON_NAME 0.1
+#define COMMON_FAMILY 0.5
+#define MAX_NAME_POINTS 8.0
+/* So many sounds, all of a song's, are no coincidence among songs with one artist, tempo and length. */
+#define MANY_SOUNDS 100u
+#define MAX_FOLDERS_TRIED 16u
 
-/* A sound's key or a chart's digest, and who is looking for it. */
-typedef struct sought_thing {
-    byte_buffer seekers; /* of uint32_t: numbers of charts, rising */
-    uint32_t last_pack;  /* in which it was found: kick.wav and kick.ogg count once */
-} sought_thing;
+/* ---- Headers. */
 
-typedef struct library_match {
-    const pack_list *packs;
-    add_on *charts;
-    lookup_table sounds, digests; /* the number of each sought_thing */
-    byte_buffer things;
-    route_candidate *tallies; /* what each chart has found in the last pack that had anything for it */
-    uint32_t *finders;        /* the charts that have found anything in the present pack */
-    uint32_t finder_count;
-} library_match;
-
-/* Returns false for lack of memory. */
-static bool seek(library_match *job, lookup_table *table, byte_cursor key, uint32_t chart) {
-    uint32_t next = (uint32_t)ITEM_COUNT(job->things, sought_thing);
-    uint32_t number = bpki_table_add(table, key.at, key.left, next);
-    if (number == next) {
-        put_bytes(&job->things, &(sought_thing){.last_pack = NO_PACK}, sizeof(sought_thing));
-    }
-    if (table->failed || job->things.failed) {
+/* "Song" and "Song Another", but not "Song 2" or "Song II". */
+static bool starts_title(const char *start, const char *title) {
+    size_t length = strlen(start);
+    if (length < 3 || strncmp(start, title, length) != 0) {
         return false;
     }
-    byte_buffer *seekers = &ITEMS(job->things, sought_thing)[number].seekers;
-    size_t count = ITEM_COUNT(*seekers, uint32_t);
-    if (count == 0 || ITEMS(*seekers, uint32_t)[count - 1] != chart) {
-        put_bytes(seekers, &chart, sizeof chart);
-    }
-    return !seekers->failed;
+    const char *rest = title + length + (title[length] == ' ');
+    bool is_sequel = rest[strspn(rest, "0123456789")] == '\0' || rest[strspn(rest, "iv")] == '\0';
+    return (title[length] == ' ' || (unsigned char)title[length] >= 0x80) && !is_sequel;
 }
 
-static bool index_needs(library_match *job, uint32_t number) {
-    const add_on *chart = &job->charts[number];
-    job->tallies[number].pack = NO_PACK;
-    bool has_memory = seek(job, &job->digests, cursor_over(chart->digest.bytes, DIGEST_SIZE), number);
-    for (byte_cursor keys = buffer_cursor(&chart->sound_keys); keys.left > 0 && has_memory;) {
-        has_memory = seek(job, &job->sounds, text_cursor(take_text(&keys)), number);
+static title_likeness compare_titles(const chart_traits *a, const chart_traits *b) {
+    if (!*a->title || !*b->title) {
+        return TITLES_DIFFER;
     }
-    return has_memory;
+    if (strcmp(a->title, b->title) == 0) {
+        return a->whole_title == b->whole_title ? TITLES_ARE_EQUAL : TITLES_SHARE_CORE;
+    }
+    return starts_title(a->title, b->title) || starts_title(b->title, a->title) ? TITLES_START_ALIKE : TITLES_DIFFER;
 }
 
-static void note_found(library_match *job, const lookup_table *table, byte_cursor key, uint32_t pack) {
-    uint32_t number = bpki_table_find(table, key.at, key.left);
-    sought_thing *thing = number == NOT_IN_TABLE ? NULL : &ITEMS(job->things, sought_thing)[number];
-    if (!thing || thing->last_pack == pack) {
-        return;
+static agreement compare_artists(const char *a, const char *b) {
+    if (!*a || !*b) {
+        return SAYS_NOTHING;
     }
-    thing->last_pack = pack;
-    bool is_sound = table == &job->sounds;
-    for (size_t i = 0; i < ITEM_COUNT(thing->seekers, uint32_t); i++) {
-        uint32_t chart = ITEMS(thing->seekers, uint32_t)[i];
-        route_candidate *tally = &job->tallies[chart];
-        if (tally->pack != pack) {
-            *tally = (route_candidate){.pack = pack};
-            job->finders[job->finder_count++] = chart;
+    return strstr(a, b) || strstr(b, a) ? AGREES : DISAGREES;
+}
+
+static bool are_near(double a, double b, double share) {
+    return fabs(a - b) <= share * fmax(a, b);
+}
+
+static agreement compare_lengths(int64_t a, int64_t b) {
+    if (are_near((double)a, (double)b, 0.05)) {
+        return AGREES;
+    }
+    return are_near((double)a, (double)b, 0.25) ? SAYS_NOTHING : DISAGREES;
+}
+
+static agreement better_of(agreement a, agreement b) {
+    return a > b ? a : b;
+}
+
+void bpki_compare_headers(header_evidence *evidence, const chart_traits *chart, const chart_traits *of_song) {
+    title_likeness title = compare_titles(chart, of_song);
+    bool has_tempo = are_near(chart->bpm, of_song->bpm, 0.002) || are_near(chart->main_bpm, of_song->main_bpm, 0.002);
+    evidence->title = title > evidence->title ? title : evidence->title;
+    evidence->artist = better_of(evidence->artist, compare_artists(chart->artist, of_song->artist));
+    evidence->tempo = better_of(evidence->tempo, has_tempo ? AGREES : DISAGREES);
+    evidence->length = better_of(evidence->length, compare_lengths(chart->length_us, of_song->length_us));
+    evidence->holds_chart |= digests_are_equal(&chart->digest, &of_song->digest);
+}
+
+double bpki_header_points(const header_evidence *evidence) {
+    static const double by_title[] = {0, 2, 4, 4}, by_artist[] = {-1, 0, 1.5}, by_tempo[] = {-1.5, 0, 1};
+    return by_title[evidence->title] + by_artist[evidence->artist + 1] + by_tempo[evidence->tempo + 1] +
+           evidence->length;
+}
+
+/* Passes over a chart that cannot be read. */
+static bpk_result read_traits(song_files *files, uint32_t file, chart_traits *traits, bool *is_read, bpk_error *error) {
+    bpk_result result = is_chart_at(files, file) ? bpki_traits_of(files, file, traits, error) : BPK_ERROR_SOURCE;
+    *is_read = result == BPK_OK;
+    return result == BPK_ERROR_SOURCE || result == BPK_ERROR_LIMIT ? BPK_OK : result;
+}
+
+/* Unless `first` is NULL, it gets the traits of the first chart that is the song's own. */
+static bpk_result compare_with_song(header_evidence *evidence, const chart_traits *chart, song_files *song,
+                                    bool ignores_added, chart_traits *first, bpk_error *error) {
+    for (uint32_t i = source_count(song->source); i-- > 0;) {
+        chart_traits traits;
+        bool is_read;
+        bpk_result result = read_traits(song, i, &traits, &is_read, error);
+        if (result != BPK_OK) {
+            return result;
         }
-        tally->found_count += is_sound;
-        tally->holds_chart |= !is_sound;
-    }
-}
-
-static bool is_better(const route_candidate *one, const route_candidate *other) {
-    return one->holds_chart != other->holds_chart ? one->holds_chart : one->found_count > other->found_count;
-}
-
-static void rank_candidate(add_on *chart, route_candidate candidate) {
-    if (candidate.found_count > chart->sound_count) {
-        candidate.found_count = chart->sound_count;
-    }
-    uint32_t place = chart->candidate_count;
-    if (place < BPK_ROUTE_CANDIDATES) {
-        chart->candidate_count++;
-    } else if (!is_better(&candidate, &chart->candidates[--place])) {
-        return;
-    }
-    for (; place > 0 && is_better(&candidate, &chart->candidates[place - 1]); place--) {
-        chart->candidates[place] = chart->candidates[place - 1];
-    }
-    chart->candidates[place] = candidate;
-}
-
-/* Returns false for lack of memory. */
-static bool tally_pack(library_match *job, const bpk_pack *pack, uint32_t number) {
-    const bpk_summary *song = bpk_pack_summary(pack);
-    for (uint32_t i = 0; i < song->chart_count; i++) {
-        note_found(job, &job->digests, cursor_over(bpk_summary_chart(song, i)->sha256, DIGEST_SIZE), number);
-    }
-    for (bpk_file_id id = 0; id < song->file_count; id++) {
-        const bpk_file_info *file = bpk_file_get_info(pack, id);
-        if (file->kind != BPK_FILE_SOUND && !bpki_has_extension(file->name, bpki_sound_extensions)) {
-            continue;
+        bool is_added = source_at(song->source, i)->is_added;
+        if (is_read && !(ignores_added && is_added)) {
+            bpki_compare_headers(evidence, chart, &traits);
         }
-        char *key = bpki_sound_key(file->name);
-        if (!key) {
+        if (is_read && first && !is_added) {
+            *first = traits;
+        }
+    }
+    return BPK_OK;
+}
+
+/* ---- Names. */
+
+/* What sounds are called in any song: instruments, their parts, and what editors and slicers write. */
+static const char COMMON_WORDS[] =
+    " acid amb ambient arp audio back backing bass beat bell bgm bms bongo brass break breaks chh choir chord chorus"
+    " clap click clip close closed conga crash cut cym cymbal default drum drums effect end export fill flute gtr "
+    "guitar"
+    " hat hats hihat high hit horn impact inst intro key keys keysound kick lead line long loop low main master mel "
+    "melo"
+    " melody mid mine miss mix music mute new noise note ogg ohh open orch organ out output outro pad part pattern perc"
+    " percussion phrase piano pluck pno project render rev reverse ride riff rim riser roll sample saw sax scr scratch"
+    " seq sfx shaker short shot silence silent sin sine slice snare snd solo song sound splash square stab str string"
+    " strings sub sweep syn synth tamb test tom track untitled violin vocal voice vox wav wave ";
+
+/* How much of a word is left when the common ones that it starts with are taken away. */
+static size_t rare_length(const char *word, size_t length) {
+    for (size_t part = length < 12 ? length : 12; part >= 3; part--) {
+        char wanted[16];
+        (void)snprintf(wanted, sizeof wanted, " %.*s ", (int)part, word);
+        if (strstr(COMMON_WORDS, wanted)) {
+            return rare_length(word + part, length - part);
+        }
+    }
+    return length;
+}
+
+static bool is_letter(char character) {
+    return (character >= 'a' && character <= 'z') || (unsigned char)character >= 0x80;
+}
+
+typedef struct name_family {
+    char key[6]; /* the start of its words, without the numbers and ids that tell its members apart */
+    bool is_rare;
+} name_family;
+
+static name_family family_of(const char *stem) {
+    name_family family = {0};
+    size_t digit_count = 0;
+    for (const char *at = stem; *at;) {
+        size_t letters = 0, digits = strspn(at, "0123456789");
+        while (is_letter(at[letters])) {
+            letters++;
+        }
+        bool is_serial = digits >= 6 && *at != '0';
+        size_t used = strlen(family.key), length = letters + digits;
+        if (letters > 2 || is_serial) {
+            family.is_rare |= is_serial || rare_length(at, letters) > 2;
+            (void)snprintf(family.key + used, sizeof family.key - used, "%.*s", (int)length, at);
+        }
+        digit_count += digits;
+        at += length > 0 ? length : 1;
+    }
+    /* As in bd01, but not in the ids 0a and zz. */
+    for (size_t i = 0; !family.key[i] && digit_count >= 2 && i < 2 && is_letter(stem[i]); i++) {
+        family.key[i] = stem[i];
+    }
+    return family;
+}
+
+/* As first_light_01 is in the song First Light. */
+static bool is_named_after(const char *stem, const char *title) {
+    bool has_letter = false;
+    for (; *title; title++) {
+        if (*title == ' ') {
+            stem += strspn(stem, " _-");
+        } else if (*stem++ != *title) {
             return false;
         }
-        note_found(job, &job->sounds, text_cursor(key), number);
-        free(key);
+        has_letter |= is_letter(*title);
     }
-    return true;
+    return has_letter && *stem && strchr(" _-", *stem);
 }
 
-static bpk_result visit_pack(void *user, uint32_t number, bpk_error *fault) {
-    library_match *job = user;
-    bpk_pack *pack;
-    bpk_result result = bpk_pack_open_file(pack_at(job->packs, number), NULL, &pack, fault);
+typedef struct family_points {
+    double points, limit;
+} family_points;
+
+typedef struct name_evidence {
+    lookup_table numbers; /* of the families */
+    ARRAY(family_points) families;
+} name_evidence;
+
+static void weigh_name(name_evidence *evidence, const char *name, const char *title, uint32_t stranger_count) {
+    char *stem = bpki_sound_key(name);
+    if (!stem) {
+        evidence->families.failed = true;
+        return;
+    }
+    bool is_title = is_named_after(stem, title);
+    name_family family = is_title ? (name_family){"/", true} : family_of(stem);
+    free(stem);
+    uint32_t next = (uint32_t)evidence->families.count;
+    uint32_t number = *family.key ? bpki_table_add(&evidence->numbers, &family, sizeof family, next) : NOT_IN_TABLE;
+    double limit = is_title ? TITLE_FAMILY : family.is_rare ? RARE_FAMILY : COMMON_FAMILY;
+    if (number == next) {
+        ARRAY_ADD(evidence->families, (family_points){0, limit});
+    }
+    if (number < evidence->families.count) {
+        evidence->families.items[number].points +=
+            (family.is_rare ? RARE_NAME : COMMON_NAME) / pow(1.0 + stranger_count, 2);
+    }
+}
+
+/* Common names say something only together, and only if they are much of the song. */
+static double sum_names(const name_evidence *evidence, double share_used) {
+    double sum = 0;
+    for (size_t i = 0; i < evidence->families.count; i++) {
+        const family_points *family = &evidence->families.items[i];
+        sum += fmin(family->points, family->limit) * (family->limit == COMMON_FAMILY ? share_used : 1);
+    }
+    return fmin(sum, MAX_NAME_POINTS);
+}
+
+/* ---- A chart and a song. */
+
+static bool is_sound_at(const song_files *files, uint32_t file) {
+    const char *name = source_at(files->source, file)->name;
+    return bpki_has_extension(name, bpki_sound_extensions) && !bpki_is_sidecar(name);
+}
+
+static uint32_t count_sounds(const song_files *files) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < source_count(files->source); i++) {
+        count += is_sound_at(files, i);
+    }
+    return count;
+}
+
+/* Counts what the chart finds from the fit's folder, and weighs it unless `evidence` is NULL. */
+static void find_sounds(name_index *index, const chart_needs *needs, chart_fit *fit, name_evidence *evidence,
+                        const char *title) {
+    char *chart = bpki_format("%s%s", fit->folder, needs->name);
+    index->failed |= !chart;
+    fit->sound_count = fit->found_count = 0;
+    for (byte_cursor names = needs->sounds; chart && names.left > 0; fit->sound_count++) {
+        const char *name = take_text(&names);
+        bool is_found = bpki_find_named_file(index, chart, name) != BPK_NO_FILE;
+        fit->found_count += is_found;
+        if (is_found && evidence) {
+            weigh_name(evidence, name, title, needs->stranger_counts ? needs->stranger_counts[fit->sound_count] : 0);
+        }
+    }
+    free(chart);
+}
+
+/* A song may keep its sounds in a subfolder, and an add-on may be written for one, with names like ../kick.wav. */
+static void choose_folder(song_files *song, name_index *index, const chart_needs *needs, chart_fit *fit) {
+    find_sounds(index, needs, fit, NULL, "");
+    if (covers(fit->found_count, fit->sound_count)) {
+        return;
+    }
+    lookup_table tried = {0};
+    for (uint32_t i = 0; i <= source_count(song->source) && tried.count < MAX_FOLDERS_TRIED; i++) {
+        const char *path = i == 0 ? "add-ons/" : is_sound_at(song, i - 1) ? source_at(song->source, i - 1)->name : "";
+        for (const char *slash = strchr(path, '/'); slash && (size_t)(slash - path) + 2 <= sizeof fit->folder;
+             slash = strchr(slash + 1, '/')) {
+            chart_fit other = {0};
+            memcpy(other.folder, path, (size_t)(slash - path) + 1);
+            if (table_add_is_new(&tried, other.folder)) {
+                find_sounds(index, needs, &other, NULL, "");
+                *fit = other.found_count > fit->found_count ? other : *fit;
+            }
+        }
+    }
+    index->failed |= tried.failed;
+    bpki_table_free(&tried);
+}
+
+/* Points alone would let a song's sequel, or any song by its artist, have a chart whose names say nothing. */
+static bool has_grounds(const header_evidence *headers, double name_points, double share_used, uint32_t found_count) {
+    if (name_points >= POINTS_TO_FIT || headers->holds_chart) {
+        return true;
+    }
+    if (headers->tempo != AGREES) {
+        return false;
+    }
+    bool is_all_of_many = headers->artist == AGREES && found_count >= MANY_SOUNDS && share_used >= 0.9;
+    return headers->title >= TITLES_SHARE_CORE ||
+           (headers->length == AGREES && (headers->title == TITLES_START_ALIKE || is_all_of_many));
+}
+
+bpk_result bpki_weigh_chart(song_files *song, const chart_needs *needs, chart_fit *fit, bpk_error *error) {
+    *fit = (chart_fit){0};
+    header_evidence headers = NO_HEADER_EVIDENCE;
+    chart_traits first = {0};
+    bpk_result result = compare_with_song(&headers, needs->traits, song, false, &first, error);
     if (result != BPK_OK) {
         return result;
     }
-    job->finder_count = 0;
-    bool has_memory = tally_pack(job, pack, number);
-    bpk_pack_close(pack);
-    for (uint32_t i = 0; i < job->finder_count; i++) {
-        rank_candidate(&job->charts[job->finders[i]], job->tallies[job->finders[i]]);
+    header_evidence own = NO_HEADER_EVIDENCE;
+    result = headers.holds_chart ? compare_with_song(&own, needs->traits, song, true, NULL, error) : BPK_OK;
+    name_index *index = result == BPK_OK ? bpki_index_of(song) : NULL;
+    if (!index) {
+        return result == BPK_OK ? FAIL_MEMORY(error) : result;
     }
-    return has_memory ? BPK_OK : FAIL_MEMORY(fault);
+    name_evidence names = {0};
+    choose_folder(song, index, needs, fit);
+    fit->holds_chart = headers.holds_chart;
+    fit->owns_chart = own.holds_chart;
+    if (covers(fit->found_count, fit->sound_count)) {
+        find_sounds(index, needs, fit, &names, first.title);
+        double share_used = fmin(1, fit->found_count / fmax(1, count_sounds(song))),
+               name_points = sum_names(&names, share_used);
+        double share_lacking = 1 - (double)fit->found_count / fit->sound_count;
+        fit->points = bpki_header_points(&headers) + name_points + share_used - 2.5 * share_lacking;
+        fit->fits = fit->points >= POINTS_TO_FIT && has_grounds(&headers, name_points, share_used, fit->found_count);
+    }
+    bool failed = index->failed || names.numbers.failed || names.families.failed;
+    bpki_table_free(&names.numbers);
+    ARRAY_FREE(names.families);
+    return failed ? FAIL_MEMORY(error) : BPK_OK;
 }
 
-static bpk_route_status judge(const add_on *chart) {
-    const route_candidate *best = &chart->candidates[0];
-    if (chart->candidate_count == 0) {
-        return BPK_ROUTE_NO_MATCH;
+/* ---- Two songs. */
+
+bpk_result bpki_size_up(incoming_song *song, song_source *source, song_listener listener, bool is_loose,
+                        bpk_error *error) {
+    *song = (incoming_song){
+        {.source = source, .listener = listener}, is_loose ? SONG_IS_ADD_ON : SONG_IS_WHOLE, BPK_NO_FILE};
+    chart_reach best = {0};
+    for (uint32_t i = 0; i < source_count(source) && (best.found_count == 0 || best.found_count < best.sound_count);
+         i++) {
+        chart_reach reach = {0};
+        bpk_result result = is_chart_at(&song->files, i) ? bpki_reach_of(&song->files, i, &reach, NULL, error) : BPK_OK;
+        if (result != BPK_OK) {
+            return result;
+        }
+        bool is_better = best.sound_count == 0 ? reach.sound_count > 0
+                                               : (uint64_t)reach.found_count * best.sound_count >
+                                                     (uint64_t)best.found_count * reach.sound_count;
+        if (is_chart_at(&song->files, i) && (song->lead == BPK_NO_FILE || is_better)) {
+            song->lead = i;
+            best = reach;
+        }
+        /* Songs often name a few sounds that they have never had, and reading the other charts would change nothing. */
+        if (best.found_count > 0 && 10 * (uint64_t)best.found_count >= 9 * (uint64_t)best.sound_count) {
+            return BPK_OK;
+        }
     }
-    if (best->holds_chart) {
-        return BPK_ROUTE_ADDED;
+    if (best.sound_count > 0 && !is_loose) {
+        song->state = stands_alone(best) ? SONG_LACKS_SOUNDS : SONG_IS_ADD_ON;
     }
-    if (100 * (uint64_t)best->found_count < GOOD_PERCENT * (uint64_t)chart->sound_count) {
-        return BPK_ROUTE_NO_MATCH;
-    }
-    return chart->candidate_count > 1 && !is_better(best, &chart->candidates[1]) ? BPK_ROUTE_TIE : BPK_ROUTE_ADDED;
+    return BPK_OK;
 }
 
-static void close_match(library_match *job) {
-    for (size_t i = 0; i < ITEM_COUNT(job->things, sought_thing); i++) {
-        bpki_buffer_free(&ITEMS(job->things, sought_thing)[i].seekers);
+bpk_result bpki_list_lacking(song_files *files, uint32_t chart, size_t reading, byte_buffer *sounds, bpk_error *error) {
+    named_files named;
+    bpk_result result = bpki_named_by(files, chart, &named, error);
+    if (result != BPK_OK) {
+        return result;
     }
-    bpki_buffer_free(&job->things);
-    bpki_table_free(&job->sounds);
-    bpki_table_free(&job->digests);
-    free(job->tallies);
-    free(job->finders);
+    name_index *index = bpki_index_of(files);
+    for (byte_cursor names = buffer_cursor(&named.readings[reading]); index && names.left > 0;) {
+        const char *name = take_text(&names);
+        if (bpki_names_a_sound(name) &&
+            bpki_find_named_file(index, source_at(files->source, chart)->name, name) == BPK_NO_FILE) {
+            put_text(sounds, name);
+        }
+    }
+    return !index || index->failed || sounds->failed ? FAIL_MEMORY(error) : BPK_OK;
 }
 
-bpk_result bpki_match_add_ons(add_on *charts, uint32_t chart_count, pack_list *packs, const bpk_packer_options *options,
+/* Counts the song's sounds whose bytes the pack has under any name, until that is `wanted` or can no longer be. */
+static bpk_result shares_sounds(song_files *held, song_files *song, uint32_t wanted, bool *shares, bpk_error *error) {
+    uint32_t shared_count = 0, untried_count = count_sounds(song);
+    for (uint32_t i = 0;
+         i < source_count(song->source) && shared_count < wanted && shared_count + untried_count >= wanted; i++) {
+        if (!is_sound_at(song, i)) {
+            continue;
+        }
+        uint32_t twin;
+        bpk_result result = bpki_find_bytes_of(held, song, i, &twin, error);
+        if (result != BPK_OK) {
+            return result;
+        }
+        untried_count--;
+        shared_count += twin != BPK_NO_FILE;
+    }
+    *shares = shared_count >= wanted;
+    return BPK_OK;
+}
+
+/* Whether the pack has the names of the lead chart's sounds: of those that it finds itself, or of those that it lacks.
+ */
+static bpk_result covers_lead(song_files *held, incoming_song *song, bool of_lacking, bool *is_covered,
                               bpk_error *error) {
-    library_match job = {.packs = packs, .charts = charts};
-    job.tallies = bpki_allocate(NULL, chart_count, sizeof *job.tallies, NULL);
-    job.finders = bpki_allocate(NULL, chart_count, sizeof *job.finders, NULL);
-    bool has_memory = job.tallies && job.finders;
-    for (uint32_t i = 0; i < chart_count && has_memory; i++) {
-        has_memory = index_needs(&job, i);
+    chart_reach own;
+    bpk_result result = bpki_reach_of(&song->files, song->lead, &own, NULL, error);
+    if (result != BPK_OK) {
+        return result;
     }
-    bpk_result result = has_memory ? bpki_visit_packs(packs, options, visit_pack, &job, error) : FAIL_MEMORY(error);
-    for (uint32_t i = 0; i < chart_count; i++) {
-        charts[i].status = judge(&charts[i]);
+    name_index *index = bpki_index_of(held), *own_index = bpki_index_of(&song->files);
+    const char *chart = source_at(song->files.source, song->lead)->name;
+    uint32_t sound_count = 0, found_count = 0;
+    while (index && own_index && own.names.left > 0) {
+        const char *name = take_text(&own.names);
+        if (bpki_names_a_sound(name) && (bpki_find_named_file(own_index, chart, name) == BPK_NO_FILE) == of_lacking) {
+            sound_count++;
+            found_count += bpki_find_named_file(index, chart, name) != BPK_NO_FILE;
+        }
     }
-    close_match(&job);
+    *is_covered = covers(found_count, sound_count);
+    return !index || !own_index || index->failed || own_index->failed ? FAIL_MEMORY(error) : BPK_OK;
+}
+
+/* The lead goes first, since it settles nearly every case. */
+static bpk_result compare_charts(song_files *held, incoming_song *song, bool ignores_added, header_evidence *headers,
+                                 bool *holds_lead, bpk_error *error) {
+    bpk_result result = BPK_OK;
+    for (uint32_t i = 0; i <= source_count(song->files.source) && headers->title < TITLES_ARE_EQUAL &&
+                         !headers->holds_chart && result == BPK_OK;
+         i++) {
+        chart_traits traits;
+        bool is_read;
+        result = read_traits(&song->files, i == 0 ? song->lead : i - 1, &traits, &is_read, error);
+        if (is_read) {
+            result = compare_with_song(headers, &traits, held, ignores_added, NULL, error);
+        }
+        *holds_lead |= i == 0 && headers->holds_chart;
+    }
     return result;
+}
+
+bpk_result bpki_compare_songs(song_files *held, incoming_song *song, bool is_in_place, song_kinship *kinship,
+                              bpk_error *error) {
+    *kinship = (song_kinship){0};
+    if (song->lead == BPK_NO_FILE) {
+        /* Both hold only a game's chunks. */
+        kinship->is_same = is_in_place && source_count(held->source) == 0;
+        return BPK_OK;
+    }
+    header_evidence headers = NO_HEADER_EVIDENCE;
+    bpk_result result = compare_charts(held, song, is_in_place, &headers, &kinship->holds_lead, error);
+    if (result != BPK_OK) {
+        return result;
+    }
+    uint32_t held_count = count_sounds(held), own_count = count_sounds(&song->files);
+    bool is_kin = headers.holds_chart || headers.title >= TITLES_SHARE_CORE;
+    if (held_count == 0 || own_count == 0) {
+        bool is_untitled =
+            held_count == own_count && headers.tempo == AGREES && headers.length == AGREES && is_in_place;
+        kinship->is_same = held_count == 0 && (is_kin || is_untitled);
+        return covers_lead(held, song, true, &kinship->supplies, error);
+    }
+    /* The same chart, or a new state of it, with the same names for its sounds, whatever has become of those. */
+    if (headers.holds_chart || (headers.title == TITLES_ARE_EQUAL && headers.artist != DISAGREES)) {
+        result = covers_lead(held, song, false, &kinship->is_same, error);
+    }
+    if (result == BPK_OK && !kinship->is_same) {
+        uint32_t count = (held_count < own_count) == is_kin ? held_count : own_count;
+        result = shares_sounds(held, &song->files, count / 2 + 1, &kinship->is_same, error);
+    }
+    return result == BPK_OK ? covers_lead(held, song, true, &kinship->supplies, error) : result;
 }

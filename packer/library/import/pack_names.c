@@ -1,10 +1,11 @@
 #include "packer/library/import/pack_names.h"
 
+#include "packer/build/provenance.h"
+#include "packer/encode/encode.h"
 #include "packer/os/folder.h"
 #include "packer/os/valid_names.h"
 #include "packer/pack/create.h"
 #include "packer/song/base/path.h"
-#include "packer/song/open/plan.h"
 #include "packer/song/os/paths.h"
 
 #include <stdlib.h>
@@ -13,11 +14,11 @@
 #define ROOM_FOR_ENDINGS 20u
 
 /* Also returns true for lack of memory, which the table then shows. */
-static bool take_stem(item_stems *stems, const char *stem, uint32_t site) {
+static bool take_stem(item_stems *stems, const char *stem, uint32_t site, bool takes_folders) {
     char *key = disk_key(stem, stems->rules);
     stems->owners.failed |= !key;
     bool is_new = !key || bpki_table_add(&stems->owners, key, strlen(key), site) == site || stems->owners.failed;
-    if (key && is_new) {
+    if (key && is_new && takes_folders) {
         bpki_table_add_folders(&stems->owners, key, site);
     }
     free(key);
@@ -29,7 +30,7 @@ static char *plain_stem(const mapped_disk *disk, const song_site *site) {
         return bpki_disk_stem(disk->root);
     }
     size_t length = strlen(site->name) - (site->kind == SITE_CHART_FOLDER);
-    if (site->kind == SITE_ARCHIVE) {
+    if (site->kind == SITE_ARCHIVE || site->kind == SITE_PACK) {
         length = (size_t)(bpki_whole_extension(site->name) - site->name);
     }
     return bpki_copy_start(site->name, length);
@@ -41,7 +42,7 @@ static char *claim_stem(item_stems *stems, const mapped_disk *disk, uint32_t num
     char *wanted = plain_stem(disk, site), *stem = wanted ? bpki_valid_path(wanted, stems->rules) : NULL;
     free(wanted);
     const char *ending = site->kind == SITE_ARCHIVE ? bpki_whole_extension(site->name) : "~";
-    while (stem && !take_stem(stems, stem, number)) {
+    while (stem && !take_stem(stems, stem, number, site->kind != SITE_PACK)) {
         char *longer = bpki_format("%s%s", stem, ending);
         free(stem);
         stem = longer;
@@ -57,10 +58,14 @@ bpk_result bpki_make_item_stems(item_stems *stems, const mapped_disk *disk, cons
     }
     stems->by_site = bpki_allocate_zeroed(NULL, site_count(&disk->map), sizeof *stems->by_site, error);
     bool failed = !stems->by_site;
-    for (; !failed && stems->count < site_count(&disk->map); stems->count++) {
-        if (site_at(&disk->map, stems->count)->role == SITE_TAKEN) {
-            stems->by_site[stems->count] = claim_stem(stems, disk, stems->count);
-            failed = !stems->by_site[stems->count] || stems->owners.failed;
+    stems->count = failed ? 0 : site_count(&disk->map);
+    /* Packs go last, and may lie beside a folder of their name as they did below the root. */
+    for (uint32_t turn = 0; turn < 2 * stems->count && !failed; turn++) {
+        uint32_t number = turn % stems->count;
+        const song_site *site = site_at(&disk->map, number);
+        if (site->role == SITE_TAKEN && (site->kind == SITE_PACK) == (turn >= stems->count)) {
+            stems->by_site[number] = claim_stem(stems, disk, number);
+            failed = !stems->by_site[number] || stems->owners.failed;
         }
     }
     return failed ? FAIL_MEMORY(error) : BPK_OK;
@@ -74,9 +79,24 @@ void bpki_item_stems_free(item_stems *stems) {
     bpki_table_free(&stems->owners);
 }
 
+char *bpki_stem_of_song(const item_stems *stems, const library_song *song, const char *ending) {
+    char *inner = *song->inner_stem ? bpki_valid_path(song->inner_stem, stems->rules) : bpki_copy_text("");
+    char *stem =
+        inner ? bpki_format("%s%s%s%s", stems->by_site[song->item->site], ending, *inner ? "/" : "", inner) : NULL;
+    free(inner);
+    return stem;
+}
+
+char *bpki_numbered_stem(const char *stem, uint32_t number) {
+    return number < 2 ? bpki_format("%s%s", stem, number == 1 ? "~" : "") : bpki_format("%s~%u", stem, number);
+}
+
+/* ---- Which pack is a song's. */
+
 typedef struct naming {
     pack_names *names;
     const library_song *song;
+    incoming_song *incoming;
     const char *item; /* its name in the record */
     bpk_error *error;
 } naming;
@@ -93,47 +113,28 @@ void bpki_pack_names_close(pack_names *names) {
     bpki_os_mutex_destroy(&names->mutex);
 }
 
-static bool are_one_chart(const bpk_chart_summary *a, const bpk_chart_summary *b) {
-    /* That two charts both lack a title says little. */
-    bool shares_title = strcmp(a->title, b->title) == 0 && (*a->title || strcmp(a->name, b->name) == 0);
-    return shares_title || memcmp(a->sha256, b->sha256, sizeof a->sha256) == 0;
-}
-
-static bool was_added(const song_source *source, const char *name) {
-    for (uint32_t i = 0; i < source_count(source); i++) {
-        if (source_at(source, i)->is_added && strcmp(source_at(source, i)->name, name) == 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static bool shares_a_chart(const bpk_summary *old, const bpk_summary *new, const song_source *source) {
-    for (uint32_t i = 0; i < new->chart_count; i++) {
-        const bpk_chart_summary *chart = bpk_summary_chart(new, i);
-        for (uint32_t j = 0; j < old->chart_count; j++) {
-            if (are_one_chart(chart, bpk_summary_chart(old, j)) && !was_added(source, chart->name)) {
-                return true;
-            }
-        }
-    }
-    return false;
-}
-
-static bpk_result is_same_song(const naming *job, const bpk_summary *pack, bool *is_same) {
-    const song_reporter *reporter = job->song->reporter;
-    song_reporter silent = {.listener = reporter->listener, .source = reporter->source, .muted = true};
-    song_plan plan;
-    bpk_result result = bpki_plan_open(&plan, job->song->source, &silent, job->error);
-    bpk_summary *summary = NULL;
+/* Fails with BPK_ERROR_NOT_FOUND if there is no pack to be read. */
+static bpk_result compare_with_pack(const naming *job, const char *path, song_kinship *kinship) {
+    song_source source = empty_source(path, job->song->source->options);
+    song_files held = {.source = &source, .listener = job->song->reporter->listener};
+    bpk_result result = bpki_list_with_provenance(&source, job->error);
     if (result == BPK_OK) {
-        result = bpki_summary_copy(&plan.summary, &summary, job->error);
+        result = bpki_compare_songs(&held, job->incoming, true, kinship, job->error);
+        /* Damage has cost the pack the sounds to compare, and the source may mend that. */
+        result = result == BPK_ERROR_CORRUPT && strcmp(job->error->name, path) == 0 ? BPK_ERROR_NOT_FOUND : result;
+    } else if (result != BPK_ERROR_MEMORY) {
+        result = BPK_ERROR_NOT_FOUND;
     }
-    *is_same = result == BPK_OK && shares_a_chart(pack, summary, job->song->source);
-    bpk_summary_close(summary);
-    bpki_plan_close(&plan);
-    /* A song with no chart that can be read fails when it is packed, with its warnings. */
-    return result == BPK_ERROR_SOURCE || result == BPK_ERROR_LIMIT ? BPK_OK : result;
+    bpki_song_files_close(&held);
+    bpki_source_close(&source);
+    return result;
+}
+
+static bpk_result is_same_song(const naming *job, const char *path, bool *is_same) {
+    song_kinship kinship = {0};
+    bpk_result result = compare_with_pack(job, path, &kinship);
+    *is_same = result == BPK_OK && kinship.is_same;
+    return result == BPK_ERROR_NOT_FOUND ? BPK_OK : result;
 }
 
 static bool is_gone(const record_row *owner) {
@@ -145,20 +146,16 @@ static bool is_gone(const record_row *owner) {
 
 /* A pack passes to another source only if that is the old one under a new name: with the very same files, or the same
  * song in a library that has been moved. `owner` is NULL for a pack that the record does not know. */
-static bpk_result may_inherit(const naming *job, const bpk_summary *pack, const record_row *owner, bool *may) {
-    if (!owner) {
-        return is_same_song(job, pack, may);
-    }
-    bool has_same_place = strcmp(owner->item, job->item) == 0 && strcmp(owner->inner, job->song->inner) == 0;
-    bool owner_is_gone = is_gone(owner);
+static bpk_result may_inherit(const naming *job, const char *path, const bpk_summary *pack, const record_row *owner,
+                              bool *may) {
+    bool has_same_place = owner && strcmp(owner->item, job->item) == 0 && strcmp(owner->inner, job->song->inner) == 0;
+    bool owner_is_gone = owner && is_gone(owner);
     *may = false;
-    if (has_same_place && owner_is_gone) {
-        return is_same_song(job, pack, may);
-    }
-    if (has_same_place || owner_is_gone) {
+    bpk_result result = !owner || (has_same_place && owner_is_gone) ? is_same_song(job, path, may) : BPK_OK;
+    if (result == BPK_OK && !*may && (!owner || has_same_place || owner_is_gone)) {
         return bpki_is_made_from(pack, job->song->source, job->song->reporter, may, job->error);
     }
-    return BPK_OK;
+    return result;
 }
 
 static bpk_result may_use(const naming *job, const char *path, const record_row *owner, bool only_if_there, bool *may) {
@@ -172,7 +169,7 @@ static bpk_result may_use(const naming *job, const char *path, const record_row 
         *may = !owner;
         return BPK_OK;
     }
-    bpk_result result = may_inherit(job, pack, owner, may);
+    bpk_result result = may_inherit(job, path, pack, owner, may);
     bpk_summary_close(pack);
     return result;
 }
@@ -205,21 +202,14 @@ static bpk_result try_stem(const naming *job, const char *stem, bool only_if_the
     return result;
 }
 
-/* Returns malloc's memory, or NULL. */
-static char *join_stem(const naming *job, const char *ending) {
-    const item_stems *stems = &job->names->stems;
-    char *inner = *job->song->inner_stem ? bpki_valid_path(job->song->inner_stem, stems->rules) : bpki_copy_text("");
-    const char *outer = stems->by_site[job->song->item->site];
-    char *stem = inner ? bpki_format("%s%s%s%s", outer, ending, *inner ? "/" : "", inner) : NULL;
-    free(inner);
-    return stem;
-}
-
 /* An archive's packs may have its extension in their names, from a time when a folder lay beside it. */
 static bpk_result try_stems(const naming *job, char **stem) {
     const song_site *site = site_at(&job->names->record->disk->map, job->song->item->site);
-    const char *extension = site->kind == SITE_ARCHIVE ? bpki_whole_extension(job->song->item->path) : "";
-    char *wanted = join_stem(job, ""), *other = join_stem(job, extension);
+    const char *extension = site->kind == SITE_ARCHIVE
+                                ? bpki_whole_extension(*site->name ? site->name : job->names->record->disk->root)
+                                : "";
+    char *wanted = bpki_stem_of_song(&job->names->stems, job->song, ""),
+         *other = bpki_stem_of_song(&job->names->stems, job->song, extension);
     bpk_result result = wanted && other ? BPK_OK : FAIL_MEMORY(job->error);
     if (result == BPK_OK && *extension) {
         result = try_stem(job, other, true, stem);
@@ -231,7 +221,7 @@ static bpk_result try_stems(const naming *job, char **stem) {
         result = try_stem(job, other, false, stem);
     }
     for (uint32_t number = 1; result == BPK_OK && !*stem; number++) {
-        char *numbered = number == 1 ? bpki_format("%s~", wanted) : bpki_format("%s~%u", wanted, number);
+        char *numbered = bpki_numbered_stem(wanted, number);
         result = numbered ? try_stem(job, numbered, false, stem) : FAIL_MEMORY(job->error);
         free(numbered);
     }
@@ -240,16 +230,47 @@ static bpk_result try_stems(const naming *job, char **stem) {
     return result;
 }
 
-bpk_result bpki_name_pack(pack_names *names, const library_song *song, char **stem, bpk_error *error) {
-    naming job = {names, song, site_at(&names->record->disk->map, song->item->site)->name, error};
+/* One place has many packs if many songs have lain there. Of one that is lost or cannot be read, the name is kept. */
+bpk_result bpki_find_recorded_pack(pack_names *names, const library_song *place, incoming_song *song, char **stem,
+                                   song_kinship *kinship, bpk_error *error) {
+    naming job = {names, place, song, .error = error};
     uint32_t count;
-    const record_row *rows = bpki_rows_of_site(names->record, song->item->site, &count);
-    for (uint32_t i = 0; i < count; i++) {
-        if (*rows[i].stem && strcmp(rows[i].inner, song->inner) == 0) {
-            *stem = bpki_valid_path(rows[i].stem, (name_rules){.is_like_windows = names->stems.rules.is_like_windows});
-            return *stem ? BPK_OK : FAIL_MEMORY(error);
+    const record_row *rows = bpki_rows_of_site(names->record, place->item->site, &count), *chosen = NULL;
+    *kinship = (song_kinship){0};
+    for (uint32_t i = 0; i < count && !kinship->is_same; i++) {
+        if (!owns_its_pack(&rows[i]) || strcmp(rows[i].inner, place->inner) != 0) {
+            continue;
         }
+        char *path = bpki_path_of_pack(names->record->output, rows[i].stem);
+        bpk_result result = path ? compare_with_pack(&job, path, kinship) : FAIL_MEMORY(error);
+        free(path);
+        if (result == BPK_ERROR_NOT_FOUND) {
+            *kinship = (song_kinship){0};
+        } else if (result != BPK_OK) {
+            return result;
+        }
+        chosen = kinship->is_same || (result == BPK_ERROR_NOT_FOUND && !chosen) ? &rows[i] : chosen;
     }
+    *stem = chosen ? bpki_valid_path(chosen->stem, (name_rules){.is_like_windows = names->stems.rules.is_like_windows})
+                   : NULL;
+    return chosen && !*stem ? FAIL_MEMORY(error) : BPK_OK;
+}
+
+bpk_result bpki_name_pack(pack_names *names, const library_song *place, incoming_song *song, char **stem,
+                          bpk_error *error) {
     *stem = NULL;
-    return try_stems(&job, stem);
+    return try_stems(&(naming){names, place, song, site_at(&names->record->disk->map, place->item->site)->name, error},
+                     stem);
+}
+
+bool bpki_has_source(const pack_names *names, const char *stem) {
+    char *key = disk_key(stem, names->stems.rules);
+    const record_row *owner = key ? bpki_owner_of_pack(names->record, key) : NULL;
+    uint32_t site = key ? bpki_table_find(&names->stems.owners, key, strlen(key)) : NOT_IN_TABLE;
+    free(key);
+    if (owner) {
+        return strcmp(owner->root, names->record->real_root) == 0 && !is_gone(owner);
+    }
+    return site != NOT_IN_TABLE && site_at(&names->record->disk->map, site)->kind != SITE_PACK &&
+           strcmp(names->stems.by_site[site], stem) == 0;
 }

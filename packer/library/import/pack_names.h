@@ -3,7 +3,7 @@
 #ifndef BPKI_PACK_NAMES_H
 #define BPKI_PACK_NAMES_H
 
-#include "packer/library/scan/disk_map.h"
+#include "packer/library/import/match.h"
 #include "packer/library/sources_file.h"
 #include "packer/os/valid_names.h"
 
@@ -18,6 +18,12 @@ typedef struct item_stems {
 bpk_result bpki_make_item_stems(item_stems *stems, const mapped_disk *disk, const char *output, bpk_error *error);
 void bpki_item_stems_free(item_stems *stems);
 
+/* The stem that a song would like, with `ending` after its item's part. Returns malloc's memory, or NULL. */
+char *bpki_stem_of_song(const item_stems *stems, const library_song *song, const char *ending);
+
+/* "song", "song~", "song~2" and so on, from 0. Returns malloc's memory, or NULL. */
+char *bpki_numbered_stem(const char *stem, uint32_t number);
+
 /* ---- Which pack is a song's. A pack keeps its name for as long as its source exists, and no other source takes it. */
 
 typedef struct pack_names {
@@ -31,7 +37,17 @@ typedef struct pack_names {
 bpk_result bpki_pack_names_open(pack_names *names, const sources_file *record, bpk_error *error);
 void bpki_pack_names_close(pack_names *names);
 
-/* Gives the stem of the pack of a song whose files have been selected, in malloc's memory. Safe from many threads. */
-bpk_result bpki_name_pack(pack_names *names, const library_song *song, char **stem, bpk_error *error);
+/* These are safe from many threads, and give a stem in malloc's memory. */
+
+/* Of the pack that the record has for this song at this place, with how the two are related; or NULL. */
+bpk_result bpki_find_recorded_pack(pack_names *names, const library_song *place, incoming_song *song, char **stem,
+                                   song_kinship *kinship, bpk_error *error);
+
+/* For a song that has none such. */
+bpk_result bpki_name_pack(pack_names *names, const library_song *place, incoming_song *song, char **stem,
+                          bpk_error *error);
+
+/* Whether a source below the root sees to the pack with this stem. */
+bool bpki_has_source(const pack_names *names, const char *stem);
 
 #endif

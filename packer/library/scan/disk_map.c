@@ -147,7 +147,8 @@ bpk_result bpki_map_songs(mapped_disk *disk, const char *root, map_scope scope, 
                           bpk_error *error) {
     bpk_result result = bpki_map_disk(disk, root, scope, options, error);
     if (result == BPK_OK && disk->map.taken.count == 0) {
-        return FAIL_IN(error, root, BPK_ERROR_SOURCE, "no song was found: no archive, and " NO_CHART);
+        return FAIL_IN(error, root, BPK_ERROR_SOURCE, "no song was found: no archive, %sand " NO_CHART,
+                       scope == MAP_ALL ? "no pack, " : "");
     }
     return result;
 }

@@ -59,14 +59,14 @@ static bpk_result settle_inner(const song_map *map, song_site *site, bpk_error *
     const song_site *outer = site_at(map, site->outer);
     const char *name = site->name + strlen(outer->name);
     site->role = SITE_INSIDE;
-    if (site->kind == SITE_UNREADABLE || bpki_is_excluded(map->options, name)) {
+    if (site->kind == SITE_UNREADABLE || site->kind == SITE_PACK || bpki_is_excluded(map->options, name)) {
         return BPK_OK;
     }
-    bool is_own_song = site->kind == SITE_PACK;
-    bpk_result result = BPK_OK;
+    bool is_own_song = false;
+    bpk_result result;
     if (site->kind == SITE_ARCHIVE) {
         result = map->examiner.holds_a_song(map->examiner.user, site->name, &is_own_song, error);
-    } else if (site->kind == SITE_CHART_FOLDER) {
+    } else {
         result = bpki_map_judge(map, site, error);
         is_own_song = site->verdict.finds_most;
         site->is_shared = bpki_names_files_in(&outer->verdict, name, strlen(name) - 1);

@@ -4,6 +4,8 @@
 #include "packer/song/base/text.h"
 #include "packer/song/text/name_key.h"
 
+#include <math.h>
+
 #define HEX_DIGITS "0123456789abcdef"
 #define BLANKS " \t\r\n"
 /* Fewer would be found by chance in a large library. */
@@ -22,9 +24,28 @@ static void add_term(chart_query *query, char *key) {
     }
 }
 
+/* "12", "10-12", "10-" or "-3". */
+static void read_levels(chart_query *query, const char *level) {
+    query->level = level;
+    double lowest = -INFINITY, highest = INFINITY;
+    const char *rest = !level || *level == '-' ? level : bpki_parse_number(level, &lowest);
+    if (rest && *rest == '-') {
+        rest = rest[1] ? bpki_parse_number(rest + 1, &highest) : rest + 1;
+    } else {
+        highest = lowest;
+    }
+    query->lowest_level = rest && !*rest ? lowest : NAN;
+    query->highest_level = highest;
+}
+
 static bpk_result open_query(chart_query *query, const bpk_query *given, bpk_error *error) {
     bpk_query copy;
     bpk_result result = COPY_OPTIONS(bpk_query, &copy, given, error);
+    if (result != BPK_OK) {
+        return result;
+    }
+    query->mode = copy.mode;
+    read_levels(query, copy.level);
     for (size_t i = 0; result == BPK_OK && i < copy.term_count; i++) {
         query->key.size = 0;
         bpki_put_search_key(&query->key, copy.terms[i]);
@@ -50,7 +71,9 @@ chart_labels bpki_labels_of(const bpk_chart_summary *chart) {
                            .subtitle = chart->subtitle,
                            .artist = chart->artist,
                            .subartist = chart->subartist,
-                           .genre = chart->genre};
+                           .genre = chart->genre,
+                           .level = chart->level,
+                           .mode = chart->mode};
     spell_hash(chart->md5, sizeof chart->md5, labels.md5);
     spell_hash(chart->sha256, sizeof chart->sha256, labels.sha256);
     return labels;
@@ -89,7 +112,18 @@ static void make_search_key(byte_buffer *key, const chart_labels *labels) {
     }
 }
 
+/* A level is often written with a mark before its number, such as a star. */
+static bool has_level(const chart_query *query, const char *level) {
+    double number;
+    const char *digits = level + strcspn(level, "0123456789");
+    return equals_in_any_case(level, query->level) || (*digits && bpki_parse_number(digits, &number) &&
+                                                       number >= query->lowest_level && number <= query->highest_level);
+}
+
 bool bpki_query_fits(chart_query *query, const chart_labels *labels) {
+    if ((query->mode && labels->mode != query->mode) || (query->level && !has_level(query, labels->level))) {
+        return false;
+    }
     if (has_one_of(labels, buffer_cursor(&query->hashes))) {
         return true;
     }

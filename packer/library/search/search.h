@@ -13,12 +13,16 @@
 /* What someone searches for, ready to be held against many charts. */
 typedef struct chart_query {
     byte_buffer hashes, words; /* search keys, as texts */
-    byte_buffer key;           /* of the chart in hand; it keeps a lack of memory */
+    const char *level;
+    double lowest_level, highest_level; /* NaN unless that is a number or a range */
+    bpk_mode mode;
+    byte_buffer key; /* of the chart in hand; it keeps a lack of memory */
 } chart_query;
 
 /* Whatever a chart or a table's entry is known by. A text that it lacks is "". */
 typedef struct chart_labels {
-    const char *title, *subtitle, *artist, *subartist, *genre;
+    const char *title, *subtitle, *artist, *subartist, *genre, *level;
+    bpk_mode mode;
     char md5[MD5_DIGITS + 1], sha256[SHA256_DIGITS + 1]; /* in lower case */
 } chart_labels;
 

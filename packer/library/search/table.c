@@ -203,11 +203,15 @@ static char *level_of(const json_t *entry) {
 /* Returns false for lack of memory. */
 static bool tell_entry(table_match *job, json_t *entry, bpk_table_entry_fn listed) {
     chart_labels labels = labels_of_entry(entry);
-    if (!bpki_query_fits(&job->search.query, &labels)) {
-        return !job->search.query.key.failed;
+    char *level = level_of(entry);
+    labels.level = level;
+    if (!level || !bpki_query_fits(&job->search.query, &labels)) {
+        bool has_memory = level && !job->search.query.key.failed;
+        free(level);
+        return has_memory;
     }
-    char *level = level_of(entry), *members = members_of(entry);
-    bool has_memory = level && members;
+    char *members = members_of(entry);
+    bool has_memory = members != NULL;
     if (has_memory) {
         hash_holder holder = find_holder(job, &labels);
         listed(job->search.options.user, &(bpk_table_entry){.level = level,
@@ -237,6 +241,9 @@ static void close_match(table_match *job) {
 }
 
 static bpk_result match_entries(table_match *job, bpk_table_entry_fn listed, bpk_error *error) {
+    if (job->search.query.mode) {
+        return FAIL(error, BPK_ERROR_ARGUMENT, "a table's entries have no mode to search by");
+    }
     if (!want_hashes(job)) {
         return FAIL_MEMORY(error);
     }

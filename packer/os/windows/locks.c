@@ -29,7 +29,9 @@ os_error bpki_os_lock_path(const char *path, intptr_t *lock) {
     *lock = NO_PATH_LOCK;
     char *real;
     (void)bpki_os_real_path(path, &real);
-    char *beside = bpki_format("%s.lock" TEMPORARY_EXTENSION, real ? real : path);
+    /* A folder's lies in it, since the one above may be closed to us. */
+    char *beside =
+        bpki_format("%s%s.lock" TEMPORARY_EXTENSION, real ? real : path, kind_at(path) == OS_FOLDER ? "/" : "");
     wchar_t *wide = beside ? bpki_os_wide_path(beside) : NULL;
     os_error failure = wide ? open_alone(wide, lock) : ENOMEM;
     free(wide);

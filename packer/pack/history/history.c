@@ -2,6 +2,7 @@
 #include <bmspack/history.h>
 
 #include "packer/build/loudness.h"
+#include "packer/build/provenance.h"
 #include "packer/input/salvage/salvage.h"
 #include "packer/pack/history/replace.h"
 #include "packer/pack/history/version.h"
@@ -261,6 +262,9 @@ static void take_settings(restoration *job) {
     job->source.has_origin = list->has_additions;
     job->source.has_unmarked_additions = list->has_unmarked_additions;
     memcpy(job->source.origin, list->origin, FINGERPRINT_SIZE);
+    if (list->has_additions && job->present.pack) {
+        bpki_keep_still_removed(&job->source, job->present.pack);
+    }
     /* The source closes it before it is replaced. */
     job->source.pack = job->present.pack;
     job->present.pack = NULL;

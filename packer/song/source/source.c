@@ -92,6 +92,7 @@ void bpki_source_close(song_source *source) {
     ARRAY_FREE(source->files);
     bpki_buffer_free(&source->unread_hidden);
     bpki_buffer_free(&source->left_out);
+    bpki_buffer_free(&source->removed);
     bpk_pack_close(source->pack);
     if (source->spool) {
         bpki_os_file_close(source->spool);

@@ -72,6 +72,7 @@ struct song_source {
     /* Of a song with added files: its fingerprint without them, and whether any lack their mark. */
     bool has_origin, has_unmarked_additions;
     uint8_t origin[FINGERPRINT_SIZE];
+    byte_buffer removed;       /* as in a summary */
     byte_buffer unread_hidden; /* as a text, the name of each hidden entry that could not be listed */
     byte_buffer left_out;      /* as a text, the name of each file that has been filtered out */
 };
