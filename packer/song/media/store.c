@@ -44,7 +44,9 @@ static bpk_result try_storing(const store_job *job, uint16_t type) {
 static bpk_result store_media(const store_job *job, uint16_t type) {
     errno = 0;
     bpk_result result = try_storing(job, type);
-    if (result == BPK_ERROR_MEMORY || errno != ENOMEM) {
+    uint32_t restore = job->file->record.restore;
+    bool is_proved_whole = result == BPK_OK && !job->file->mended && (restore == RESTORE_WAV || restore == RESTORE_OGG);
+    if (result == BPK_ERROR_MEMORY || is_proved_whole || errno != ENOMEM) {
         return result;
     }
     bpki_stored_free(job->file);

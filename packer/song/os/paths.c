@@ -126,8 +126,8 @@ bpk_result bpki_make_folders(const char *path, bpk_error *error) {
 }
 
 bool bpki_has_memory_to_spare(void) {
-    /* Far more than any of those libraries takes unchecked. */
-    void *volatile spare = malloc(16u << 20);
+    /* More than any of those libraries takes unchecked. */
+    void *volatile spare = malloc(4u << 20);
     bool has_it = spare != NULL;
     free(spare);
     return has_it;
