@@ -117,7 +117,8 @@ class Files(Installed):
 
     def test_each_header_compiles_alone_as_c_and_cpp(self):
         headers = sorted((self.prefix / "include/bmspack").iterdir())
-        self.assertCountEqual([path.name for path in headers], [path.name for path in ROOT.glob("*/include/bmspack/*")])
+        sources = [*ROOT.glob("*/include/bmspack/*"), *ROOT.glob("packer/song/include/bmspack/*")]
+        self.assertCountEqual([path.name for path in headers], [path.name for path in sources])
         for compiler in [["cc", "-std=c11", "-xc"], ["c++", "-std=c++11", "-xc++"]]:
             run(
                 *compiler,
@@ -298,6 +299,7 @@ class Packages(Installed):
             "libjansson",
             "libutf8proc",
             "libnettle",
+            "libmd",
         ]:
             self.assertIn(library, run("dpkg-deb", "--field", deb, "Depends"))
         self.assertIn("libflac-dev", run("dpkg-deb", "--field", deb, "Recommends"))
