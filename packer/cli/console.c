@@ -72,7 +72,6 @@ const char *hint_words(bpk_hint hint) {
         [BPK_HINT_OVERWRITE] = ": use --force to overwrite",
         [BPK_HINT_RENAME] = ": rename this one, or replace that with --force",
         [BPK_HINT_ENCODING] = ": try --encoding",
-        [BPK_HINT_HIDDEN] = " (--hidden takes them in)",
         [BPK_HINT_EXCLUDE] = ": leave it out with --exclude",
         [BPK_HINT_MANY_SONGS] = ": use --recursive to take each song, or give just one",
         [BPK_HINT_ADD] = "; `bmspack add` puts a chart into its song's pack",
@@ -83,6 +82,7 @@ const char *hint_words(bpk_hint hint) {
         [BPK_HINT_SEE_LEFT_OUT] = " (`--json` lists them all)",
         [BPK_HINT_EXCERPT] = ": choose an excerpt with --start and --length",
         [BPK_HINT_SAMPLE_RATE] = ": choose one with --rate",
+        [BPK_HINT_HIDDEN] = " (--hidden takes them in)",
         [BPK_HINT_HISTORY] = " (see `bmspack history`)",
         [BPK_HINT_NO_BACKUP] = " (--no-backup keeps nothing)",
     };
