@@ -37,16 +37,16 @@ static void with_no_options_the_mix_has_headroom_fades_and_is_limited(void **sta
     const mixer_rig *rig = *state;
     const bpk_mixer_options *const choices[] = {NULL, &(bpk_mixer_options){0}};
     for (size_t i = 0; i < COUNT_OF(choices); i++) {
-        enum { SECOND = 2 * 44100, DELAY = 2 * 66 };
+        enum { SECOND = 2 * 44100, DELAY = 2 * 66, HALF_SECOND = SECOND / 2, HALF_FADE = 2 * 110 };
         static int16_t samples[3 * SECOND];
         bpk_mixer *mixer;
         assert_ok(bpk_mixer_open(rig->chart, rig->loader, choices[i], &mixer, &error));
         bpk_mixer_mix(mixer, samples, COUNT_OF(samples) / 2);
         bpk_mixer_close(mixer);
-        assert_near(samples[SECOND / 2], 8192, 1);
-        assert_near(samples[SECOND + DELAY + SECOND / 400], 1.5 * 8192, 100); /* halfway through the fade */
+        assert_near(samples[HALF_SECOND], 8192, 1);
+        assert_near(samples[SECOND + DELAY + HALF_FADE], 1.5 * 8192, 100);
         size_t clipped = 0;
-        for (size_t at = 2 * SECOND; at < 2 * SECOND + SECOND / 2; at++) {
+        for (size_t at = 2 * SECOND; at < 2 * SECOND + HALF_SECOND; at++) {
             clipped += samples[at] == INT16_MAX;
         }
         assert_true(samples[2 * SECOND + SECOND / 4] > 30000 && clipped < 100);
@@ -72,7 +72,8 @@ static void a_render_fades_a_restarted_slot_and_keeps_the_chart_s_own_level(void
     const int16_t *samples = (const int16_t *)(const void *)(wav.data + wav.size - frame_count * 4);
     /* The old sound and the new add up to 1 for a moment, which is turned down to 0.99. */
     assert_near(samples[0], 0.99 * 16384, 1);
-    assert_near(samples[2 * (RATE + RATE / 400)], 0.99 * 1.5 * 16384, 1);
+    const size_t halfway_through_the_fade = RATE + RATE / 400;
+    assert_near(samples[2 * halfway_through_the_fade], 0.99 * 1.5 * 16384, 1);
     bpki_buffer_free(&wav);
 }
 

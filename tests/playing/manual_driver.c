@@ -1,6 +1,7 @@
 /* Calls the functions of docs/runtime.md on the sample song. manual_test.py compiles the two together. */
 #include <bmspack/bmspack.h>
 
+#undef NDEBUG
 #include <assert.h>
 #include <math.h>
 #include <stdlib.h>

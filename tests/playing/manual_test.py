@@ -21,7 +21,8 @@ def blocks_of(page, language):
 
 class Manual(unittest.TestCase):
     def setUp(self):
-        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        self.folder = Path(tempfile.mkdtemp())
+        self.addCleanup(shutil.rmtree, self.folder)
         self.program, *self.functions = blocks_of("docs/runtime.md", "c")
 
     def run_here(self, *command, **options):

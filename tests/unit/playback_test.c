@@ -106,7 +106,7 @@ static void the_player_s_long_note_mode_counts_only_where_the_chart_leaves_it_op
     (void)state;
     char text[4096] = "#LNMODE 0\n#BPM 120\n#00012:01\n#00051:";
     for (int mark = 0; mark < 1000; mark++) {
-        strcat(text, "01");
+        memcpy(text + strlen(text), "01", 3);
     }
     for (bpk_long_mode mode = BPK_LONG_PLAYER_CHOOSES; mode <= BPK_LONG_HCN; mode++) {
         const bpk_chart *chart = load_choosing("a.bms", text, mode);
