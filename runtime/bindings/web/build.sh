@@ -21,15 +21,14 @@ tsc --project .
 # Only the declarations that the public ones reach are shipped.
 (cd "$out/types" && tsc "$PWD/index.d.ts" --listFilesOnly --module nodenext | sed -n "s,^$PWD/,,p" |
     xargs -I {} install -D -m 644 {} "$package/types/{}")
-# Each file stands alone, so that a bundler or an author can copy it as it is.
+# Each of a browser's files stands alone, so that a bundler or an author can copy it as it is.
 bundle index=src/index.ts worker=src/platform/worker.ts worklet=src/mixer/worklet.ts
-bundle node=src/index.ts node-worker=src/platform/node-worker.ts --platform=node
+bundle node=src/node.ts node-worker=src/platform/node-worker.ts --platform=node --external:./index.js
 cp "$out/wasm/wasm/bmspack.wasm" "$package/dist/"
 cp package.json README.md "$top/LICENSE" "$package/"
 ../native/print_notices.sh "$top/build-sources" musl "$(em-config EMSCRIPTEN_ROOT)/system/lib/libc/musl/COPYRIGHT" \
     >"$package/NOTICES.txt"
 
 cd "$package"
-npm pkg delete imports
 npm pkg set version="$(sed -n 's/^CMAKE_PROJECT_VERSION:STATIC=//p' "$out/wasm/CMakeCache.txt")"
 echo "$out/$(npm pack --silent --pack-destination "$out")"

@@ -1,35 +1,31 @@
-/** Draws a song's animation, layer on layer. */
-import type { Chart, Layer, Loader, Picture, ShownImage } from "bmspack";
-import { contextOf, paint } from "./dom.js";
+/** Shows a song's animation. The loader draws its images, and this adds what only a browser can: videos. */
+import type { Chart, Layer, Loader } from "bmspack";
+import { contextOf } from "./dom.js";
 import type { Videos } from "./videos.js";
 
-/** The square in which #BGA places its crops. */
-const CLASSIC_SIZE = 256;
-const CANVAS_HEIGHT = 512;
+/** The square on which crops and small images lie. */
+const CLASSIC: Size = { width: 256, height: 256 };
+/** A larger picture is scaled down, since drawing takes time for each pixel. */
+const LONGEST_SIDE = 1280;
 const LAYERS = ["base", "layer-1", "layer-2"] as const;
+const COVER_OPACITY = 0.6;
 
-interface Frame {
-  readonly source: CanvasImageSource;
+interface Size {
   readonly width: number;
   readonly height: number;
 }
 
-/** Makes the pixels of one colour, given as 0xAARRGGBB, transparent. */
-function keyOut(picture: Picture, color: number): Picture {
-  const pixels = picture.pixels.slice();
-  const view = new DataView(pixels.buffer);
-  for (let offset = 0; offset < pixels.length; offset += 4) {
-    if (view.getUint32(offset) >>> 8 === (color & 0xffffff)) {
-      pixels[offset + 3] = 0;
-    }
-  }
-  return { ...picture, pixels };
+/** What a layer shows: a video, or else an image of this size. */
+interface Shown extends Size {
+  readonly layer: Layer;
+  readonly video?: HTMLVideoElement;
 }
 
 export class Animation {
   readonly #context: CanvasRenderingContext2D;
-  /** Each layer's latest picture, in a form that can be scaled. */
-  readonly #painted = new Map<Layer, { picture: Picture; canvas: HTMLCanvasElement }>();
+  /** Holds the frame in a form that can be drawn over a video. */
+  readonly #images = document.createElement("canvas");
+  #frame: ImageData | undefined;
   #hasShownAny = false;
 
   constructor(
@@ -43,92 +39,77 @@ export class Animation {
   }
 
   draw(timeUs: number, isRunning: boolean, hasMissed: boolean): void {
-    const framesOf = (layers: readonly Layer[]): { layer: Layer; shown: ShownImage; frame: Frame }[] =>
-      layers.flatMap((layer) => {
-        const shown = this.chart.imageAt(layer, timeUs);
-        const frame = shown && this.#frameOf(layer, shown, timeUs, isRunning);
-        return frame ? [{ layer, shown, frame }] : [];
-      });
-    const usual = framesOf(LAYERS);
-    const missed = hasMissed ? framesOf(["miss"]) : [];
-    const drawn = missed.length > 0 ? missed : usual;
+    const { cover } = this;
+    const shown = LAYERS.flatMap((layer) => this.#shownOn(layer, timeUs, isRunning) ?? []);
+    const missed = hasMissed && this.loader.image(this.chart.imageAt("miss", timeUs)?.file ?? null) !== null;
     this.videos.pauseUnshown();
-    this.#hasShownAny ||= usual.length > 0;
+    this.#hasShownAny ||= shown.length > 0;
 
     // The cover stands in until the animation begins, which in some songs is never.
-    const { cover } = this;
-    const first = drawn[0];
-    if (!first && !this.#hasShownAny && cover.width > 0) {
-      const frame = { source: cover, width: cover.width, height: cover.height };
-      this.#clear(frame);
-      this.#context.globalAlpha = 0.6;
-      this.#drawFitted(frame);
+    if (!this.#hasShownAny && !missed && cover.width > 0) {
+      this.#clear(cover);
+      this.#drawFitted(cover, cover, COVER_OPACITY);
       return;
     }
-    this.#clear(first?.shown.crop ? undefined : first?.frame);
-    for (const { layer, shown, frame } of drawn) {
-      this.#context.globalAlpha = this.chart.opacityAt(layer, timeUs) / 255;
-      this.#drawLayer(frame, shown);
+    this.#clear(shown.reduce<Size>((largest, next) => (areaOf(next) > areaOf(largest) ? next : largest), CLASSIC));
+    // The images come as one frame, which takes the place of the uppermost.
+    const uppermostImage = shown.findLast(({ video }) => !video);
+    for (const next of missed ? [] : shown) {
+      if (next.video) {
+        this.#drawFitted(next.video, next, this.chart.opacityAt(next.layer, timeUs) / 255);
+      } else if (next === uppermostImage) {
+        this.#drawImages(timeUs, false);
+      }
+    }
+    if (missed) {
+      this.#drawImages(timeUs, true);
     }
   }
 
-  #frameOf(layer: Layer, shown: ShownImage, timeUs: number, isRunning: boolean): Frame | null {
-    const picture = this.loader.image(shown.file, layer === "layer-1" || layer === "layer-2");
-    if (!picture) {
-      const video = this.videos.show(shown.file, timeUs - shown.sinceUs, isRunning);
-      return video && { source: video, width: video.videoWidth, height: video.videoHeight };
+  #shownOn(layer: Layer, timeUs: number, isRunning: boolean): Shown | null {
+    const slot = this.chart.imageAt(layer, timeUs);
+    const picture = this.loader.image(slot?.file ?? null);
+    if (picture) {
+      const { width, height } = slot?.crop ? CLASSIC : picture;
+      return { layer, width, height };
     }
-    const painted = this.#painted.get(layer);
-    const canvas = painted?.canvas ?? document.createElement("canvas");
-    if (painted?.picture !== picture) {
-      const { pixels, width, height } = shown.colorKey === null ? picture : keyOut(picture, shown.colorKey);
-      paint(canvas, new ImageData(pixels, width, height));
-      this.#painted.set(layer, { picture, canvas });
-    }
-    return { source: canvas, width: picture.width, height: picture.height };
+    const video = slot && this.videos.show(slot.file, timeUs - slot.sinceUs, isRunning);
+    return video && { layer, video, width: video.videoWidth, height: video.videoHeight };
   }
 
-  /** The canvas is square, unless the lowest picture is larger than the classic square and wider than high. */
-  #clear(lowest: Frame | undefined): void {
-    const shape = lowest && lowest.width > CLASSIC_SIZE ? Math.min(Math.max(lowest.width / lowest.height, 1), 3) : 1;
-    const width = Math.round(CANVAS_HEIGHT * shape);
-    if (this.canvas.width !== width || this.canvas.height !== CANVAS_HEIGHT) {
-      this.canvas.width = width;
-      this.canvas.height = CANVAS_HEIGHT;
-    }
-    this.#context.clearRect(0, 0, width, CANVAS_HEIGHT);
-  }
-
-  #drawLayer(frame: Frame, { crop }: ShownImage): void {
-    const zoom = CANVAS_HEIGHT / CLASSIC_SIZE;
-    if (crop) {
-      const { x, y, width, height, drawX, drawY } = crop;
-      this.#context.drawImage(
-        frame.source,
-        x,
-        y,
-        width,
-        height,
-        drawX * zoom,
-        drawY * zoom,
-        width * zoom,
-        height * zoom,
-      );
-    } else {
-      this.#drawFitted(frame);
-    }
-  }
-
-  #drawFitted({ source, width, height }: Frame): void {
+  /** The canvas takes the picture's own size, and the page scales it smoothly. */
+  #clear(size: Size): void {
     const { canvas } = this;
-    const zoom = Math.min(canvas.width / width, canvas.height / height);
-    const [drawnWidth, drawnHeight] = [width * zoom, height * zoom];
-    this.#context.drawImage(
-      source,
-      (canvas.width - drawnWidth) / 2,
-      (canvas.height - drawnHeight) / 2,
-      drawnWidth,
-      drawnHeight,
-    );
+    const zoom = Math.min(LONGEST_SIDE / Math.max(size.width, size.height), 1);
+    const [width, height] = [Math.ceil(size.width * zoom), Math.ceil(size.height * zoom)];
+    if (canvas.width !== width || canvas.height !== height) {
+      canvas.width = width;
+      canvas.height = height;
+    }
+    this.#context.clearRect(0, 0, width, height);
   }
+
+  #drawImages(timeUs: number, missed: boolean): void {
+    const { width, height } = this.canvas;
+    if (this.#frame?.width !== width || this.#frame.height !== height) {
+      this.#frame = new ImageData(width, height);
+      this.#images.width = width;
+      this.#images.height = height;
+    }
+    this.loader.drawAnimation(timeUs, this.#frame, { missed, background: false });
+    contextOf(this.#images).putImageData(this.#frame, 0, 0);
+    this.#drawFitted(this.#images, this.#frame, 1);
+  }
+
+  #drawFitted(source: CanvasImageSource, size: Size, opacity: number): void {
+    const { canvas } = this;
+    const zoom = Math.min(canvas.width / size.width, canvas.height / size.height);
+    const [width, height] = [size.width * zoom, size.height * zoom];
+    this.#context.globalAlpha = opacity;
+    this.#context.drawImage(source, (canvas.width - width) / 2, (canvas.height - height) / 2, width, height);
+  }
+}
+
+function areaOf({ width, height }: Size): number {
+  return width * height;
 }

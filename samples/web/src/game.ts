@@ -8,10 +8,6 @@ const IMAGE_WINDOW_US = 3_000_000;
 /** Play stops when less than the first is loaded ahead of it, and goes on when the second is. */
 const LEAST_AHEAD_US = 250_000;
 const ENOUGH_AHEAD_US = 5_000_000;
-/** A lane sounds its next note when that is this near. */
-const SOUND_AHEAD_US = 300_000;
-/** A seek has been heard once the clock is this near to where it went. */
-const SEEK_HEARD_US = 500_000;
 
 export class Game {
   readonly lanes: readonly LaneLook[];
@@ -20,19 +16,17 @@ export class Game {
   wasAssisted = false;
   /** Why loading has stopped, until `retry()`. */
   stoppage: unknown = null;
-  /** Hears of a sound or an image that is damaged. The song plays without it. */
+  /** Hears of the first sound or image that is damaged, or for which there is no room. The song plays without it. */
   onDamage: ((error: unknown) => void) | undefined;
   #isPaused = false;
   #autoplay = false;
   #hasReportedDamage = false;
   /** The time that has to be loaded before play goes on, or null. */
   #awaitedUs: number | null = null;
-  /** Where the latest seek went, until the clock has come there. */
-  #soughtUs: number | null = null;
 
   static async start(audio: AudioContext, chart: Chart): Promise<Game> {
-    const loader = await Loader.start(chart, { transparentLayers: true, imageWindowUs: IMAGE_WINDOW_US });
-    const mixer = await Mixer.open(audio, loader, { limit: true, declick: true, paused: true });
+    const loader = await Loader.start(chart, { transparentLayers: false, imageWindowUs: IMAGE_WINDOW_US });
+    const mixer = await Mixer.open(audio, loader, { paused: true });
     return new Game(chart, loader, mixer);
   }
 
@@ -64,8 +58,11 @@ export class Game {
 
   /** Call it each frame. Returns the time to draw. */
   advance(): number {
-    const timeUs = this.#timeAt(performance.now());
+    const timeUs = this.mixer.clockUs();
     this.loader.setTime(timeUs);
+    if (this.loader.imagesLeftOut > 0) {
+      this.#reportDamage("some images are too large to hold in memory");
+    }
     if (this.isRunning && this.loader.readyUs < timeUs + LEAST_AHEAD_US) {
       void this.#waitForLoader(timeUs);
     }
@@ -87,11 +84,10 @@ export class Game {
   /** Starts a new run from there. The song's start has a lead-in. */
   seek(timeUs: number): void {
     const startUs = Math.max(0, Math.min(timeUs, this.chart.info.endUs));
-    this.#soughtUs = startUs > 0 ? startUs : -LEAD_IN_US;
     this.judge.close();
     this.judge = new Judge(this.chart, startUs);
     this.wasAssisted = this.#autoplay;
-    this.mixer.seek(this.#soughtUs);
+    this.mixer.seek(startUs > 0 ? startUs : -LEAD_IN_US);
     void this.#waitForLoader(startUs);
   }
 
@@ -106,11 +102,8 @@ export class Game {
     if (!this.isRunning || this.#playsItself(lane) || this.judge.lanes[lane]?.isDown) {
       return;
     }
-    const timeUs = this.#timeAt(nowMs);
-    const note = this.judge.press(lane, timeUs) ?? this.chart.laneSound(lane, timeUs + SOUND_AHEAD_US);
-    for (let sound: ChartObject | null = note; sound; sound = sound.layered) {
-      this.mixer.trigger(sound.id);
-    }
+    const timeUs = this.mixer.clockUs(nowMs);
+    this.mixer.triggerNote(this.judge.press(lane, timeUs) ?? this.chart.pressedNote(lane, timeUs));
   }
 
   release(lane: number, nowMs: number): void {
@@ -118,9 +111,11 @@ export class Game {
       return;
     }
     const held = this.judge.lanes[lane].holding?.note;
-    const dropped = this.judge.release(lane, this.#timeAt(nowMs));
+    const dropped = this.judge.release(lane, this.mixer.clockUs(nowMs));
     if (dropped) {
-      this.mixer.stopSlot(dropped.id);
+      for (let sound: ChartObject | null = dropped; sound; sound = sound.layered) {
+        this.mixer.stopSlot(sound.id);
+      }
     } else if (held?.endId) {
       this.mixer.trigger(held.endId);
     }
@@ -128,15 +123,6 @@ export class Game {
 
   #playsItself(lane: number): boolean {
     return this.#autoplay || !this.lanes[lane]?.key;
-  }
-
-  /** The old place is heard for a moment after a seek, but must not be judged. */
-  #timeAt(nowMs: number): number {
-    const clockUs = this.mixer.clockUs(nowMs);
-    if (this.#soughtUs !== null && Math.abs(clockUs - this.mixer.timeUs) < SEEK_HEARD_US) {
-      this.#soughtUs = null;
-    }
-    return this.#soughtUs ?? clockUs;
   }
 
   async #waitForLoader(timeUs: number): Promise<void> {

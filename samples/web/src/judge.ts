@@ -50,8 +50,8 @@ export class Judge {
     const { info } = chart;
     this.#width = info.judgePercent > 0 ? info.judgePercent / 100 : (WIDTH_BY_RANK[info.rank] ?? 1);
     this.#gaugePerNote = info.total / Math.max(info.totalNotes, 1);
-    this.lanes = info.lanes.map(({ channel }) => {
-      const notes = chart.channelObjects(channel).filter((note) => note.timeUs >= startUs);
+    this.lanes = info.lanes.map((_, lane) => {
+      const notes = chart.laneNotes(lane).filter((note) => note.timeUs >= startUs);
       return { notes, next: 0, isDown: false, holding: null, lastHitUs: -Infinity };
     });
     this.#cursor = chart.openCursor();

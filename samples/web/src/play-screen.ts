@@ -1,5 +1,5 @@
 /** The screen on which a chart is played, from loading to the result. */
-import type { Chart, Pack } from "bmspack";
+import type { Pack } from "bmspack";
 import { Animation } from "./animation.js";
 import { autoplayBox, connectControls, seekSlider, speedSlider } from "./controls.js";
 import { contextOf, element, find, setText } from "./dom.js";
@@ -139,8 +139,7 @@ export async function playChart(pack: Pack, name: string, autoplay: boolean, int
   const start = async (): Promise<void> => {
     audio ??= new AudioContext({ latencyHint: "interactive" });
     void audio.resume();
-    // Each play draws its #RANDOM branches anew.
-    const chart: Chart = await pack.loadChart(name, { seed: Date.now() });
+    const chart = await pack.loadChart(name);
     void left.then(() => {
       chart.close();
     });

@@ -1,15 +1,12 @@
 /** Errors, closing and the loader's options. */
-import { Loader, OfflineMixer, Pack, PackError } from "bmspack";
+import { Loader, OfflineMixer, Pack, PackError, readSummary } from "bmspack";
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
+import { copyFileSync } from "node:fs";
+import { resolve } from "node:path";
 import { test } from "node:test";
-import { packBytes } from "./support/project.mjs";
-
-async function open(t, source) {
-  const pack = await Pack.open(typeof source === "string" ? packBytes(source) : source);
-  t.after(() => pack.close());
-  return pack;
-}
+import { pathToFileURL } from "node:url";
+import { open, packBytes } from "./support/project.mjs";
 
 const fileId = (pack, name) => pack.files.find((file) => file.name === name).id;
 
@@ -31,11 +28,27 @@ test("a pack opens from a Blob, a buffer or a view, which stay whole", async (t)
   assert.deepEqual(padded.subarray(3), bytes);
 });
 
+test("in Node a pack opens from a path or a file: URL, and a failure names the file", async () => {
+  copyFileSync("packs/rich.ck", "packs/songs/曲 #1%.pack");
+  for (const source of [
+    "packs/songs/曲 #1%.pack",
+    resolve("packs/rich.ck"),
+    pathToFileURL("packs/songs/曲 #1%.pack"),
+  ]) {
+    const pack = await Pack.open(source);
+    assert.equal(new TextDecoder().decode(await pack.readFile("readme.txt")), "Carried as it is.\n");
+    assert.deepEqual(await readSummary(source), pack.summary);
+    pack.close();
+  }
+  await assert.rejects(Pack.open("absent.ck"), { code: "io", file: "absent.ck", reason: /no such file/ });
+  await assert.rejects(Pack.open("packs"), { code: "io", file: "packs", reason: /it is a folder/ });
+  await assert.rejects(Pack.open("api.test.mjs"), { code: "not-a-pack", file: "api.test.mjs" });
+});
+
 test("errors are PackErrors with the runtime's code, message and file", async (t) => {
   await assert.rejects(Pack.open(new TextEncoder().encode("#TITLE not packed".repeat(9))), (error) => {
     return error instanceof PackError && error.code === "not-a-pack" && /not a .*pack/.test(error.message);
   });
-  await assert.rejects(Pack.open("song.ck"), { code: "argument", file: "song.ck", reason: /pass its bytes/ });
   await assert.rejects(Pack.open(7), { code: "argument" });
   const pack = await open(t, "instant");
   await assert.rejects(pack.loadChart("無.bms"), { code: "not-found", file: "無.bms" });
@@ -48,7 +61,9 @@ test("errors are PackErrors with the runtime's code, message and file", async (t
 test("the mixer refuses what is out of range where the call is made", async () => {
   const mixer = await OfflineMixer.open(null);
   assert.throws(() => mixer.setRate(3), { message: "rate is 3, and must be from 0.5 to 2" });
-  assert.throws(() => mixer.setVolume("music", 1), { message: '"music" is not one of all, background, keys' });
+  assert.throws(() => mixer.setVolume("music", 1), {
+    message: 'the volume is "music", and must be one of "all", "background", "keys"',
+  });
   assert.throws(() => mixer.seek(NaN), { code: "argument" });
   assert.throws(() => mixer.mix(new Float32Array(2)), { message: /Int16Array/ });
 });
@@ -78,7 +93,7 @@ test("draws choose the branches, and a channel's objects are those of the table"
 
 test("the loader has each image, and a layer's also with its black keyed out", async (t) => {
   const pack = await open(t, "rich");
-  const loader = await Loader.start(await pack.loadChart(), { transparentLayers: true });
+  const loader = await Loader.start(await pack.loadChart());
   await loader.wait();
   const layer = fileId(pack, "layer.bmp");
   assert.equal(loader.progress, 1);

@@ -13,6 +13,7 @@ import {
   waitForText,
   waitUntilPlaying,
 } from "./support/player.mjs";
+import { BLACK, BLUE, GREEN, halvesImage, RED } from "./support/media.mjs";
 import { inCheckout, packBytes, packSong } from "./support/project.mjs";
 
 const MARKUP = '<img src=x onerror="throw Error()">';
@@ -159,6 +160,27 @@ test("a video is shown as the animation", async (t) => {
     const [red, green, blue] = canvas.getContext("2d").getImageData(canvas.width / 2, canvas.height / 2, 1, 1).data;
     return green > 200 && red < 50 && blue < 50;
   });
+});
+
+test("a layer is drawn over the base, and the miss image in place of both", async (t) => {
+  const notes = Array.from({ length: 90 }, (_, index) => `#${String(index).padStart(3, "0")}11:01010101\n`).join("");
+  packSong("layered", {
+    "a.bms": "#BPM 240\n#BMP00 blue.bmp\n#BMP01 red.bmp\n#BMP02 green.bmp\n#00004:01\n#00007:02\n#99911:01\n" + notes,
+    "red.bmp": halvesImage(RED, RED),
+    "green.bmp": halvesImage(BLACK, GREEN),
+    "blue.bmp": halvesImage(BLUE, BLUE),
+  });
+  const { page } = await openPlayer(t, "?pack=../packs/layered.ck");
+  const waitForHalves = (...colors) =>
+    page.waitForFunction((expected) => {
+      const canvas = document.querySelector("#animation");
+      const colorAt = (share) => canvas.getContext("2d").getImageData(canvas.width * share, 100, 1, 1).data;
+      return String([...colorAt(0.25), ...colorAt(0.75)]) === String(expected);
+    }, colors);
+  await page.click("#play");
+  await waitForHalves(BLUE, BLUE);
+  await page.check("#autoplay");
+  await waitForHalves(RED, GREEN);
 });
 
 test("a pack can be dropped or picked, and a file that is none leaves the song there", async (t) => {

@@ -19,7 +19,7 @@ export interface Lane {
 }
 
 export interface ChartInfo extends ChartBasics {
-  /** Pass them to `Pack.loadChart()` to get the same chart again. */
+  /** What each #RANDOM or #SWITCH drew. Pass them to `Pack.loadChart()` to get the same chart again. */
   readonly draws: readonly number[];
   readonly lanes: readonly Lane[];
   /** The gauge gained by a perfect play. */
@@ -87,7 +87,7 @@ export interface ChartObject {
   readonly id: number;
   /** The sound slot of a long note's release, or 0. */
   readonly endId: number;
-  /** A mine's damage, or an opacity or volume from 1 to 255. */
+  /** A mine's damage in percent of a full gauge, or an opacity or volume from 1 to 255. */
   readonly value: number;
   /** Its two characters as a number in base 36: `parseInt("16", 36)`. */
   readonly channel: number;

@@ -11,11 +11,13 @@ import {
   type SoundSlot,
   type Timing,
 } from "./chart-tables.js";
+import { checked, listOf, NUMBER, WHOLE_NUMBER } from "./checks.js";
 import { Cursor } from "./cursor.js";
 import { Lifetime } from "./lifetime.js";
 import type { Pack } from "./pack.js";
 import type { Exports, Pointer } from "./wasm/exports.js";
-import { ENUMS, STRUCTS } from "./wasm/layouts.js";
+import { STRUCTS } from "./wasm/layouts.js";
+import type { ChartKey } from "./wasm/native-pack.js";
 import type { Runtime } from "./wasm/runtime.js";
 import { enumValue, toInt64 } from "./wasm/values.js";
 
@@ -28,6 +30,9 @@ export interface ShownImage extends ImageSlot {
 }
 
 const POINTER_SIZE = 4;
+
+/** The identity of the chart that gave each object. */
+const origins = new WeakMap<ChartObject, string>();
 
 /** Copies a table whose function gives NULL past its end. */
 function copyTable<Row>(rowAt: (index: number) => Pointer, copy: (pointer: Pointer) => Row): Row[] {
@@ -45,11 +50,20 @@ function copyTable<Row>(rowAt: (index: number) => Pointer, copy: (pointer: Point
 export class Chart {
   readonly info: ChartInfo;
   /** @internal */
+  readonly [Symbol.toStringTag] = "Chart";
+  /** @internal */
   readonly lifetime: Lifetime;
   /** @internal */
   readonly pack: Pack;
   /** @internal */
   readonly pointer: Pointer;
+  /**
+   * Loads this very chart again, on another thread.
+   * @internal
+   */
+  readonly key: ChartKey;
+  /** Two loads of one chart have the same if they drew the same. */
+  readonly #identity: string;
   readonly #runtime: Runtime;
   readonly #objectsByPointer = new Map<Pointer, ChartObject>();
   #headers: Header[] | undefined;
@@ -58,7 +72,8 @@ export class Chart {
   #objects: ChartObject[] | undefined;
 
   /** @internal */
-  constructor(pack: Pack, pointer: Pointer) {
+  constructor(pack: Pack, key: ChartKey) {
+    const pointer = pack.native.loadChart(key);
     this.pack = pack;
     this.pointer = pointer;
     this.#runtime = pack.native.runtime;
@@ -67,6 +82,8 @@ export class Chart {
       this.#runtime.c.bpk_chart_close(pointer);
     });
     this.info = copyChartInfo(this.#runtime, this.#c.bpk_chart_get_info(pointer));
+    this.key = { ...key, draws: [...this.info.draws] };
+    this.#identity = JSON.stringify([pack.summary.fingerprint, this.info.name, this.info.draws]);
   }
 
   /** Every live header in file order, except those that fill slots or the timing table. */
@@ -98,19 +115,26 @@ export class Chart {
     return (this.#objects ??= copyTable((index) => this.#c.bpk_chart_object(this.pointer, index), this.objectAt));
   }
 
-  /** The objects of one channel, such as a lane's, in the same order. */
+  /** The notes and long notes of one lane, in the same order: those that a game judges. */
+  laneNotes(lane: number): ChartObject[] {
+    checked("the lane", lane, WHOLE_NUMBER);
+    return copyTable((index) => this.#c.bpk_chart_lane_note(this.pointer, lane, index), this.objectAt);
+  }
+
+  /** The objects of one channel, in the same order. */
   channelObjects(channel: number): ChartObject[] {
+    checked("the channel", channel, WHOLE_NUMBER);
     return copyTable((index) => this.#c.bpk_chart_channel_object(this.pointer, channel, index), this.objectAt);
   }
 
   /** Null for an id that the chart does not declare, like the next. */
   soundSlot(id: number): SoundSlot | null {
-    const slot = this.#c.bpk_chart_sound_slot(this.pointer, id);
+    const slot = this.#c.bpk_chart_sound_slot(this.pointer, checked("the id", id, WHOLE_NUMBER));
     return slot ? copySoundSlot(this.#runtime, slot) : null;
   }
 
   imageSlot(id: number): ImageSlot | null {
-    const slot = this.#c.bpk_chart_image_slot(this.pointer, id);
+    const slot = this.#c.bpk_chart_image_slot(this.pointer, checked("the id", id, WHOLE_NUMBER));
     return slot ? copyImageSlot(this.#runtime, slot) : null;
   }
 
@@ -139,7 +163,7 @@ export class Chart {
 
   /** When a count is reached. On a stop, that is when the stop begins. */
   timeAt(count: number): number {
-    return Number(this.#c.bpk_chart_time_at(this.pointer, count));
+    return Number(this.#c.bpk_chart_time_at(this.pointer, checked("the count", count, NUMBER)));
   }
 
   /**
@@ -148,7 +172,13 @@ export class Chart {
    */
   window(from: number, to: number): ChartObject[] {
     const runtime = this.#runtime;
-    const count = this.#c.bpk_chart_window(this.pointer, from, to, 0, 0);
+    const count = this.#c.bpk_chart_window(
+      this.pointer,
+      checked("from", from, NUMBER),
+      checked("to", to, NUMBER),
+      0,
+      0,
+    );
     return runtime.scoped(() => {
       const found = runtime.temporary(count * POINTER_SIZE);
       runtime.c.bpk_chart_window(this.pointer, from, to, found, count);
@@ -156,21 +186,28 @@ export class Chart {
     });
   }
 
-  /** The note whose sound a lane plays when pressed: its latest, or its first if none has come. Null in an empty lane. */
+  /**
+   * The note that a press at this time means, for `triggerNote()`: the lane's nearest note or long note within 250 ms,
+   * or else `laneSound()`. It knows nothing of earlier presses, so where your judge has matched a note, play that one.
+   */
+  pressedNote(lane: number, timeUs: number): ChartObject | null {
+    const note = this.#c.bpk_chart_pressed_note(this.pointer, checked("the lane", lane, WHOLE_NUMBER), toInt64(timeUs));
+    return note ? this.objectAt(note) : null;
+  }
+
+  /**
+   * The sound that a lane has between its notes: its latest note or invisible note, or its first if none has come. Null
+   * in an empty lane.
+   */
   laneSound(lane: number, timeUs: number): ChartObject | null {
-    const note = this.#c.bpk_chart_lane_sound(this.pointer, lane, toInt64(timeUs));
+    const note = this.#c.bpk_chart_lane_sound(this.pointer, checked("the lane", lane, WHOLE_NUMBER), toInt64(timeUs));
     return note ? this.objectAt(note) : null;
   }
 
   /** What a layer shows, or null if it is blank. */
   imageAt(layer: Layer, timeUs: number): ShownImage | null {
     const runtime = this.#runtime;
-    const slot = this.#c.bpk_chart_image_at(
-      this.pointer,
-      enumValue(ENUMS.layer, layer),
-      toInt64(timeUs),
-      runtime.result,
-    );
+    const slot = this.#c.bpk_chart_image_at(this.pointer, enumValue("layer", layer), toInt64(timeUs), runtime.result);
     if (!slot) {
       return null;
     }
@@ -179,12 +216,12 @@ export class Chart {
 
   /** 255 is opaque. */
   opacityAt(layer: Layer, timeUs: number): number {
-    return this.#c.bpk_chart_opacity_at(this.pointer, enumValue(ENUMS.layer, layer), toInt64(timeUs));
+    return this.#c.bpk_chart_opacity_at(this.pointer, enumValue("layer", layer), toInt64(timeUs));
   }
 
   /** A cursor over these channels, or over all. */
   openCursor(channels?: readonly number[]): Cursor {
-    return new Cursor(this, channels);
+    return new Cursor(this, channels === undefined ? channels : checked("channels", channels, listOf(WHOLE_NUMBER)));
   }
 
   /** Also closes its cursors and loaders. The values that it gave stay valid. */
@@ -198,9 +235,18 @@ export class Chart {
     if (!object) {
       object = copyObject(this.#runtime, pointer);
       this.#objectsByPointer.set(pointer, object);
+      origins.set(object, this.#identity);
     }
     return object;
   };
+
+  /**
+   * A game's own copy of an object may be of any chart.
+   * @internal
+   */
+  mayHave(object: ChartObject): boolean {
+    return (origins.get(object) ?? this.#identity) === this.#identity;
+  }
 
   get #c(): Exports {
     this.lifetime.check();

@@ -1,5 +1,6 @@
 /// <reference lib="dom" preserve="true" />
 /** bmspack's runtime for browsers and Node. Times are in microseconds. */
+export type { Frame } from "./animation.js";
 export { Chart, type Layer, type ShownImage } from "./chart.js";
 export type {
   Bar,
@@ -21,3 +22,5 @@ export { OfflineMixer, type OfflineMixerOptions } from "./mixer/offline-mixer.js
 export type * from "./options.js";
 export { Pack, type Picture, readSummary, type Sound } from "./pack.js";
 export type { ChartStatistics, ChartSummary, FileInfo, Summary } from "./summary.js";
+/** @internal */
+export { usePlatform } from "./platform/platform.js";

@@ -1,13 +1,14 @@
+import { Animation, type Frame } from "./animation.js";
 import { joinRanges } from "./bytes/ranges.js";
-import type { Chart } from "./chart.js";
+import { Chart } from "./chart.js";
+import { between, BOOLEAN, checked, checkedOptions, NUMBER, type Rule, type Rules } from "./checks.js";
 import type { Batch, Piece } from "./decoder/working-loader.js";
 import { stretchesOf } from "./download-plan.js";
 import { closedError, fromFailure, PackError } from "./error.js";
 import { Lifetime } from "./lifetime.js";
 import type { SongSetup } from "./mixer/messages.js";
-import type { LoaderOptions } from "./options.js";
-import { chartKey, type Pack, type Picture } from "./pack.js";
-import type { ChartKey } from "./wasm/native-pack.js";
+import type { DrawOptions, LoaderOptions } from "./options.js";
+import type { Pack, Picture } from "./pack.js";
 
 interface Waiter {
   readonly timeUs: number;
@@ -20,6 +21,16 @@ type SoundSink = (pieces: Piece[]) => void;
 /** The image window moves in this many steps over its length, and not with every frame. */
 const WINDOW_STEPS = 16;
 
+const CHART: Rule = { wanted: "a Chart from loadChart()", holds: (value) => value instanceof Chart };
+const LOADER_RULES: Rules<LoaderOptions> = {
+  startUs: NUMBER,
+  endUs: NUMBER,
+  images: BOOLEAN,
+  transparentLayers: BOOLEAN,
+  imageWindowUs: between(0, Infinity),
+  memoryLimit: between(1, Infinity),
+};
+
 let loaderCount = 0;
 
 /**
@@ -28,16 +39,20 @@ let loaderCount = 0;
  */
 export class Loader {
   /** @internal */
+  readonly [Symbol.toStringTag] = "Loader";
+  /** @internal */
   readonly lifetime: Lifetime;
+  /** @internal */
+  readonly chart: Chart;
   readonly #id = loaderCount++;
-  readonly #chart: Chart;
   readonly #pack: Pack;
-  readonly #chartKey: ChartKey;
+  readonly #animation: Animation;
   readonly #options: LoaderOptions;
   readonly #images = new Map<number, { plain: Picture; transparent: Picture | null }>();
   readonly #waiters = new Set<Waiter>();
   #readyUs = 0;
   #progress = 0;
+  #imagesLeftOut = 0;
   #windowStartUs: number;
   /** That of the first file that could not be decoded. The others still load. */
   #fileFailure: PackError | undefined;
@@ -49,9 +64,12 @@ export class Loader {
   #heldSounds: Piece[] | undefined = [];
   #soundSink: SoundSink | undefined;
 
-  /** Fails, before it decodes anything, if the chart needs more than `memoryLimit`. */
+  /** Fails, before it decodes anything, if the chart's sounds alone pass `memoryLimit`. */
   static async start(chart: Chart, options: LoaderOptions = {}): Promise<Loader> {
-    const loader = new Loader(chart, { ...options });
+    const loader = new Loader(
+      checked("the chart", chart, CHART),
+      checkedOptions("Loader.start()", options, LOADER_RULES),
+    );
     try {
       await loader.#startInWorker();
     } catch (error) {
@@ -63,13 +81,14 @@ export class Loader {
   }
 
   private constructor(chart: Chart, options: LoaderOptions) {
-    this.#chart = chart;
+    this.chart = chart;
     this.#pack = chart.pack;
-    this.#chartKey = chartKey(chart.info.name, { draws: chart.info.draws });
+    this.#animation = new Animation(chart, (file) => this.image(file));
     this.#options = options;
     this.#windowStartUs = options.startUs ?? 0;
     this.lifetime = new Lifetime("loader", chart.lifetime, () => {
       this.#pack.decoder.tell("closeLoader", this.#id);
+      this.#animation.close();
       this.#images.clear();
       this.#heldSounds = undefined;
       this.#stop(closedError("loader"));
@@ -87,6 +106,14 @@ export class Loader {
   }
 
   /**
+   * How many images stay blank for lack of room within `memoryLimit`; with an image window, of those that are in it now.
+   * It is known from the start, and fails no wait. A window lets a long animation play in little memory.
+   */
+  get imagesLeftOut(): number {
+    return this.#imagesLeftOut;
+  }
+
+  /**
    * Resolves once `readyUs` has passed this time; by default, once all is loaded. It rejects if the download fails
    * before that. It also rejects, when the time is reached, if a file could not be decoded: that one stays silent or
    * blank, and the others still load.
@@ -94,7 +121,7 @@ export class Loader {
   wait(timeUs = Infinity): Promise<void> {
     return new Promise((resolve, reject) => {
       this.lifetime.check();
-      this.#waiters.add({ timeUs, resolve, reject });
+      this.#waiters.add({ timeUs: checked("the time", timeUs, NUMBER), resolve, reject });
       this.#settleWaiters();
     });
   }
@@ -111,7 +138,19 @@ export class Loader {
     }
   }
 
-  /** An image, or null while it is not ready. `blackTransparent` asks for the copy that `transparentLayers` makes. */
+  /**
+   * Fills `frame` with the animation at this time: its layers, with their crops, transparent colours and opacities. Any
+   * size up to 16384 each way will do, and 256 by 256 suits most songs.
+   *
+   * Crops and images of up to 256 by 256 lie on a square of that size. That square, or a larger image, is scaled to fit
+   * and keeps its shape. A layer that shows a video, or an image that is not ready, is blank.
+   */
+  drawAnimation(timeUs: number, frame: Frame, options: DrawOptions = {}): void {
+    this.lifetime.check();
+    this.#animation.draw(timeUs, frame, options);
+  }
+
+  /** An image, or null while it is not ready. `blackTransparent` is for one that the two upper layers show. */
   image(file: number | null, blackTransparent = false): Picture | null {
     const info = file === null ? undefined : this.#pack.files[file];
     const image = info && this.#images.get(info.content);
@@ -121,7 +160,7 @@ export class Loader {
   /** With an image window, call this each frame with the chart's time. Without one it does nothing. */
   setTime(timeUs: number): void {
     const windowUs = this.#options.imageWindowUs ?? 0;
-    const movedUs = timeUs - this.#windowStartUs;
+    const movedUs = checked("the time", timeUs, NUMBER) - this.#windowStartUs;
     if (windowUs > 0 && (movedUs < 0 || movedUs >= windowUs / WINDOW_STEPS)) {
       this.#windowStartUs = timeUs;
       this.#decodeSoon();
@@ -135,7 +174,7 @@ export class Loader {
 
   /** @internal */
   get songSetup(): SongSetup {
-    return { tables: this.#pack.native.tables, chart: this.#chartKey, options: this.#options };
+    return { tables: this.#pack.native.tables, chart: this.chart.key, options: this.#options };
   }
 
   /**
@@ -166,16 +205,16 @@ export class Loader {
   async #startInWorker(): Promise<void> {
     const { decoder } = this.#pack;
     decoder.shareTables();
-    await decoder.call("startLoader", this.#id, this.#chartKey, this.#options);
+    this.#imagesLeftOut = await decoder.call("startLoader", this.#id, this.chart.key, this.#options);
     this.#images.clear();
   }
 
   async #download(): Promise<void> {
     const { decoder, native, summary } = this.#pack;
     try {
-      for (const { options, requests, spareShare } of stretchesOf(this.#options, this.#chart.info.endUs)) {
+      for (const { options, requests, spareShare } of stretchesOf(this.#options, this.chart.info.endUs)) {
         this.lifetime.check();
-        const lacking = decoder.lacking(native.loaderRanges(this.#chart.pointer, options));
+        const lacking = decoder.lacking(native.loaderRanges(this.chart.pointer, options));
         const spareBytes = decoder.readsFromMemory ? 0 : spareShare * summary.packSize;
         const joined = joinRanges(lacking, requests, spareBytes);
         await decoder.supply(joined, this.lifetime.signal, this.#decodeSoon);
@@ -240,6 +279,7 @@ export class Loader {
     }
     this.#readyUs = batch.readyUs;
     this.#progress = batch.progress;
+    this.#imagesLeftOut = batch.imagesLeftOut;
     if (batch.failure) {
       this.#fileFailure ??= fromFailure(batch.failure);
     }

@@ -1,6 +1,10 @@
-/** What a caller chooses. */
+/** What a caller chooses. An option that a call does not have, or one of the wrong type, is an error. */
+import type { LongMode } from "./chart-tables.js";
 
-/** A `File` or other `Blob`, bytes, or a URL. Bytes are not copied, so leave them as they are while the pack is open. */
+/**
+ * A `File` or other `Blob`, bytes, a URL, or in Node a path. Bytes are not copied and a file is read as it is needed, so
+ * leave them as they are while the pack is open.
+ */
 export type PackSource = Blob | ArrayBuffer | ArrayBufferView | URL | string;
 
 export interface OpenOptions {
@@ -12,11 +16,17 @@ export interface OpenOptions {
   readonly onDownload?: (receivedBytes: number, packSize: number | null) => void;
 }
 
+/** With neither `draws` nor a `seed`, each load draws afresh. `draws: [1]` gives the chart that the summary describes. */
 export interface ChartOptions {
   /** One for each #RANDOM or #SWITCH line, in file order. A value out of range is clamped, and the last one repeats. */
   readonly draws?: readonly number[];
-  /** Used if there are no draws, and gives the same ones on every platform. With neither, every draw is 1. */
+  /** A whole number. It is used if there are no draws, and gives the same ones on every platform. */
   readonly seed?: number | bigint;
+  /**
+   * The player's choice, for the long notes whose mode the chart leaves open. They and the info then have that mode, and
+   * `totalNotes` and the default `total` follow it. Without a choice they count as "ln".
+   */
+  readonly longMode?: LongMode;
 }
 
 export interface LoaderOptions {
@@ -26,22 +36,35 @@ export interface LoaderOptions {
   readonly endUs?: number;
   /** False loads only sounds. */
   readonly images?: boolean;
-  /** Also keeps each image of the two upper layers with its black made transparent. */
+  /**
+   * Each image of the two upper layers has a second copy, with its black transparent. False saves that memory:
+   * `Loader.drawAnimation()` does not need the copies.
+   */
   readonly transparentLayers?: boolean;
   /** Images are held only this far ahead of `Loader.setTime()`. */
   readonly imageWindowUs?: number;
-  /** The bytes that the decoded sounds and images may take. */
+  /**
+   * The bytes that the decoded sounds and images may take: 512 MiB by default, or `Infinity` for no limit. Sounds come
+   * first, and `Loader.imagesLeftOut` counts the images that do not fit.
+   */
   readonly memoryLimit?: number;
+}
+
+export interface DrawOptions {
+  /** The player has just missed: draws the miss image in place of the other layers, if there is one. */
+  readonly missed?: boolean;
+  /** False leaves transparent what no layer covers, to go over a video or a picture of your own. Else that is black. */
+  readonly background?: boolean;
 }
 
 export interface MixerOptions {
   /** Plays the notes too. Without it the mixer plays the background track, and the notes that you trigger. */
   readonly autoplay?: boolean;
-  /** Turns the mix down for as long as it would pass full scale, as most songs do. It delays the output by 1.5 ms. */
+  /** A limiter keeps the mix within full scale without pumping, and delays it by 1.5 ms. False does without it. */
   readonly limit?: boolean;
-  /** Fades over 5 ms where a slot is started again. */
+  /** A slot that is started again fades over 5 ms. False cuts it, as other players do. */
   readonly declick?: boolean;
-  /** On top of the chart's own volume. The default is 1. */
+  /** From 0 to 100, on top of the chart's own volume. The default is 0.5, since real songs pass full scale at 1. */
   readonly gain?: number;
   /** Where to start. A negative time gives a lead-in. */
   readonly startUs?: number;

@@ -1,4 +1,18 @@
 import { Chart } from "./chart.js";
+import {
+  BOOLEAN,
+  checked,
+  checkedOptions,
+  FUNCTION,
+  having,
+  listOf,
+  OBJECT,
+  oneOf,
+  type Rule,
+  type Rules,
+  TEXT,
+  WHOLE_NUMBER,
+} from "./checks.js";
 import { Decoder } from "./decoder/decoder.js";
 import { closedError, PackError } from "./error.js";
 import { Lifetime } from "./lifetime.js";
@@ -6,7 +20,8 @@ import { runtimeModule } from "./module.js";
 import type { ChartOptions, OpenOptions, PackSource } from "./options.js";
 import { copyFileInfo, copySummary, type FileInfo, type Summary } from "./summary.js";
 import { sourceOf, TableReader } from "./table-reader.js";
-import { type ChartKey, NativePack } from "./wasm/native-pack.js";
+import { ENUMS } from "./wasm/layouts.js";
+import { NativePack } from "./wasm/native-pack.js";
 import { Runtime } from "./wasm/runtime.js";
 
 /** Interleaved frames, in the sound's own rate and channel count. */
@@ -29,19 +44,43 @@ const PACK_READ_SIZE = 64 << 10;
 
 const NEVER = new AbortController().signal;
 
-async function startReading(source: PackSource, options: OpenOptions, size: number): Promise<TableReader> {
-  const bytes = sourceOf(source, options);
+const OPEN_RULES: Rules<OpenOptions> = {
+  signal: having("aborted", "an AbortSignal"),
+  request: OBJECT,
+  onDownload: FUNCTION,
+};
+const CHART_RULES: Rules<ChartOptions> = {
+  draws: listOf(WHOLE_NUMBER),
+  seed: {
+    wanted: "a whole number: leave it out for fresh draws",
+    holds: (value) => typeof value === "bigint" || Number.isInteger(value),
+  },
+  longMode: oneOf(ENUMS.long),
+};
+const FILE: Rule = { wanted: "a name or an id", holds: (value) => TEXT.holds(value) || WHOLE_NUMBER.holds(value) };
+
+/** Reads the first `size` bytes, and whatever else `open` turns out to need. */
+async function openWith<Opened>(
+  source: PackSource,
+  options: OpenOptions,
+  size: number,
+  open: (reader: TableReader) => Opened,
+): Promise<[Opened, TableReader]> {
+  const bytes = await sourceOf(source, options);
   const reader = new TableReader(bytes, new Runtime(await runtimeModule()), options.signal ?? NEVER);
-  await reader.readStart(size);
-  return reader;
+  try {
+    await reader.readStart(size);
+    return [await reader.supplying(() => open(reader)), reader];
+  } catch (error) {
+    throw error instanceof PackError && !error.file ? new PackError(error.code, error.reason, bytes.name) : error;
+  }
 }
 
 /** What a song list shows. It reads only the pack's start, and leaves nothing to close. */
 export async function readSummary(source: PackSource, options: OpenOptions = {}): Promise<Summary> {
-  const reader = await startReading(source, options, SUMMARY_READ_SIZE);
-  const { runtime } = reader;
-  const summary = await reader.supplying(() =>
-    runtime.open((handle, error) => runtime.c.bpkw_summary_open(BigInt(reader.source.size), handle, error)),
+  const chosen = checkedOptions("readSummary()", options, OPEN_RULES);
+  const [summary, { runtime }] = await openWith(source, chosen, SUMMARY_READ_SIZE, ({ runtime, source: { size } }) =>
+    runtime.open((handle, error) => runtime.c.bpkw_summary_open(BigInt(size), handle, error)),
   );
   return copySummary(runtime, summary);
 }
@@ -54,6 +93,8 @@ export class Pack {
   /** @internal */
   readonly native: NativePack;
   /** @internal */
+  readonly [Symbol.toStringTag] = "Pack";
+  /** @internal */
   readonly lifetime: Lifetime;
   /** @internal */
   readonly decoder: Decoder;
@@ -61,8 +102,9 @@ export class Pack {
 
   /** Reads the pack's start and its index. The rest is read when it is asked for. */
   static async open(source: PackSource, options: OpenOptions = {}): Promise<Pack> {
-    const reader = await startReading(source, options, PACK_READ_SIZE);
-    const native = await reader.supplying(() => new NativePack(reader.runtime, reader.source.size));
+    const chosen = checkedOptions("Pack.open()", options, OPEN_RULES);
+    const openNative = ({ runtime, source: { size } }: TableReader): NativePack => new NativePack(runtime, size);
+    const [native, reader] = await openWith(source, chosen, PACK_READ_SIZE, openNative);
     return new Pack(native, reader, await runtimeModule());
   }
 
@@ -89,9 +131,14 @@ export class Pack {
     if (name === undefined) {
       throw new PackError("not-found", "the pack holds no song");
     }
-    const key = chartKey(name, options);
+    const key = {
+      name: new TextEncoder().encode(`${checked("the chart's name", name, TEXT)}\0`),
+      // WebAssembly has no chance of its own.
+      seed: crypto.getRandomValues(new BigUint64Array(1))[0] ?? 0n,
+      ...checkedOptions("loadChart()", options, CHART_RULES),
+    };
     await reader.read(this.native.chartRange(key));
-    return reader.supplying(() => new Chart(this, this.native.loadChart(key)));
+    return reader.supplying(() => new Chart(this, key));
   }
 
   /** The original file, byte for byte. An instant pack does not keep those of its sounds and images. */
@@ -104,7 +151,7 @@ export class Pack {
   decodeSound(file: string | number, format: "f32"): Promise<Sound<Float32Array<ArrayBuffer>>>;
   async decodeSound(file: string | number, format: "s16" | "f32" = "s16"): Promise<Sound<Int16Array | Float32Array>> {
     const info = this.#find(file);
-    const { buffer } = await this.decoder.decodeFile(info, format);
+    const { buffer } = await this.decoder.decodeFile(info, checked("the format", format, oneOf(["s16", "f32"])));
     const samples = format === "f32" ? new Float32Array(buffer) : new Int16Array(buffer);
     return { samples, sampleRate: info.sampleRate, channels: info.channels };
   }
@@ -112,7 +159,8 @@ export class Pack {
   /** `blackTransparent` keys out pure black, as BMS wants for its layers. */
   async decodeImage(file: string | number, options: { readonly blackTransparent?: boolean } = {}): Promise<Picture> {
     const info = this.#find(file);
-    const { buffer } = await this.decoder.decodeFile(info, options.blackTransparent ? "keyed-image" : "image");
+    const { blackTransparent } = checkedOptions("decodeImage()", options, { blackTransparent: BOOLEAN });
+    const { buffer } = await this.decoder.decodeFile(info, blackTransparent ? "keyed-image" : "image");
     return { pixels: new Uint8ClampedArray(buffer), width: info.width, height: info.height };
   }
 
@@ -122,15 +170,13 @@ export class Pack {
   }
 
   #find(file: string | number): FileInfo {
+    if (checked("the file", file, FILE) === "") {
+      throw new PackError("not-found", "the name is empty, as a summary's cover or preview is if the song has none");
+    }
     const info = typeof file === "string" ? this.files.find(({ name }) => name === file) : this.files[file];
     if (!info) {
       throw new PackError("not-found", "the song has no such file", String(file));
     }
     return info;
   }
-}
-
-/** @internal */
-export function chartKey(name: string, options: ChartOptions): ChartKey {
-  return { ...options, name: new TextEncoder().encode(`${name}\0`) };
 }

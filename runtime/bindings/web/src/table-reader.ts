@@ -1,33 +1,46 @@
 import { HttpSource } from "./bytes/http-source.js";
 import type { ByteRange } from "./bytes/ranges.js";
-import { type ByteSource, LocalSource } from "./bytes/source.js";
+import { blobSource, type ByteSource, LocalSource, memorySource } from "./bytes/source.js";
 import type { Extent } from "./bytes/sparse-bytes.js";
-import { PackError } from "./error.js";
+import { checked, type Rule } from "./checks.js";
+import { PackError, reasonOf } from "./error.js";
 import type { OpenOptions, PackSource } from "./options.js";
+import { platform } from "./platform/platform.js";
 import { MissingBytes, type Runtime } from "./wasm/runtime.js";
+
+const BUFFER: Rule = {
+  wanted: "a File, a Blob, bytes, a URL, or in Node a path",
+  holds: (value) => value instanceof ArrayBuffer,
+};
 
 function absoluteUrl(url: URL | string): string {
   try {
     return new Request(url).url;
   } catch {
-    throw new PackError("argument", "this URL cannot be fetched; to open a file, pass its bytes", String(url));
+    throw new PackError("argument", "this URL cannot be fetched", String(url));
   }
 }
 
-export function sourceOf(source: PackSource, options: OpenOptions): ByteSource {
+async function fileSource(name: string): Promise<ByteSource | undefined> {
+  try {
+    const file = await platform.openFile?.(name);
+    return file && new LocalSource(file.size, false, file.read, name);
+  } catch (error) {
+    throw new PackError("io", `cannot open the pack: ${reasonOf(error)}`, name);
+  }
+}
+
+export async function sourceOf(source: PackSource, options: OpenOptions): Promise<ByteSource> {
   if (typeof source === "string" || source instanceof URL) {
-    return new HttpSource(absoluteUrl(source), options);
+    return (await fileSource(String(source))) ?? new HttpSource(absoluteUrl(source), options);
   }
   if (source instanceof Blob) {
-    return new LocalSource(source);
+    return blobSource(source);
   }
   if (ArrayBuffer.isView(source)) {
-    return new LocalSource(new Uint8Array(source.buffer, source.byteOffset, source.byteLength));
+    return memorySource(new Uint8Array(source.buffer, source.byteOffset, source.byteLength));
   }
-  if (source instanceof ArrayBuffer) {
-    return new LocalSource(new Uint8Array(source));
-  }
-  throw new PackError("argument", "a pack opens from a File, a Blob, bytes or a URL");
+  return memorySource(new Uint8Array(checked("the pack's source", source, BUFFER)));
 }
 
 /** Fails, where `ByteSource.read()` stops short, if the source ends before the range does. */

@@ -23,13 +23,7 @@ mixer_clock *bpkw_clock_open(uint32_t sample_rate) {
 }
 
 /* `delay_us` is how long it takes from a punctual message until the last frame that it tells of is heard. */
-void bpkw_clock_follow(mixer_clock *clock, const clock_map *sent, int64_t now_us, int64_t delay_us,
-                       int64_t unstamped_us) {
-    if (!clock->map.is_stamped) {
-        /* The first frame has yet to reach the speaker. Until then the clock stays at what it has been giving. */
-        clock->last_time_us = unstamped_us;
-        clock->last_seek_count = sent->stretches[0].seek_count;
-    }
+void bpkw_clock_follow(mixer_clock *clock, const clock_map *sent, int64_t now_us, int64_t delay_us) {
     memcpy(clock->map.stretches, sent->stretches, sizeof sent->stretches);
     clock->map.stretch_count = sent->stretch_count;
     clock->map.frames_written = sent->frames_written;

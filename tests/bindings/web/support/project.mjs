@@ -1,4 +1,5 @@
 /** Where things are, seen from the scratch project that run.sh sets up. */
+import { Pack } from "bmspack";
 import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
@@ -17,6 +18,13 @@ export async function importSource(path) {
 }
 
 export const packBytes = (name) => readFileSync(`packs/${name}.ck`);
+
+/** Opens a source, or the pack of this name, until the test ends. */
+export async function open(t, source) {
+  const pack = await Pack.open(typeof source === "string" ? packBytes(source) : source);
+  t.after(() => pack.close());
+  return pack;
+}
 
 /** The names of the packs that have a file with this ending. */
 export function packNames(ending, folder = "") {

@@ -5,6 +5,7 @@ const MOST_CHARTS = 2;
 const PLAYBACK_STEPS = 40;
 const BUFFER_FRAMES = 1000;
 const BUFFERS_PER_STEP = 15;
+const PICTURE = { width: 160, height: 120 };
 const NO_FILE = 0xffffffff;
 
 const LONG_MODES = ["player-chooses", "ln", "cn", "hcn"];
@@ -139,6 +140,15 @@ function* playbackRows(chart) {
   }
 }
 
+function* momentRows(chart, loader) {
+  const frame = { ...PICTURE, data: new Uint8Array(4 * PICTURE.width * PICTURE.height) };
+  for (let step = 0; step <= PLAYBACK_STEPS; step++) {
+    const timeUs = Math.floor(chart.info.endUs / PLAYBACK_STEPS) * step;
+    loader.drawAnimation(timeUs, frame, { missed: step % 2 === 1, background: step % 4 < 2 });
+    yield ["moment", chart.pressedNote(0, timeUs)?.count ?? -1, hashOf(frame.data)];
+  }
+}
+
 function mixRow(mixer, SampleArray) {
   const samples = new SampleArray(2 * BUFFER_FRAMES);
   const hashes = Array.from({ length: BUFFERS_PER_STEP }, () => {
@@ -157,7 +167,7 @@ async function* autoplayRows(loader) {
 }
 
 async function* controlledRows(loader) {
-  const options = { gain: 0.75, sampleRate: 48000, format: "f32", limit: true, declick: true };
+  const options = { gain: 0.75, sampleRate: 48000, format: "f32", limit: false, declick: false };
   const mixer = await OfflineMixer.open(loader, options);
   mixer.trigger(1);
   mixer.trigger(2, { gain: 0.5, pan: -0.25, timeUs: 90000 });
@@ -189,6 +199,7 @@ async function* packRows(pack) {
     yield* playbackRows(chart);
     const loader = await Loader.start(chart);
     await loader.wait();
+    yield* momentRows(chart, loader);
     yield* autoplayRows(loader);
     yield* controlledRows(loader);
     chart.close();

@@ -1,7 +1,7 @@
 import { PackError, reasonOf } from "../error.js";
 import type { OpenOptions } from "../options.js";
 import type { ByteRange } from "./ranges.js";
-import { type ByteSource, LocalSource } from "./source.js";
+import { blobSource, type ByteSource } from "./source.js";
 import { type Extent, extentAt } from "./sparse-bytes.js";
 
 const UNKNOWN_SIZE = Number.MAX_SAFE_INTEGER;
@@ -42,13 +42,13 @@ class Watchdog {
 export class HttpSource implements ByteSource {
   size = UNKNOWN_SIZE;
   readonly isInMemory = false;
-  readonly #url: string;
+  readonly name: string;
   readonly #options: OpenOptions;
-  #whole: LocalSource | undefined;
+  #whole: ByteSource | undefined;
   #receivedBytes = 0;
 
   constructor(url: string, options: OpenOptions) {
-    this.#url = url;
+    this.name = url;
     this.#options = options;
   }
 
@@ -90,7 +90,7 @@ export class HttpSource implements ByteSource {
   async #request(range: ByteRange, take: (extent: Extent) => void, watchdog: Watchdog): Promise<void> {
     const headers = new Headers(this.#options.request?.headers);
     headers.set("Range", `bytes=${range.start}-${range.end - 1}`);
-    const response = await fetch(this.#url, { ...this.#options.request, headers, signal: watchdog.signal });
+    const response = await fetch(this.name, { ...this.#options.request, headers, signal: watchdog.signal });
     const answer = `the server answered ${response.status} ${response.statusText}`.trimEnd();
     if (response.status === 206) {
       await this.#takePart(response, range, take, watchdog);
@@ -141,7 +141,7 @@ export class HttpSource implements ByteSource {
       this.size = Number(response.headers.get("Content-Length") ?? this.size);
     }
     await this.#receive(response, watchdog, (bytes) => parts.push(bytes));
-    this.#whole = new LocalSource(new Blob(parts));
+    this.#whole = blobSource(new Blob(parts));
     this.size = this.#whole.size;
   }
 
@@ -157,6 +157,6 @@ export class HttpSource implements ByteSource {
   }
 
   #error(reason: string): PackError {
-    return new PackError("io", reason, this.#url);
+    return new PackError("io", reason, this.name);
   }
 }

@@ -4,6 +4,8 @@ import { type Extent, extentAt } from "./sparse-bytes.js";
 
 /** Where a pack's bytes come from. */
 export interface ByteSource {
+  /** Its URL or path, or "". */
+  readonly name: string;
   /** Certain only after the first read. Where a server does not tell, it stays larger than any pack. */
   readonly size: number;
   /** If so, a read costs only its bytes, and nothing is saved by joining two. */
@@ -17,15 +19,13 @@ const PIECE_SIZE = 1 << 20;
 
 /** A pack that is on this device: a file, or bytes. */
 export class LocalSource implements ByteSource {
-  readonly size: number;
-  readonly isInMemory: boolean;
-  readonly #contents: Blob | Uint8Array;
-
-  constructor(contents: Blob | Uint8Array) {
-    this.size = contents instanceof Blob ? contents.size : contents.length;
-    this.isInMemory = !(contents instanceof Blob);
-    this.#contents = contents;
-  }
+  /** `copy` gives these bytes in a buffer of their own. */
+  constructor(
+    readonly size: number,
+    readonly isInMemory: boolean,
+    private readonly copy: (start: number, end: number) => Uint8Array | Promise<Uint8Array>,
+    readonly name = "",
+  ) {}
 
   async read(range: ByteRange, take: (extent: Extent) => void, signal: AbortSignal): Promise<void> {
     const end = Math.min(range.end, this.size);
@@ -37,14 +37,23 @@ export class LocalSource implements ByteSource {
   }
 
   async #copy(start: number, end: number): Promise<Uint8Array> {
-    const contents = this.#contents;
     try {
-      if (contents instanceof Blob) {
-        return new Uint8Array(await contents.slice(start, end).arrayBuffer());
-      }
-      return new Uint8Array(new Uint8Array(contents.buffer, contents.byteOffset + start, end - start));
+      return await this.copy(start, end);
     } catch (error) {
-      throw new PackError("io", `cannot read the pack: ${reasonOf(error)}`);
+      throw new PackError("io", `cannot read the pack: ${reasonOf(error)}`, this.name);
     }
   }
+}
+
+export function blobSource(blob: Blob): ByteSource {
+  return new LocalSource(
+    blob.size,
+    false,
+    async (start, end) => new Uint8Array(await blob.slice(start, end).arrayBuffer()),
+  );
+}
+
+export function memorySource({ buffer, byteOffset, length }: Uint8Array): ByteSource {
+  // A view of its own fails if the buffer has been moved away meanwhile, where a slice would be empty.
+  return new LocalSource(length, true, (start, end) => new Uint8Array(buffer, byteOffset + start, end - start).slice());
 }

@@ -1,10 +1,9 @@
-import { startDecoderThread } from "#platform";
 import { addRange, type ByteRange, gapsIn } from "../bytes/ranges.js";
 import type { ByteSource } from "../bytes/source.js";
 import type { Extent } from "../bytes/sparse-bytes.js";
 import { closedError, fromFailure, PackError } from "../error.js";
 import type { Lifetime } from "../lifetime.js";
-import type { Thread } from "../platform/platform.js";
+import { platform, type Thread } from "../platform/platform.js";
 import type { FileInfo } from "../summary.js";
 import { readRange } from "../table-reader.js";
 import type { NativePack } from "../wasm/native-pack.js";
@@ -116,7 +115,7 @@ export class Decoder {
   }
 
   #start(): Thread {
-    this.#thread = startDecoderThread({
+    this.#thread = platform.startDecoderThread({
       onMessage: (reply) => {
         this.#settle(reply as Reply);
       },

@@ -49,15 +49,15 @@ export class DecoderService {
         return fill(decodedSize, (...rest) => c.bpk_image_decode(pack, id, 0, ...rest));
       case "keyed-image":
         return fill(decodedSize, (...rest) => c.bpk_image_decode(pack, id, BPK.IMAGE_BLACK_TRANSPARENT, ...rest));
-      default:
-        throw new PackError("argument", "there is no such sample format");
     }
   }
 
-  /** A loader that has this id starts again from nothing. */
-  startLoader(id: number, chart: ChartKey, options: LoaderOptions): void {
+  /** A loader that has this id starts again from nothing. Returns how many images it leaves out. */
+  startLoader(id: number, chart: ChartKey, options: LoaderOptions): number {
     this.closeLoader(id);
-    this.#loaders.set(id, new WorkingLoader(this.#pack, chart, options));
+    const loader = new WorkingLoader(this.#pack, chart, options);
+    this.#loaders.set(id, loader);
+    return loader.imagesLeftOut;
   }
 
   work(id: number, timeUs: number): Batch {

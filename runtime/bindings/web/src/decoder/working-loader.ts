@@ -22,6 +22,7 @@ export interface Batch {
   readonly droppedImages: readonly number[];
   readonly readyUs: number;
   readonly progress: number;
+  readonly imagesLeftOut: number;
   readonly failure: Failure | null;
   readonly hasMoreWork: boolean;
 }
@@ -52,6 +53,10 @@ export class WorkingLoader {
     }
   }
 
+  get imagesLeftOut(): number {
+    return this.#runtime.c.bpk_loader_images_left_out(this.#pointer);
+  }
+
   /** Takes effect with the next work, since bytes arrive far more often than that. */
   retry(): void {
     this.#shouldRetry = true;
@@ -74,6 +79,7 @@ export class WorkingLoader {
       droppedImages,
       readyUs: fromTime(c.bpk_loader_ready_us(this.#pointer)),
       progress: c.bpk_loader_progress(this.#pointer),
+      imagesLeftOut: this.imagesLeftOut,
       // A negative time only asks whether anything has failed.
       failure: windowFailure ?? this.#failureOf((error) => c.bpk_loader_wait(this.#pointer, -1n, error)),
     };

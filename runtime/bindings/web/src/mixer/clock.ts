@@ -23,18 +23,12 @@ export class PageClock {
   }
 
   /** Call it as soon as a map arrives. */
-  follow(clockMap: Uint8Array, unstampedUs: number): void {
+  follow(clockMap: Uint8Array): void {
     // An offline context has neither, and not every browser has the second.
     const { baseLatency = 0, outputLatency = 0 } = this.#context as Partial<AudioContext>;
     const delayUs = toInt64((baseLatency + outputLatency) * 1e6);
     const map = this.#runtime.copyIn(this.#map, clockMap);
-    this.#runtime.c.bpkw_clock_follow(
-      this.#clock,
-      map,
-      toInt64(performance.now() * 1000),
-      delayUs,
-      toInt64(unstampedUs),
-    );
+    this.#runtime.c.bpkw_clock_follow(this.#clock, map, toInt64(performance.now() * 1000), delayUs);
   }
 
   read(nowMs: number, unstampedUs: number): number {

@@ -1,9 +1,23 @@
+import type { Chart } from "../chart.js";
+import type { ChartObject } from "../chart-tables.js";
+import {
+  between,
+  BOOLEAN,
+  checked,
+  checkedOptions,
+  having,
+  listOf,
+  NUMBER,
+  type Rule,
+  type Rules,
+  WHOLE_NUMBER,
+  wholeBetween,
+} from "../checks.js";
 import { PackError } from "../error.js";
 import { Lifetime } from "../lifetime.js";
-import type { Loader } from "../loader.js";
-import type { PlayOptions, TriggerOptions } from "../options.js";
+import { Loader } from "../loader.js";
+import type { MixerOptions, PlayOptions, TriggerOptions } from "../options.js";
 import type { Sound } from "../pack.js";
-import { ENUMS } from "../wasm/layouts.js";
 import { enumValue, toInt64 } from "../wasm/values.js";
 import type { Request, Status } from "./messages.js";
 
@@ -17,42 +31,54 @@ export interface PlayingSound {
   stop(fadeUs?: number): void;
 }
 
-/** The limits of mixer.h. The mixer refuses what passes them, but on a thread that cannot throw to the caller. */
-const RANGES = {
-  gain: [0, 100],
-  pan: [-1, 1],
-  rate: [0.5, 2],
-  lane: [0, 63],
-  channels: [1, 8],
-  sampleRate: [1, 1e6],
-  fadeUs: [0, Number.MAX_SAFE_INTEGER],
-} as const;
+// The limits of mixer.h. The mixer refuses what passes them, but on a thread that cannot throw to the caller.
+const GAIN = between(0, 100);
+const PAN = between(-1, 1);
+const RATE = between(0.5, 2);
+const LANES = listOf(wholeBetween(0, 63));
+const CHANNELS = wholeBetween(1, 8);
+const FADE = between(0, Infinity);
+/** @internal */
+export const SAMPLE_RATE = wholeBetween(1, 1e6);
 
-function inRange(name: keyof typeof RANGES, value: number): number {
-  const [least, most] = RANGES[name];
-  if (!(value >= least && value <= most)) {
-    throw new PackError("argument", `${name} is ${value}, and must be from ${least} to ${most}`);
-  }
-  return value;
-}
+const SOUND = having("samples", "an object with samples, sampleRate and channels");
+const SAMPLES: Rule = { wanted: "an Int16Array", holds: (value) => value instanceof Int16Array };
+const NOTE = having("layered", "an object of the chart, or null");
+const SLOT: Rule = { ...WHOLE_NUMBER, wanted: "a whole number, such as a note's id" };
+const SOUNDING_KINDS: readonly ChartObject["kind"][] = ["note", "long", "mine", "invisible", "bgm"];
 
-/** In C, a gain of 0 stands for the default. */
-function gainOf({ gain = 1 }: PlayOptions): number {
-  return Math.max(inRange("gain", gain), Number.MIN_VALUE);
-}
+const TRIGGER_RULES: Rules<TriggerOptions> = { gain: GAIN, pan: PAN, timeUs: NUMBER };
+const PLAY_RULES: Rules<PlayOptions> = { gain: GAIN, pan: PAN, loop: BOOLEAN, fadeInUs: FADE, fadeOutUs: FADE };
+/** @internal */
+export const MIXER_RULES: Rules<MixerOptions> = {
+  autoplay: BOOLEAN,
+  limit: BOOLEAN,
+  declick: BOOLEAN,
+  gain: GAIN,
+  startUs: NUMBER,
+  paused: BOOLEAN,
+};
+/** @internal */
+export const LOADER: Rule = {
+  wanted: "a Loader from Loader.start(), or null",
+  holds: (value) => value === null || value instanceof Loader,
+};
 
 /** What `Mixer` and `OfflineMixer` share. Each call takes effect with the next buffer, and fades where it would click. */
 export abstract class MixerControls {
   /** @internal */
   protected readonly lifetime: Lifetime;
   readonly #playingSounds = new Set<number>();
+  readonly #chart: Chart | undefined;
   #soundCount = 0;
   #seekCount = 0;
+  #doneSeekCount = 0;
   #timeUs: number;
   #ended = false;
 
   /** @internal */
   protected constructor(loader: Loader | null, startUs = 0) {
+    this.#chart = loader?.chart;
     this.#timeUs = startUs;
     this.lifetime = new Lifetime("mixer", loader?.lifetime, () => {
       this.#playingSounds.clear();
@@ -60,7 +86,7 @@ export abstract class MixerControls {
     });
   }
 
-  /** The chart time of the next frame to be mixed. It moves in steps. */
+  /** The chart time of the next frame to be mixed. It moves in steps, and is the new time as soon as you seek. */
   get timeUs(): number {
     return this.#timeUs;
   }
@@ -70,37 +96,43 @@ export abstract class MixerControls {
     return this.#ended;
   }
 
-  /** Starts a sound slot: an object's `id`, that of each object `layered` on it, or a long note's `endId`. */
+  /** Starts all the sounds of a note together, its `layered` ones too. Null, as an empty lane gives, plays nothing. */
+  triggerNote(note: ChartObject | null, options: TriggerOptions = {}): void {
+    const slots = note === null ? [] : this.#slotsOf(checked("the note", note, NOTE));
+    this.#request({ kind: "trigger", slots, options: checkedOptions("triggerNote()", options, TRIGGER_RULES) });
+  }
+
+  /** Starts one sound slot, such as a long note's `endId`. */
   trigger(slot: number, options: TriggerOptions = {}): void {
-    const timeUs = options.timeUs === undefined ? undefined : toInt64(options.timeUs);
-    this.#request({ kind: "trigger", slot, gain: gainOf(options), pan: inRange("pan", options.pan ?? 0), timeUs });
+    const slots = [checked("the slot", slot, SLOT)];
+    this.#request({ kind: "trigger", slots, options: checkedOptions("trigger()", options, TRIGGER_RULES) });
   }
 
   stopSlot(slot: number): void {
-    this.#request({ kind: "stop-slot", slot });
+    this.#request({ kind: "stop-slot", slot: checked("the slot", slot, SLOT) });
   }
 
   /** Each volume starts at 1, and may be from 0 to 100. It moves in a straight line, over `fadeUs` or at least 5 ms. */
   setVolume(volume: Volume, gain: number, fadeUs = 0): void {
-    const which = enumValue(ENUMS.volume, volume);
-    this.#request({ kind: "volume", which, gain: inRange("gain", gain), fadeUs: toInt64(fadeUs) });
+    const which = enumValue("volume", volume);
+    this.#request({ kind: "volume", which, gain: checked("gain", gain, GAIN), fadeUs: toInt64(fadeUs) });
   }
 
   /** Holds the chart and its time. Your own sounds go on. */
   setPaused(paused: boolean): void {
-    this.#request({ kind: "pause", paused });
+    this.#request({ kind: "pause", paused: checked("paused", paused, BOOLEAN) });
   }
 
   /** How fast the chart plays, from 0.5 to 2. Its pitch follows. */
   setRate(rate: number): void {
-    this.#request({ kind: "rate", rate: inRange("rate", rate) });
+    this.#request({ kind: "rate", rate: checked("rate", rate, RATE) });
   }
 
   /** Whose notes the mixer plays by itself: those of every lane, of none, or of the lanes that are listed. */
   setAutoplay(lanes: boolean | readonly number[]): void {
     let mask = lanes === true ? -1n : 0n;
-    for (const lane of typeof lanes === "boolean" ? [] : lanes) {
-      mask |= 1n << toInt64(inRange("lane", lane));
+    for (const lane of typeof lanes === "boolean" ? [] : checked("lanes", lanes, LANES)) {
+      mask |= 1n << BigInt(lane);
     }
     this.#request({ kind: "autoplay", lanes: mask });
   }
@@ -109,29 +141,23 @@ export abstract class MixerControls {
   seek(timeUs: number): void {
     const request = { kind: "seek", timeUs: toInt64(timeUs) } as const;
     this.#seekCount++;
-    this.#timeUs = timeUs;
+    this.#timeUs = Math.round(timeUs);
     this.#ended = false;
     this.#request(request);
   }
 
   /** Plays a copy of a sound of your own, whatever the chart's time and rate. One past 32 at once ends unheard. */
   play(sound: Sound<Int16Array>, options: PlayOptions = {}): PlayingSound {
-    if (!(sound.samples instanceof Int16Array)) {
-      throw new PackError("argument", "a sound's samples must be an Int16Array");
-    }
-    const checked = {
-      samples: sound.samples,
-      sampleRate: inRange("sampleRate", sound.sampleRate),
-      channels: inRange("channels", sound.channels),
-      gain: gainOf(options),
-      pan: inRange("pan", options.pan ?? 0),
-      fadeInUs: inRange("fadeUs", options.fadeInUs ?? 0),
-      fadeOutUs: inRange("fadeUs", options.fadeOutUs ?? 0),
-      loop: options.loop ?? false,
+    const { samples, sampleRate, channels } = checked("the sound", sound, SOUND);
+    const ownSound = {
+      samples: checked("samples", samples, SAMPLES),
+      sampleRate: checked("sampleRate", sampleRate, SAMPLE_RATE),
+      channels: checked("channels", channels, CHANNELS),
+      ...checkedOptions("play()", options, PLAY_RULES),
     };
     const id = this.#soundCount++;
     const playingSounds = this.#playingSounds.add(id);
-    this.#request({ kind: "play", id, sound: checked });
+    this.#request({ kind: "play", id, sound: ownSound });
     return {
       get isPlaying() {
         return playingSounds.has(id);
@@ -149,6 +175,14 @@ export abstract class MixerControls {
     this.lifetime.end();
   }
 
+  /**
+   * Whether the latest seek has still to be mixed.
+   * @internal
+   */
+  protected get isSeeking(): boolean {
+    return this.#doneSeekCount !== this.#seekCount;
+  }
+
   /** @internal */
   protected abstract send(request: Request): void;
 
@@ -164,13 +198,28 @@ export abstract class MixerControls {
 
   /** @internal */
   protected follow(status: Status): void {
-    if (status.seekCount === this.#seekCount) {
+    this.#doneSeekCount = status.seekCount;
+    if (!this.isSeeking) {
       this.#timeUs = status.timeUs;
       this.#ended = status.ended;
     }
     for (const id of status.finishedSounds) {
       this.#playingSounds.delete(id);
     }
+  }
+
+  #slotsOf(note: ChartObject): number[] {
+    if (!this.#chart?.mayHave(note)) {
+      throw new PackError("argument", "the mixer is not playing the note's chart, or is playing other draws of it");
+    }
+    if (!SOUNDING_KINDS.includes(note.kind)) {
+      throw new PackError("argument", `an object of the kind "${note.kind}" has no sound`);
+    }
+    const slots = [];
+    for (let sound: ChartObject | null = note; sound; sound = sound.layered) {
+      slots.push(sound.id);
+    }
+    return slots;
   }
 
   #request(request: Request): void {

@@ -1,9 +1,10 @@
 import type { Piece } from "../decoder/working-loader.js";
+import type { TriggerOptions } from "../options.js";
 import type { Pointer } from "../wasm/exports.js";
 import { BPK, STRUCTS } from "../wasm/layouts.js";
 import { NativePack } from "../wasm/native-pack.js";
 import { Runtime } from "../wasm/runtime.js";
-import { flagIf, toInt64 } from "../wasm/values.js";
+import { flagIf, gainFields, toInt64 } from "../wasm/values.js";
 import type { MixerSetup, OwnSound, Request, SongSetup, Status } from "./messages.js";
 
 /** The most frames of one `mix()`. */
@@ -29,13 +30,13 @@ export class MixerCore {
     this.#loader = loader;
     this.#mixer = runtime.open((mixer, error) => {
       const chosen = runtime.temporaryOptions(STRUCTS.mixerOptions, {
-        gain: options.gain,
+        ...gainFields(options.gain),
         sampleRate,
         format: format === "f32" ? BPK.SAMPLES_F32 : BPK.SAMPLES_S16,
         flags:
           flagIf(options.autoplay, BPK.MIXER_AUTOPLAY) |
-          flagIf(options.limit, BPK.MIXER_LIMIT) |
-          flagIf(options.declick, BPK.MIXER_DECLICK),
+          flagIf(options.limit === false, BPK.MIXER_NO_LIMIT) |
+          flagIf(options.declick === false, BPK.MIXER_NO_DECLICK),
       });
       return runtime.c.bpk_mixer_open(chart, loader, chosen, mixer, error);
     });
@@ -63,8 +64,6 @@ export class MixerCore {
     this.#runtime.scoped(() => {
       this.#queue(request);
     });
-    // Requests come on the mixing thread, so they can take effect at once and never fill the mixer's queue.
-    this.mix(0);
   }
 
   takeStatus(): Status {
@@ -87,33 +86,29 @@ export class MixerCore {
   }
 
   #queue(request: Request): void {
-    const runtime = this.#runtime;
-    const { c } = runtime;
+    const { c } = this.#runtime;
     const mixer = this.#mixer;
     switch (request.kind) {
       case "pieces":
         this.#receive(request.pieces);
         break;
-      case "trigger": {
-        const { slot, gain, pan } = request;
-        const timeUs = request.timeUs === undefined ? 0 : runtime.temporaryCopy(BigInt64Array.of(request.timeUs));
-        c.bpk_mixer_trigger_with(mixer, slot, runtime.temporaryOptions(STRUCTS.triggerOptions, { gain, pan, timeUs }));
+      case "trigger":
+        this.#trigger(request.slots, request.options);
         break;
-      }
       case "stop-slot":
-        c.bpk_mixer_stop_slot(mixer, request.slot);
+        this.#withRoom(() => c.bpk_mixer_stop_slot(mixer, request.slot));
         break;
       case "volume":
-        c.bpk_mixer_set_volume(mixer, request.which, request.gain, request.fadeUs);
+        this.#withRoom(() => c.bpk_mixer_set_volume(mixer, request.which, request.gain, request.fadeUs));
         break;
       case "pause":
-        c.bpk_mixer_set_paused(mixer, Number(request.paused));
+        this.#withRoom(() => c.bpk_mixer_set_paused(mixer, Number(request.paused)));
         break;
       case "rate":
-        c.bpk_mixer_set_rate(mixer, request.rate);
+        this.#withRoom(() => c.bpk_mixer_set_rate(mixer, request.rate));
         break;
       case "autoplay":
-        c.bpk_mixer_set_autoplay(mixer, request.lanes);
+        this.#withRoom(() => c.bpk_mixer_set_autoplay(mixer, request.lanes));
         break;
       case "seek":
         this.#seekCount++;
@@ -125,6 +120,31 @@ export class MixerCore {
       case "stop":
         this.#stop(request.id, request.fadeUs);
         break;
+    }
+  }
+
+  /**
+   * Requests wait for the next buffer, so that seeks merge. But they come on the mixing thread, which can empty the
+   * mixer's queue when that is full.
+   */
+  #withRoom(request: () => number): number {
+    const result = request();
+    if (result) {
+      return result;
+    }
+    this.mix(0);
+    return request();
+  }
+
+  #trigger(slots: readonly number[], { gain, pan, timeUs }: TriggerOptions): void {
+    const runtime = this.#runtime;
+    const options = runtime.temporaryOptions(STRUCTS.triggerOptions, {
+      ...gainFields(gain),
+      pan,
+      timeUs: timeUs === undefined ? 0 : runtime.temporaryCopy(BigInt64Array.of(toInt64(timeUs))),
+    });
+    for (const slot of slots) {
+      this.#withRoom(() => runtime.c.bpk_mixer_trigger_with(this.#mixer, slot, options));
     }
   }
 
@@ -140,14 +160,23 @@ export class MixerCore {
     const samples = runtime.copyIn(runtime.allocate(sound.samples.byteLength), sound.samples);
     const frameCount = Math.floor(sound.samples.length / sound.channels);
     const flags = flagIf(sound.loop, BPK.SOUND_LOOP);
-    const described = runtime.temporaryOptions(STRUCTS.ownSound, { ...sound, samples, frameCount, flags });
-    this.#ownSounds.set(id, { playing: runtime.c.bpk_mixer_play(this.#mixer, described), samples });
+    const described = runtime.temporaryOptions(STRUCTS.ownSound, {
+      ...sound,
+      ...gainFields(sound.gain),
+      samples,
+      frameCount,
+      flags,
+    });
+    this.#ownSounds.set(id, {
+      playing: this.#withRoom(() => runtime.c.bpk_mixer_play(this.#mixer, described)),
+      samples,
+    });
   }
 
   #stop(id: number, fadeUs: bigint): void {
     const playing = this.#ownSounds.get(id)?.playing;
     if (playing) {
-      this.#runtime.c.bpk_mixer_stop(this.#mixer, playing, fadeUs);
+      this.#withRoom(() => this.#runtime.c.bpk_mixer_stop(this.#mixer, playing, fadeUs));
     }
   }
 }

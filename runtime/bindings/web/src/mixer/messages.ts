@@ -1,7 +1,7 @@
 /** What passes between a mixer's controls and its core, which may be on the audio thread. */
 import type { Piece } from "../decoder/working-loader.js";
 import type { Failure } from "../error.js";
-import type { LoaderOptions, MixerOptions, PlayOptions } from "../options.js";
+import type { LoaderOptions, MixerOptions, PlayOptions, TriggerOptions } from "../options.js";
 import type { ChartKey, PackTables } from "../wasm/native-pack.js";
 
 export interface OwnSound extends PlayOptions {
@@ -25,10 +25,10 @@ export interface MixerSetup {
   readonly format: "s16" | "f32";
 }
 
-/** Times are as `toInt64()` gives them, so that a bad one fails where the call is made. */
+/** Each has been checked where the call was made, since the audio thread cannot throw to the caller. */
 export type Request =
   | { kind: "pieces"; pieces: readonly Piece[] }
-  | { kind: "trigger"; slot: number; gain: number; pan: number; timeUs: bigint | undefined }
+  | { kind: "trigger"; slots: readonly number[]; options: TriggerOptions }
   | { kind: "stop-slot"; slot: number }
   | { kind: "volume"; which: number; gain: number; fadeUs: bigint }
   | { kind: "pause"; paused: boolean }

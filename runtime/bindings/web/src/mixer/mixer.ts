@@ -1,15 +1,25 @@
+import { checked, checkedOptions, having, NUMBER, type Rule } from "../checks.js";
 import { buffersIn } from "../decoder/messages.js";
 import { fromFailure, PackError, reasonOf } from "../error.js";
 import type { Loader } from "../loader.js";
 import { runtimeModule } from "../module.js";
 import type { MixerOptions } from "../options.js";
 import { PageClock } from "./clock.js";
-import { MixerControls } from "./controls.js";
+import { LOADER, MIXER_RULES, MixerControls } from "./controls.js";
 import { type FromWorklet, type MixerSetup, PROCESSOR_NAME, type ToWorklet } from "./messages.js";
 
 export interface AudioMixerOptions extends MixerOptions {
   /** The node to play into. The default is the context's destination. */
   readonly destination?: AudioNode;
+}
+
+const CONTEXT = having("destination", "an AudioContext");
+
+function nodeOf(context: BaseAudioContext): Rule {
+  return {
+    wanted: "a node of the mixer's context",
+    holds: (value) => (value as Partial<AudioNode> | null)?.context === context,
+  };
 }
 
 async function addWorklet(context: BaseAudioContext): Promise<void> {
@@ -30,7 +40,10 @@ export class Mixer extends MixerControls {
 
   /** It plays as soon as the context runs. A loader has one mixer at a time; without one, only your own sounds play. */
   static async open(context: BaseAudioContext, loader: Loader | null, options: AudioMixerOptions = {}): Promise<Mixer> {
-    const { destination = context.destination, ...mixing } = options;
+    checked("the context", context, CONTEXT);
+    checked("the loader", loader, LOADER);
+    const rules = { ...MIXER_RULES, destination: nodeOf(context) };
+    const { destination = context.destination, ...mixing } = checkedOptions("Mixer.open()", options, rules);
     const [module] = await Promise.all([runtimeModule(), addWorklet(context)]);
     loader?.lifetime.check();
     const { sampleRate } = context;
@@ -66,11 +79,13 @@ export class Mixer extends MixerControls {
 
   /**
    * The chart time that is being heard now, or at a time of `performance.now()` such as an event's `timeStamp`. Draw
-   * and judge by it: it moves smoothly, and goes back only when a seek is heard.
+   * and judge by it: it moves smoothly, and never goes back while `nowMs` does not. An earlier instant gives the time that
+   * was heard then. After a seek it gives the new time at once, for earlier instants too, and moves on when that is heard.
    */
   clockUs(nowMs = performance.now()): number {
     this.lifetime.check();
-    return this.#clock.read(nowMs, this.timeUs);
+    checked("nowMs", nowMs, NUMBER);
+    return this.isSeeking ? this.timeUs : this.#clock.read(nowMs, this.timeUs);
   }
 
   /** @internal */
@@ -96,7 +111,7 @@ export class Mixer extends MixerControls {
       });
       this.#node.port.onmessage = ({ data }: MessageEvent<FromWorklet>) => {
         if (data.kind === "status") {
-          this.#clock.follow(data.clockMap, this.timeUs);
+          this.#clock.follow(data.clockMap);
           this.follow(data.status);
         } else if (data.kind === "started") {
           resolve();

@@ -1,8 +1,9 @@
+import { checked, checkedOptions, oneOf, type Rules } from "../checks.js";
 import { closedError, PackError } from "../error.js";
 import type { Loader } from "../loader.js";
 import { runtimeModule } from "../module.js";
 import type { MixerOptions } from "../options.js";
-import { MixerControls } from "./controls.js";
+import { LOADER, MIXER_RULES, MixerControls, SAMPLE_RATE } from "./controls.js";
 import { BLOCK_FRAMES, MixerCore } from "./core.js";
 import type { MixerSetup, Request } from "./messages.js";
 
@@ -13,6 +14,12 @@ export interface OfflineMixerOptions extends MixerOptions {
   readonly format?: "s16" | "f32";
 }
 
+const OFFLINE_RULES: Rules<OfflineMixerOptions> = {
+  ...MIXER_RULES,
+  sampleRate: SAMPLE_RATE,
+  format: oneOf(["s16", "f32"]),
+};
+
 /** The mixer on the calling thread: for Node, or to render a song. Frames that are not loaded yet play as silence. */
 export class OfflineMixer extends MixerControls {
   readonly #samplesType: Int16ArrayConstructor | Float32ArrayConstructor;
@@ -20,10 +27,12 @@ export class OfflineMixer extends MixerControls {
 
   /** A loader has one mixer at a time. Without a loader, it plays only your own sounds. */
   static async open(loader: Loader | null, options: OfflineMixerOptions = {}): Promise<OfflineMixer> {
-    const { sampleRate = 44100, format = "s16" } = options;
+    checked("the loader", loader, LOADER);
+    const chosen = checkedOptions("OfflineMixer.open()", options, OFFLINE_RULES);
+    const { sampleRate = 44100, format = "s16" } = chosen;
     const module = await runtimeModule();
     loader?.lifetime.check();
-    const mixer = new OfflineMixer(loader, { module, song: loader?.songSetup, options, sampleRate, format });
+    const mixer = new OfflineMixer(loader, { module, song: loader?.songSetup, options: chosen, sampleRate, format });
     try {
       await mixer.takeSoundsOf(loader);
     } catch (error) {

@@ -1,7 +1,7 @@
 // Bundlers find the files to copy by this very spelling of `new URL()` and `new Worker()`.
-import type { Thread, ThreadListener } from "./platform.js";
+import type { Platform, Thread, ThreadListener } from "./platform.js";
 
-export async function compileModule(): Promise<WebAssembly.Module> {
+async function compileModule(): Promise<WebAssembly.Module> {
   const response = await fetch(new URL("./bmspack.wasm", import.meta.url));
   if (!response.ok) {
     throw new Error(`the server answered ${response.status}`);
@@ -10,7 +10,7 @@ export async function compileModule(): Promise<WebAssembly.Module> {
   return WebAssembly.compile(await response.arrayBuffer());
 }
 
-export function startDecoderThread(listener: ThreadListener): Thread {
+function startDecoderThread(listener: ThreadListener): Thread {
   const worker = new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
   worker.onmessage = ({ data }) => {
     listener.onMessage(data);
@@ -28,3 +28,5 @@ export function startDecoderThread(listener: ThreadListener): Thread {
     },
   };
 }
+
+export const BROWSER: Platform = { compileModule, startDecoderThread };

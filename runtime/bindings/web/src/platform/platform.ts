@@ -1,4 +1,5 @@
-/** What differs between a browser and Node. "#platform" is browser.ts or node.ts, as the bundle is for one or the other. */
+/** What differs between a browser and Node. */
+import { BROWSER } from "./browser.js";
 
 export interface Thread {
   post(message: unknown, transfer: ArrayBuffer[]): void;
@@ -10,4 +11,24 @@ export interface Thread {
 export interface ThreadListener {
   onMessage(message: unknown): void;
   onError(reason: string): void;
+}
+
+export interface LocalFile {
+  readonly size: number;
+  /** Gives these bytes in a buffer of their own. */
+  readonly read: (start: number, end: number) => Promise<Uint8Array>;
+}
+
+export interface Platform {
+  compileModule(): Promise<WebAssembly.Module>;
+  startDecoderThread(listener: ThreadListener): Thread;
+  /** Gives nothing for a URL that is to be fetched. */
+  openFile?(name: string): Promise<LocalFile | undefined>;
+}
+
+export let platform = BROWSER;
+
+/** Node's entry point is a small file beside the browser's, so that the package holds all the rest only once. */
+export function usePlatform(other: Platform): void {
+  platform = other;
 }

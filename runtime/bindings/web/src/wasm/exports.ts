@@ -31,6 +31,7 @@ export interface Exports {
   bpk_chart_timing(chart: Pointer, index: number): Pointer;
   bpk_chart_object(chart: Pointer, index: number): Pointer;
   bpk_chart_channel_object(chart: Pointer, channel: number, index: number): Pointer;
+  bpk_chart_lane_note(chart: Pointer, lane: number, index: number): Pointer;
   bpk_chart_sound_slot(chart: Pointer, id: number): Pointer;
   bpk_chart_image_slot(chart: Pointer, id: number): Pointer;
 
@@ -41,6 +42,7 @@ export interface Exports {
   bpk_chart_bar_at(chart: Pointer, timeUs: bigint): number;
   bpk_chart_time_at(chart: Pointer, count: number): bigint;
   bpk_chart_window(chart: Pointer, from: number, to: number, objects: Pointer, capacity: number): number;
+  bpk_chart_pressed_note(chart: Pointer, lane: number, timeUs: bigint): Pointer;
   bpk_chart_lane_sound(chart: Pointer, lane: number, timeUs: bigint): Pointer;
   bpk_chart_image_at(chart: Pointer, layer: number, timeUs: bigint, sinceUs: Pointer): Pointer;
   bpk_chart_opacity_at(chart: Pointer, layer: number, timeUs: bigint): number;
@@ -60,6 +62,7 @@ export interface Exports {
   bpk_loader_set_time(loader: Pointer, timeUs: bigint, error: Pointer): Result;
   bpk_loader_progress(loader: Pointer): number;
   bpk_loader_ready_us(loader: Pointer): bigint;
+  bpk_loader_images_left_out(loader: Pointer): number;
   bpk_loader_image(loader: Pointer, file: number, flags: number): Pointer;
   bpk_chart_ranges(
     pack: Pointer,
@@ -68,6 +71,17 @@ export interface Exports {
     ranges: Pointer,
     capacity: number,
     count: Pointer,
+    error: Pointer,
+  ): Result;
+
+  bpki_animation_draw(
+    chart: Pointer,
+    pictures: Pointer,
+    timeUs: bigint,
+    flags: number,
+    pixels: Pointer,
+    width: number,
+    height: number,
     error: Pointer,
   ): Result;
 
@@ -90,7 +104,7 @@ export interface Exports {
   bpkw_clock_map_size(): number;
   bpkw_mixer_clock_map(mixer: Pointer): Pointer;
   bpkw_clock_open(sampleRate: number): Pointer;
-  bpkw_clock_follow(clock: Pointer, map: Pointer, nowUs: bigint, delayUs: bigint, unstampedUs: bigint): void;
+  bpkw_clock_follow(clock: Pointer, map: Pointer, nowUs: bigint, delayUs: bigint): void;
   bpkw_clock_forget_stamps(clock: Pointer): void;
   bpkw_clock_read(clock: Pointer, nowUs: bigint, unstampedUs: bigint): bigint;
 }

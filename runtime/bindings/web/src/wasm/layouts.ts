@@ -66,7 +66,7 @@ export const STRUCTS = {
     name: "text", size: "u64", offset: "u64", decodedSize: "u64", frameCount: "u64", sampleRate: "u32",
     channels: "u32", width: "u32", height: "u32", kind: "u32", content: "u32",
   }),
-  chartOptions: struct({ structSize: "u32", draws: "pointer", drawCount: "u32", seed: "pointer" }),
+  chartOptions: struct({ structSize: "u32", draws: "pointer", drawCount: "u32", seed: "pointer", longMode: "u32" }),
   chartInfo: struct({
     ...NAMES, draws: "pointer", laneChannels: "pointer", scratchLanes: "u64", ...TEMPOS, total: "f64",
     judgePercent: "f64", volume: "f64", lengthUs: "i64", endUs: "i64", mode: "u32", longMode: "u32",
@@ -92,11 +92,11 @@ export const STRUCTS = {
     imageWindowUs: "i64",
   }),
   range: struct({ offset: "u64", size: "u64" }),
-  mixerOptions: struct({ structSize: "u32", gain: "f64", sampleRate: "u32", format: "u32", flags: "u64" }),
-  triggerOptions: struct({ structSize: "u32", gain: "f64", pan: "f64", timeUs: "pointer" }),
+  mixerOptions: struct({ structSize: "u32", gain: "f64", sampleRate: "u32", format: "u32", flags: "u64", gainDb: "f64" }),
+  triggerOptions: struct({ structSize: "u32", gain: "f64", pan: "f64", timeUs: "pointer", gainDb: "f64" }),
   ownSound: struct({
     structSize: "u32", samples: "pointer", frameCount: "u64", sampleRate: "u32", channels: "u32", gain: "f64",
-    pan: "f64", fadeInUs: "i64", fadeOutUs: "i64", flags: "u64",
+    pan: "f64", fadeInUs: "i64", fadeOutUs: "i64", flags: "u64", gainDb: "f64",
   }),
 };
 
@@ -109,10 +109,12 @@ export const BPK = {
   IMAGE_BLACK_TRANSPARENT: 1,
   LOADER_NO_THREADS: 1,
   LOADER_NO_IMAGES: 2,
-  LOADER_TRANSPARENT_LAYERS: 4,
+  LOADER_NO_TRANSPARENT_LAYERS: 8,
+  DRAW_MISS: 1,
+  DRAW_NO_BACKGROUND: 2,
   MIXER_AUTOPLAY: 1,
-  MIXER_LIMIT: 2,
-  MIXER_DECLICK: 4,
+  MIXER_NO_LIMIT: 8,
+  MIXER_NO_DECLICK: 16,
   SOUND_LOOP: 1,
 } as const;
 

@@ -4,7 +4,7 @@ import type { ChartOptions, LoaderOptions } from "../options.js";
 import type { Pointer } from "./exports.js";
 import { BPK, STRUCTS } from "./layouts.js";
 import type { Runtime } from "./runtime.js";
-import { flagIf } from "./values.js";
+import { enumValue, flagIf } from "./values.js";
 
 /** What another thread needs to open the same pack, and the charts that have been loaded. */
 export interface PackTables {
@@ -54,7 +54,7 @@ export class NativePack {
     return runtime.rangeAt(runtime.result);
   }
 
-  loadChart({ name, draws = [], seed }: ChartKey): Pointer {
+  loadChart({ name, draws = [], seed, longMode = "player-chooses" }: ChartKey): Pointer {
     const { runtime } = this;
     const clamped = Uint32Array.from(draws, (draw) => Math.min(Math.max(draw, 0), 0xffffffff));
     return runtime.open((chart, error) => {
@@ -62,6 +62,7 @@ export class NativePack {
         draws: draws.length > 0 ? runtime.temporaryCopy(clamped) : 0,
         drawCount: draws.length,
         seed: seed === undefined ? 0 : runtime.temporaryCopy(BigUint64Array.of(BigInt(seed))),
+        longMode: enumValue("long", longMode),
       });
       return runtime.c.bpk_chart_load(this.pointer, runtime.temporaryCopy(name), options, chart, error);
     });
@@ -71,7 +72,7 @@ export class NativePack {
     const flags =
       BPK.LOADER_NO_THREADS |
       flagIf(options.images === false, BPK.LOADER_NO_IMAGES) |
-      flagIf(options.transparentLayers, BPK.LOADER_TRANSPARENT_LAYERS);
+      flagIf(options.transparentLayers === false, BPK.LOADER_NO_TRANSPARENT_LAYERS);
     return this.runtime.temporaryOptions(STRUCTS.loaderOptions, { ...options, flags });
   }
 

@@ -1,16 +1,14 @@
 /** How values of JavaScript and of C stand for each other. */
+import { checked, NUMBER, oneOf } from "../checks.js";
 import { PackError } from "../error.js";
-import { BPK } from "./layouts.js";
+import { BPK, ENUMS } from "./layouts.js";
 
 const TIME_ALL = 2n ** 63n - 1n;
 
 /** Rounds, and makes `Infinity` the time that stands for the whole chart. */
 export function toInt64(value: number): bigint {
-  if (Math.abs(value) >= 2 ** 63) {
+  if (Math.abs(checked("the time", value, NUMBER)) >= 2 ** 63) {
     return value > 0 ? TIME_ALL : -TIME_ALL;
-  }
-  if (!Number.isFinite(value)) {
-    throw new PackError("argument", `${value} is not a number`);
   }
   return BigInt(Math.round(value));
 }
@@ -31,11 +29,14 @@ export function enumName<Name>(names: readonly Name[], value: number): Name {
   return name;
 }
 
-export function enumValue(names: readonly string[], name: string): number {
-  if (!names.includes(name)) {
-    throw new PackError("argument", `"${name}" is not one of ${names.join(", ")}`);
-  }
-  return names.indexOf(name);
+export function enumValue(kind: keyof typeof ENUMS, name: string): number {
+  const names: readonly string[] = ENUMS[kind];
+  return names.indexOf(checked(`the ${kind}`, name, oneOf(names)));
+}
+
+/** In C a gain of 0 stands for the default, and it takes decibels to make that silent. */
+export function gainFields(gain: number | undefined): { gain: number | undefined; gainDb: number } {
+  return { gain, gainDb: gain === 0 ? -Infinity : 0 };
 }
 
 export function flagIf(isSet: boolean | undefined, flag: number): number {
