@@ -56,7 +56,7 @@ class Manual(unittest.TestCase):
         self.assertRegex(self.run_here("./game", "song.ck"), r"^Twelve Bytes: 266 notes, \d+ long, mostly at 140 BPM")
 
     def test_the_readmes_commands_run_as_they_are_written(self):
-        for song in ("samples/song", "bms/song"):
+        for song in ("samples/song", "Downloads/song"):
             shutil.copytree(PROJECT / "samples/song", self.folder / song)
         (self.folder / "build").mkdir()
         (self.folder / "build/bmspack").symlink_to(BMSPACK)
