@@ -46,6 +46,7 @@ SECTIONS = {
     "library": packing.bench_library,
     "mount": libraries.bench_mount,
     "using": libraries.bench_using,
+    "importing": libraries.bench_importing,
     "bulletml": bench_bulletml,
 }
 

@@ -1,4 +1,4 @@
-"""Living with a library: mounting, searching, and routing add-on charts."""
+"""Living with a library: mounting, searching, and adding to it."""
 
 import contextlib
 import os
@@ -6,11 +6,13 @@ import shutil
 import string
 import subprocess
 import time
+import zipfile
 from pathlib import Path
 
-from kit import ALL, CHART_SUFFIXES, ROUNDS, column_sums, faster, files_of, ms, table
+from kit import ALL, CHART_SUFFIXES, ROUNDS, column_sums, faster, files_of, ms, table, times
 
 PACK_COUNT, ADD_ON_COUNT, SOUND_COUNT = 10_000, 100, 500
+ZIP_COUNT, NEW_SONG_COUNT = 50, 200
 
 
 @contextlib.contextmanager
@@ -116,3 +118,79 @@ def bench_using(bench):
         [[f"{PACK_COUNT:,}", *scan_mounted(bench, library)]],
     )
     shutil.rmtree(library)
+
+
+def time_changes(bench, *jobs, rounds=ROUNDS):
+    """The seconds of each job, which is what puts its library back as it was, and a command."""
+
+    def turn(reset, command):
+        reset()
+        return bench.run(bench.tool, *command).seconds
+
+    return [min(column) for column in zip(*([turn(*job) for job in jobs] for _ in range(rounds)))]
+
+
+def time_zipped_add_ons(bench, song):
+    chart = max(files_of(song, *CHART_SUFFIXES), key=lambda path: path.stat().st_size)
+    folder, zips, library = (bench.scratch / name for name in ("charts", "zips", "one song"))
+    for each in (folder, zips, library):
+        each.mkdir()
+    for number in range(ZIP_COUNT):
+        path = folder / f"add-on {number}{chart.suffix}"
+        path.write_bytes(chart.read_bytes() + b"\n" * (number + 1))
+        with zipfile.ZipFile(zips / f"{number}.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+            archive.write(path, path.name)
+
+    def reset():
+        shutil.copy(bench.packed(song), library / "song.ck")
+
+    return time_changes(bench, (reset, ["add", library, folder]), (reset, ["add", library, zips]), rounds=3)
+
+
+def time_readme(bench, song):
+    readme, measured, pack = (bench.scratch / name for name in ("new readme.txt", "measured.ck", "edited.ck"))
+    readme.write_text("Thank you for playing.")
+    bench.run(bench.tool, bench.packed(song), "-o", measured, "--loudness")
+    command = ["add", pack, readme]
+    return time_changes(
+        bench, (lambda: shutil.copy(bench.packed(song), pack), command), (lambda: shutil.copy(measured, pack), command)
+    )
+
+
+def time_new_songs(bench):
+    template = files_of(bench.generate(bench.scratch / "twelve sounds", 12, 0, ".ogg", ".bmp", 1), ".ogg")
+    downloads, empty, large = (bench.scratch / name for name in ("downloads", "empty library", "full library"))
+    for number in range(NEW_SONG_COUNT):
+        song = downloads / "new" / str(number)
+        song.mkdir(parents=True)
+        names = [f"song{number}_{each}.ogg" for each in range(len(template))]
+        for name, sound in zip(names, template):
+            (song / name).write_bytes(sound.read_bytes() + b"\0" * (number + 1))
+        (song / "normal.bms").write_text(chart_for(names, f"Song {number}"))
+    for number in range(PACK_COUNT):
+        (large / str(number // 100)).mkdir(parents=True, exist_ok=True)
+        os.link(bench.packed(bench.songs[number % len(bench.songs)]), large / str(number // 100) / f"{number}.ck")
+    seconds = time_changes(
+        bench,
+        (lambda: shutil.rmtree(empty, ignore_errors=True), [downloads, "--recursive", "-o", empty]),
+        (lambda: shutil.rmtree(large / "new", ignore_errors=True), ["add", large, downloads]),
+        rounds=3,
+    )
+    if len(files_of(large / "new")) != NEW_SONG_COUNT:
+        raise SystemExit("Not every new song got a pack.")
+    shutil.rmtree(large)
+    return seconds
+
+
+def bench_importing(bench):
+    song = max(bench.songs, key=lambda song: len(files_of(song, ".ogg", ".wav")))
+    rows = [
+        (f"{ZIP_COUNT} add-ons for {song.name}, each in a zip", "all in one folder", time_zipped_add_ons(bench, song)),
+        (f"A readme for {song.name} with loudness", "without", time_readme(bench, song)),
+        (f"{NEW_SONG_COUNT} small songs into {PACK_COUNT:,}", "packing them into none", time_new_songs(bench)),
+    ]
+    table(
+        "Adding to a library (ms)",
+        ["Job", "Baseline", "Its time", "The job's", "Takes, of a target of 2×"],
+        [[job, name, ms(baseline), ms(own), times(own / baseline)] for job, name, (baseline, own) in rows],
+    )
