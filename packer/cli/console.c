@@ -74,7 +74,7 @@ const char *hint_words(bpk_hint hint) {
         [BPK_HINT_ENCODING] = ": try --encoding",
         [BPK_HINT_EXCLUDE] = ": leave it out with --exclude",
         [BPK_HINT_MANY_SONGS] = ": use --recursive to take each song, or give just one",
-        [BPK_HINT_ADD] = "; `bmspack add` puts a chart into its song's pack",
+        [BPK_HINT_ADD] = "; `bmspack add PACK CHART` puts a chart into its song's pack",
         [BPK_HINT_LIST] = ": `bmspack list` shows the names",
         [BPK_HINT_UNPACK] = ": use `bmspack unpack`",
         [BPK_HINT_UNPACK_ALL] = " with `bmspack unpack -r LIBRARY -o FOLDER`",

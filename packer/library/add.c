@@ -23,7 +23,8 @@ typedef struct importing {
     name_rules rules;
     mapped_disk *disks; /* one for each folder, archive and pack that was given */
     item_stems *stems;  /* likewise */
-    size_t disk_count;
+    bool *has_song;     /* likewise, once one has been heard of */
+    size_t disk_count, heard_disk;
     library_catalog catalog;
     lookup_table given_stems; /* the disk's keys of those that new songs have; behind the catalog's lock */
     add_on_list add_ons;
@@ -188,16 +189,26 @@ static bpk_result make_pack(song_import *import, bpk_error *error) {
     return result;
 }
 
+static bpk_result find_home(song_import *import, bpk_error *error) {
+    bpk_result result = claim_relatives(import, error);
+    if (result != BPK_OK) {
+        return result;
+    }
+    result = try_relatives(import, error);
+    if (result != BPK_OK || import->home) {
+        return result;
+    }
+    if (import->waits || is_doubtful(import)) {
+        return bpki_keep_add_ons(&import->job->add_ons, import->place, import->song, error);
+    }
+    return make_pack(import, error);
+}
+
 /* Hands over its status and its pack; or nothing, if it waits as an add-on. */
 static bpk_result import_song(importing *job, const library_song *place, incoming_song *song, bool may_wait,
                               byte_buffer *outcome, bpk_error *error) {
     song_import import = {job, place, song, .may_wait = may_wait && !place->source->pack};
-    bpk_result result = claim_relatives(&import, error);
-    result = result == BPK_OK ? try_relatives(&import, error) : result;
-    if (result == BPK_OK && !import.home) {
-        bool waits = import.waits || is_doubtful(&import);
-        result = waits ? bpki_keep_add_ons(&job->add_ons, place, song, error) : make_pack(&import, error);
-    }
+    bpk_result result = find_home(&import, error);
     if (import.home) {
         put_u8(outcome, (uint8_t)import.status);
         put_text(outcome, import.home->path);
@@ -244,6 +255,11 @@ static void tell_route(void *user, const add_on_bundle *bundle, const bpk_route 
     }
 }
 
+static void turn_to_item(void *user, const library_item *item) {
+    importing *job = user;
+    job->heard_disk = (size_t)(item->disk - job->disks);
+}
+
 static void tell_ending(void *job, const song_ending *ending) {
     byte_cursor in = ending->result;
     bpk_route route = {.source = ending->source, .error = ending->failure, .status = BPK_ROUTE_FAILED};
@@ -256,6 +272,12 @@ static void tell_ending(void *job, const song_ending *ending) {
         route.is_sure = true;
     }
     tell_route(job, NULL, &route);
+}
+
+static void tell_song(void *user, const song_ending *ending) {
+    importing *job = user;
+    job->has_song[job->heard_disk] = true;
+    tell_ending(job, ending);
 }
 
 /* Passes on only a cancellation. Frees the outcome. */
@@ -355,7 +377,7 @@ static bpk_result map_source(importing *job, const char *path, bpk_error *error)
     return bpki_make_item_stems(&job->stems[job->disk_count++], disk, job->library, error);
 }
 
-static bpk_result take_sources(importing *job, const char *const *paths, size_t count, bpk_error *error) {
+static bpk_result take_trees(importing *job, const char *const *paths, size_t count, bpk_error *error) {
     lookup_table seen = {0};
     bpk_result result = BPK_OK;
     for (size_t i = 0; i < count && result == BPK_OK; i++) {
@@ -363,12 +385,28 @@ static bpk_result take_sources(importing *job, const char *const *paths, size_t 
             !is_single_file(paths[i]) && table_add_is_new(&seen, paths[i]) ? map_source(job, paths[i], error) : BPK_OK;
     }
     bpki_table_free(&seen);
+    if (result != BPK_OK) {
+        return result;
+    }
     library_work work = {.user = job,
                          .work_on = take_song,
-                         .ended = tell_ending,
+                         .ended = tell_song,
                          .is_output = is_of_the_library,
-                         .recalls = is_there_already};
-    result = result == BPK_OK ? bpki_run_library(job->disks, job->disk_count, &work, &job->options, error) : result;
+                         .recalls = is_there_already,
+                         .turns_to = turn_to_item};
+    result = bpki_run_library(job->disks, job->disk_count, &work, &job->options, error);
+    for (size_t i = 0; i < job->disk_count && result == BPK_OK; i++) {
+        if (!job->has_song[i]) {
+            bpk_error failure;
+            (void)FAIL_IN(&failure, job->disks[i].root, BPK_ERROR_SOURCE, "no song was found in it to add");
+            tell_ending(job, &(song_ending){.source = job->disks[i].root, .failure = &failure});
+        }
+    }
+    return result;
+}
+
+static bpk_result take_sources(importing *job, const char *const *paths, size_t count, bpk_error *error) {
+    bpk_result result = take_trees(job, paths, count, error);
     lookup_table folders = {0};
     for (uint32_t i = 0; i < count && result == BPK_OK; i++) {
         if (is_single_file(paths[i]) && bpki_table_add(&folders, paths[i], disk_folder_length(paths[i]), i) == i) {
@@ -383,11 +421,13 @@ static bpk_result import_all(importing *job, const char *const *paths, size_t co
     job->rules = name_rules_at(job->library);
     job->disks = bpki_allocate(NULL, count, sizeof *job->disks, error);
     job->stems = bpki_allocate(NULL, count, sizeof *job->stems, error);
+    job->has_song = bpki_allocate_zeroed(NULL, count, sizeof *job->has_song, error);
     bpki_add_ons_open(&job->add_ons, &job->options,
                       (add_on_listener){make_song, tell_route, NULL, give_catalog, job, false});
     bpk_result result = bpki_catalog_open(&job->catalog, job->library, &job->add_ons.options, error);
     if (result == BPK_OK) {
-        result = job->disks && job->stems ? take_sources(job, paths, count, error) : FAIL_MEMORY(error);
+        result =
+            job->disks && job->stems && job->has_song ? take_sources(job, paths, count, error) : FAIL_MEMORY(error);
     }
     bpki_add_ons_close(&job->add_ons);
     bpki_catalog_close(&job->catalog);
@@ -397,6 +437,7 @@ static bpk_result import_all(importing *job, const char *const *paths, size_t co
     }
     free(job->disks);
     free(job->stems);
+    free(job->has_song);
     bpki_table_free(&job->given_stems);
     return result;
 }

@@ -33,9 +33,10 @@ static void put_outcome(byte_buffer *out, bpk_song_status status, const record_r
     bpki_put_row(out, row);
 }
 
+/* Without a stem, the pack is the item itself, and is not recorded. */
 static bpk_result hand_over(const library_packing *job, const library_song *song, const char *stem, bool is_unchanged,
                             byte_buffer *outcome, bpk_error *error) {
-    char *pack = bpki_path_of_pack(job->record.output, stem);
+    char *pack = *stem ? bpki_path_of_pack(job->record.output, stem) : bpki_copy_text(song->item->path);
     bpk_summary *summary = NULL;
     bpk_result result =
         pack ? blame_pack(bpk_summary_open_file(pack, NULL, &summary, error), pack, error) : FAIL_MEMORY(error);
@@ -78,12 +79,18 @@ static bpk_result find_unchanged_pack(const library_packing *job, const library_
     return result;
 }
 
+static bpk_result carry_and_replace(const library_song *song, const pack_lock *lock, bpk_error *error) {
+    bpk_result result = bpki_carry_additions(song->source, lock->path, song->reporter, error);
+    return result == BPK_OK ? bpki_rewrite_pack(song->source, lock, song->reporter, error) : result;
+}
+
 /* The lock is held throughout, or what is added to the pack meanwhile would not be carried over. */
 static bpk_result replace_pack(const library_song *song, const char *pack, bpk_error *error) {
     pack_lock lock;
     bpk_result result = bpki_lock_pack(&lock, pack, song->reporter, error);
-    result = result == BPK_OK ? bpki_carry_additions(song->source, pack, song->reporter, error) : result;
-    result = result == BPK_OK ? bpki_rewrite_pack(song->source, &lock, song->reporter, error) : result;
+    if (result == BPK_OK) {
+        result = carry_and_replace(song, &lock, error);
+    }
     bpki_unlock_pack(&lock);
     return result;
 }
@@ -104,25 +111,37 @@ static bool may_be_add_on(const incoming_song *song, const song_kinship *with_ow
     return song->state == SONG_LACKS_SOUNDS && !is_that_song;
 }
 
-static bpk_result pack_or_keep(library_packing *job, const library_song *song, incoming_song *incoming, bool may_wait,
-                               byte_buffer *outcome, bpk_error *error) {
-    char *stem = NULL;
-    song_kinship kinship = {0};
-    bool is_add_on = may_wait && incoming->state == SONG_IS_ADD_ON, is_unchanged = false;
-    bpk_result result =
-        is_add_on ? BPK_OK : bpki_find_recorded_pack(&job->names, song, incoming, &stem, &kinship, error);
-    if (result == BPK_OK && (is_add_on || (may_wait && may_be_add_on(incoming, &kinship)))) {
-        free(stem);
-        return bpki_keep_add_ons(&job->add_ons, song, incoming, error);
-    }
-    if (result == BPK_OK && !stem) {
-        result = bpki_name_pack(&job->names, song, incoming, &stem, error);
-        result = result == BPK_OK ? check_if_unchanged(job, song, stem, &is_unchanged, error) : result;
-    }
+static bpk_result pack_as(const library_packing *job, const library_song *song, const char *stem, bool is_recorded,
+                          byte_buffer *outcome, bpk_error *error) {
+    /* A recorded pack has been looked at already. */
+    bool is_unchanged = false;
+    bpk_result result = is_recorded ? BPK_OK : check_if_unchanged(job, song, stem, &is_unchanged, error);
     if (result == BPK_OK && !is_unchanged) {
         result = write_song(job, song, stem, error);
     }
-    result = result == BPK_OK ? hand_over(job, song, stem, is_unchanged, outcome, error) : result;
+    return result == BPK_OK ? hand_over(job, song, stem, is_unchanged, outcome, error) : result;
+}
+
+static bpk_result pack_or_keep(library_packing *job, const library_song *song, incoming_song *incoming, bool may_wait,
+                               byte_buffer *outcome, bpk_error *error) {
+    if (may_wait && incoming->state == SONG_IS_ADD_ON) {
+        return bpki_keep_add_ons(&job->add_ons, song, incoming, error);
+    }
+    char *stem = NULL;
+    song_kinship kinship;
+    bpk_result result = bpki_find_recorded_pack(&job->names, song, incoming, &stem, &kinship, error);
+    if (result != BPK_OK) {
+        return result;
+    }
+    if (may_wait && may_be_add_on(incoming, &kinship)) {
+        free(stem);
+        return bpki_keep_add_ons(&job->add_ons, song, incoming, error);
+    }
+    bool is_recorded = stem != NULL;
+    result = is_recorded ? BPK_OK : bpki_name_pack(&job->names, song, incoming, &stem, error);
+    if (result == BPK_OK) {
+        result = pack_as(job, song, stem, is_recorded, outcome, error);
+    }
     free(stem);
     return result;
 }
@@ -130,7 +149,10 @@ static bpk_result pack_or_keep(library_packing *job, const library_song *song, i
 static bpk_result pack_source(library_packing *job, const library_song *song, byte_buffer *outcome, bpk_error *error) {
     const record_row *row = NULL;
     bpk_result result = bpki_select_song(song, error);
-    result = result == BPK_OK ? find_unchanged_pack(job, song, &row, error) : result;
+    if (result != BPK_OK) {
+        return result;
+    }
+    result = find_unchanged_pack(job, song, &row, error);
     if (result != BPK_OK || row) {
         return result == BPK_OK ? hand_over(job, song, row->stem, true, outcome, error) : result;
     }
@@ -168,26 +190,19 @@ static bool is_passed_over(library_packing *job, const library_item *item) {
     return has_source;
 }
 
-static bpk_result renew_pack(const library_song *song, byte_buffer *outcome, bpk_error *error) {
-    const char *pack = song->item->path;
-    bool is_unchanged = false;
-    bpk_summary *summary = NULL;
+static bpk_result renew_pack(const library_packing *job, const library_song *song, byte_buffer *outcome,
+                             bpk_error *error) {
     /* It is opened again under its lock. */
     bpki_source_close(song->source);
-    bpk_result result = bpki_renew_pack(pack, *song->source->options, song->reporter, &is_unchanged, error);
-    result = result == BPK_OK ? blame_pack(bpk_summary_open_file(pack, NULL, &summary, error), pack, error) : result;
-    if (result == BPK_OK) {
-        record_row row = {"", "", "", "", "", .source_size = summary->source_size, .pack_size = summary->pack_size};
-        put_outcome(outcome, is_unchanged ? BPK_SONG_UNCHANGED : BPK_SONG_PACKED, &row);
-    }
-    bpk_summary_close(summary);
-    return result;
+    bool is_unchanged = false;
+    bpk_result result = bpki_renew_pack(song->item->path, *song->source->options, song->reporter, &is_unchanged, error);
+    return result == BPK_OK ? hand_over(job, song, "", is_unchanged, outcome, error) : result;
 }
 
 static bpk_result pack_song(void *user, const library_song *song, byte_buffer *outcome, bpk_error *error) {
     library_packing *job = user;
     if (is_in_place(job, song->item)) {
-        return renew_pack(song, outcome, error);
+        return renew_pack(job, song, outcome, error);
     }
     const bpk_packer_options *given = song->source->options;
     bpk_packer_options options = *given;
@@ -411,11 +426,18 @@ static bpk_result map_and_pack(library_packing *job, const char *root, const cha
                                bpk_error *error) {
     bool exists = kind_at(output) == OS_FOLDER;
     bpk_result result = exists ? bpki_lock_library(lock, output, listener_of(&job->options), error) : BPK_OK;
-    result = result == BPK_OK ? bpki_map_songs(&job->disk, root, MAP_ALL, &job->options, error) : result;
-    if (result == BPK_OK && !exists) {
-        result = bpki_make_folders(output, error);
-        result = result == BPK_OK ? bpki_lock_library(lock, output, listener_of(&job->options), error) : result;
+    if (result != BPK_OK) {
+        return result;
     }
+    result = bpki_map_songs(&job->disk, root, MAP_ALL, &job->options, error);
+    if (result != BPK_OK || exists) {
+        return result == BPK_OK ? pack_into(job, output, error) : result;
+    }
+    result = bpki_make_folders(output, error);
+    if (result != BPK_OK) {
+        return result;
+    }
+    result = bpki_lock_library(lock, output, listener_of(&job->options), error);
     return result == BPK_OK ? pack_into(job, output, error) : result;
 }
 

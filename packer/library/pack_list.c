@@ -78,9 +78,13 @@ bpk_result bpki_visit_packs(pack_list *list, const bpk_packer_options *options, 
             return result;
         }
     }
-    if (readable_count == 0 && !list->may_be_empty) {
+    if (readable_count == 0) {
         return FAIL_IN(error, list->library, BPK_ERROR_SOURCE, "there is no pack here that can be read");
     }
+    return bpki_require_whole_list(list, options, error);
+}
+
+bpk_result bpki_require_whole_list(const pack_list *list, const bpk_packer_options *options, bpk_error *error) {
     if (list->fault_count > 0 && (options->flags & BPK_PACKER_STRICT)) {
         return FAIL_HINTING(error, BPK_HINT_STRICT, list->library, BPK_ERROR_SOURCE,
                             "a part of the library cannot be read");

@@ -10,7 +10,7 @@
 typedef struct pack_list {
     const char *library; /* the last that was listed */
     ARRAY(char *) paths;
-    bool may_be_empty;    /* of packs that can be read */
+    bool may_be_empty;
     uint32_t fault_count; /* of the folders and packs that have been reported as unreadable */
 } pack_list;
 
@@ -30,6 +30,9 @@ void bpki_pack_list_free(pack_list *list);
 
 /* Reports, as a warning, that the pack or folder that the fault names is passed over. */
 void bpki_report_skipped(pack_list *list, const bpk_packer_options *listener, const bpk_error *fault);
+
+/* Fails under BPK_PACKER_STRICT if anything has been passed over. */
+bpk_result bpki_require_whole_list(const pack_list *list, const bpk_packer_options *options, bpk_error *error);
 
 /* Fills `fault`, if it fails, with what is wrong with the pack. */
 typedef bpk_result (*pack_visitor)(void *user, uint32_t number, bpk_error *fault);

@@ -162,6 +162,12 @@ bpk_result bpki_named_by(song_files *files, uint32_t chart, named_files *named, 
         bpki_named_files_free(&facts->named);
         result = bpki_list_named_files(files->source, source_at(files->source, chart), &facts->named, error);
         facts->has_named = result == BPK_OK;
+        /* Often only the title reads in two ways. */
+        byte_buffer *readings = facts->named.readings;
+        if (readings[1].size > 0 && readings[1].size == readings[0].size &&
+            memcmp(readings[0].data, readings[1].data, readings[1].size) == 0) {
+            readings[1].size = 0;
+        }
     }
     *named = facts->named;
     return result;

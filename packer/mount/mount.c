@@ -166,17 +166,21 @@ static bpk_result mount_tree(mounting *job, os_tree *tree, void (*ready)(void *u
     return result;
 }
 
-static bpk_result check_and_mount(mounting *job, void (*ready)(void *user)) {
+static bpk_result check_folders(mounting *job) {
     bpk_result result = bpki_os_can_mount(job->folder, job->error);
-    if (result == BPK_OK) {
-        result = find_library(job);
+    if (result != BPK_OK) {
+        return result;
     }
-    if (result == BPK_OK) {
-        result = prepare_mount_point(job);
+    result = find_library(job);
+    return result == BPK_OK ? prepare_mount_point(job) : result;
+}
+
+static bpk_result check_and_mount(mounting *job, void (*ready)(void *user)) {
+    bpk_result result = check_folders(job);
+    if (result != BPK_OK) {
+        return result;
     }
-    if (result == BPK_OK) {
-        result = job->library.is_one_pack ? survey_pack(job) : survey_library(job);
-    }
+    result = job->library.is_one_pack ? survey_pack(job) : survey_library(job);
     if (result != BPK_OK) {
         return result;
     }

@@ -104,7 +104,7 @@ class UsageTest(CommandTest):
         }.items():
             for command in ("pack", "check"):
                 self.fails(command, source, saying=f"{source}: error: .*{cause}")
-        self.fails("pack", "bad/a.bms", saying="bad/a.bms: error: .*give the folder.*`bmspack add`")
+        self.fails("pack", "bad/a.bms", saying="bad/a.bms: error: .*give the folder.*`bmspack add ")
         self.assertEqual(sorted(os.listdir()), ["bad", "empty", "library"])
 
     def test_every_reader_of_packs_says_why_it_cannot(self):

@@ -114,6 +114,10 @@ class AddTest(ImportTest):
             shutil.rmtree("packs")
             os.mkdir("packs")
 
+    def test_a_damaged_download_does_not_keep_later_add_ons_from_the_song(self):
+        self.add({**below("broken", {**ONE, "one_1.wav": bytes(99)}), **below("good", ONE)})
+        self.assertEqual(self.add(EXTRA), {"extra.bms": ("added", "packs/good.ck")})
+
     def test_a_whole_copy_fills_in_what_the_pack_lacks_and_a_lesser_one_is_there_already(self):
         lesser = without(ONE, "one_1.wav", "one_2.wav")
         self.assertEqual(self.add({**below("s", lesser), **below("x", EXTRA)}, status=1)["s"], ("new", "packs/s.ck"))

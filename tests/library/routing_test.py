@@ -138,7 +138,7 @@ class RoutingTest(CommandTest):
 
     def test_bad_input_is_named_and_stops_no_other(self):
         self.write(".", {"x.bms": add_on("x", "one"), "cut.zip": b"PK\3\4", "notes/a.txt": b"", "bad.bmson": b"{"})
-        self.write(".", {"junk.ck": b"junk", "empty/a.txt": b""})
+        self.write(".", {"junk.ck": b"junk", "empty/a.txt": b"", "photos.zip": zip_archive({"a.jpg": b""})})
         bad = {
             "absent.bms": "No such file",
             "cut.zip": "cut short",
@@ -146,6 +146,7 @@ class RoutingTest(CommandTest):
             "bad.bmson": "JSON",
             "junk.ck": "not a .*pack",
             "empty": "no song was found",
+            "photos.zip": "no song was found",
         }
         before = self.tree("packs")
         for path, cause in bad.items():

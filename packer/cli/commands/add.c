@@ -168,7 +168,27 @@ static void print_json(const routing_report *report) {
     json_close(&json, '}');
 }
 
-static void print_totals(const routing_report *report) {
+/* A source that has failed is listed with its cause instead. */
+static void drop_refused(remark_list *left_out, const remark_list *refused) {
+    size_t kept = 0;
+    for (size_t i = 0; i < left_out->count; i++) {
+        remark *file = &left_out->items[i];
+        bool is_refused = false;
+        for (size_t j = 0; j < refused->count && !is_refused && !left_out->failed && !refused->failed; j++) {
+            is_refused = strcmp(file->path, refused->items[j].path) == 0;
+        }
+        if (is_refused) {
+            free(file->path);
+            free(file->message);
+        } else {
+            left_out->items[kept++] = *file;
+        }
+    }
+    left_out->count = kept;
+}
+
+static void print_totals(routing_report *report) {
+    drop_refused(&report->left_out, &report->refused);
     const uint64_t *counts = report->counts;
     uint64_t count = report->left_out.count;
     if (count > 0) {
@@ -192,8 +212,11 @@ static int add_to_library(command_line *line) {
     bpk_result result = bpk_library_add(line->operands[0], line->operands + 1, line->operand_count - 1, &line->packer,
                                         show_route, &error);
     uint64_t warning_count = stop_watching();
-    if ((result == BPK_OK || result == BPK_ERROR_CANCELLED) && (line->json || !line->quiet)) {
-        (line->json ? print_json : print_totals)(&report);
+    bool has_run = result == BPK_OK || result == BPK_ERROR_CANCELLED;
+    if (has_run && line->json) {
+        print_json(&report);
+    } else if (has_run && !line->quiet) {
+        print_totals(&report);
     }
     bool has_refused = report.refused.count > 0;
     result = result == BPK_OK && report.routes.failed ? FAIL_MEMORY(&error) : result;

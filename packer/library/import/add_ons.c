@@ -341,6 +341,7 @@ static bpk_result tell_shipment(const placing *job, add_on_listener listener, co
                               .muted = !has_any_arrived,
                               .accounts = true};
     const char *reason = has_any_arrived ? "no chart that was added names it" : "no chart beside it was added";
+    reason = goods->bundle->is_among_downloads ? OUTSIDE_SONGS : reason;
     for (uint32_t i = 0; i < source_count(&goods->bundle->source); i++) {
         const char *name = source_at(&goods->bundle->source, i)->name;
         if (goods->has_arrived[i] || bpki_is_chart_name(name)) {

@@ -1,9 +1,11 @@
 #include "packer/library/import/catalog.h"
 
 #include "packer/build/provenance.h"
+#include "packer/library/log.h"
 #include "packer/pack/create.h"
 #include "packer/pack/edit.h"
 #include "packer/pack/options.h"
+#include "packer/song/base/blame.h"
 #include "packer/song/open/plan.h"
 #include "packer/song/os/paths.h"
 #include "packer/song/source/names.h"
@@ -12,6 +14,8 @@
 
 /* A title or an artist that more packs have than this leads to none. */
 #define MAX_NAMESAKES 16u
+/* So many summaries are one thread's work at a time. */
+#define BATCH_SIZE 128u
 #define NO_LINK UINT32_MAX
 
 /* ---- Keys. Each is a blob whose first byte is its kind. */
@@ -54,10 +58,9 @@ static bool has_failed(const library_catalog *catalog) {
     return catalog->entries.failed || catalog->keys.failed || catalog->chains.failed || catalog->links.failed;
 }
 
-static void file_under(library_catalog *catalog, catalog_entry *entry, const byte_buffer *keys) {
-    catalog->keys.failed |= keys->failed;
-    for (byte_cursor rest = buffer_cursor(keys); rest.left > 0 && !has_failed(catalog);) {
-        byte_cursor key = take_blob(&rest);
+static void file_under(library_catalog *catalog, catalog_entry *entry, byte_cursor keys) {
+    while (keys.left > 0 && !has_failed(catalog)) {
+        byte_cursor key = take_blob(&keys);
         key_chain *chain = chain_of(catalog, key);
         uint32_t link = (uint32_t)catalog->links.count;
         if ((chain && catalog->links.items[chain->last].entry == entry) ||
@@ -114,37 +117,69 @@ static catalog_entry *add_entry(library_catalog *catalog) {
     return entry;
 }
 
-typedef struct catalog_reading {
-    library_catalog *catalog;
-    pack_list packs;
-    byte_buffer keys;
-} catalog_reading;
+/* Each of a pack's charts nearly always gives the same keys, which are slow to make. */
+static bool has_same_headers(const bpk_chart_summary *a, const bpk_chart_summary *b) {
+    size_t length = strcspn(a->title, "[(");
+    return length > 0 && length == strcspn(b->title, "[(") && strncmp(a->title, b->title, length) == 0 &&
+           strcmp(a->artist, b->artist) == 0 && a->bpm == b->bpm;
+}
 
-static bpk_result read_summary(void *user, uint32_t number, bpk_error *fault) {
-    catalog_reading *job = user;
-    const char *path = pack_at(&job->packs, number);
+static bpk_result read_keys(const char *path, byte_buffer *keys, bpk_error *error) {
     bpk_summary *song;
-    bpk_result result = bpk_summary_open_file(path, NULL, &song, fault);
+    bpk_result result = blame_pack(bpk_summary_open_file(path, NULL, &song, error), path, error);
     if (result != BPK_OK) {
         return result;
     }
-    job->keys.size = 0;
-    put_key(&job->keys, KEY_PLACE, text_cursor(path), 0);
+    put_key(keys, KEY_PLACE, text_cursor(path), 0);
     for (uint32_t i = 0; i < song->chart_count; i++) {
         const bpk_chart_summary *chart = bpk_summary_chart(song, i);
-        chart_traits traits;
-        job->keys.failed |= !bpki_traits_of_summary(chart, &traits);
-        put_chart_key(&job->keys, chart->sha256);
-        put_header_keys(&job->keys, &traits);
+        put_chart_key(keys, chart->sha256);
+        if (i == 0 || !has_same_headers(chart, bpk_summary_chart(song, i - 1))) {
+            chart_traits traits;
+            keys->failed |= !bpki_traits_of_summary(chart, &traits);
+            put_header_keys(keys, &traits);
+        }
     }
     bpk_summary_close(song);
+    return buffer_result(keys, error);
+}
+
+typedef struct catalog_reading {
+    library_catalog *catalog;
+    const bpk_packer_options *options;
+    pack_list packs;
+} catalog_reading;
+
+static bpk_result read_batch(void *user, size_t batch, const bpk_packer_options *options, byte_buffer *log,
+                             bpk_error *error) {
+    (void)options;
+    const pack_list *packs = &((const catalog_reading *)user)->packs;
+    byte_buffer keys = {0};
+    bpk_result result = BPK_OK;
+    for (size_t i = batch * BATCH_SIZE;
+         i < (batch + 1) * BATCH_SIZE && i < pack_count(packs) && result != BPK_ERROR_MEMORY; i++) {
+        bpk_error fault;
+        keys.size = 0;
+        result = read_keys(pack_at(packs, i), &keys, &fault);
+        bpki_log_ending(log, &(song_ending){pack_at(packs, i), result == BPK_OK ? NULL : &fault, buffer_cursor(&keys)});
+    }
+    bpki_buffer_free(&keys);
+    return result == BPK_ERROR_MEMORY ? FAIL_MEMORY(error) : BPK_OK;
+}
+
+static void file_pack(void *user, const song_ending *ending) {
+    catalog_reading *job = user;
+    if (ending->failure) {
+        bpki_report_skipped(&job->packs, job->options, ending->failure);
+        return;
+    }
     catalog_entry *entry = add_entry(job->catalog);
     if (entry) {
-        entry->path = bpki_copy_text(path);
+        entry->path = bpki_copy_text(ending->source);
         entry->is_on_disk = true;
-        file_under(job->catalog, entry, &job->keys);
+        job->catalog->entries.failed |= !entry->path;
+        file_under(job->catalog, entry, ending->result);
     }
-    return !entry || !entry->path || has_failed(job->catalog) ? FAIL_MEMORY(fault) : BPK_OK;
 }
 
 bpk_result bpki_catalog_open(library_catalog *catalog, const char *library, const bpk_packer_options *options,
@@ -152,13 +187,19 @@ bpk_result bpki_catalog_open(library_catalog *catalog, const char *library, cons
     *catalog = (library_catalog){.library = library};
     bpki_os_mutex_init(&catalog->lock);
     bpki_os_condition_init(&catalog->has_released);
-    catalog_reading job = {.catalog = catalog, .packs = {.may_be_empty = true}};
+    catalog_reading job = {catalog, options, {.may_be_empty = true}};
     bpk_result result = bpki_list_packs(&job.packs, library, options, error);
+    logged_work work = {.options = options,
+                        .subject = library,
+                        .count = (pack_count(&job.packs) + BATCH_SIZE - 1) / BATCH_SIZE,
+                        .work_on = read_batch,
+                        .ended = file_pack,
+                        .user = &job};
+    result = result == BPK_OK ? bpki_work_with_logs(&work, error) : result;
     if (result == BPK_OK) {
-        result = bpki_visit_packs(&job.packs, options, read_summary, &job, error);
+        result = has_failed(catalog) ? FAIL_MEMORY(error) : bpki_require_whole_list(&job.packs, options, error);
     }
     bpki_pack_list_free(&job.packs);
-    bpki_buffer_free(&job.keys);
     return result;
 }
 
@@ -232,7 +273,7 @@ bpk_result bpki_claim(library_catalog *catalog, song_claim *claim, bpk_error *er
     }
     claim->own = add_entry(catalog);
     if (claim->own) {
-        file_under(catalog, claim->own, &claim->keys);
+        file_under(catalog, claim->own, buffer_cursor(&claim->keys));
         set_busy(claim, true);
     }
     bool failed = has_failed(catalog) || claim->relatives.failed;
@@ -244,7 +285,7 @@ void bpki_release_claim(library_catalog *catalog, song_claim *claim, catalog_ent
     if (claim->own) {
         bpki_os_lock(&catalog->lock);
         if (home && home != claim->own) {
-            file_under(catalog, home, &claim->keys);
+            file_under(catalog, home, buffer_cursor(&claim->keys));
         }
         set_busy(claim, false);
         bpki_os_wake_all(&catalog->has_released);

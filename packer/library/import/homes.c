@@ -307,15 +307,55 @@ static bpk_result try_holders(home_search *job, uint32_t number, bool is_last_re
     return result;
 }
 
-static void judge(add_on *chart) {
-    const chart_fit *best = &chart->candidates[0].fit, *next = &chart->candidates[1].fit;
+static bool holds(const home_search *job, const catalog_entry *entry, const file_digest *chart) {
+    entry_list holders = {0};
+    bpki_list_holders(job->catalog, chart, &holders);
+    bool is_among = false;
+    for (size_t i = 0; i < holders.count; i++) {
+        is_among |= holders.items[i] == entry;
+    }
+    ARRAY_FREE(holders);
+    return is_among;
+}
+
+static int compare_wholeness(const chart_fit *a, const chart_fit *b) {
+    if (a->usable_count != b->usable_count) {
+        return a->usable_count > b->usable_count ? 1 : -1;
+    }
+    return (a->file_count > b->file_count) - (a->file_count < b->file_count);
+}
+
+/* Among packs of one song, such as a damaged download's, the most complete goes first. Returns whether there is one. */
+static bool break_tie(const home_search *job, add_on *chart) {
+    home_candidate *best = &chart->candidates[0];
+    const chart_fit top = best->fit;
+    bool has_equal = false;
+    for (uint32_t i = 1; i < chart->candidate_count; i++) {
+        home_candidate other = chart->candidates[i];
+        if (!other.fit.fits || top.points - other.fit.points >= CLEAR_LEAD || top.found_count > other.fit.found_count) {
+            continue;
+        }
+        if (!holds(job, other.entry, &best->fit.first_chart) && !holds(job, best->entry, &other.fit.first_chart)) {
+            return false;
+        }
+        int order = compare_wholeness(&other.fit, &best->fit);
+        has_equal = order == 0 || (order < 0 && has_equal);
+        if (order > 0) {
+            chart->candidates[i] = *best;
+            *best = other;
+        }
+    }
+    return !has_equal;
+}
+
+static void judge(const home_search *job, add_on *chart) {
+    const chart_fit *best = &chart->candidates[0].fit;
     if (chart->candidate_count == 0 || !best->fits) {
         return;
     }
-    bool has_rival = chart->candidate_count > 1 && next->fits;
-    bool is_tie = has_rival && best->points - next->points < CLEAR_LEAD && best->found_count <= next->found_count;
-    chart->status = is_tie ? BPK_ROUTE_TIE : BPK_ROUTE_ADDED;
+    chart->status = break_tie(job, chart) ? BPK_ROUTE_ADDED : BPK_ROUTE_TIE;
     chart->sound_count = best->sound_count;
+    bool has_rival = chart->candidate_count > 1 && chart->candidates[1].fit.fits;
     chart->is_sure = !has_rival && best->points >= POINTS_TO_BE_SURE &&
                      20 * (uint64_t)best->found_count >= 19 * (uint64_t)best->sound_count;
 }
@@ -335,7 +375,7 @@ static bpk_result weigh_candidates(home_search *job, uint32_t number, bpk_error 
         }
         rank(chart, &candidates[i]);
     }
-    judge(chart);
+    judge(job, chart);
     return chart->status == BPK_ROUTE_NO_MATCH ? try_holders(job, number, true, error) : BPK_OK;
 }
 

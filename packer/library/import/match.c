@@ -256,10 +256,6 @@ static void find_sounds(name_index *index, const chart_needs *needs, chart_fit *
 
 /* A song may keep its sounds in a subfolder, and an add-on may be written for one, with names like ../kick.wav. */
 static void choose_folder(song_files *song, name_index *index, const chart_needs *needs, chart_fit *fit) {
-    find_sounds(index, needs, fit, NULL, "");
-    if (covers(fit->found_count, fit->sound_count)) {
-        return;
-    }
     lookup_table tried = {0};
     for (uint32_t i = 0; i <= source_count(song->source) && tried.count < MAX_FOLDERS_TRIED; i++) {
         const char *path = i == 0 ? "add-ons/" : is_sound_at(song, i - 1) ? source_at(song->source, i - 1)->name : "";
@@ -305,11 +301,23 @@ bpk_result bpki_weigh_chart(song_files *song, const chart_needs *needs, chart_fi
         return result == BPK_OK ? FAIL_MEMORY(error) : result;
     }
     name_evidence names = {0};
-    choose_folder(song, index, needs, fit);
+    find_sounds(index, needs, fit, &names, first.title);
+    if (!covers(fit->found_count, fit->sound_count)) {
+        choose_folder(song, index, needs, fit);
+    }
+    if (*fit->folder) {
+        for (size_t i = 0; i < names.families.count; i++) {
+            names.families.items[i].points = 0;
+        }
+        find_sounds(index, needs, fit, &names, first.title);
+    }
+    const bpk_summary *summary = song->source->pack ? bpk_pack_summary(song->source->pack) : NULL;
+    fit->first_chart = first.digest;
+    fit->usable_count = summary ? summary->sound_count : count_sounds(song);
+    fit->file_count = source_count(song->source);
     fit->holds_chart = headers.holds_chart;
     fit->owns_chart = own.holds_chart;
     if (covers(fit->found_count, fit->sound_count)) {
-        find_sounds(index, needs, fit, &names, first.title);
         double share_used = fmin(1, fit->found_count / fmax(1, count_sounds(song))),
                name_points = sum_names(&names, share_used);
         double share_lacking = 1 - (double)fit->found_count / fit->sound_count;

@@ -34,7 +34,10 @@ typedef struct chart_fit {
     uint32_t sound_count, found_count;
     double points;
     bool fits, holds_chart;
-    bool owns_chart;  /* and that was not added to it */
+    bool owns_chart; /* and that was not added to it */
+    /* Of the song: its first chart, and how complete it is. */
+    file_digest first_chart;
+    uint32_t usable_count, file_count;
     char folder[256]; /* of the song, from which the chart finds them; "" or with a last '/' */
 } chart_fit;
 

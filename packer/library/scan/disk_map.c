@@ -163,6 +163,10 @@ static walk_step report_stray(void *user, const walk_entry *entry) {
     disk_walk *walk = user;
     song_reporter *reporter = &walk->disk->reporter;
     bool is_there = entry->status.kind != OS_NOTHING && entry->status.kind != OS_FOLDER;
+    if (strcmp(bpki_base_name(entry->name), SOURCES_FILE) == 0) {
+        /* It says nothing to another library. */
+        return WALK_ON;
+    }
     if (bpki_is_own_name(entry->name)) {
         bpki_report_left_out(reporter, entry->name, LEFT_OUT_AS_OURS);
     } else if (is_hidden(&walk->settings, entry->name)) {

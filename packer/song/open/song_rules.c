@@ -85,27 +85,18 @@ bpk_result bpki_songs_close(song_finder *finder, bpk_error *error) {
     return failed ? FAIL_MEMORY(error) : BPK_OK;
 }
 
-static uint32_t find_chart_folder(const song_finder *finder, const char *name, bool takes_topmost, size_t *length) {
-    uint32_t found = NOT_IN_TABLE;
+uint32_t bpki_topmost_chart_folder(const song_finder *finder, const char *name, size_t *length) {
     for (size_t end = 0;; end++) {
         uint32_t number = bpki_table_find(&finder->chart_folders, name, end);
         if (number != NOT_IN_TABLE) {
-            found = number;
             *length = end;
+            return number;
         }
         end += strcspn(name + end, "/");
-        if (!name[end] || (takes_topmost && found != NOT_IN_TABLE)) {
-            return found;
+        if (!name[end]) {
+            return NOT_IN_TABLE;
         }
     }
-}
-
-uint32_t bpki_topmost_chart_folder(const song_finder *finder, const char *name, size_t *length) {
-    return find_chart_folder(finder, name, true, length);
-}
-
-uint32_t bpki_nearest_chart_folder(const song_finder *finder, const char *name, size_t *length) {
-    return find_chart_folder(finder, name, false, length);
 }
 
 static void note_folders(folder_verdict *verdict, const char *name) {

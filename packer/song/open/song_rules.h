@@ -3,7 +3,6 @@
  * - A song is the topmost folder that directly holds a chart, with all that lies below it.
  * - In a library, a folder whose charts find most of their sounds in it is a song of its own wherever it lies, and
  *   add-on charts hide nothing below them.
- * - A file that comes with add-on charts goes with the nearest folder above it that holds one.
  * - The song of a chart that is given by itself is the folder in which it misses the fewest files.
  * - Nothing hidden makes a song, unless the settings take hidden files, or an archive has no other chart. */
 #ifndef BPKI_SONG_RULES_H
@@ -35,10 +34,9 @@ typedef struct song_finder {
 song_finder bpki_songs_open(const song_source *tree);
 bpk_result bpki_songs_close(song_finder *finder, bpk_error *error);
 
-/* Each gives the number of a folder above the name that holds a chart, or NOT_IN_TABLE. That folder is the name's first
- * `length` bytes, which are none or end in '/'. */
+/* Gives the number of the topmost folder above the name that holds a chart, or NOT_IN_TABLE. That folder is the name's
+ * first `length` bytes, which are none or end in '/'. */
 uint32_t bpki_topmost_chart_folder(const song_finder *finder, const char *name, size_t *length);
-uint32_t bpki_nearest_chart_folder(const song_finder *finder, const char *name, size_t *length);
 
 /* ---- Whether the charts that lie directly in a folder find their sounds in it. */
 
