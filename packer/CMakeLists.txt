@@ -11,8 +11,8 @@ add_subdirectory(song)
 
 bmspack_library(packer)
 target_sources(bmspack_packer PRIVATE
-  mount/cache.c mount/folder_sources.c mount/listing.c mount/mount.c mount/open_packs.c
-  mount/tree.c)
+  mount/cache.c mount/connect.c mount/folder_sources.c mount/launchers.c mount/listing.c mount/mount.c
+  mount/open_packs.c mount/server.c mount/tree.c)
 
 target_sources(bmspack_packer PRIVATE
   review/check.c review/load_chart.c review/render.c review/review.c review/checklist/advice.c
@@ -47,7 +47,8 @@ target_sources(bmspack_packer PRIVATE
   input/rar.c input/salvage/lost_index.c input/salvage/salvage.c)
 
 target_sources(bmspack_packer PRIVATE
-  os/output.c os/valid_names.c ${os}/atomic_file.c ${os}/entry_names.c ${os}/folder.c ${os}/locks.c)
+  os/output.c os/valid_names.c ${os}/atomic_file.c ${os}/entry_names.c ${os}/folder.c ${os}/locks.c
+  ${os}/programs.c)
 
 target_link_libraries(bmspack_packer PUBLIC bmspack::song)
 bmspack_link_modules(packer sndfile libmpg123 flac ogg libarchive jansson libutf8proc nettle)
@@ -78,6 +79,7 @@ target_sources(bmspack PRIVATE
   cli/commands/add.c cli/commands/chart.c cli/commands/check.c cli/commands/diff.c cli/commands/extract.c
   cli/commands/find.c cli/commands/history.c cli/commands/info.c cli/commands/list.c cli/commands/mount.c cli/commands/pack.c
   cli/commands/plot.c cli/commands/remove.c cli/commands/render.c cli/commands/unpack.c cli/commands/verify.c
+  cli/commands/connect.c cli/commands/serve.c
   cli/plot/canvas.c cli/plot/heading.c cli/plot/layout.c cli/plot/plot.c ${os}/console.c ${os}/fonts.c)
 add_executable(bmspack::command ALIAS bmspack)
 bmspack_configure(bmspack)
@@ -96,3 +98,5 @@ else()
   endif()
 endif()
 set_target_properties(bmspack PROPERTIES EXPORT_NAME command RUNTIME_OUTPUT_DIRECTORY "${bmspack_BINARY_DIR}")
+
+add_subdirectory(mount/agent)

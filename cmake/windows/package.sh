@@ -18,7 +18,8 @@ for_notepad() {
 
 stage_program() {
     mkdir -p "$1"/{runtime/include/bmspack,licences}
-    cp bmspack.exe "$1/"
+    cp bmspack.exe bmspack-agent.jar "$1/"
+    for_notepad </usr/share/doc/libasm-java/copyright >"$1/licences/libasm-java.txt"
     cp runtime/libbmspack.dll runtime/libbmspack.dll.a "$1/runtime/"
     cp "$source_dir"/{chunkspec,runtime}/include/bmspack/*.h "$1/runtime/include/bmspack/"
     # Other compilers make their own import library from this list.

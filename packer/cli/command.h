@@ -33,7 +33,8 @@ typedef struct command_line {
     number_list draws;
     optional_number seed, start_us;
     uint32_t version;
-    bool clear, force, json, quiet, recursive, raw, pedantic, preview, background_only, foreground, missing, duplicates;
+    bool clear, undo, force, json, quiet, recursive, raw, pedantic, preview, background_only, foreground, missing,
+        duplicates;
 } command_line;
 
 typedef struct command {
@@ -49,11 +50,12 @@ typedef struct command {
 
 /* Each has a file in commands/, which has its help, calls the library and prints. */
 extern const command pack_command, add_command, remove_command, history_command, unpack_command, mount_command,
-    find_command, check_command, diff_command, info_command, list_command, chart_command, extract_command,
-    verify_command, render_command, plot_command;
+    connect_command, serve_command, find_command, check_command, diff_command, info_command, list_command,
+    chart_command, extract_command, verify_command, render_command, plot_command;
 
-/* Packs each operand beside itself, as when it was dropped on the program. */
+/* Packs each operand beside itself, or connects it if it is a game, as when it was dropped on the program. */
 int pack_dropped(command_line *line);
+int connect_game(command_line *line, const char *folder);
 
 /* Prints the mistake and where the help is, and returns STATUS_USAGE. */
 int usage_error(const command_line *line, const char *format, ...) BPKI_PRINTF(2, 3);

@@ -11,6 +11,8 @@ static const command *const commands[] = {&pack_command,
                                           &history_command,
                                           &unpack_command,
                                           &mount_command,
+                                          &connect_command,
+                                          &serve_command,
                                           &find_command,
                                           &check_command,
                                           &diff_command,
@@ -117,6 +119,7 @@ static int run_from_desktop(int count, char **words) {
     int status = pack_dropped(&line);
     if (count == 1) {
         printf("To pack songs, drop their folders or archives on bmspack.exe. Each pack appears beside its song.\n"
+               "To let beatoraja play packs, drop its folder on bmspack.exe.\n"
                "For all else, run `bmspack --help` in a terminal.\n");
     }
     if (!os_is_interrupted()) {

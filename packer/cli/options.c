@@ -182,6 +182,7 @@ const option_rule option_rules[] = {
     {"restore", "N", INTO(parse_count, version), .help = "make the pack hold the files of version N again",
      .accepts = "the number of a version", .key = "restore-version", .min = 1, .max = UINT32_MAX},
     {"clear", SWITCH(clear), .help = "delete the history for good"},
+    {"undo", SWITCH(undo), .help = "take the agent out of the launchers, and delete it"},
     {"against", "ROOT", PATH(against), .help = "prove that the packs hold every file below ROOT, byte for byte"},
     {"zip", FLAG(BPK_PACKER_ZIP), .help = "write a zip with UTF-8 names, in place of a folder"},
     {"dry-run", FLAG(BPK_PACKER_DRY_RUN), .help = "say what would be done, and write nothing"},

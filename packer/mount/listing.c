@@ -79,13 +79,17 @@ static os_error add_from_disk(const lister *job, const char *folder, const char 
     return status.kind == OS_FILE && bpki_is_pack_name(name) ? add_pack(job, name, &status) : 0;
 }
 
+bool bpki_is_never_shown(const char *name) {
+    return bpki_is_sidecar(name) || equals_in_any_case(name, HISTORY_FOLDER);
+}
+
 static os_error add_disk_folder(const lister *job) {
     char *folder = bpki_disk_join(job->library->path, job->shown_path);
     byte_buffer names = {0};
     os_error failure = folder ? bpki_os_list_folder(folder, &names) : ENOMEM;
     for (byte_cursor rest = buffer_cursor(&names); rest.left > 0 && !failure;) {
         const char *name = take_text(&rest);
-        failure = bpki_is_sidecar(name) ? 0 : add_from_disk(job, folder, name);
+        failure = bpki_is_never_shown(name) ? 0 : add_from_disk(job, folder, name);
     }
     bpki_buffer_free(&names);
     free(folder);

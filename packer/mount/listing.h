@@ -20,6 +20,9 @@ static inline const char *name_of_entry(const folder_listing *listing, const lis
     return (const char *)listing->texts.data + entry->name;
 }
 
+/* Whether a file or folder on the disk is one of those that the system or bmspack keeps for itself. */
+bool bpki_is_never_shown(const char *name);
+
 /* Fills a zeroed listing. Free it after a failure too. */
 os_error bpki_list_shown_folder(folder_listing *listing, mounted_library *library, const char *shown_path,
                                 const folder_sources *sources);

@@ -201,7 +201,7 @@ bpk_result bpk_library_mount(const char *library, const char *folder, const bpk_
         return result;
     }
     job.relay = (bpk_packer_options){.hear = log_finding, .user = &job};
-    job.library.packs.listener = &job.relay;
+    job.library.packs = (open_packs){.listener = &job.relay, .names.max_length = OS_MAX_NAME_LENGTH};
     bpki_os_mutex_init(&job.log_lock);
     result = check_and_mount(&job, ready);
     bpki_close_packs(&job.library.packs);

@@ -55,7 +55,7 @@ static void measure_exported(song_source *source) {
     }
 }
 
-static bpk_result list_song(song_source *source, bpk_error *damage, bpk_error *error) {
+static bpk_result list_song(song_source *source, name_rules names, bpk_error *damage, bpk_error *error) {
     bpk_result result = bpki_pack_salvage(source->label, &source->pack, damage, error);
     if (result == BPK_OK) {
         /* Copying over a mapped pack would end the process. */
@@ -67,7 +67,7 @@ static bpk_result list_song(song_source *source, bpk_error *damage, bpk_error *e
     }
     if (result == BPK_OK) {
         song_reporter silent = {.listener = listener_of(source->options), .source = source->label, .muted = true};
-        result = bpki_choose_names(source, (name_rules){.max_length = OS_MAX_NAME_LENGTH}, &silent, error);
+        result = bpki_choose_names(source, names, &silent, error);
     }
     if (result == BPK_OK) {
         measure_exported(source);
@@ -77,7 +77,7 @@ static bpk_result list_song(song_source *source, bpk_error *damage, bpk_error *e
 
 static os_error load_song(const open_packs *packs, pack_edition *edition, song_source *source) {
     bpk_error damage, fault;
-    bpk_result result = list_song(source, &damage, &fault);
+    bpk_result result = list_song(source, packs->names, &damage, &fault);
     /* Asked afterwards, so that what was opened cannot be a later edition. */
     if (!bpki_edition_is_current(edition)) {
         return OS_STALE_NODE;
@@ -127,6 +127,7 @@ os_error bpki_open_edition(open_packs *packs, uint32_t number, open_song **song)
     os_error failure = edition_at(packs, number)->song ? 0 : open_edition(packs, number);
     *song = edition_at(packs, number)->song;
     if (*song) {
+        (*song)->is_idle = false;
         recency_renew(&packs->songs, &(*song)->link);
     }
     return failure;
@@ -169,6 +170,19 @@ os_error bpki_note_edition(open_packs *packs, const char *path, const os_status 
     }
     bpki_buffer_free(&key);
     return failure || edition_at(packs, *number)->is_readable ? failure : try_edition(packs, *number);
+}
+
+bool bpki_close_idle_packs(open_packs *packs) {
+    for (recency_link *link = packs->songs.oldest, *next; link; link = next) {
+        next = link->newer;
+        open_song *song = (open_song *)link;
+        if (song->is_idle && link->user_count == 0) {
+            close_song(packs, song);
+        } else {
+            song->is_idle = true;
+        }
+    }
+    return packs->songs.count > 0;
 }
 
 void bpki_close_packs(open_packs *packs) {

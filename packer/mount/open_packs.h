@@ -7,6 +7,7 @@
 #include "packer/input/settings.h"
 #include "packer/mount/recency.h"
 #include "packer/os/mount.h"
+#include "packer/os/valid_names.h"
 #include "packer/song/base/array.h"
 #include "packer/song/base/table.h"
 #include "packer/song/base/text.h"
@@ -27,12 +28,14 @@ typedef struct pack_edition {
 typedef struct open_song {
     recency_link link;
     uint32_t edition;
+    bool is_idle;       /* since bpki_close_idle_packs() */
     song_source source; /* its files are in the pack's order, with the names and sizes that they are shown with */
 } open_song;
 
-/* Set the listener, and zero the rest. */
+/* Set the listener and the names, and zero the rest. */
 typedef struct open_packs {
     const bpk_packer_options *listener;
+    name_rules names;     /* that the shown files obey */
     lookup_table numbers; /* by path and status */
     ARRAY(pack_edition) editions;
     recency_list songs;
@@ -53,6 +56,9 @@ os_error bpki_note_edition(open_packs *packs, const char *path, const os_status 
 os_error bpki_open_edition(open_packs *packs, uint32_t number, open_song **song);
 
 bool bpki_edition_is_current(const pack_edition *edition);
+
+/* Closes those that have not been used since the last call, and returns whether any is left open. */
+bool bpki_close_idle_packs(open_packs *packs);
 void bpki_close_packs(open_packs *packs);
 
 /* ---- How a mounted tree numbers what is in it. */

@@ -183,6 +183,18 @@ static os_error look_up(void *user, uint64_t folder, const char *name, os_node *
     return failure;
 }
 
+os_error bpki_tree_enter(os_tree *calls, const char *name, os_node *node) {
+    library_tree *tree = calls->user;
+    uint64_t id;
+    bpki_os_lock(&tree->lock);
+    os_error failure = bpki_is_never_shown(name) ? ENOENT : identify_folder(tree, OS_ROOT_NODE, name, name, &id);
+    if (!failure) {
+        failure = describe_folder(tree, id, node);
+    }
+    bpki_os_unlock(&tree->lock);
+    return failure;
+}
+
 /* A pack can be written over so that its size and date stay, and then it may have fewer files. */
 static os_error open_song_of(const library_tree *tree, uint64_t id, open_song **song) {
     os_error failure = bpki_open_edition(&tree->library->packs, edition_of_node(id), song);

@@ -8,4 +8,7 @@
 os_tree *bpki_tree_open(mounted_library *library);
 void bpki_tree_close(os_tree *calls);
 
+/* Finds the folder of exactly that name at the top. Unlike `look_up`, it tries none of the packs beside it. */
+os_error bpki_tree_enter(os_tree *calls, const char *name, os_node *node);
+
 #endif

@@ -10,6 +10,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
+import agent
 import authoring
 import charts
 import decoders
@@ -45,6 +46,7 @@ SECTIONS = {
     "video": packing.bench_video,
     "library": packing.bench_library,
     "mount": libraries.bench_mount,
+    "agent": agent.bench_agent,
     "using": libraries.bench_using,
     "importing": libraries.bench_importing,
     "bulletml": bench_bulletml,

@@ -8,7 +8,8 @@ from pathlib import Path
 from harness import CommandTest, obey_permissions, small_song
 
 PROJECT = Path(__file__).resolve().parents[2]
-COMMANDS = "pack add remove history unpack mount find check diff info list chart extract verify render plot".split()
+COMMANDS = "pack add remove history unpack mount connect serve find check diff info list chart extract verify".split()
+COMMANDS += ["render", "plot"]
 READERS = (
     ["unpack"],
     ["info"],

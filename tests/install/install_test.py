@@ -106,6 +106,14 @@ class Files(Installed):
         self.assertRegex(run(self.prefix / "bin/bmspack", "--version"), r"^bmspack 2\.")
         self.assertTrue((self.prefix / "share/man/man1/bmspack.1").is_file())
 
+    def test_the_agent_and_the_command_find_each_other(self):
+        agent, game = self.prefix / "share/bmspack/bmspack-agent.jar", self.folder / "game"
+        run("java", f"-javaagent:{agent}", "-Djava.awt.headless=true", "-version")
+        game.mkdir()
+        (game / "beatoraja-config.bat").write_text("java -jar beatoraja.jar")
+        run(self.prefix / "bin/bmspack", "connect", game)
+        self.assertEqual((game / agent.name).read_bytes(), agent.read_bytes())
+
     def test_has_completion_where_the_shells_look(self):
         for shell, path in [("bash", "bash-completion/completions/bmspack"), ("zsh", "zsh/site-functions/_bmspack")]:
             script = run(self.prefix / "bin/bmspack", "--completion", shell)

@@ -30,7 +30,7 @@ class ManPage(unittest.TestCase):
     def test_lists_each_commands_options(self):
         for command in COMMANDS:
             with self.subTest(command):
-                listed = re.search(rf'^\.SS "{command} .*?^Options:(.*?)^\.S', PAGE, re.M | re.S)[1]
+                listed = re.search(rf'^\.SS "{command}\b.*?^Options:(.*?)^\.S', PAGE, re.M | re.S)[1]
                 self.assertCountEqual(
                     re.findall(r"--[\w-]+", listed) + ["--help"],
                     [option.split()[-1] for option in options_in_help(command)],

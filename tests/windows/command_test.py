@@ -176,6 +176,11 @@ class DesktopTest(CommandTest):
         self.assertEqual(self.unpacked("a/曲A.ck"), small_song("Folder"))
         self.assertEqual(self.unpacked("a/曲a.zip.ck"), small_song("Archive"))
 
+    def test_a_dropped_game_is_connected(self):
+        self.write("ゲーム", {"beatoraja.jar": b"", "a.bat": b"java -jar beatoraja.jar"})
+        self.assertIn("favourites", self.desktop("window", "Press any key", windows_path("ゲーム")))
+        self.assertIn("-javaagent:", Path("ゲーム/a.bat").read_text())
+
     def test_a_double_click_says_what_to_do(self):
         self.assertIn("drop their folders", self.desktop("window", "Press any key"))
 

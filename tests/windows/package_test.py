@@ -33,6 +33,14 @@ class Package(unittest.TestCase):
             self.assertLessEqual(set(re.findall(r"dll name: (\S+)", headers.lower())), SYSTEM_LIBRARIES)
             self.assertIn("DLL Name: KERNEL32.dll", headers)
 
+    def test_the_package_alone_connects_a_game(self):
+        game = self.folder.with_name("game")
+        game.mkdir()
+        (game / "beatoraja-config.bat").write_text("java -jar beatoraja.jar")
+        output_of("wine", self.folder / "bmspack.exe", "connect", game)
+        for name in ("bmspack.exe", "bmspack-agent.jar"):
+            self.assertEqual((game / name).read_bytes(), (self.folder / name).read_bytes())
+
     def test_a_game_builds_from_the_package_alone_and_loads_a_song(self):
         runtime, sample = self.folder / "runtime", ROOT / "samples" / "load.c"
         output_of("x86_64-w64-mingw32-gcc", sample, "-Iinclude", "-L.", "-lbmspack", "-o", "load.exe", cwd=runtime)

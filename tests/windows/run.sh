@@ -42,6 +42,9 @@ run() {
 run runtime "$here/compare_test.py" "$BMSPACK_LINUX" "$work/linux/report" "$work/windows/report.exe"
 run package "$here/package_test.py" "$2"
 run windows "$here/command_test.py" "$command"
+for name in game connect server; do
+    BMSPACK_JAVA=$2/java/Library/lib/jvm/bin/java.exe run "agent/$name" "$here/../agent/${name}_test.py" "$command"
+done
 # Not limits_test.py: Wine cannot start under its cap on address space. --verbose names each test that is skipped.
 for name in cli/{add,archives,faults,images,library,names,pack,reading,sounds,usage,versions} \
     safety/{pack_names,proof,replacing,salvage,songs} inputs/odd_{images,names,sounds} \

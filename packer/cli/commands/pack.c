@@ -1,4 +1,6 @@
 /* pack: one song, a library, or what was dropped on the program. */
+#include <bmspack/connect.h>
+
 #include "packer/cli/describe.h"
 #include "packer/cli/output.h"
 #include "packer/cli/watch.h"
@@ -156,7 +158,9 @@ int pack_dropped(command_line *line) {
     status_list written = {0};
     int status = STATUS_OK;
     for (size_t i = 0; i < line->operand_count && !os_is_interrupted(); i++) {
-        if (pack_beside_itself(line, line->operands[i], &written) != STATUS_OK) {
+        const char *path = line->operands[i];
+        bool is_game = bpk_game_detect(path, NULL) == BPK_OK;
+        if ((is_game ? connect_game(line, path) : pack_beside_itself(line, path, &written)) != STATUS_OK) {
             status = STATUS_FAILED;
         }
     }

@@ -121,6 +121,7 @@ static bool read_unicode_arguments(int *count, char ***words) {
 
 bool os_start_command(int *count, char ***words) {
     relay_start();
+    _setmode(_fileno(stdin), _O_BINARY);
     FILE *streams[] = {stdout, stderr};
     for (size_t i = 0; i < COUNT_OF(streams); i++) {
         _setmode(_fileno(streams[i]), _O_BINARY);

@@ -1,0 +1,89 @@
+"""`bmspack serve` keeps to the protocol of docs/agent.md."""
+
+import os
+import struct
+import subprocess
+import time
+import unittest
+from pathlib import Path
+
+from harness import BMSPACK, ENVIRONMENT, CommandTest, chart, not_on_windows, small_song
+
+GREETING = b"bmspack\0" + struct.pack("<I", 1)
+
+
+def request(kind, path, folder="."):
+    body = f"{folder}\0{path}\0".encode()
+    return struct.pack("<cI", kind, len(body)) + body
+
+
+class ServerTest(CommandTest):
+    def start(self):
+        self.server = subprocess.Popen(
+            [BMSPACK, "serve"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=ENVIRONMENT
+        )
+        self.addCleanup(lambda: self.assertEqual((self.server.communicate()[0], self.server.returncode), (b"", 0)))
+        self.assertEqual(self.server.stdout.read(12), GREETING)
+
+    def ask(self, kind, path):
+        """The frame that ends the answer, and the data before it."""
+        self.server.stdin.write(request(kind, path))
+        self.server.stdin.flush()
+        data = []
+        while True:
+            frame, size = struct.unpack("<cI", self.server.stdout.read(5))
+            body = self.server.stdout.read(size)
+            if frame not in b"dn":
+                return frame, data
+            data += [body] if frame == b"d" else []
+
+    def names(self, path):
+        return sorted(record[17:].decode() for record in self.ask(b"L", path)[1])
+
+    def test_it_describes_lists_and_reads(self):
+        video = b"\r\n\x1a" + os.urandom(600_000)
+        self.pack({**small_song(), "曲/v.mp4": video}, "-o", "a.ck")
+        os.utime("a.ck", (1e9, 1e9))
+        self.start()
+        record = struct.pack("<?Qq", False, len(video), 10**12)
+        self.assertEqual(self.ask(b"D", "a/曲/V.MP4"), (b"k", [record]))
+        self.assertEqual(self.names("a"), ["a.bms", "kick.wav", "曲"])
+        end, data = self.ask(b"R", "a/曲/v.mp4")
+        self.assertEqual((end, b"".join(data)), (b"k", record + video))
+        for path in ("b", "a/none", "a/a.bms/x", "a/../a", "/a"):
+            self.assertEqual(self.ask(b"D", path), (b"a", []), path)
+        self.assertEqual(self.ask(b"R", "a"), (b"f", []))
+
+    def test_the_history_is_never_shown(self):
+        self.pack({**small_song(), "b.bms": chart()})
+        self.bmspack("remove", "song.ck", "b.bms")
+        self.assertTrue(os.path.isdir(".bmspack-history"))
+        self.start()
+        self.assertEqual(self.names(""), ["song"])
+        self.assertEqual(self.ask(b"L", ".bmspack-history"), (b"a", []))
+
+    @not_on_windows("/proc")
+    def test_it_lets_go_of_a_pack_while_another_is_busy(self):
+        self.pack(small_song())
+        self.bmspack("song", "-o", "busy.ck")
+        self.start()
+
+        def is_held():
+            return any(link.resolve().name == "song.ck" for link in Path(f"/proc/{self.server.pid}/fd").iterdir())
+
+        self.ask(b"R", "song/a.bms")
+        deadline = time.monotonic() + 30
+        while is_held():
+            self.assertLess(time.monotonic(), deadline)
+            self.assertEqual(self.ask(b"R", "busy/a.bms")[0], b"k")
+            time.sleep(0.05)
+        self.assertEqual(self.ask(b"R", "song/a.bms")[0], b"k")
+
+    def test_what_is_no_request_ends_it(self):
+        for wrong in (b"hello, world", b"D\xff\xff\xff\xff", b"D\2\0\0\0ab", request(b"L", "a")[:-1]):
+            done = self.fails("serve", input=wrong, saying="no request of protocol 1")
+            self.assertEqual(done.stdout, GREETING)
+
+
+if __name__ == "__main__":
+    unittest.main()
