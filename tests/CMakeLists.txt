@@ -48,5 +48,6 @@ shared_test(scenarios_keeping scenarios keeping)
 # WAV files, which both give back alike. Only that complaint is passed over; safety_history covers the change itself.
 set_tests_properties(scenarios_keeping PROPERTIES PASS_REGULAR_EXPRESSION
   "^(FAIL a_lesser_pack_can_be_taken_back: the change was not made\n[0-9]+ passed, 1|[0-9]+ passed, 0) failed\n$")
+shared_test(scenarios_reported scenarios reported)
 # One of them measures memory.
 shared_test(scenarios_safety scenarios safety LABELS no-sanitizers)

@@ -198,6 +198,11 @@ static bpk_result consume(void *user, size_t item, bpk_error *error) {
     return result == BPK_OK ? report_progress(job->plan->reporter, job->bytes_done, job->bytes_total, error) : result;
 }
 
+static bpk_result heartbeat(void *user, bpk_error *error) {
+    const assembly *job = user;
+    return report_progress(job->plan->reporter, job->bytes_done, job->bytes_total, error);
+}
+
 /* A game's chunks, and those of a later version, go after the song in their own order. */
 static bpk_result copy_foreign_chunks(const assembly *job, const bpk_pack *from, bpk_error *error) {
     bpk_result result = BPK_OK;
@@ -243,7 +248,9 @@ static bpk_result write_song(assembly *job, const bpk_pack *chunks_from, bpk_err
                           .user = job,
                           .produce = produce,
                           .consume = consume,
-                          .weigh = weigh};
+                          .weigh = weigh,
+                          .heartbeat = heartbeat,
+                          .is_watched = true};
     result = bpki_pipeline_run(&work, error);
     if (result != BPK_OK) {
         return result;

@@ -13,7 +13,7 @@ typedef struct watched_digest {
 static bpk_result take_and_watch(void *user, const uint8_t *data, size_t size, bpk_error *error) {
     watched_digest *watched = user;
     digest_add(&watched->running, cursor_over(data, size));
-    return watched->reporter ? check_for_cancel(watched->reporter, error) : BPK_OK;
+    return watched->reporter ? check_for_cancel(watched->reporter, error) : count_work(size, error);
 }
 
 bpk_result bpki_digest_file(const song_source *source, const source_file *file, const song_reporter *reporter,

@@ -1,5 +1,6 @@
 #include "packer/build/pipeline.h"
 
+#include "packer/song/base/cancel.h"
 #include "runtime/os/os.h"
 
 #include <assert.h>
@@ -33,6 +34,33 @@ static void set_weight(pipeline_state *state, size_t item, uint64_t weight) {
     state->ahead[item % MAX_ITEMS_AHEAD].weight = weight;
 }
 
+typedef struct watched_item {
+    const work_pipeline *work;
+    bpk_error cause;
+} watched_item;
+
+static bool item_goes_on(void *user) {
+    watched_item *item = user;
+    const work_pipeline *work = item->work;
+    return work->running->has_workers ? bpki_pipeline_goes_on(work)
+                                      : work->heartbeat(work->user, &item->cause) == BPK_OK;
+}
+
+static bpk_result produce_item(const work_pipeline *work, size_t item, bpk_error *error) {
+    if (!work->is_watched) {
+        return work->produce(work->user, item, error);
+    }
+    watched_item watched = {work, {.result = BPK_ERROR_CANCELLED}};
+    cancel_watch watch = {.goes_on = item_goes_on, .user = &watched};
+    bpki_watch_thread(&watch);
+    bpk_result result = work->produce(work->user, item, error);
+    bpki_watch_thread(NULL);
+    if (watch.is_cancelled && error) {
+        *error = watched.cause;
+    }
+    return watch.is_cancelled ? watched.cause.result : result;
+}
+
 static void run_worker(void *argument) {
     pipeline_state *state = argument;
     const work_pipeline *work = state->work;
@@ -47,7 +75,7 @@ static void run_worker(void *argument) {
         set_weight(state, item, weight_of(work, item));
         bpki_os_unlock(&state->lock);
         bpk_error error;
-        bpk_result result = work->produce(work->user, item, &error);
+        bpk_result result = produce_item(work, item, &error);
         bpki_os_lock(&state->lock);
         if (result != BPK_OK && item < state->end) {
             state->end = item;
@@ -108,7 +136,7 @@ static bpk_result consume_in_order(pipeline_state *state, bpk_error *error) {
 static bpk_result run_alone(const work_pipeline *work, bpk_error *error) {
     bpk_result result = BPK_OK;
     for (size_t item = 0; item < work->item_count && result == BPK_OK; item++) {
-        result = work->produce(work->user, item, error);
+        result = produce_item(work, item, error);
         if (result == BPK_OK && work->consume) {
             result = work->consume(work->user, item, error);
         }

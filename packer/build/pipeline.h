@@ -15,6 +15,8 @@ typedef struct work_pipeline {
     uint64_t (*weigh)(void *user, size_t item);
     /* Called on the calling thread some time after bpki_pipeline_goes_on(), which needs it. A failure ends the run. */
     bpk_result (*heartbeat)(void *user, bpk_error *error);
+    /* `produce` runs under a cancel_watch, which needs a heartbeat too. It has to change nothing but its own item. */
+    bool is_watched;
     struct pipeline_state *running; /* the pipeline's own */
 } work_pipeline;
 

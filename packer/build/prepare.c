@@ -9,6 +9,17 @@
 #include "packer/song/media/store.h"
 #include "runtime/pack/pack.h"
 
+/* Such a file is a long silence or the like. Carrying it over restores it piece by piece, which is check enough. */
+static bool is_too_large_to_check_anew(const song_source *source, const pack_file *packed) {
+    const pack_file *holder = &source->pack->files[packed->info.content];
+    return holder->info.kind == BPK_FILE_SOUND && holder->info.size > (16u << 20) &&
+           holder->info.size / 16 > holder->entry->chunk.stored_size;
+}
+
+static bpk_profile storing_profile(const song_source *source) {
+    return source->is_only_checked ? PROFILE_TRIAL : source->options->profile;
+}
+
 void bpki_holders_init(content_holders *holders) {
     *holders = (content_holders){0};
     bpki_os_mutex_init(&holders->lock);
@@ -46,8 +57,8 @@ static const pack_file *file_in_pack(const song_source *source, const source_fil
 static bool should_carry(const song_plan *plan, const planned_file *planned) {
     const song_source *source = plan->source;
     const pack_file *packed = file_in_pack(source, source_at(source, planned->number));
-    if (!packed || plan->decodes_all) {
-        return false;
+    if (!packed || source->is_only_checked) {
+        return packed && is_too_large_to_check_anew(source, packed);
     }
     const pack_file *holder = &source->pack->files[packed->info.content];
     file_chunk chunk = chunk_of_entry(holder->entry);
@@ -73,13 +84,10 @@ static bpk_result carry(const song_source *source, const source_file *file, prep
     if (record_is_from_later(&prepared->stored.record)) {
         prepared->later_form = prepared->stored.record.number;
     }
-    byte_buffer original = {0};
     bool has_original = prepared->stored.record.restore != RESTORE_NONE;
     if (has_original) {
-        result = bpki_source_read(source, file, &original, error);
-        digest_bytes(buffer_cursor(&original), prepared->digest.bytes);
+        result = bpki_digest_file(source, file, NULL, &prepared->digest, error);
     }
-    bpki_buffer_free(&original);
     if (!has_original || result == BPK_ERROR_VERSION) {
         result = bpki_digest_stored_form(&prepared->stored, &prepared->digest, error);
     }
@@ -96,7 +104,7 @@ static bpk_result store(const song_source *source, const planned_file *planned, 
             bpki_holders_foreseen(holders, (content_key){prepared->digest, planned->expected, NO_LATER_FORM});
     }
     if (result == BPK_OK && prepared->foreseen_holder == NOT_IN_TABLE) {
-        result = bpki_store_file(buffer_cursor(&original), planned->expected, source->options->profile,
+        result = bpki_store_file(buffer_cursor(&original), planned->expected, storing_profile(source),
                                  &prepared->stored, &prepared->fault, error);
     }
     bpki_buffer_free(&original);

@@ -2,7 +2,9 @@
 
 #include "packer/input/packed_file.h"
 #include "packer/song/base/table.h"
+
 #include "packer/song/base/text.h"
+#include <stdlib.h>
 
 #include <stdlib.h>
 
@@ -81,14 +83,33 @@ static removed_file describe(const char *name, const file_digest *digest) {
 void bpki_note_removed(byte_buffer *removed, const source_file *file, const file_digest *digest) {
     removed_file noted = describe(file->name, digest);
     noted.was_added = file->is_added;
-    if (!bpki_was_removed(buffer_cursor(removed), file->name, digest)) {
-        put_bytes(removed, &noted, sizeof noted);
+    put_bytes(removed, &noted, sizeof noted);
+}
+
+static int compare_removed(const void *left, const void *right) {
+    const removed_file *a = left, *b = right;
+    int order = memcmp(a->name, b->name, sizeof a->name);
+    return order ? order : memcmp(a, b, sizeof *a);
+}
+
+void bpki_sort_removed(byte_buffer *removed) {
+    removed_file *files = ITEMS(*removed, removed_file);
+    size_t count = ITEM_COUNT(*removed, removed_file), kept = 0;
+    if (count > 0) {
+        qsort(files, count, sizeof *files, compare_removed);
     }
+    for (size_t i = 0; i < count; i++) {
+        if (kept == 0 || compare_removed(&files[kept - 1], &files[i]) != 0) {
+            files[kept++] = files[i];
+        }
+    }
+    removed->size = kept * sizeof *files;
 }
 
 void bpki_keep_removed(song_source *source, const bpk_pack *pack) {
     byte_cursor removed = whole_summary(pack)->removed;
     put_bytes(&source->removed, removed.at, removed.left - removed.left % sizeof(removed_file));
+    bpki_sort_removed(&source->removed);
 }
 
 void bpki_keep_still_removed(song_source *source, const bpk_pack *pack) {
@@ -108,13 +129,27 @@ void bpki_keep_still_removed(song_source *source, const bpk_pack *pack) {
     bpki_table_free(&names);
 }
 
+/* The list from the first file whose name is not before this one's. */
+static byte_cursor skip_to_name(byte_cursor removed, const removed_file *wanted) {
+    for (size_t count = removed.left / sizeof *wanted; count > 0;) {
+        size_t half = count / 2;
+        const uint8_t *name = removed.at + half * sizeof *wanted + offsetof(removed_file, name);
+        bool is_before = memcmp(name, wanted->name, sizeof wanted->name) < 0;
+        take_bytes(&removed, is_before ? (half + 1) * sizeof *wanted : 0);
+        count = is_before ? count - half - 1 : half;
+    }
+    return removed;
+}
+
 static bool is_listed(byte_cursor removed, const char *name, const file_digest *digest, bool name_is_enough) {
     removed_file wanted = describe(name, digest), file;
+    removed = name ? skip_to_name(removed, &wanted) : removed;
     while (removed.left >= sizeof file) {
         take_copy(&removed, &file, sizeof file);
-        bool has_name = !name || memcmp(file.name, wanted.name, sizeof file.name) == 0;
-        if (has_name &&
-            ((name_is_enough && !file.was_added) || memcmp(file.bytes, wanted.bytes, sizeof file.bytes) == 0)) {
+        if (name && memcmp(file.name, wanted.name, sizeof file.name) != 0) {
+            return false;
+        }
+        if ((name_is_enough && !file.was_added) || memcmp(file.bytes, wanted.bytes, sizeof file.bytes) == 0) {
             return true;
         }
     }

@@ -8,7 +8,7 @@
 #include "packer/build/fingerprint.h"
 
 /* Raise this whenever a song may be read or stored otherwise than before. A library run then packs older ones again. */
-#define READING_REVISION 1u
+#define READING_REVISION 2u
 
 static inline const song_summary *whole_summary(const bpk_pack *pack) {
     return (const song_summary *)bpk_pack_summary(pack);
@@ -47,6 +47,9 @@ bpk_result bpki_list_with_provenance(song_source *source, bpk_error *error);
 #define LEFT_OUT_AS_REMOVED "it was removed from the song's pack"
 
 void bpki_note_removed(byte_buffer *removed, const source_file *file, const file_digest *digest);
+
+/* Call it once all are noted: the list is searched by halves. */
+void bpki_sort_removed(byte_buffer *removed);
 
 /* Takes over a pack's list. */
 void bpki_keep_removed(song_source *source, const bpk_pack *pack);

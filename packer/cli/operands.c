@@ -69,7 +69,7 @@ static void note_the_default(const command_line *line, const char *name) {
     if (line->operand_count > 1 || line->quiet || is_the_source) {
         return;
     }
-    char *note = bpki_format("no chart was named, so this is the first: %s", name);
+    char *note = bpki_format("no chart was named, so, templates aside, this is the first: %s", name);
     print_diagnostic(source, 0, "note", note ? note : "");
     free(note);
 }

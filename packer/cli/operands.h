@@ -15,7 +15,7 @@ bpk_pack *open_pack(const char *path);
 
 #define CHART_OPERANDS_HELP                                                                                            \
     "SOURCE is a song's folder, archive or pack, or a chart file. NAME is any part of a chart's name that no other\n"  \
-    "has; the default is the first chart.\n"
+    "has; the default is the first chart that plays something.\n"
 
 /* What a command needs of a chart. It hears only the warnings that bear on that. */
 typedef enum chart_need { NEEDS_NOTES, NEEDS_FILE_NAMES, NEEDS_SOUNDS } chart_need;
@@ -28,7 +28,7 @@ typedef struct chosen_chart {
     const bpk_chart_summary *summary;
 } chosen_chart;
 
-/* Opens the first operand and loads the second, or else the first chart, saying which. */
+/* Opens the first operand and loads the second, or else the default chart, saying which. */
 int with_chosen_chart(const command_line *line, chart_need need,
                       int (*act)(const command_line *line, const chosen_chart *chosen));
 

@@ -4,11 +4,13 @@
 
 #include "chunkspec/base/cursor.h"
 #include "chunkspec/base/sink.h"
+#include "packer/song/base/cancel.h"
 
 #include <nettle/sha2.h>
 #include <nettle/version.h>
 
 #define DIGEST_SIZE SHA256_DIGEST_SIZE
+#define DIGEST_PIECE (1u << 20)
 
 /* Before version 4, Nettle is also told how much of the digest to write. */
 #if NETTLE_VERSION_MAJOR >= 4
@@ -37,7 +39,9 @@ static inline void digest_finish(running_digest *running, uint8_t digest[DIGEST_
 
 static inline void digest_bytes(byte_cursor bytes, uint8_t digest[DIGEST_SIZE]) {
     running_digest running = digest_start();
-    digest_add(&running, bytes);
+    for (size_t size; (size = bytes.left < DIGEST_PIECE ? bytes.left : DIGEST_PIECE) && !bpki_is_cancelled(size);) {
+        digest_add(&running, cursor_over(take_bytes(&bytes, size), size));
+    }
     digest_finish(&running, digest);
 }
 

@@ -138,7 +138,7 @@ static bpk_result close_trial(trial_pack *trial, bpk_result result) {
 static bpk_result compare_next(void *user, const uint8_t *data, size_t size, bpk_error *error) {
     const uint8_t *expected = take_bytes(user, size);
     return expected && memcmp(expected, data, size) == 0
-               ? BPK_OK
+               ? count_work(size, error)
                : FAIL(error, BPK_ERROR_SOURCE, "it cannot be rebuilt exactly");
 }
 
@@ -151,11 +151,15 @@ static bpk_result prove_reversible(const stored_file *file, byte_cursor original
     return close_trial(&trial, result);
 }
 
+/* Without a `file` they are only decoded. */
 static bpk_result store_frames(const bpk_pack *pack, const bpk_file_info *info, stored_file *file, bpk_error *error) {
     bpk_stream *stream = NULL;
-    bpk_result result = bpki_start_sound(file, CODEC_PCM, info->sample_rate, info->channels, error);
-    file->record.parameters.pcm_type = PCM_S16;
-    bpki_buffer_reserve(&file->payload.bytes, info->decoded_size);
+    bpk_result result = BPK_OK;
+    if (file) {
+        result = bpki_start_sound(file, CODEC_PCM, info->sample_rate, info->channels, error);
+        file->record.parameters.pcm_type = PCM_S16;
+        bpki_buffer_reserve(&file->payload.bytes, info->decoded_size);
+    }
     size_t frame_size = info->channels * sizeof(int16_t);
     void *block = bpki_allocate(NULL, INSTANT_BLOCK_FRAMES, frame_size, error);
     if (result == BPK_OK) {
@@ -163,7 +167,8 @@ static bpk_result store_frames(const bpk_pack *pack, const bpk_file_info *info, 
     }
     for (size_t count = INSTANT_BLOCK_FRAMES; result == BPK_OK && count == INSTANT_BLOCK_FRAMES;) {
         result = bpk_stream_read(stream, block, INSTANT_BLOCK_FRAMES, &count, error);
-        if (count > 0) {
+        result = result == BPK_OK ? count_work(count * frame_size, error) : result;
+        if (file && count > 0) {
             bpki_add_sound_block(file, cursor_over(block, count * frame_size), (uint32_t)count, LEVEL_STORE);
         }
     }
@@ -186,13 +191,14 @@ static bpk_result store_pixels(const bpk_pack *pack, const bpk_file_info *info, 
     return result;
 }
 
-static bpk_result make_instant(stored_file *file, bpk_error *error) {
+static bpk_result make_instant(stored_file *file, bool only_tries, bpk_error *error) {
     trial_pack trial = {0};
     file->record.restore = RESTORE_NONE;
     bpk_result result = open_trial(&trial, file, 0, error);
     if (result == BPK_OK) {
         const bpk_file_info *info = bpk_file_get_info(trial.pack, 0);
-        result = (info->kind == BPK_FILE_SOUND ? store_frames : store_pixels)(trial.pack, info, file, error);
+        result = info->kind == BPK_FILE_SOUND ? store_frames(trial.pack, info, only_tries ? NULL : file, error)
+                                              : store_pixels(trial.pack, info, file, error);
     }
     file->record.restore = RESTORE_NONE;
     file->payload.alignment_log2 = MEDIA_ALIGNMENT_LOG2;

@@ -21,7 +21,7 @@ static bool feed_encoder(FLAC__StreamEncoder *encoder, const pcm_sound *sound) {
     size_t frame_size = (size_t)sound->type * sound->channels;
     unsigned shift = 32 - 8 * sound->type;
     bool accepted = true;
-    for (byte_cursor rest = sound->samples; rest.left > 0 && accepted;) {
+    for (byte_cursor rest = sound->samples; rest.left > 0 && accepted && !bpki_is_cancelled(1024 * frame_size);) {
         size_t frames = rest.left / frame_size < 1024 ? rest.left / frame_size : 1024;
         const uint8_t *bytes = take_bytes(&rest, frames * frame_size);
         for (size_t i = 0; i < frames * sound->channels; i++) {

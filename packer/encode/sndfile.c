@@ -21,7 +21,7 @@ bpk_result bpki_decoded_append(decoded_sound *decoded, const float *frames, size
     }
     sample_run run = {.pcm = (const uint8_t *)frames, .pcm_type = PCM_F32};
     bpki_samples_convert(&run, 0, frame_count, decoded->channels, BPK_SAMPLES_S16, out);
-    return BPK_OK;
+    return count_work(count * sizeof(int16_t), error);
 }
 
 /* ---- Decoding a sound in memory through libsndfile. */

@@ -219,9 +219,27 @@ static bpk_result find_bytes(song_archive *archive, archive_place place, bpk_err
         }
         archive->span = (file_span){&archive->file, 0, archive->file.size};
     }
-    archive->span = bpki_without_zip_comment(archive->span);
-    return BPK_OK;
+    return bpki_trim_zip(&archive->span, error);
 }
+
+/* A tar that was split between two entries would else pass for whole. */
+static bool has_another_part(const char *path) {
+    const char *extension = bpki_extension(path);
+    if (!bpki_is_part_name(path) || !is_digit(extension[1])) {
+        return false;
+    }
+    long number = strtol(extension + 1, NULL, 10);
+    bool has_one = false;
+    for (long other = number - 1; other <= number + 1 && !has_one; other += 2) {
+        char *sibling = bpki_format("%.*s.%0*ld", (int)(extension - path), path, (int)strlen(extension + 1), other);
+        has_one = sibling && kind_at(sibling) == OS_FILE;
+        free(sibling);
+    }
+    return has_one;
+}
+
+#define FAIL_AS_PART(error, label)                                                                                     \
+    FAIL_IN(error, label, BPK_ERROR_SOURCE, "this is one part of a split archive: extract it first")
 
 bpk_result bpki_archive_open(song_archive *archive, archive_place place, const bpk_packer_options *options,
                              song_reporter *reporter, bpk_error *error) {
@@ -232,13 +250,16 @@ bpk_result bpki_archive_open(song_archive *archive, archive_place place, const b
     if (result != BPK_OK) {
         return result;
     }
+    if (!place.entry && has_another_part(place.label)) {
+        return FAIL_AS_PART(error, place.label);
+    }
     result = survey_rar(&listing);
     result = result == BPK_OK ? list_entries(&listing) : result;
     bpki_buffer_free(&listing.rar.copies);
     bpki_table_free(&listing.originals);
     bpki_table_free(&listing.files);
     if (result != BPK_OK) {
-        return result;
+        return result == BPK_ERROR_SOURCE && bpki_is_part_name(place.label) ? FAIL_AS_PART(error, place.label) : result;
     }
     result = bpki_decode_names(&archive->entries, error);
     if (result != BPK_OK) {
@@ -298,9 +319,30 @@ static bpk_result go_to_entry(song_archive *archive, uint32_t wanted, const song
     return result;
 }
 
+typedef struct bounded_sink {
+    byte_sink next;
+    const char *label;
+    const source_file *file;
+    uint64_t left;
+} bounded_sink;
+
+/* libarchive would expand all of an entry before it compared the sizes. */
+static bpk_result take_stated_bytes(void *user, const uint8_t *data, size_t size, bpk_error *error) {
+    bounded_sink *sink = user;
+    if (size > sink->left) {
+        return FAIL_IN(error, sink->label, BPK_ERROR_SOURCE,
+                       "the archive is damaged: %s is larger than it is stated to be",
+                       sink->file->name ? sink->file->name : sink->file->disk_name);
+    }
+    sink->left -= size;
+    return sink->next.take(sink->next.user, data, size, error);
+}
+
 bpk_result bpki_archive_send(song_archive *archive, const source_file *file, byte_sink sink,
                              const song_reporter *reporter, bpk_error *error) {
     bpk_result result = go_to_entry(archive, file->entry, reporter, error);
+    bounded_sink bounded = {sink, archive->entries.label, file, file->size};
+    sink = (byte_sink){take_stated_bytes, &bounded};
     uint64_t sent = 0;
     result = result == BPK_OK ? bpki_archive_send_data(&archive->reader, sink, reporter, &sent, error) : result;
     if (result == BPK_OK && sent < file->size) {
@@ -342,13 +384,9 @@ static bpk_result append_to_spool(void *user, const uint8_t *data, size_t size, 
                        "cannot expand the archive in the temporary folder (see %s): %s", bpki_os_scratch_variable,
                        bpki_os_message(failure));
     }
-    /* An entry may prove larger than it was stated to be. In a tree only that is held against a limit. */
-    uint64_t file_size = source->spool->size - job->start;
-    if (source->is_tree && file_size <= job->file->size) {
-        return BPK_OK;
-    }
-    uint64_t total = source->is_tree ? 0 : source->spool->size;
-    return bpki_check_expanded_size(source->label, job->file->disk_name, file_size, total, error);
+    return source->is_tree ? BPK_OK
+                           : bpki_check_expanded_size(source->label, job->file->disk_name,
+                                                      source->spool->size - job->start, source->spool->size, error);
 }
 
 static bpk_result fetch_file(song_archive *archive, song_source *source, source_file *file,

@@ -45,6 +45,15 @@ static bool starts_like_an_archive(file_span span) {
     return false;
 }
 
+#define END_RECORD_SIZE 22u
+
+/* Its end record numbers the part that it is in. */
+static bool is_last_part_of_zip(file_span span) {
+    uint8_t record[END_RECORD_SIZE];
+    return read_span(span, span.size - sizeof record, record, sizeof record) == 0 && memcmp(record, "PK\5\6", 4) == 0 &&
+           load_little_endian(record + 4, 2) > 0;
+}
+
 /* Lets the reader take each kind, and no other. Both return false for lack of memory. */
 static bool support_archives(struct archive *reader) {
     bool has_memory = true;
@@ -122,11 +131,18 @@ static bool needs_password(struct archive *archive, const char *said) {
            contains_in_any_case(said, "encrypt") || contains_in_any_case(said, "passphrase");
 }
 
+/* Other programs pass over a zip's extra field if they cannot read it. */
+static bool is_about_an_extra_field(const char *said) {
+    return contains_in_any_case(said, "extra") || contains_in_any_case(said, "field") ||
+           contains_in_any_case(said, "malformed");
+}
+
 static bool may_be_intact(const archive_reader *reader, const char *said) {
     /* libarchive fails on many whole RAR archives, in any words. Real damage to their frame is found before. */
     int format = archive_format(reader->archive);
     return format == ARCHIVE_FORMAT_RAR || format == ARCHIVE_FORMAT_RAR_V5 || contains_in_any_case(said, "support") ||
-           contains_in_any_case(said, "codec") || contains_in_any_case(said, "convert");
+           contains_in_any_case(said, "codec") || contains_in_any_case(said, "convert") ||
+           ((format & ARCHIVE_FORMAT_BASE_MASK) == ARCHIVE_FORMAT_ZIP && is_about_an_extra_field(said));
 }
 
 /* libarchive calls most lack of memory damage, so errno was cleared before the call. Its lzh reader gives no reason
@@ -161,6 +177,9 @@ static bpk_result fail_on_archive(const archive_reader *reader, bpk_error *error
     }
     /* libarchive does not recognise a zip whose end is missing, which is what a broken download leaves. */
     bool is_unknown = contains_in_any_case(said, "unrecognized archive format");
+    if (is_unknown && is_last_part_of_zip(reader->span)) {
+        return FAIL_IN(error, label, BPK_ERROR_SOURCE, "this is one part of a split archive: extract it first");
+    }
     if (is_unknown && !starts_like_an_archive(reader->span)) {
         return FAIL_IN(error, label, BPK_ERROR_SOURCE, "this is not a pack, nor a " ARCHIVE_KINDS " that can be read");
     }
@@ -288,23 +307,56 @@ bpk_result bpki_check_gzip(const char *label, file_span span, const song_reporte
     return result;
 }
 
-#define END_RECORD_SIZE 22u
-#define COMMENT_SIZE_OFFSET 20u
+#define ZIP64_LOCATOR_SIZE 20u
+#define MAX_ZIP_TRAILER (16u << 20)
 
-file_span bpki_without_zip_comment(file_span span) {
-    uint8_t tail[END_RECORD_SIZE + UINT16_MAX];
-    size_t size = span.size < sizeof tail ? (size_t)span.size : sizeof tail;
-    bool is_zip = read_span(span, 0, tail, 2) == 0 && memcmp(tail, "PK", 2) == 0;
-    if (!is_zip || read_span(span, span.size - size, tail, size) != 0) {
-        return span;
+static bool has_mark_at(file_span span, uint64_t offset, const char *mark) {
+    char found[4];
+    return read_span(span, offset, found, sizeof found) == 0 && memcmp(found, mark, sizeof found) == 0;
+}
+
+/* A zip that is stored inside one that is cut short has an end record too, but its offsets do not fit. */
+static bool is_own_end(file_span span, const uint8_t *record, uint64_t offset) {
+    uint64_t directory_size = load_little_endian(record + 12, 4), directory_offset = load_little_endian(record + 16, 4);
+    if (offset + END_RECORD_SIZE + load_little_endian(record + 20, 2) == span.size) {
+        return true;
     }
-    for (size_t comment_size = 0; comment_size + END_RECORD_SIZE <= size; comment_size++) {
-        const uint8_t *record = tail + size - comment_size - END_RECORD_SIZE;
-        byte_cursor stated = cursor_over(record + COMMENT_SIZE_OFFSET, 2);
-        if (memcmp(record, "PK\5\6", 4) == 0 && take_u16(&stated) == comment_size) {
-            span.size -= comment_size;
-            break;
+    if (directory_offset + directory_size == offset) {
+        return has_mark_at(span, directory_offset, "PK\1\2");
+    }
+    uint8_t locator[ZIP64_LOCATOR_SIZE];
+    return read_span(span, offset - sizeof locator, locator, sizeof locator) == 0 &&
+           memcmp(locator, "PK\6\7", 4) == 0 && has_mark_at(span, load_little_endian(locator + 8, 8), "PK\6\6");
+}
+
+/* Looks in the last `size` bytes, and sets `end` if it finds it. Returns false for lack of memory. */
+static bool find_zip_end(file_span span, size_t size, uint64_t *end) {
+    uint8_t *tail = malloc(size);
+    bool has_memory = tail != NULL;
+    uint64_t start = span.size - size;
+    bool is_read = tail && read_span(span, start, tail, size) == 0;
+    for (size_t after = size; is_read && after >= END_RECORD_SIZE && *end == 0; after--) {
+        const uint8_t *record = tail + after - END_RECORD_SIZE;
+        if (memcmp(record, "PK\5\6", 4) == 0 && is_own_end(span, record, start + after - END_RECORD_SIZE)) {
+            *end = start + after;
         }
     }
-    return span;
+    free(tail);
+    return has_memory;
+}
+
+bpk_result bpki_trim_zip(file_span *span, bpk_error *error) {
+    char start[2];
+    if (read_span(*span, 0, start, sizeof start) != 0 || memcmp(start, "PK", sizeof start) != 0) {
+        return BPK_OK;
+    }
+    static const size_t reaches[] = {END_RECORD_SIZE + UINT16_MAX, END_RECORD_SIZE + MAX_ZIP_TRAILER};
+    uint64_t end = 0;
+    for (size_t i = 0; i < COUNT_OF(reaches) && end == 0; i++) {
+        if (!find_zip_end(*span, span->size < reaches[i] ? (size_t)span->size : reaches[i], &end)) {
+            return FAIL_MEMORY(error);
+        }
+    }
+    span->size = end ? end : span->size;
+    return BPK_OK;
 }

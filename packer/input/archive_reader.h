@@ -50,7 +50,8 @@ bpk_result bpki_archive_send_data(const archive_reader *reader, byte_sink sink, 
                                   uint64_t *size, bpk_error *error);
 
 #define FAIL_AS_CUT_SHORT(error, label)                                                                                \
-    FAIL_IN(error, label, BPK_ERROR_SOURCE, "the archive is damaged: it is cut short, or is one part of several")
+    FAIL_IN(error, label, BPK_ERROR_SOURCE,                                                                            \
+            "the archive is damaged: it is cut short, or is one part of several, which you have to extract first")
 #define FAIL_WITHOUT_LOCALE(error, label)                                                                              \
     FAIL_IN(error, label, BPK_ERROR_UNSUPPORTED,                                                                       \
             "its names need a UTF-8 locale, which this system lacks, or has no memory to load")
@@ -60,8 +61,8 @@ bpk_result bpki_archive_send_data(const archive_reader *reader, byte_sink sink, 
 /* libarchive 3.6 does not look at gzip's checksum, and a tar has none for its files. Reads a gzip file through. */
 bpk_result bpki_check_gzip(const char *label, file_span span, const song_reporter *reporter, bpk_error *error);
 
-/* libarchive looks for a zip's directory only in the last 16 KiB, and a comment after it may have 64. Gives a zip
- * without its comment, and any other file as it is. */
-file_span bpki_without_zip_comment(file_span span);
+/* libarchive looks for a zip's directory only in the last 16 KiB. Cuts off a zip's comment and whatever else follows
+ * its end, and leaves any other file as it is. Fails only for lack of memory. */
+bpk_result bpki_trim_zip(file_span *span, bpk_error *error);
 
 #endif

@@ -133,7 +133,7 @@ static char *find_wrapping(const song_source *entries) {
             first = name;
             length = folder_length_of(name);
         }
-        while (length > 0 && (strncmp(name, first, length) != 0 || first[length - 1] != '/')) {
+        while (length > 0 && (first[length - 1] != '/' || strncmp(name, first, length) != 0)) {
             length--;
         }
     }

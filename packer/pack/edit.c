@@ -1,7 +1,5 @@
 #include "packer/pack/edit.h"
 
-#include <bmspack/export.h>
-
 #include "packer/build/fingerprint.h"
 #include "packer/build/loudness.h"
 #include "packer/build/provenance.h"
@@ -230,35 +228,86 @@ typedef struct removal {
     size_t name_count;
 } removal;
 
-/* Returns how many files lie in the folder, which is typed in any case, and with or without a separator at its end. */
-static uint32_t mark_folder(const song_source *source, const char *typed, bool *goes) {
-    char *key = bpki_name_key(typed);
-    char *folder = key && bpki_path_tidy(key) && *key ? bpki_format("%s/", key) : NULL;
-    uint32_t count = 0;
-    for (uint32_t i = 0; folder && i < source_count(source); i++) {
-        char *name = bpki_name_key(source_at(source, i)->name);
-        if (name && lies_in(name, folder)) {
-            goes[i] = true;
-            count++;
+#define SEVERAL_FILES (BPK_NO_FILE - 1)
+
+/* Names are typed in any case, and a folder's with or without a separator at its end. */
+typedef struct typed_names {
+    lookup_table by_key, by_disk_name;    /* to the file, or SEVERAL_FILES */
+    lookup_table folders, chosen_folders; /* by key */
+    ARRAY(char *) keys;                   /* of each file */
+} typed_names;
+
+static bool index_names(const song_source *source, typed_names *names) {
+    for (uint32_t i = 0; i < source_count(source); i++) {
+        const source_file *file = source_at(source, i);
+        char *key = bpki_name_key(file->name);
+        if (!key || !ARRAY_ADD(names->keys, key)) {
+            free(key);
+            return false;
         }
-        free(name);
+        if (bpki_table_add(&names->by_key, key, strlen(key), i) != i) {
+            bpki_table_set(&names->by_key, key, strlen(key), SEVERAL_FILES);
+        }
+        bpki_table_add(&names->by_disk_name, file->disk_name, strlen(file->disk_name), i);
+        bpki_table_add_folders(&names->folders, key, 0);
     }
-    free(folder);
+    return !names->by_key.failed && !names->by_disk_name.failed && !names->folders.failed;
+}
+
+/* As bpk_export_find(), which would go through all the files for each name. */
+static bpk_file_id find_typed(const song_source *source, const typed_names *names, const char *typed, const char *key) {
+    bpk_file_id exact = bpk_file_find(source->pack, typed);
+    if (exact != BPK_NO_FILE) {
+        return exact;
+    }
+    bpk_file_id by_key = bpki_table_find(&names->by_key, key, strlen(key));
+    bpk_file_id on_disk = bpki_table_find(&names->by_disk_name, typed, strlen(typed));
+    if (by_key == NOT_IN_TABLE) {
+        return on_disk;
+    }
+    return by_key != SEVERAL_FILES && (on_disk == NOT_IN_TABLE || on_disk == by_key) ? by_key : BPK_NO_FILE;
+}
+
+static bpk_result choose_typed(const song_source *source, typed_names *names, const char *typed, bool *goes,
+                               bpk_error *error) {
+    char *key = bpki_name_key(typed);
+    if (!key) {
+        return FAIL_MEMORY(error);
+    }
+    bpk_result result = BPK_OK;
+    bpk_file_id file = find_typed(source, names, typed, key);
+    if (file != BPK_NO_FILE) {
+        goes[file] = true;
+    } else if (bpki_path_tidy(key) && *key && bpki_table_find(&names->folders, key, strlen(key)) != NOT_IN_TABLE) {
+        table_add_is_new(&names->chosen_folders, key);
+        result = names->chosen_folders.failed ? FAIL_MEMORY(error) : BPK_OK;
+    } else {
+        result = FAIL_HINTING(error, BPK_HINT_LIST, source->label, BPK_ERROR_NOT_FOUND,
+                              "there is no file called %s, so nothing was removed", typed);
+    }
     free(key);
-    return count;
+    return result;
 }
 
 static bpk_result mark_named_files(const song_source *source, const removal *job, bool *goes, bpk_error *error) {
-    for (size_t i = 0; i < job->name_count; i++) {
-        bpk_file_id file = bpk_export_find(source->pack, job->names[i]);
-        if (file != BPK_NO_FILE) {
-            goes[file] = true;
-        } else if (mark_folder(source, job->names[i], goes) == 0) {
-            return FAIL_HINTING(error, BPK_HINT_LIST, source->label, BPK_ERROR_NOT_FOUND,
-                                "there is no file called %s, so nothing was removed", job->names[i]);
-        }
+    typed_names names = {0};
+    bpk_result result = index_names(source, &names) ? BPK_OK : FAIL_MEMORY(error);
+    for (size_t i = 0; i < job->name_count && result == BPK_OK; i++) {
+        result = choose_typed(source, &names, job->names[i], goes, error);
     }
-    return BPK_OK;
+    for (size_t i = 0; i < names.keys.count; i++) {
+        char *key = names.keys.items[i];
+        for (const char *slash = strchr(key, '/'); slash && !goes[i]; slash = strchr(slash + 1, '/')) {
+            goes[i] = bpki_table_find(&names.chosen_folders, key, (size_t)(slash - key)) != NOT_IN_TABLE;
+        }
+        free(key);
+    }
+    ARRAY_FREE(names.keys);
+    bpki_table_free(&names.by_key);
+    bpki_table_free(&names.by_disk_name);
+    bpki_table_free(&names.folders);
+    bpki_table_free(&names.chosen_folders);
+    return result;
 }
 
 static bool is_chart(const song_source *source, const source_file *file) {
@@ -351,6 +400,7 @@ static bpk_result note_removed(song_source *source, const bool *goes, const song
             bpki_note_removed(&source->removed, source_at(source, i), &digest);
         }
     }
+    bpki_sort_removed(&source->removed);
     return BPK_OK;
 }
 

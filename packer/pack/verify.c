@@ -5,6 +5,7 @@
 #include "packer/pack/losses.h"
 #include "packer/pack/options.h"
 #include "packer/song/base/blame.h"
+#include "packer/song/base/cancel.h"
 #include "packer/song/base/text.h"
 #include "runtime/chart/chart.h"
 #include "runtime/media/restore.h"
@@ -22,6 +23,11 @@ typedef struct verification {
     uint64_t bytes_done, bytes_total;
 } verification;
 
+static bpk_result count_bytes(void *user, const uint8_t *data, size_t size, bpk_error *error) {
+    (void)user, (void)data;
+    return count_work(size, error);
+}
+
 static bpk_result decode_file(const bpk_pack *pack, bpk_file_id id, bpk_error *error) {
     const bpk_file_info *info = bpk_file_get_info(pack, id);
     bpk_result result = BPK_OK;
@@ -35,7 +41,7 @@ static bpk_result decode_file(const bpk_pack *pack, bpk_file_id id, bpk_error *e
         return result;
     }
     bool is_media = info->kind == BPK_FILE_SOUND || info->kind == BPK_FILE_IMAGE;
-    return bpk_export_file(pack, id, is_media ? BPK_EXPORT_DECODED : 0, discard_bytes, NULL, error);
+    return bpk_export_file(pack, id, is_media ? BPK_EXPORT_DECODED : 0, count_bytes, NULL, error);
 }
 
 static bpk_result verify_item(void *user, size_t item, bpk_error *error) {
@@ -47,7 +53,7 @@ static bpk_result verify_item(void *user, size_t item, bpk_error *error) {
     bpk_file_id id = (bpk_file_id)(item - FIRST_FILE_ITEM);
     bpk_result result = job->options->flags & BPK_PACKER_DECODE ? decode_file(pack, id, error) : BPK_OK;
     if (result == BPK_OK && (job->options->flags & BPK_PACKER_RESTORE) && pack->files[id].info.content == id) {
-        result = bpki_file_restore(pack, id, (byte_sink){discard_bytes, NULL}, error);
+        result = bpki_file_restore(pack, id, (byte_sink){count_bytes, NULL}, error);
     }
     return result;
 }
@@ -56,10 +62,15 @@ static uint64_t size_of_item(const bpk_pack *pack, size_t item) {
     return item == CHECKSUM_ITEM ? pack->summary->pack_size : pack->files[item - FIRST_FILE_ITEM].info.size;
 }
 
+static bpk_result tell_progress(void *user, bpk_error *error) {
+    const verification *job = user;
+    return bpki_tell_progress(job->options, "", job->bytes_done, job->bytes_total, error);
+}
+
 static bpk_result count_item(void *user, size_t item, bpk_error *error) {
     verification *job = user;
     job->bytes_done += size_of_item(job->pack, item);
-    return bpki_tell_progress(job->options, "", job->bytes_done, job->bytes_total, error);
+    return tell_progress(job, error);
 }
 
 static bpk_result verify_open_pack(verification *job, bpk_error *error) {
@@ -73,7 +84,9 @@ static bpk_result verify_open_pack(verification *job, bpk_error *error) {
                           .threads = job->options->threads,
                           .user = job,
                           .produce = verify_item,
-                          .consume = count_item};
+                          .consume = count_item,
+                          .heartbeat = tell_progress,
+                          .is_watched = true};
     if (job->options->flags & (BPK_PACKER_DECODE | BPK_PACKER_RESTORE)) {
         work.item_count += summary->file_count;
     }

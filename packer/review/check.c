@@ -36,7 +36,7 @@ static bpk_result check_song(song_source *song, song_reporter *reporter, checkli
     bool advises = scope != CHECK_NO_RULE;
     song_plan plan;
     result = (advises ? bpki_plan_open_with_outlines : bpki_plan_open)(&plan, song, reporter, error);
-    plan.decodes_all = true;
+    song->is_only_checked = true;
     if (result == BPK_OK) {
         result = bpki_assemble(&plan, write_nowhere, NULL, error);
     }

@@ -6,6 +6,7 @@
 #include "packer/song/open/plan.h"
 #include "packer/song/os/paths.h"
 #include "packer/song/source/file_kinds.h"
+#include "runtime/chart/first_use.h"
 
 #include <stdlib.h>
 
@@ -116,6 +117,48 @@ static bpk_result load_from_text(bpk_review *review, bpk_file_id file, const bpk
     return result;
 }
 
+/* A chart that cannot be read is worth nothing. */
+static bpk_result weigh_chart(const bpk_review *review, bpk_file_id file, chart_worth *worth, bpk_error *error) {
+    song_reporter silent = silent_reporter(&review->reporter);
+    file_resolver resolver;
+    compiled_chart compiled = {0};
+    bpk_chart *chart = NULL;
+    bpk_error fault;
+    bpk_result result = bpki_resolver_open(&resolver, &review->source, &silent, &fault);
+    resolver.trusts_names = true;
+    if (result == BPK_OK) {
+        result = bpki_read_and_compile(&resolver, source_at(&review->source, file), &compiled, &chart, &fault);
+    }
+    *worth = result == BPK_OK ? bpki_chart_worth(chart) : HAS_NOTHING;
+    bpk_chart_close(chart);
+    bpki_compiled_chart_free(&compiled);
+    bpki_resolver_close(&resolver);
+    return result == BPK_ERROR_MEMORY ? FAIL_MEMORY(error) : BPK_OK;
+}
+
+/* Replaces the chart of the file `first` with a later one that plays more, as bpk_chart_load() does. */
+static bpk_result pass_over_template(bpk_review *review, bpk_file_id first, const bpk_chart_options *options,
+                                     uint32_t flags, bpk_chart **chart, bpk_error *error) {
+    bpk_file_id best = first;
+    chart_worth best_worth = bpki_chart_worth(*chart);
+    bpk_result result = BPK_OK;
+    for (uint32_t i = first + 1; i < source_count(&review->source) && best_worth < HAS_SOUND && result == BPK_OK; i++) {
+        chart_worth worth = HAS_NOTHING;
+        result =
+            bpki_is_chart_name(source_at(&review->source, i)->name) ? weigh_chart(review, i, &worth, error) : BPK_OK;
+        if (worth > best_worth) {
+            best = i;
+            best_worth = worth;
+        }
+    }
+    if (result == BPK_OK && best == first) {
+        return BPK_OK;
+    }
+    bpk_chart_close(*chart);
+    *chart = NULL;
+    return result == BPK_OK ? load_from_text(review, best, options, flags, chart, error) : result;
+}
+
 /* As in a pack, where a chart that cannot be read is only a file. If none can, the first one's fault is the answer. */
 static bpk_result load_first_readable(bpk_review *review, const bpk_chart_options *options, uint32_t flags,
                                       bpk_chart **chart, bpk_error *error) {
@@ -127,7 +170,7 @@ static bpk_result load_first_readable(bpk_review *review, const bpk_chart_option
         bpk_error fault;
         bpk_result result = load_from_text(review, i, options, flags, chart, &fault);
         if (result == BPK_OK) {
-            return BPK_OK;
+            return pass_over_template(review, i, options, flags, chart, error);
         }
         if (result != BPK_ERROR_SOURCE || first == BPK_ERROR_NOT_FOUND) {
             first = FAIL_IN(error, fault.name, result, "%s", fault.message);

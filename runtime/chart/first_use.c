@@ -43,3 +43,17 @@ void bpki_chart_visit_uses(const bpk_chart *chart, void (*visit)(void *user, con
         }
     }
 }
+
+static void note_sound(void *has_sound, const file_use *use) {
+    *(bool *)has_sound |= !use->is_image;
+}
+
+chart_worth bpki_chart_worth(const bpk_chart *chart) {
+    bool has_sound = false;
+    bpki_chart_visit_uses(chart, note_sound, &has_sound);
+    /* Which chart is the default must not depend on the draws. */
+    if (has_sound || chart->info.draw_count > 0) {
+        return HAS_SOUND;
+    }
+    return chart->info.total_notes > 0 ? HAS_NOTES : HAS_NOTHING;
+}

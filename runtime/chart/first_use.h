@@ -17,4 +17,9 @@ typedef struct file_use {
 /* Calls `visit` for each use of a file that is not missing. */
 void bpki_chart_visit_uses(const bpk_chart *chart, void (*visit)(void *user, const file_use *use), void *user);
 
+/* What a chart has to offer as its song's default. A template has nothing. */
+typedef enum chart_worth { HAS_NOTHING, HAS_NOTES, HAS_SOUND } chart_worth;
+
+chart_worth bpki_chart_worth(const bpk_chart *chart);
+
 #endif

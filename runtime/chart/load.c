@@ -1,5 +1,6 @@
 /* Reading a chart's records from a pack, and running the builder over them. */
 #include "runtime/chart/build.h"
+#include "runtime/chart/first_use.h"
 #include "runtime/pack/pack.h"
 
 bpk_result bpki_chart_build(const chart_input *input, const memory_heap *heap, bpk_chart **chart, bpk_error *error) {
@@ -82,8 +83,8 @@ bpk_result bpki_chart_check_pack(const bpk_chart *chart, const bpk_pack *pack, b
     return BPK_OK;
 }
 
-bpk_result bpki_chart_load_fixed(const bpk_pack *pack, const char *name, const bpk_chart_options *options,
-                                 bpk_chart **chart, bpk_error *error) {
+static bpk_result load_named(const bpk_pack *pack, const char *name, const bpk_chart_options *options,
+                             bpk_chart **chart, bpk_error *error) {
     *chart = NULL;
     chart_input input = {.file_count = pack->summary->file_count};
     const pack_file *file = NULL;
@@ -115,6 +116,23 @@ bpk_result bpki_chart_load_fixed(const bpk_pack *pack, const char *name, const b
     }
     if (result == BPK_OK) {
         set_identity(*chart, pack);
+    }
+    return result;
+}
+
+bpk_result bpki_chart_load_fixed(const bpk_pack *pack, const char *name, const bpk_chart_options *options,
+                                 bpk_chart **chart, bpk_error *error) {
+    bpk_result result = load_named(pack, name, options, chart, error);
+    for (uint32_t i = 1;
+         result == BPK_OK && !name && i < pack->summary->chart_count && bpki_chart_worth(*chart) < HAS_SOUND; i++) {
+        bpk_chart *other;
+        result = load_named(pack, bpk_summary_chart(pack->summary, i)->name, options, &other, error);
+        if (result != BPK_OK || bpki_chart_worth(other) > bpki_chart_worth(*chart)) {
+            bpk_chart_close(*chart);
+            *chart = other;
+        } else {
+            bpk_chart_close(other);
+        }
     }
     return result;
 }

@@ -76,6 +76,25 @@ static void cancelled_adding_leaves_no_trace(void **state) {
     cancel_at_each_step(*state, true);
 }
 
+static bool stop_within_sound(void *user, uint64_t done, uint64_t total) {
+    int *calls_within = user;
+    *calls_within += done > 0 && done < total / 2;
+    return *calls_within < 12;
+}
+
+/* The three small files account for three calls. Reading and hashing the sound's 4 MiB account for at most eight. */
+static void packing_can_be_cancelled_while_one_sound_is_encoded(void **state) {
+    const test_song *song = *state;
+    song_add_sound(song, "large.wav", 1u << 20, 2, 3);
+    int calls_within = 0;
+    bpk_packer_options options = {
+        .struct_size = sizeof options, .threads = 1, .progress = stop_within_sound, .user = &calls_within};
+    bpk_error error;
+    assert_int_equal(bpk_packer_pack(song->folder, song->pack_path, &options, &error), BPK_ERROR_CANCELLED);
+    assert_string_equal(error.message, "interrupted");
+    assert_int_equal(calls_within, 12);
+}
+
 static void pack_with_disk_name(const test_song *song, const char *disk_name) {
     bpk_packer_options options = {0};
     song_reporter reporter = {.listener = listener_of(&options), .source = song->folder};
@@ -106,6 +125,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(cancelled_packing_leaves_no_trace, set_up, tear_down),
         cmocka_unit_test_setup_teardown(cancelled_adding_leaves_no_trace, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(packing_can_be_cancelled_while_one_sound_is_encoded, set_up, tear_down),
         cmocka_unit_test_setup_teardown(unpack_writes_nothing_if_a_name_leads_outside_or_repeats, set_up, tear_down),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

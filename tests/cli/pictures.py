@@ -62,13 +62,14 @@ def rle(bits):
     return b"".join(map(pack_row, reversed(INDEXES))) + b"\0\1"
 
 
-def png(rows, size=None):
-    def chunk(name, body):
-        return struct.pack(">I", len(body)) + name + body + struct.pack(">I", zlib.crc32(name + body))
+def png_chunk(name, body):
+    return struct.pack(">I", len(body)) + name + body + struct.pack(">I", zlib.crc32(name + body))
 
+
+def png(rows, size=None):
     header = struct.pack(">IIBBBBB", *(size or (len(rows[0]), len(rows))), 8, 6, 0, 0, 0)
     data = zlib.compress(b"".join(b"\0" + rgba([row]) for row in rows))
-    return b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", header) + chunk(b"IDAT", data) + chunk(b"IEND", b"")
+    return b"\x89PNG\r\n\x1a\n" + png_chunk(b"IHDR", header) + png_chunk(b"IDAT", data) + png_chunk(b"IEND", b"")
 
 
 def gif():

@@ -1,3 +1,3 @@
-foreach(name images names sounds)
+foreach(name archives charts images names sounds)
   bmspack_command_test(inputs_${name} odd_${name}_test.py)
 endforeach()

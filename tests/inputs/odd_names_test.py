@@ -89,11 +89,11 @@ class EncodingTest(CommandTest):
         self.assert_reads("똠", "utf-16", "똠.wav".encode("cp949"))
 
     def test_a_guess_that_leaves_a_name_missing_points_to_the_option(self):
-        song = {"a.bms": chart(["大鼓.wav", "gone.wav"], encoding="gbk"), "大鼓.wav": beep()}
+        song = {"a.bms": chart(["大鼓.wav", "gone.wav"], encoding="big5"), "大鼓.wav": beep()}
         self.assertRegex(
             self.pack(song), r"\A.*a.bms:3: warning: .* is missing .*--encoding.*\n.*gone.wav is missing\n\Z"
         )
-        self.assertRegex(self.pack(song, "--encoding", "gbk"), r"\A.*gone.wav is missing\n\Z")
+        self.assertRegex(self.pack(song, "--encoding", "big5"), r"\A.*gone.wav is missing\n\Z")
         self.assertNotIn("--encoding", self.pack({"a.bms": chart(["音.wav"])}))
         self.assertRegex(
             self.pack({"a.bms": b"#BPM 120\n#TITLE \xff"}, "--encoding", "utf-8"), "U.FFFD: try --encoding"
@@ -104,6 +104,33 @@ class EncodingTest(CommandTest):
         self.pack({"a.bms": b"#BPM 120\n#WAV01 \xe9a.wav\n#TITLE \xe9a", b"\xe9a.wav": beep()}, "--encoding", "CP1258")
         found = self.report("chart", "song.ck")
         self.assertEqual((found["title"], found["sounds"]), ("éa", {"01": "éa.wav"}))
+
+
+class EastAsianTest(CommandTest):
+    def assert_is_read(self, title, names, encoding, names_on_disk):
+        song = {"a.bms": chart(names, title=title, encoding=encoding), **dict.fromkeys(names_on_disk, beep())}
+        folder = f"song{len(self.tree('.'))}"
+        warnings = self.pack(song, name=folder)
+        found = self.report("chart", f"{folder}.ck")
+        self.assertEqual((found["title"], list(found["sounds"].values())), (title, names_on_disk))
+        self.assertEqual("an unzip has garbled" in warnings, names != names_on_disk)
+
+    def test_a_chinese_chart_is_known_by_its_files(self):
+        for title, names in (("夜空的星", ["军鼓.wav", "吉他.wav"]), ("鋼琴練習", ["鋼琴.wav"]), ("A", ["鼓.wav"])):
+            self.assert_is_read(title, names, "gbk", names)
+
+    def test_a_korean_chart_that_is_valid_chinese_stays_korean(self):
+        self.assert_is_read("밤하늘", ["드럼.wav"], "cp949", ["드럼.wav"])
+
+    def test_names_that_an_east_asian_unzip_garbled_are_found_and_the_title_stays(self):
+        for title, names, encoding, code_pages in (
+            ("あさ", ["ピアノ.wav", "キック.wav"], "cp932", ("gbk", "cp949")),
+            ("東方", ["太鼓.wav", "ソロ.wav"], "cp932", ("gbk",)),
+            ("바다", ["피아노.wav", "기타.wav"], "cp949", ("gbk",)),
+            ("바다", ["기타.wav", "소리.wav"], "cp949", ("cp932",)),
+        ):
+            for code_page in code_pages:
+                self.assert_is_read(title, names, encoding, [garbled(name, encoding, code_page) for name in names])
 
 
 if __name__ == "__main__":

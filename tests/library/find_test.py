@@ -146,7 +146,7 @@ class FilterTest(LibraryTest):
         ):
             self.assertEqual("".join(each["title"] for each in self.report("find", "packs", *words.split())), expected)
         self.fails("find", "packs", "--mode", "6", saying="5k, 7k", status=2)
-        Path("data.json").write_text(json.dumps([{"md5": "", "level": 1}, {"md5": "", "level": "2"}]))
+        Path("data.json").write_text(json.dumps([{"md5": "0" * 32, "level": 1}, {"md5": "1" * 32, "level": "2"}]))
         self.assertEqual(len(self.report("find", "packs", "--table", "data.json", "--level", "2")), 1)
 
 

@@ -253,7 +253,7 @@ static void the_chart_name_and_the_title_image_stand_in_for_what_is_not_given(vo
     assert_string_equal(last_file_name(info->back_image), "i.bmp");
     info = bpk_chart_get_info(
         load_bmson(",'subtitle':'S','chart_name':'X','back_image':'i.bmp','title_image':'gone.png'", ""));
-    assert_string_equal(info->subtitle, "S");
+    assert_string_equal(info->subtitle, "S [X]");
     assert_string_equal(last_file_name(info->back_image), "i.bmp");
     assert_warned("gone.png is missing");
 }

@@ -53,7 +53,8 @@ static void stray_control_lines_are_ignored_with_a_warning(void **state) {
     assert_string_equal(live("#IF 2 a #ELSE b #ENDIF #ENDRANDOM #CASE 1 c #ENDSW", 1, 1), "abc");
     assert_warned("outside any #RANDOM");
     assert_warned("outside any #SWITCH");
-    assert_string_equal(live("#RANDOM 0 #IF 0 a #ELSEIF 1 b #ENDIF #SETRANDOM 7 #ELSE c #ENDIF #IF 7 d", 1, 1), "cd");
+    assert_string_equal(live("#RANDOM 0 #IF 0 a #ELSEIF 1 b #ENDIF #SETRANDOM 7 #ELSE c #ENDIF #IF 7 d", 1, 1), "bcd");
+    assert_warned("always draws 1");
 }
 
 static void a_case_falls_through_until_a_skip(void **state) {

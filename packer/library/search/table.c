@@ -13,6 +13,20 @@
 #define MAX_TABLE_SIZE (64u << 20)
 #define WANTED_FILE "a table's data file, a JSON array of entries with \"md5\" or \"sha256\""
 
+/* Spreadsheets and scripts leave them anywhere, and JSON allows none in a string. Other line ends stay, for a message.
+ */
+static void blank_control_characters(byte_buffer *text) {
+    bool is_in_string = false, is_escaped = false;
+    for (size_t i = 0; i < text->size; i++) {
+        uint8_t byte = text->data[i];
+        if ((byte < ' ' && (is_in_string || byte != '\n')) || (byte == 0x7F && !is_in_string)) {
+            text->data[i] = ' ';
+        }
+        is_in_string ^= byte == '"' && !is_escaped;
+        is_escaped = byte == '\\' && !is_escaped;
+    }
+}
+
 static bpk_result read_text(const char *path, char **text, bpk_error *error) {
     byte_buffer bytes = {0}, decoded = {0};
     bool is_clean;
@@ -21,6 +35,7 @@ static bpk_result read_text(const char *path, char **text, bpk_error *error) {
         result = bpki_decode_text(&decoded, buffer_cursor(&bytes), "UTF-8", &is_clean, error);
     }
     bpki_buffer_free(&bytes);
+    blank_control_characters(&decoded);
     *text = bpki_finish_text(&decoded);
     return result == BPK_OK && !*text ? FAIL_MEMORY(error) : result;
 }
@@ -49,7 +64,7 @@ static bpk_result require_entries(const char *path, const json_t *root, bpk_erro
     bool has_a_hash = false;
     for (size_t i = 0; i < json_array_size(root); i++) {
         const json_t *entry = json_array_get(root, i);
-        if (!json_is_object(entry)) {
+        if (!json_is_object(entry) && !json_is_null(entry)) {
             return FAIL_IN(error, path, BPK_ERROR_SOURCE, "item %zu is no object, so this is not " WANTED_FILE, i + 1);
         }
         has_a_hash |= json_object_get(entry, "md5") || json_object_get(entry, "sha256");
@@ -65,7 +80,11 @@ static bpk_result read_table_file(const char *path, json_document *table, bpk_er
     char *text;
     bpk_result result = read_text(path, &text, error);
     if (result == BPK_OK) {
-        result = bpki_json_open(table, text, JSON_ALLOW_NUL | JSON_DECODE_ANY, error);
+        json_limits limits = {.containers = 250000, .values = 2500000};
+        result = bpki_json_open(table, text, JSON_ALLOW_NUL | JSON_DECODE_ANY, limits, error);
+        if (result == BPK_ERROR_LIMIT) {
+            bpki_error_locate(error, path, 0);
+        }
     }
     if (result == BPK_OK) {
         result =
@@ -200,6 +219,18 @@ static char *level_of(const json_t *entry) {
     return json_is_number(level) ? to_json(level, JSON_ENCODE_ANY) : bpki_copy_text(text_of(entry, "level"));
 }
 
+/* A spreadsheet's spare row may have a level or a comment, but nothing to tell a chart by. */
+static bool is_blank_row(const json_t *entry) {
+    static const char *const keys[] = {"md5", "sha256", "title", "artist", "url", "url_diff"};
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        const char *text = text_of(entry, keys[i]);
+        if (text[strspn(text, " \t\r\n")] || json_is_number(json_object_get(entry, keys[i]))) {
+            return false;
+        }
+    }
+    return true;
+}
+
 /* Returns false for lack of memory. */
 static bool tell_entry(table_match *job, json_t *entry, bpk_table_entry_fn listed) {
     chart_labels labels = labels_of_entry(entry);
@@ -249,7 +280,8 @@ static bpk_result match_entries(table_match *job, bpk_table_entry_fn listed, bpk
     }
     bpk_result result = bpki_search_summaries(&job->search, note_charts, job, error);
     for (size_t i = 0; result == BPK_OK && i < json_array_size(job->table.root); i++) {
-        result = tell_entry(job, json_array_get(job->table.root, i), listed) ? BPK_OK : FAIL_MEMORY(error);
+        json_t *entry = json_array_get(job->table.root, i);
+        result = is_blank_row(entry) || tell_entry(job, entry, listed) ? BPK_OK : FAIL_MEMORY(error);
     }
     return result;
 }

@@ -1,4 +1,5 @@
-/* Writing a pack's files as a zip with UTF-8 names. */
+/* Writing a pack's files as a zip with UTF-8 names. Its entries have no dates, so its bytes depend on the pack alone.
+ */
 #include "packer/input/packed_file.h"
 #include "packer/input/settings.h"
 #include "packer/os/entry_names.h"
@@ -9,7 +10,6 @@
 
 #include <archive.h>
 #include <archive_entry.h>
-#include <time.h>
 
 /* An entry cannot be taken back, so each file is proved first. One that is larger than this is restored twice. */
 #define MAX_HELD_SIZE (32u << 20)
@@ -17,16 +17,32 @@
 typedef struct zip_writer {
     unpacking *job;
     output_file file;
+    /* If a library's zip is there already, nothing is written: the bytes are held against it. */
+    const os_file *existing;
+    uint64_t compared_size;
+    bool differs;
     struct archive *archive;
-    time_t date;
     byte_buffer held;
     uint64_t proved_size;
 } zip_writer;
 
+static bool is_next_in_existing(zip_writer *zip, byte_cursor bytes) {
+    uint8_t piece[1u << 14];
+    while (bytes.left > 0 && !zip->differs) {
+        size_t size = bytes.left < sizeof piece ? bytes.left : sizeof piece;
+        zip->differs = bpki_os_read_at(zip->existing, zip->compared_size, piece, size) != 0 ||
+                       memcmp(piece, take_bytes(&bytes, size), size) != 0;
+        zip->compared_size += size;
+    }
+    return !zip->differs;
+}
+
 static la_ssize_t write_to_file(struct archive *archive, void *user, const void *data, size_t size) {
     (void)archive;
-    output_file *file = user;
-    return bpki_output_sink(file).take(file, data, size, NULL) == BPK_OK ? (la_ssize_t)size : -1;
+    zip_writer *zip = user;
+    bool is_taken = zip->existing ? is_next_in_existing(zip, cursor_over(data, size))
+                                  : bpki_output_sink(&zip->file).take(&zip->file, data, size, NULL) == BPK_OK;
+    return is_taken ? (la_ssize_t)size : -1;
 }
 
 static bpk_result fail_to_write(const zip_writer *zip, bpk_error *error) {
@@ -59,7 +75,6 @@ static bpk_result start_entry(zip_writer *zip, const char *name) {
     }
     archive_entry_set_mode(entry, AE_IFREG | 0644);
     archive_entry_set_size(entry, (la_int64_t)zip->proved_size);
-    archive_entry_set_mtime(entry, zip->date, 0);
     int status = archive_write_header(zip->archive, entry);
     archive_entry_free(entry);
     return status == ARCHIVE_OK ? BPK_OK : fail_to_write(zip, zip->job->error);
@@ -89,7 +104,7 @@ static bpk_result write_archive(zip_writer *zip) {
     if (archive_write_set_format_zip(archive) != ARCHIVE_OK ||
         archive_write_set_options(archive, "zip:hdrcharset=UTF-8") != ARCHIVE_OK ||
         archive_write_set_bytes_in_last_block(archive, 1) != ARCHIVE_OK ||
-        archive_write_open(archive, &zip->file, NULL, write_to_file, NULL) != ARCHIVE_OK) {
+        archive_write_open(archive, zip, NULL, write_to_file, NULL) != ARCHIVE_OK) {
         return fail_to_write(zip, zip->job->error);
     }
     bpk_result result = BPK_OK;
@@ -115,7 +130,24 @@ static bpk_result write_with_libarchive(zip_writer *zip) {
     return result;
 }
 
-static bpk_result require_room(const unpacking *job) {
+#define FAIL_AS_EXISTING(job)                                                                                          \
+    FAIL_HINTING((job)->error, BPK_HINT_OVERWRITE, (job)->output, BPK_ERROR_IO, "the file exists")
+
+static bpk_result require_same_zip(unpacking *job) {
+    os_file existing;
+    if (bpki_os_open_for_reading(job->output, &existing) != 0) {
+        return FAIL_AS_EXISTING(job);
+    }
+    zip_writer zip = {.job = job, .existing = &existing};
+    bpk_result result = write_with_libarchive(&zip);
+    os_status status;
+    bool is_whole = bpki_os_open_status(&existing, &status) == 0 && status.size == zip.compared_size;
+    bpki_buffer_free(&zip.held);
+    bpki_os_file_close(&existing);
+    return zip.differs || (result == BPK_OK && !is_whole) ? FAIL_AS_EXISTING(job) : result;
+}
+
+static bpk_result require_room(const unpacking *job, bool *may_be_done) {
     os_kind kind = kind_at(job->output);
     if (kind == OS_NOTHING) {
         return bpki_make_folder_above(job->output, job->error);
@@ -132,21 +164,23 @@ static bpk_result require_room(const unpacking *job) {
         return FAIL_IN(job->error, job->output, BPK_ERROR_IO,
                        "this is a pack, so it is not replaced; choose another output");
     }
-    if (!(job->source.options->flags & BPK_PACKER_OVERWRITE)) {
-        return FAIL_HINTING(job->error, BPK_HINT_OVERWRITE, job->output, BPK_ERROR_IO, "the file exists");
-    }
-    return BPK_OK;
+    *may_be_done = !(job->source.options->flags & BPK_PACKER_OVERWRITE);
+    return *may_be_done && !job->is_of_library ? FAIL_AS_EXISTING(job) : BPK_OK;
 }
 
 bpk_result bpki_unpack_to_zip(unpacking *job) {
-    bpk_result result = require_room(job);
+    bool may_be_done = false;
+    bpk_result result = require_room(job, &may_be_done);
     if (result == BPK_OK) {
         result = bpki_choose_names(&job->source, (name_rules){.needs_unicode = true}, &job->reporter, job->error);
     }
     if (result != BPK_OK) {
         return result;
     }
-    zip_writer zip = {.job = job, .date = time(NULL)};
+    if (may_be_done) {
+        return require_same_zip(job);
+    }
+    zip_writer zip = {.job = job};
     result = bpki_output_open_path(&zip.file, job->output, job->error);
     if (result == BPK_OK) {
         result = write_with_libarchive(&zip);

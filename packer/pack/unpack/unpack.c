@@ -17,6 +17,7 @@ static bpk_result open_whatever_is_left(unpacking *job) {
         bpki_report(&job->reporter, BPK_FINDING_ODD_FILE, "", 0, "the pack is damaged, and what can be is saved: %s",
                     damage.message);
     }
+    source->takes_any_depth = true;
     result = bpki_list_pack(source, job->error);
     for (uint32_t i = 0; i < source_count(source); i++) {
         job->bytes_total += source_at(source, i)->size;

@@ -4,6 +4,19 @@
 
 #include "packer/song/base/text.h"
 
+/* How many folders may lie on the way to a file: in a song, in an archive, or below a library's root. */
+#define MAX_FOLDER_DEPTH 256u
+#define PAST_FOLDER_DEPTH "passes the limit of 256 folders, one inside another"
+
+/* Counts backslashes too, which may yet prove to be separators. */
+static inline bool is_too_deep(const char *path) {
+    size_t depth = 0;
+    for (; *path && depth <= MAX_FOLDER_DEPTH; path++) {
+        depth += *path == '/' || *path == '\\';
+    }
+    return depth > MAX_FOLDER_DEPTH;
+}
+
 /* Either part may be "". Returns malloc's memory, or NULL. */
 char *bpki_path_join(const char *folder, const char *name);
 

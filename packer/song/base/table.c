@@ -9,13 +9,22 @@ typedef struct table_cell {
     bool taken;
 } table_cell;
 
+#define EMPTY_STATE 0xCBF29CE484222325u
+
 /* FNV-1a. */
-static uint32_t hash_of(const uint8_t *key, size_t size) {
-    uint64_t hash = 0xCBF29CE484222325u;
+static uint64_t add_to_state(uint64_t state, const void *key, size_t size) {
     for (size_t i = 0; i < size; i++) {
-        hash = (hash ^ key[i]) * 0x100000001B3u;
+        state = (state ^ ((const uint8_t *)key)[i]) * 0x100000001B3u;
     }
-    return (uint32_t)(hash ^ hash >> 32);
+    return state;
+}
+
+static uint32_t fold(uint64_t state) {
+    return (uint32_t)(state ^ state >> 32);
+}
+
+static uint32_t hash_of(const void *key, size_t size) {
+    return fold(add_to_state(EMPTY_STATE, key, size));
 }
 
 /* The key's cell, or the free one where it belongs. */
@@ -56,24 +65,42 @@ uint32_t bpki_table_find(const lookup_table *table, const void *key, size_t size
     return cell && cell->taken ? cell->value : NOT_IN_TABLE;
 }
 
-uint32_t bpki_table_add(lookup_table *table, const void *key, size_t size, uint32_t value) {
-    table->failed |= (2 * table->count >= table->capacity && !grow(table)) || !bpki_buffer_reserve(&table->keys, size);
-    if (table->failed) {
-        return value;
-    }
-    uint32_t hash = hash_of(key, size);
-    table_cell *cell = cell_for(table, key, size, hash);
-    if (!cell->taken) {
-        *cell = (table_cell){table->keys.size, size, hash, value, true};
-        put_bytes(&table->keys, key, size);
+/* The key's bytes lie from `offset` on in `keys`, as far as they have been put there. NULL for lack of memory. */
+static table_cell *take_cell(lookup_table *table, const uint8_t *key, table_cell wanted) {
+    size_t missing = wanted.key_offset + wanted.key_size - table->keys.size;
+    table->failed |=
+        (2 * table->count >= table->capacity && !grow(table)) || !bpki_buffer_reserve(&table->keys, missing);
+    table_cell *cell = table->failed ? NULL : cell_for(table, key, wanted.key_size, wanted.hash);
+    if (cell && !cell->taken) {
+        *cell = wanted;
+        put_bytes(&table->keys, missing ? key + wanted.key_size - missing : key, missing);
         table->count++;
     }
-    return cell->value;
+    return cell;
 }
 
+uint32_t bpki_table_add(lookup_table *table, const void *key, size_t size, uint32_t value) {
+    const table_cell *cell =
+        take_cell(table, key, (table_cell){table->keys.size, size, hash_of(key, size), value, true});
+    return cell ? cell->value : value;
+}
+
+void bpki_table_set(lookup_table *table, const void *key, size_t size, uint32_t value) {
+    table_cell *cell = take_cell(table, key, (table_cell){table->keys.size, size, hash_of(key, size), value, true});
+    if (cell) {
+        cell->value = value;
+    }
+}
+
+/* The folders share one copy of the path, and one pass of the hash over it. */
 void bpki_table_add_folders(lookup_table *table, const char *path, uint32_t value) {
+    size_t offset = table->keys.size, hashed = 0;
+    uint64_t state = EMPTY_STATE;
     for (const char *slash = strchr(path, '/'); slash; slash = strchr(slash + 1, '/')) {
-        bpki_table_add(table, path, (size_t)(slash - path), value);
+        size_t size = (size_t)(slash - path);
+        state = add_to_state(state, path + hashed, size - hashed);
+        hashed = size;
+        take_cell(table, (const uint8_t *)path, (table_cell){offset, size, fold(state), value, true});
     }
 }
 

@@ -18,6 +18,9 @@ uint32_t bpki_table_find(const lookup_table *table, const void *key, size_t size
 /* Returns the key's number: `value` if the key is new, and else the one that it already has. */
 uint32_t bpki_table_add(lookup_table *table, const void *key, size_t size, uint32_t value);
 
+/* Gives the key this number, whether it is new or not. */
+void bpki_table_set(lookup_table *table, const void *key, size_t size, uint32_t value);
+
 /* Uses the table as a set. */
 static inline bool table_add_is_new(lookup_table *table, const char *key) {
     size_t count = table->count;

@@ -68,6 +68,11 @@ bool bpki_bms_control_line(parsed_chart *parsed, const char *command) {
                                                    : "ELSEIF");
         }
         control_record control = {words[i].op, parsed->line, words[i].takes_number ? read_value(parsed, rest) : 0};
+        /* Here and not in the builder, so that the charts of older packs stay as they are. */
+        if ((control.op == OP_RANDOM || control.op == OP_SWITCH) && control.value < 1) {
+            note_repair(parsed, "a #RANDOM or #SWITCH of less than 1 always draws 1");
+            control.value = 1;
+        }
         bpki_parsed_add(parsed, &parsed->records.controls, &control, sizeof control);
         parsed->branch++;
         return true;

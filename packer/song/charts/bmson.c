@@ -354,7 +354,9 @@ static bpk_result read_document(parsed_chart *parsed, const json_document *docum
 bpk_result bpki_parse_bmson(parsed_chart *parsed, char *text, bpk_error *error) {
     bool had_nuls = drop_escaped_nuls(text);
     json_document document;
-    bpk_result result = bpki_json_open(&document, text, JSON_DECODE_INT_AS_REAL | JSON_DISABLE_EOF_CHECK, error);
+    json_limits limits = {.containers = 1000000, .values = 6000000};
+    bpk_result result =
+        bpki_json_open(&document, text, JSON_DECODE_INT_AS_REAL | JSON_DISABLE_EOF_CHECK, limits, error);
     if (result == BPK_OK) {
         result = read_document(parsed, &document, text, had_nuls, error);
     }

@@ -105,6 +105,10 @@ static void read_entry(parsed_chart *parsed, const json_t *info, const char *key
         }
         return;
     }
+    const char *chart_name = strcmp(key, "subtitle") == 0 ? text_of(parsed, json_object_get(info, "chart_name")) : "";
+    if (*chart_name) {
+        text = bpki_parsed_own(parsed, bpki_format("%s [%s]", text, chart_name));
+    }
     bool yields = rule.yields_to && *text_of(parsed, json_object_get(info, rule.yields_to));
     uint32_t field = yields ? FIELD_NONE : rule.field;
     if (rule.field >= FIELD_STAGE) {

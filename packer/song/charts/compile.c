@@ -34,27 +34,50 @@ static bpk_result parse(parsed_chart *parsed, byte_cursor bytes, const char *enc
     return result;
 }
 
-/* Reads the chart in silence, only to see how many of its names find a file. Fails only for lack of memory. */
-static bpk_result count_found_files(file_resolver *resolver, const char *name, byte_cursor bytes, const char *encoding,
-                                    uint64_t *count, bpk_error *error) {
+typedef struct reading_score {
+    uint64_t found_count;
+    /* Of the names that it finds only garbled. Any Japanese chart whose files a Chinese unzip has named finds them as
+     * they are if it is read as Chinese, so such names count in favour of text that reads naturally. */
+    int64_t doubt;
+    bool is_flawless;
+} reading_score;
+
+static bool is_natural(byte_cursor bytes, const char *encoding, bool *failed) {
+    byte_buffer text = {0};
+    bool is_clean;
+    *failed = bpki_decode_text(&text, bytes, encoding, &is_clean, NULL) != BPK_OK;
+    bool reads_naturally = !*failed && is_clean && bpki_reads_naturally(buffer_cursor(&text), encoding);
+    bpki_buffer_free(&text);
+    return reads_naturally;
+}
+
+/* Reads the chart in silence, only to see how its names find files. Fails only for lack of memory. */
+static bpk_result score_reading(file_resolver *resolver, const char *name, byte_cursor bytes, const char *encoding,
+                                reading_score *score, bpk_error *error) {
     song_reporter *reporter = resolver->reporter, silent = silent_reporter(reporter);
     resolver->reporter = &silent;
     resolver->only_counts = true;
     uint64_t found_before = resolver->found_count;
+    resolver->garbled_count = 0;
+    resolver->misses_a_name = false;
     parsed_chart parsed = {.name = name, .resolver = resolver};
     byte_buffer text = {0};
     bpk_error fault;
-    bpk_result result = parse(&parsed, bytes, encoding, &text, &fault);
+    bool failed = parse(&parsed, bytes, encoding, &text, &fault) == BPK_ERROR_MEMORY;
     bpki_parsed_free(&parsed);
     bpki_buffer_free(&text);
-    *count = resolver->found_count - found_before;
+    *score = (reading_score){resolver->found_count - found_before, (int64_t)resolver->garbled_count,
+                             !resolver->misses_a_name && resolver->garbled_count == 0};
+    if (!failed && score->doubt > 0 && is_natural(bytes, encoding, &failed)) {
+        score->doubt = -1;
+    }
     resolver->found_count = found_before;
     resolver->only_counts = false;
     resolver->reporter = reporter;
-    return result == BPK_ERROR_MEMORY ? FAIL_MEMORY(error) : BPK_OK;
+    return failed ? FAIL_MEMORY(error) : BPK_OK;
 }
 
-/* Much text is valid as both Japanese and Korean. The reading that names more of the song's files is the right one. */
+/* Of the encodings that fit, the one that names more of the song's files is the right one. */
 static bpk_result guess_encoding(file_resolver *resolver, const char *name, byte_cursor bytes, const char **encoding,
                                  bpk_error *error) {
     bpk_result result = bpki_encoding_detect(bytes, encoding, error);
@@ -62,19 +85,19 @@ static bpk_result guess_encoding(file_resolver *resolver, const char *name, byte
         return result;
     }
     bool failed = false;
-    const char *rival = bpki_encoding_rival(bytes, *encoding, &failed);
-    if (!rival) {
-        return failed ? FAIL_MEMORY(error) : BPK_OK;
+    const char *readings[READING_COUNT] = {*encoding};
+    size_t count = bpki_list_readings(bytes, readings, &failed);
+    reading_score best = {0};
+    for (size_t i = 0; count > 1 && i < count && !best.is_flawless && result == BPK_OK; i++) {
+        reading_score score;
+        result = score_reading(resolver, name, bytes, readings[i], &score, error);
+        if (i == 0 || score.found_count > best.found_count ||
+            (score.found_count == best.found_count && score.doubt < best.doubt)) {
+            best = score;
+            *encoding = readings[i];
+        }
     }
-    uint64_t found = 0, found_by_rival = 0;
-    result = count_found_files(resolver, name, bytes, *encoding, &found, error);
-    if (result == BPK_OK) {
-        result = count_found_files(resolver, name, bytes, rival, &found_by_rival, error);
-    }
-    if (found_by_rival > found) {
-        *encoding = rival;
-    }
-    return result;
+    return failed ? FAIL_MEMORY(error) : result;
 }
 
 static bpk_result decode_and_parse(parsed_chart *parsed, const source_file *file, byte_cursor bytes, byte_buffer *text,
@@ -218,18 +241,30 @@ static bpk_result read_as(const source_file *chart, byte_cursor bytes, const cha
     return result == BPK_ERROR_MEMORY || result == BPK_ERROR_UNSUPPORTED ? result : buffer_result(names, error);
 }
 
-static bpk_result read_both_ways(const source_file *chart, byte_cursor bytes, const char *encoding, named_files *named,
-                                 bpk_error *error) {
-    const char *rival = NULL;
-    bpk_result result = BPK_OK;
-    if (!encoding && bpki_encoding_needs_guess(bytes)) {
-        result = bpki_encoding_detect(bytes, &encoding, error);
-        rival = result == BPK_OK ? bpki_encoding_rival(bytes, encoding, &named->readings[0].failed) : NULL;
+static bool has_only_ascii(const byte_buffer *names) {
+    for (size_t i = 0; i < names->size; i++) {
+        if (names->data[i] >= 0x80) {
+            return false;
+        }
     }
-    if (result == BPK_OK) {
-        result = read_as(chart, bytes, encoding, &named->readings[0], error);
+    return true;
+}
+
+static bpk_result read_in_each_way(const source_file *chart, byte_cursor bytes, const char *encoding,
+                                   named_files *named, bpk_error *error) {
+    bool is_guessed = !encoding && bpki_encoding_needs_guess(bytes);
+    bpk_result result = is_guessed ? bpki_encoding_detect(bytes, &encoding, error) : BPK_OK;
+    result = result == BPK_OK ? read_as(chart, bytes, encoding, &named->readings[0], error) : result;
+    if (result != BPK_OK || !is_guessed || has_only_ascii(&named->readings[0])) {
+        return result;
     }
-    return result == BPK_OK && rival ? read_as(chart, bytes, rival, &named->readings[1], error) : result;
+    bool failed = false;
+    const char *readings[READING_COUNT] = {encoding};
+    size_t count = bpki_list_readings(bytes, readings, &failed);
+    for (size_t i = 1; i < count && result == BPK_OK; i++) {
+        result = read_as(chart, bytes, readings[i], &named->readings[i], error);
+    }
+    return failed ? FAIL_MEMORY(error) : result;
 }
 
 bpk_result bpki_list_named_files(const song_source *source, const source_file *chart, named_files *named,
@@ -241,7 +276,7 @@ bpk_result bpki_list_named_files(const song_source *source, const source_file *c
     bpk_result result = bpki_source_read(source, chart, &bytes, error);
     if (result == BPK_OK) {
         const char *encoding = *chart->encoding ? chart->encoding : source->settings.encoding;
-        result = read_both_ways(chart, buffer_cursor(&bytes), is_bmson(chart->name) ? NULL : encoding, named, error);
+        result = read_in_each_way(chart, buffer_cursor(&bytes), is_bmson(chart->name) ? NULL : encoding, named, error);
     }
     bpki_buffer_free(&bytes);
     return result;

@@ -34,11 +34,8 @@ chart_input bpki_compiled_input(const compiled_chart *compiled, uint32_t file_co
 
 /* ---- The names that a chart gives for its files, whatever lies beside it. */
 
-/* Much text is valid as both Japanese and Korean, and only the files can tell which it is. */
-#define READING_COUNT 2u
-
 typedef struct named_files {
-    /* Each name once, as a text in NFC and with '/'. The second is empty unless the chart can be read in two ways. */
+    /* Each name once, as a text in NFC and with '/'. Those past the ways to read the chart are empty. */
     byte_buffer readings[READING_COUNT];
 } named_files;
 

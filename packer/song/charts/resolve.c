@@ -202,6 +202,8 @@ bpk_file_id bpki_resolve(file_resolver *resolver, const file_reference *referenc
     bpki_list_candidates(&resolver->names, reference, name, &resolver->candidates);
     resolver->failed |= resolver->names.failed;
     resolver->found_count += resolver->candidates.count > 0;
+    resolver->garbled_count += resolver->candidates.count > 0 && resolver->candidates.items[0].is_garbled;
+    resolver->misses_a_name |= resolver->candidates.count == 0 && !is_ascii(name);
     bpk_file_id file = resolver->only_counts || resolver->failed ? BPK_NO_FILE : settle(resolver, reference);
     if (file == BPK_NO_FILE) {
         table_add_is_new(missing, name);

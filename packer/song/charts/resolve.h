@@ -15,6 +15,8 @@ typedef struct file_resolver {
     bool only_counts;          /* nothing is chosen or noted, while a chart's encoding is being decided */
     bool trusts_names;         /* no file is read to choose among several */
     uint64_t found_count;      /* of the names that had a candidate */
+    uint64_t garbled_count;    /* of those whose candidates are garbled */
+    bool misses_a_name;        /* one that is not ASCII had none */
     bool misses_a_path;        /* a name that had none leads into another folder */
     bool failed;               /* for lack of memory */
 } file_resolver;

@@ -96,7 +96,7 @@ static bpk_result split_frames(const store_job *job, FLAC__StreamDecoder *decode
     frame_gatherer gatherer = {.file = job->file};
     uint64_t start = first, total = 0;
     while (FLAC__stream_decoder_process_single(decoder) && !splitter->damaged && splitter->frame_count > 0 &&
-           FLAC__stream_decoder_get_decode_position(decoder, &end)) {
+           !bpki_is_cancelled(splitter->frame_count) && FLAC__stream_decoder_get_decode_position(decoder, &end)) {
         bpki_gather_frame(&gatherer, splitter->stream.at + start, (size_t)(end - start), splitter->frame_count);
         total += splitter->frame_count;
         splitter->frame_count = 0;

@@ -39,6 +39,16 @@ static bpk_result store_as_it_is(const store_job *job) {
     return result;
 }
 
+static bpk_result store_mended_png(const store_job *job, byte_cursor mended) {
+    bpk_result result = try_decoding(mended, &job->file->record, job->error);
+    if (result == BPK_OK) {
+        job->file->mended = "the PNG has a chunk that is invalid or out of place, which is ignored";
+        bpki_add_media(job->file, mended, LEVEL_STORE);
+        bpki_add_original(job->file, job->original, LEVEL_STORE);
+    }
+    return result;
+}
+
 /* ---- TGA files that stb_image gets wrong: it ignores that rows may run from the right, and takes the number of the
  * palette's first entry for a count of bytes to skip. These are stored as their pixels, with the original beside. */
 
@@ -125,6 +135,9 @@ bpk_result bpki_store_image(const store_job *job) {
     if (starts_with(bytes, 0, "BM")) {
         return bpki_store_bmp(job);
     }
+    if (starts_with(bytes, 0, "\xFF\xD8")) {
+        return bpki_store_jpeg(job);
+    }
     uint32_t width, height;
     if (!bpki_image_file_size(bytes, &width, &height)) {
         return FAIL(job->error, BPK_ERROR_SOURCE, "%s",
@@ -134,10 +147,13 @@ bpk_result bpki_store_image(const store_job *job) {
     if (result != BPK_OK) {
         return result;
     }
-    if (starts_with(bytes, 0, "\xFF\xD8")) {
-        result = bpki_store_jpeg(job);
+    byte_buffer mended = {0};
+    bpki_mend_png(bytes, &mended);
+    if (mended.size > 0 || mended.failed) {
+        result = mended.failed ? FAIL_MEMORY(job->error) : store_mended_png(job, buffer_cursor(&mended));
     } else {
         result = is_misread_tga(bytes) ? store_misread_tga(job) : store_as_it_is(job);
     }
+    bpki_buffer_free(&mended);
     return result == BPK_ERROR_CORRUPT ? BPK_ERROR_SOURCE : result;
 }

@@ -1,5 +1,7 @@
-/* JPEG files. stb_image refuses those whose picture is whole but whose end is not, and gets wrong the frames of Motion
- * JPEG, which leave out their Huffman tables. Those are stored mended, with the original beside. */
+/* JPEG files. stb_image refuses those whose picture is whole but that have stray bytes or no proper end, and gets wrong
+ * the frames of Motion JPEG, which leave out their Huffman tables. Those are stored mended, with the original beside.
+ */
+#include "packer/song/media/jpeg_scan.h"
 #include "packer/song/media/store.h"
 #include "runtime/codecs/image_file.h"
 
@@ -7,19 +9,6 @@
 
 #define MARKER_SIZE 2u
 #define END_MARKER "\xFF\xD9"
-#define FILLER "\xB7\x5D\xA9\x6B\xD5\x93"
-#define BLOCK_COEFFICIENTS 64u
-
-enum marker {
-    BASELINE_FRAME = 0xC0,
-    PROGRESSIVE_FRAME = 0xC2,
-    HUFFMAN_TABLES = 0xC4,
-    FIRST_RESTART = 0xD0,
-    LAST_RESTART = 0xD7,
-    END_OF_IMAGE = 0xD9,
-    START_OF_SCAN = 0xDA,
-    ESCAPE = 0xFF
-};
 
 /* A segment with the tables of ITU-T T.81 annex K.3, which a file means if it has none. Each is its class and number,
  * how many codes it has of each length, and their symbols. */
@@ -52,8 +41,8 @@ typedef struct jpeg_survey {
     bool is_progressive, lacks_tables;
     uint32_t defined_tables; /* a bit for each, at the byte that names it: DC from 0x00, AC from 0x10 */
     uint32_t component_count;
-    uint64_t finished_coefficients;        /* of one block of each component */
-    size_t last_scan_start, last_scan_end; /* of its data */
+    uint64_t finished_coefficients; /* of one block of each component */
+    bool has_end, has_stray_bytes;  /* the second, before its last scan is over */
 } jpeg_survey;
 
 static uint32_t table_bit(unsigned name) {
@@ -97,136 +86,120 @@ static void note_scan(jpeg_survey *survey, byte_cursor body) {
     }
 }
 
-/* Leaves `in` at the next marker that is no restart, on the first of its escapes, or else at the end. */
-static void skip_to_marker(byte_cursor *in) {
-    for (const uint8_t *escape; in->left > 0 && (escape = memchr(in->at, ESCAPE, in->left));) {
-        take_bytes(in, (size_t)(escape - in->at));
-        byte_cursor after = *in;
-        uint8_t marker = ESCAPE;
-        while (marker == ESCAPE) {
-            marker = take_u8(&after);
-        }
-        if (after.failed || (marker != 0 && (marker < FIRST_RESTART || marker > LAST_RESTART))) {
+/* Leaves `in` at the next marker that is no restart, or else at the end. */
+static void skip_to_segment(byte_cursor *in) {
+    for (byte_cursor after = *in;; *in = after) {
+        uint8_t marker = bpki_take_jpeg_marker(&after);
+        if (marker != TEMPORARY && !is_restart(marker)) {
+            take_bytes(in, in->left - after.left - (marker ? MARKER_SIZE : 0));
             return;
         }
-        *in = after;
     }
-    take_bytes(in, in->left);
 }
 
-static jpeg_survey survey_jpeg(byte_cursor file) {
+/* Unless `reader` is NULL, it gets each segment and reads each scan, up to the last that the picture needs. */
+static jpeg_survey survey_jpeg(byte_cursor in, jpeg_reader *reader) {
     jpeg_survey survey = {0};
-    byte_cursor in = file;
     take_bytes(&in, MARKER_SIZE);
-    for (skip_to_marker(&in); in.left > 0; skip_to_marker(&in)) {
-        uint8_t marker = ESCAPE;
-        while (marker == ESCAPE) {
-            marker = take_u8(&in);
-        }
-        const uint8_t *length = marker == END_OF_IMAGE ? NULL : take_bytes(&in, 2);
-        uint64_t size = length ? load_big_endian(length, 2) : 0;
+    while (survey.component_count == 0 || !has_all_scans(&survey)) {
+        size_t left = in.left;
+        skip_to_segment(&in);
+        survey.has_stray_bytes |= in.left != left;
+        const uint8_t *start = take_bytes(&in, MARKER_SIZE);
+        uint8_t marker = start ? start[1] : 0;
+        survey.has_end = marker == END_OF_IMAGE;
+        const uint8_t *length = survey.has_end ? NULL : take_bytes(&in, 2);
+        uint64_t size = start && length ? load_big_endian(length, 2) : 0;
         if (size < 2 || size - 2 > in.left) {
             break;
         }
         byte_cursor body = cursor_over(take_bytes(&in, size - 2), (size_t)size - 2);
         if (marker == HUFFMAN_TABLES) {
             note_tables(&survey, body);
-        } else if (marker >= BASELINE_FRAME && marker <= PROGRESSIVE_FRAME && survey.component_count == 0) {
+        } else if (is_frame(marker) && survey.component_count == 0) {
+            byte_cursor frame = body;
             survey.is_progressive = marker == PROGRESSIVE_FRAME;
-            take_bytes(&body, 5);
-            survey.component_count = take_u8(&body);
-        } else if (marker == START_OF_SCAN && !has_all_scans(&survey)) {
+            take_bytes(&frame, 5);
+            survey.component_count = take_u8(&frame);
+        } else if (marker == START_OF_SCAN) {
             note_scan(&survey, body);
-            survey.last_scan_start = file.left - in.left;
-            skip_to_marker(&in);
-            survey.last_scan_end = file.left - in.left;
+        }
+        if (reader) {
+            put_bytes(reader->copy, start, MARKER_SIZE + (size_t)size);
+            survey.has_stray_bytes |= bpki_read_jpeg_segment(reader, marker, body, &in);
         }
     }
     return survey;
 }
 
-typedef struct jpeg_mending {
-    const store_job *job;
-    jpeg_survey survey;
-    byte_buffer copy;
-    uint8_t *pixels;
-} jpeg_mending;
-
-/* Makes the copy of the file's first `kept` bytes and `ending`, and decodes that. */
-static bpk_result try_copy(jpeg_mending *mending, size_t kept, const char *ending) {
-    const store_job *job = mending->job;
-    byte_buffer *copy = &mending->copy;
+/* Those that the file does have come later, and so replace the standard ones. */
+static void start_copy(byte_buffer *copy, byte_cursor file, bool lacks_tables) {
     copy->size = 0;
-    put_bytes(copy, job->original.at, MARKER_SIZE);
-    /* Those that the file does have come later, and so replace these. */
-    put_bytes(copy, standard_tables, mending->survey.lacks_tables ? sizeof standard_tables - 1 : 0);
-    put_bytes(copy, job->original.at + MARKER_SIZE, kept - MARKER_SIZE);
-    put_bytes(copy, ending, strlen(ending));
+    put_bytes(copy, file.at, MARKER_SIZE);
+    put_bytes(copy, standard_tables, lacks_tables ? sizeof standard_tables - 1 : 0);
+}
+
+/* Copies only the segments, and of each scan only the bytes that its blocks take. */
+static bpk_result copy_picture_alone(const store_job *job, bool lacks_tables, byte_buffer *copy) {
+    jpeg_reader *reader = bpki_allocate_zeroed(NULL, 1, sizeof *reader, job->error);
+    if (!reader) {
+        return BPK_ERROR_MEMORY;
+    }
+    reader->copy = copy;
+    start_copy(copy, job->original, lacks_tables);
+    byte_cursor tables =
+        cursor_over(standard_tables + 2 * (size_t)MARKER_SIZE, sizeof standard_tables - 1 - 2 * (size_t)MARKER_SIZE);
+    bpki_read_jpeg_segment(reader, HUFFMAN_TABLES, tables, NULL);
+    jpeg_survey survey = survey_jpeg(job->original, reader);
+    put_bytes(copy, END_MARKER, MARKER_SIZE);
+    bool is_whole = !reader->is_damaged && survey.component_count > 0 && (has_all_scans(&survey) || survey.has_end);
+    bpki_jpeg_reader_free(reader);
+    free(reader);
+    job->file->mended = survey.has_stray_bytes ? "the JPEG has stray bytes before a marker, which are ignored"
+                                               : "the JPEG's end is missing or damaged, but its picture is whole";
     if (copy->failed) {
         return FAIL_MEMORY(job->error);
     }
-    const file_record *image = &job->file->record;
-    return bpki_image_file_decode(NULL, buffer_cursor(copy), image->width, image->height, mending->pixels, job->error);
+    return is_whole ? BPK_OK : FAIL(job->error, BPK_ERROR_CORRUPT, "the image is damaged or cut short");
 }
 
-/* Leftovers after the last scan may pass for its data, and stb_image then trips over them. It takes a scan that is too
- * short, so a search by halves finds the most of it that decodes. */
-static bpk_result find_usable_size(jpeg_mending *mending, size_t *usable) {
-    size_t too_much = mending->survey.last_scan_end + 1;
-    *usable = mending->survey.last_scan_start;
-    for (size_t size = too_much - 1; size > *usable; size = *usable + (too_much - *usable) / 2) {
-        bpk_result result = try_copy(mending, size, END_MARKER);
-        if (result == BPK_OK) {
-            *usable = size;
-        } else if (result == BPK_ERROR_CORRUPT) {
-            too_much = size;
-        } else {
-            return result;
-        }
+static bpk_result store_copy(const store_job *job, const byte_buffer *copy) {
+    uint32_t width, height;
+    if (copy->failed) {
+        return FAIL_MEMORY(job->error);
     }
-    return BPK_OK;
-}
-
-/* stb_image does not say when a scan runs out of data, and goes on with zeroes. The picture is whole if other bytes in
- * their place change nothing. */
-static bpk_result mend_end(jpeg_mending *mending) {
-    size_t size = (size_t)mending->job->file->decoded_size, usable;
-    uint8_t *with_filler = bpki_allocate(NULL, size, 1, mending->job->error);
-    if (!with_filler) {
-        return BPK_ERROR_MEMORY;
+    if (!bpki_image_file_size(buffer_cursor(copy), &width, &height)) {
+        return FAIL(job->error, BPK_ERROR_CORRUPT, "its header is damaged");
     }
-    bpk_result result = find_usable_size(mending, &usable);
+    bpk_result result = bpki_start_image(job->file, CODEC_IMAGE_FILE, width, height, job->original.left, job->error);
+    if (result != BPK_OK) {
+        return result;
+    }
+    uint8_t *pixels = bpki_allocate(NULL, job->file->decoded_size, 1, job->error);
+    result = pixels ? bpki_image_file_decode(NULL, buffer_cursor(copy), width, height, pixels, job->error)
+                    : BPK_ERROR_MEMORY;
+    free(pixels);
     if (result == BPK_OK) {
-        result = try_copy(mending, usable, FILLER END_MARKER);
+        bpki_add_media(job->file, buffer_cursor(copy), LEVEL_STORE);
     }
-    if (result == BPK_OK) {
-        memcpy(with_filler, mending->pixels, size);
-        result = try_copy(mending, usable, END_MARKER);
-    }
-    if (result == BPK_OK && memcmp(with_filler, mending->pixels, size) != 0) {
-        result = FAIL(mending->job->error, BPK_ERROR_CORRUPT, "the image is damaged or cut short");
-    }
-    free(with_filler);
     return result;
 }
 
 bpk_result bpki_store_jpeg(const store_job *job) {
-    jpeg_mending mending = {.job = job, .survey = survey_jpeg(job->original)};
-    mending.pixels = bpki_allocate(NULL, job->file->decoded_size, 1, job->error);
-    bpk_result result = mending.pixels ? try_copy(&mending, job->original.left, "") : BPK_ERROR_MEMORY;
-    bool has_bad_end =
-        result == BPK_ERROR_CORRUPT && mending.survey.last_scan_end > 0 && has_all_scans(&mending.survey);
-    if (has_bad_end) {
-        result = mend_end(&mending);
-        job->file->mended = "the JPEG's end is missing or damaged, but its picture is whole";
+    byte_cursor file = job->original;
+    bool lacks_tables = survey_jpeg(file, NULL).lacks_tables;
+    byte_buffer copy = {0};
+    start_copy(&copy, file, lacks_tables);
+    put_bytes(&copy, file.at + MARKER_SIZE, file.left - MARKER_SIZE);
+    bpk_result result = store_copy(job, &copy);
+    bool needs_mending = result == BPK_ERROR_CORRUPT;
+    if (needs_mending) {
+        result = copy_picture_alone(job, lacks_tables, &copy);
+        result = result == BPK_OK ? store_copy(job, &copy) : result;
     }
-    if (result == BPK_OK) {
-        bpki_add_media(job->file, buffer_cursor(&mending.copy), LEVEL_STORE);
+    if (result == BPK_OK && (needs_mending || lacks_tables)) {
+        bpki_add_original(job->file, file, LEVEL_STORE);
     }
-    if (result == BPK_OK && (has_bad_end || mending.survey.lacks_tables)) {
-        bpki_add_original(job->file, job->original, LEVEL_STORE);
-    }
-    bpki_buffer_free(&mending.copy);
-    free(mending.pixels);
-    return result;
+    bpki_buffer_free(&copy);
+    return result == BPK_ERROR_CORRUPT ? BPK_ERROR_SOURCE : result;
 }

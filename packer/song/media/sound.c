@@ -24,7 +24,7 @@ static bpk_result store_pcm(const pcm_sound *sound, int level, stored_file *file
     file->record.parameters.pcm_type = sound->type;
     size_t frame_size = (size_t)sound->channels * pcm_size(sound->type),
            block_size = PCM_BLOCK_SIZE / frame_size * frame_size;
-    for (byte_cursor rest = sound->samples; rest.left > 0;) {
+    for (byte_cursor rest = sound->samples; rest.left > 0 && !bpki_is_cancelled(block_size);) {
         size_t size = rest.left < block_size ? rest.left : block_size;
         bpki_add_sound_block(file, cursor_over(take_bytes(&rest, size), size), (uint32_t)(size / frame_size), level);
     }

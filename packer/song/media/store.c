@@ -28,7 +28,7 @@ static uint16_t choose_type(byte_cursor bytes, unsigned expected) {
 static bpk_result try_storing(const store_job *job, uint16_t type) {
     bpk_result result = type == CHUNK_SOUND ? bpki_store_sound(job) : bpki_store_image(job);
     if (result == BPK_OK && job->is_draft && job->hooks.make_instant) {
-        result = job->hooks.make_instant(job->file, job->error);
+        result = job->hooks.make_instant(job->file, job->only_tries, job->error);
     }
     if (result == BPK_OK) {
         result = bpki_stored_check(job->file, job->error);
@@ -58,7 +58,8 @@ bpk_result bpki_store_with(const media_hooks *hooks, byte_cursor bytes, unsigned
     uint16_t type = choose_type(bytes, expected);
     bpk_result result = BPK_OK;
     if (type == CHUNK_SOUND || type == CHUNK_IMAGE) {
-        store_job job = {hooks ? *hooks : (media_hooks){0}, bytes, profile == BPK_PROFILE_INSTANT, file, fault};
+        store_job job = {hooks ? *hooks : (media_hooks){0}, bytes, profile != BPK_PROFILE_COMPACT, file, fault,
+                         profile == PROFILE_TRIAL};
         result = store_media(&job, type);
         if (result == BPK_ERROR_MEMORY) {
             return FAIL_MEMORY(error);
@@ -86,7 +87,7 @@ bpk_result bpki_find_usable_type(const media_hooks *hooks, byte_cursor bytes, un
                                  bpk_error *error) {
     stored_file file = {0};
     bpk_error fault;
-    bpk_result result = bpki_store_with(hooks, bytes, expected, BPK_PROFILE_INSTANT, &file, &fault, error);
+    bpk_result result = bpki_store_with(hooks, bytes, expected, PROFILE_TRIAL, &file, &fault, error);
     bool is_empty = file.type == CHUNK_SOUND && file.decoded_size == 0;
     *type = is_empty ? CHUNK_FILE : file.type;
     bpki_stored_free(&file);

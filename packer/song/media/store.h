@@ -6,6 +6,9 @@
 
 enum expectation { EXPECT_SOUND = 1, EXPECT_IMAGE = 2, EXPECT_VIDEO = 4, EXPECT_CHART = 8 };
 
+/* The instant profile for a file that is thrown away once it has proved to decode: a sound's frames are not kept. */
+#define PROFILE_TRIAL ((bpk_profile)(BPK_PROFILE_INSTANT + 1))
+
 typedef struct store_job store_job;
 
 typedef struct pcm_sound {
@@ -22,12 +25,13 @@ typedef struct media_hooks {
     bpk_result (*encode_flac)(const pcm_sound *sound, stored_file *file, bpk_error *error);
     /* Fails with BPK_ERROR_SOURCE unless the file gives back exactly `original`. */
     bpk_result (*prove)(const stored_file *file, byte_cursor original, bpk_error *error);
-    /* Replaces a sound or an image with its decoded form, as the instant profile stores it. */
-    bpk_result (*make_instant)(stored_file *file, bpk_error *error);
+    /* Replaces a sound or an image with its decoded form, as the instant profile stores it. If `only_tries`, a sound is
+     * decoded and stays as it is. */
+    bpk_result (*make_instant)(stored_file *file, bool only_tries, bpk_error *error);
 } media_hooks;
 
 /* If the file is not the sound or image that it should be, it is stored as plain bytes, the call succeeds, and `fault`
- * says what is wrong. Fails only for lack of memory. `hooks` may be NULL. */
+ * says what is wrong. Fails only for lack of memory, or if cancelled. `hooks` may be NULL. */
 bpk_result bpki_store_with(const media_hooks *hooks, byte_cursor bytes, unsigned expected, bpk_profile profile,
                            stored_file *file, bpk_error *fault, bpk_error *error);
 
@@ -45,6 +49,7 @@ struct store_job {
     bool is_draft; /* it is about to be decoded and thrown away, so size and reversibility do not matter */
     stored_file *file;
     bpk_error *error;
+    bool only_tries;
 };
 
 static inline int job_level(const store_job *job) {
@@ -62,9 +67,10 @@ bpk_result bpki_store_sound(const store_job *job);
 bool bpki_looks_like_image(byte_cursor bytes);
 bpk_result bpki_store_image(const store_job *job);
 bpk_result bpki_store_bmp(const store_job *job);
-
-/* Goes on from bpki_start_image(). */
 bpk_result bpki_store_jpeg(const store_job *job);
+
+/* Fills an empty buffer with a PNG as libpng reads it, or leaves it empty if the runtime reads the file so as it is. */
+void bpki_mend_png(byte_cursor file, byte_buffer *copy);
 
 /* These take apart a stream that lies inside the original, and keep its frames or packets as they are. */
 bpk_result bpki_split_flac(const store_job *job, byte_cursor stream);

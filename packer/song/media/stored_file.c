@@ -55,8 +55,15 @@ void bpki_add_sound_block(stored_file *file, byte_cursor bytes, uint32_t frame_c
     file->decoded_size += samples * sizeof(int16_t);
 }
 
+static void add_blocks(stored_file *file, byte_cursor bytes, int level) {
+    for (size_t size = 0; bytes.left > 0 && !bpki_is_cancelled(size);) {
+        size = bytes.left < PAYLOAD_BLOCK_SIZE ? bytes.left : PAYLOAD_BLOCK_SIZE;
+        bpki_payload_add(&file->payload, take_bytes(&bytes, size), size, level);
+    }
+}
+
 void bpki_add_media(stored_file *file, byte_cursor bytes, int level) {
-    bpki_payload_add(&file->payload, bytes.at, bytes.left, level);
+    add_blocks(file, bytes, level);
     file->record.media_blocks = payload_block_count(&file->payload);
 }
 
@@ -75,11 +82,14 @@ void bpki_add_wrapper(stored_file *file, uint32_t restore, byte_cursor original,
 }
 
 void bpki_add_original(stored_file *file, byte_cursor original, int level) {
-    bpki_payload_add(&file->payload, original.at, original.left, level);
+    add_blocks(file, original, level);
     file->record.restore = RESTORE_TAIL;
 }
 
 bpk_result bpki_stored_check(const stored_file *file, bpk_error *error) {
+    if (bpki_is_cancelled(0)) {
+        return count_work(0, error);
+    }
     if (payload_failed(&file->payload) || file->block_frames.failed || file->vorbis_setup.failed ||
         file->vorbis_comment.failed) {
         return FAIL_MEMORY(error);

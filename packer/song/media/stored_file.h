@@ -6,6 +6,7 @@
 
 #include "chunkspec/payload.h"
 #include "chunkspec/records/file.h"
+#include "packer/song/base/cancel.h"
 
 typedef struct stored_file {
     uint16_t type;
@@ -37,7 +38,7 @@ void bpki_add_wrapper(stored_file *file, uint32_t restore, byte_cursor original,
 /* Ends the file with the whole original. */
 void bpki_add_original(stored_file *file, byte_cursor original, int level);
 
-/* Fails if memory ran out on the way, or the file is too large for a chunk. */
+/* Fails if the work was cancelled or memory ran out on the way, or if the file is too large for a chunk. */
 bpk_result bpki_stored_check(const stored_file *file, bpk_error *error);
 
 /* Whether every reader would take the file, once its record has the size of the original. */

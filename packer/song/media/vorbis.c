@@ -313,6 +313,9 @@ static bpk_result take_own_pages(vorbis_splitter *splitter, ogg_reader *reader, 
     ogg_page page;
     bpk_result result = BPK_OK;
     for (*rest = reader->rest; result == BPK_OK && next_page(reader, &page); *rest = reader->rest) {
+        if (bpki_is_cancelled((size_t)page.body_len)) {
+            return BPK_ERROR_CANCELLED;
+        }
         bool is_own = splitter->pages.size == 0 || (uint32_t)ogg_page_serialno(&page) == splitter->serial;
         bool is_out_of_turn = is_own && (uint32_t)ogg_page_pageno(&page) != splitter->next_sequence;
         bool starts_next_of_chain = ogg_page_bos(&page) && is_past_first_pages && (!is_own || is_out_of_turn);

@@ -21,7 +21,6 @@ typedef struct song_plan {
     uint32_t file_count;
     int64_t *sound_lengths_us; /* by index in the source: filled in by assembling, and 0 for what is no sound */
     song_summary summary;
-    bool decodes_all; /* even what could be carried over from a source pack as it is */
 } song_plan;
 
 /* Close the plan after a failure too. */

@@ -100,7 +100,7 @@ uint32_t bpki_topmost_chart_folder(const song_finder *finder, const char *name, 
 }
 
 static void note_folders(folder_verdict *verdict, const char *name) {
-    if (!strchr(name, '/')) {
+    if (!strchr(name, '/') || is_too_deep(name)) {
         return;
     }
     char *key = bpki_name_key(name);

@@ -11,6 +11,9 @@
 /* 0 for success, and else an errno value on every system. Windows errors that have none are their codes, negated. */
 typedef int os_error;
 
+/* A walk's own failure, for a folder past MAX_FOLDER_DEPTH. No system has this number. */
+#define OS_TOO_DEEP 0x7FFF
+
 /* The text lasts until the thread's next call. */
 const char *bpki_os_message(os_error failure);
 

@@ -20,13 +20,40 @@ bool bpki_is_pack_name(const char *path) {
     return equals_in_any_case(bpki_extension(path), ".ck");
 }
 
-bool bpki_is_archive_name(const char *path) {
+static bool is_whole_archive_name(const char *path) {
     static const char *const extensions[] = {".zip", ".7z",   ".rar", ".lzh",  ".lha", ".tar",
                                              ".tgz", ".tbz2", ".tbz", ".tzst", ".txz", NULL};
     static const char *const tar_endings[] = {".gz", ".bz2", ".xz", ".lzma", ".lz", ".lz4", ".zst", ".z", NULL};
     bool follows_tar = bpki_whole_extension(path) != bpki_extension(path);
-    return !bpki_is_sidecar(path) &&
-           (bpki_has_extension(path, extensions) || (follows_tar && bpki_has_extension(path, tar_endings)));
+    return bpki_has_extension(path, extensions) || (follows_tar && bpki_has_extension(path, tar_endings));
+}
+
+static bool is_number(const char *text, size_t least_length) {
+    size_t length = strspn(text, "0123456789");
+    return length >= least_length && length <= least_length + 1 && !text[length];
+}
+
+bool bpki_is_part_name(const char *path) {
+    const char *extension = bpki_extension(path);
+    static const char *const lettered[] = {".z", ".zx", ".r"};
+    for (size_t i = 0; i < COUNT_OF(lettered); i++) {
+        const char *rest = after_word(extension, lettered[i]);
+        if (rest && is_number(rest, 2)) {
+            return true;
+        }
+    }
+    if (!*extension || !is_number(extension + 1, 2)) {
+        return false;
+    }
+    /* The end of what comes before the number is enough to tell. */
+    char before[16] = {0};
+    size_t length = (size_t)(extension - path), kept = length < sizeof before ? length : sizeof before - 1;
+    memcpy(before, extension - kept, kept);
+    return is_whole_archive_name(before);
+}
+
+bool bpki_is_archive_name(const char *path) {
+    return !bpki_is_sidecar(path) && (is_whole_archive_name(path) || bpki_is_part_name(path));
 }
 
 static const char *next_component(const char *path) {

@@ -18,6 +18,9 @@ bool bpki_is_pack_name(const char *path);
 /* For a file among others. Its name decides, since documents and programs are often zips inside. */
 bool bpki_is_archive_name(const char *path);
 
+/* Of a part of a split archive, such as "song.7z.001", "song.z01" or "song.r00". That counts as an archive too. */
+bool bpki_is_part_name(const char *path);
+
 static inline bool is_archive(const char *path, os_kind kind) {
     return kind == OS_FILE && bpki_is_archive_name(path);
 }

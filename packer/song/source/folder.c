@@ -73,6 +73,10 @@ static const char *why_unreadable(const walk_entry *entry) {
 }
 
 static bpk_result take_entry(const file_gathering *listing, const walk_entry *entry) {
+    if (entry->failure == OS_TOO_DEEP && !is_hidden(&listing->source->settings, entry->name)) {
+        return FAIL_IN(listing->error, listing->source->label, BPK_ERROR_LIMIT, "the name %.40s... " PAST_FOLDER_DEPTH,
+                       entry->name);
+    }
     bool is_folder = entry->status.kind == OS_FOLDER;
     const char *cause = !is_folder ? why_unreadable(entry) : entry->failure ? bpki_os_message(entry->failure) : NULL;
     if (!cause) {

@@ -188,13 +188,16 @@ static bpk_result count_mentions(byte_cursor text, byte_cursor names, const char
     return result;
 }
 
-/* Short names often fit both Japanese and Korean. A chart finds its files only if they are read as it spells them, so
- * the first chart that prefers one reading decides. */
+/* Short names often fit Japanese, Korean and Chinese. A chart finds its files only if they are read as it spells them,
+ * so the first chart that prefers one reading decides. */
 static bpk_result detect_encoding(const song_source *source, byte_cursor names, const char **encoding,
                                   bpk_error *error) {
     bpk_result result = bpki_encoding_detect(names, encoding, error);
-    uint32_t as_japanese = 0, as_korean = 0;
-    for (uint32_t i = 0; i < source_count(source) && as_japanese == as_korean && result == BPK_OK; i++) {
+    bpk_result chinese = bpki_require_converter("GBK", NULL);
+    result = chinese == BPK_ERROR_MEMORY ? FAIL_MEMORY(error) : result;
+    uint32_t as_japanese = 0, as_korean = 0, as_chinese = 0;
+    for (uint32_t i = 0;
+         i < source_count(source) && as_japanese == as_korean && as_chinese <= as_korean && result == BPK_OK; i++) {
         byte_buffer text = {0};
         result = bpki_read_chart_text(source, source_at(source, i), &text, error);
         if (result == BPK_OK && text.size > 0) {
@@ -203,9 +206,14 @@ static bpk_result detect_encoding(const song_source *source, byte_cursor names, 
         if (result == BPK_OK && text.size > 0) {
             result = count_mentions(buffer_cursor(&text), names, "CP949", &as_korean, error);
         }
+        if (result == BPK_OK && text.size > 0 && chinese == BPK_OK) {
+            result = count_mentions(buffer_cursor(&text), names, "GBK", &as_chinese, error);
+        }
         bpki_buffer_free(&text);
     }
-    if (as_japanese != as_korean) {
+    if (as_chinese > as_japanese && as_chinese > as_korean) {
+        *encoding = "GBK";
+    } else if (as_japanese != as_korean) {
         *encoding = as_japanese > as_korean ? "CP932" : "CP949";
     }
     return result;

@@ -1,6 +1,8 @@
 #include "packer/song/source/source.h"
 
 #include "chunkspec/format.h"
+#include "packer/song/base/cancel.h"
+#include "packer/song/base/path.h"
 #include "packer/song/base/text.h"
 #include "packer/song/os/paths.h"
 
@@ -21,6 +23,13 @@ bpk_result bpki_source_add(song_source *source, source_file file, bpk_error *err
         free_file(&file);
         return FAIL_IN(error, source->label, BPK_ERROR_LIMIT, "the song passes the limit of %u %sfiles",
                        file.is_hidden ? MAX_HIDDEN_FILES : MAX_SONG_FILES, file.is_hidden ? "hidden " : "");
+    }
+    if (file.disk_name && !source->takes_any_depth &&
+        (is_too_deep(file.disk_name) || (file.name && is_too_deep(file.name)))) {
+        bpki_error_set(error, BPK_ERROR_LIMIT, "the name %.40s... " PAST_FOLDER_DEPTH, file.disk_name);
+        bpki_error_locate(error, source->label, 0);
+        free_file(&file);
+        return BPK_ERROR_LIMIT;
     }
     if (!file.disk_name || !ARRAY_ADD(source->files, file)) {
         free_file(&file);
@@ -119,20 +128,20 @@ static bpk_result fail_on_file(const song_source *source, const source_file *fil
 static bpk_result read_from(const os_file *from, const song_source *source, const source_file *file, file_target target,
                             bpk_error *error) {
     byte_buffer piece = {0};
-    uint64_t step = target.whole || file->size < PIECE_SIZE ? file->size : PIECE_SIZE;
-    uint8_t *room = buffer_extend(target.whole ? target.whole : &piece, step);
+    uint64_t step = file->size < PIECE_SIZE ? file->size : PIECE_SIZE;
+    uint8_t *room = target.whole ? buffer_extend(target.whole, file->size) : buffer_extend(&piece, step);
     if (!room) {
         return fail_on_file(source, file, BPK_ERROR_MEMORY, "out of memory", error);
     }
     bpk_result result = BPK_OK;
     for (uint64_t done = 0; done < file->size && result == BPK_OK; done += step) {
         size_t size = (size_t)(file->size - done < step ? file->size - done : step);
-        os_error failure = bpki_os_read_at(from, file->offset + done, room, size);
+        os_error failure = bpki_os_read_at(from, file->offset + done, target.whole ? room + done : room, size);
         if (failure) {
             const char *cause = file->path ? bpki_os_message(failure) : "cannot read back the expanded archive";
             result = fail_on_file(source, file, BPK_ERROR_IO, cause, error);
-        } else if (!target.whole) {
-            result = target.sink.take(target.sink.user, room, size, error);
+        } else {
+            result = target.whole ? count_work(size, error) : target.sink.take(target.sink.user, room, size, error);
         }
     }
     bpki_buffer_free(&piece);

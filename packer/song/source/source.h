@@ -68,6 +68,8 @@ struct song_source {
     bpk_pack *pack;
     bool is_tree;          /* it may hold many songs, so no one song's limit holds for it */
     bool is_addition;      /* files are being added to `pack`, whose own faults are old news */
+    bool is_only_checked;  /* its files are decoded, even a pack's, and no pack is kept */
+    bool takes_any_depth;  /* of folders, so that a pack from before that limit still unpacks */
     bool has_macos_folder; /* its archive has MACOS_FOLDER beside it */
     /* Of a song with added files: its fingerprint without them, and whether any lack their mark. */
     bool has_origin, has_unmarked_additions;

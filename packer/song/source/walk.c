@@ -15,6 +15,7 @@ typedef struct walk_state {
 typedef struct folder_chain {
     const struct folder_chain *outer;
     const walk_entry *folder;
+    uint32_t depth; /* 0 for the root */
 } folder_chain;
 
 bool bpki_wants_all_but_sidecars(void *user, const char *name) {
@@ -101,10 +102,13 @@ static void walk_from(walk_state *state, const folder_chain *outer, const char *
     if (is_folder && !state->walker.is_in_song && closes_a_circle(outer, &entry)) {
         return;
     }
+    uint32_t depth = outer ? outer->depth + 1 : 0;
     byte_buffer texts = {0};
     name_list sorted = {0};
     if (is_folder && equals_in_any_case(bpki_base_name(name), HISTORY_FOLDER)) {
         entry.refusal = "it is the history of the packs beside it";
+    } else if (is_folder && depth > MAX_FOLDER_DEPTH) {
+        entry.failure = OS_TOO_DEEP;
     } else if (is_folder) {
         list_children(&entry, &texts, &sorted);
     }
@@ -112,7 +116,7 @@ static void walk_from(walk_state *state, const folder_chain *outer, const char *
     walk_step step = state->out_of_memory ? WALK_STOP : state->walker.visit(state->walker.user, &entry);
     state->stopped = step == WALK_STOP;
     if (step == WALK_ON) {
-        walk_children(state, &(folder_chain){outer, &entry});
+        walk_children(state, &(folder_chain){outer, &entry, depth});
     }
     ARRAY_FREE(sorted);
     bpki_buffer_free(&texts);

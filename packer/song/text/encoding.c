@@ -151,9 +151,58 @@ static const order_mark *take_order_mark(byte_cursor *bytes) {
     return NULL;
 }
 
-const char *bpki_encoding_rival(byte_cursor bytes, const char *encoding, bool *failed) {
-    const char *other = strcmp(encoding, "CP932") == 0 ? "CP949" : "CP932";
-    return bpki_encoding_fits(bytes, other, failed) ? other : NULL;
+size_t bpki_list_readings(byte_cursor bytes, const char *readings[READING_COUNT], bool *failed) {
+    size_t count = 1;
+    const char *other = strcmp(readings[0], "CP932") == 0 ? "CP949" : "CP932";
+    if (bpki_encoding_fits(bytes, other, failed)) {
+        readings[count++] = other;
+    }
+    /* A system without this converter only reads no Chinese. */
+    bool is_lacking = false;
+    if (bpki_encoding_fits(bytes, "GBK", &is_lacking)) {
+        readings[count++] = "GBK";
+    }
+    *failed |= is_lacking && bpki_require_converter("GBK", NULL) != BPK_ERROR_UNSUPPORTED;
+    return count;
+}
+
+/* Most of any Korean text, loan words for instruments included. Other bytes spread over all 2,350 syllables. */
+static const char common_syllables[] =
+    "가각간갈감강같개거건걸검것게겨격결경계고곡곳공과관광교구국군그극근글금기긴길김까꽃꿈끝나난날남내너널네녀년노녹놀"
+    "누눈느는늘능니님다단달담당대더던데델도독동되된두둥드든들등디딩따때또라락란람랑래랙랜램러럭런럼레렉려력련로록론롤"
+    "루르른를름리릭린림립링마막만많말망매맨머메멜며면명모목몬몽무문물뮤미민밀바박반발밤방배백버번벌법베벨변별병보복본"
+    "봄부북분불브블비빛빠사산살삼상새색샘생서석선설성세션소속손솔송쇼수순쉬슈스슬습시식신실심싱아악안않알암앙애앤야약"
+    "양어억언얼업없었에엔엘여역연열영예오온올와완왕외요용우운울움워원월웨위유윤으은을음의이인일임입있자작잔장재저적전"
+    "절점정제젤져조족존종좌주죽준중즈즐지직진질집차착창채처천철첫청체초최추축출춤츠치친침카칼캐커컬컷케코콘쿠크클키킥"
+    "킹타탄탈탐탑태터턴테템토톤톰통투트특티틱틴팅파판팝패퍼펑페편평포폭표풍퓨프플피픽필하학한할함합항해햇행향허험헤현"
+    "형호혼화환활황회효후훈휘희히힘힙";
+
+static bool is_common(int32_t character, byte_cursor spelling, bool is_korean) {
+    bool is_sign = (character >= 0x2010 && character <= 0x303F) || (character >= 0xFF01 && character <= 0xFF5E);
+    return is_sign || (is_korean ? bpki_find_bytes(text_cursor(common_syllables), spelling) != NULL
+                                 : character >= 0x4E00 && character <= 0x9FFF);
+}
+
+bool bpki_reads_naturally(byte_cursor text, const char *encoding) {
+    enum { FEWEST_CHARACTERS = 3, MOST_CHARACTERS = 4096 };
+    bool is_korean = strcmp(encoding, "CP949") == 0;
+    if (!is_korean && strcmp(encoding, "CP932") != 0) {
+        return false;
+    }
+    size_t count = 0, common_count = 0;
+    while (text.left > 0 && count < MOST_CHARACTERS) {
+        utf8proc_int32_t character = 0;
+        utf8proc_ssize_t size = utf8proc_iterate(text.at, (utf8proc_ssize_t)text.left, &character);
+        size_t length = size > 0 ? (size_t)size : 1;
+        byte_cursor spelling = cursor_over(take_bytes(&text, length), length);
+        /* Korean and Chinese bytes give half-width kana, and hardly ever these. */
+        if (!is_korean && character >= 0x3041 && character <= 0x30FA) {
+            return true;
+        }
+        count += character >= 0x80;
+        common_count += character >= 0x80 && is_common(character, spelling, is_korean);
+    }
+    return count >= FEWEST_CHARACTERS && 4 * common_count >= 3 * count;
 }
 
 bool bpki_encoding_needs_guess(byte_cursor bytes) {
@@ -180,13 +229,10 @@ bpk_result bpki_decode_text(byte_buffer *out, byte_cursor bytes, const char *enc
     return result == BPK_OK ? buffer_result(out, error) : result;
 }
 
-#define HIGH_BYTE_COUNT 128u
-
 static const struct {
     const char *meant, *read_as;
-    bool has_backslash_trails;
-} garblings[GARBLING_COUNT] = {
-    {"CP932", "CP437", true}, {"CP932", "CP850", true}, {"CP949", "CP437", false}, {"CP949", "CP850", false}};
+} garblings[GARBLING_COUNT] = {{"CP932", "CP437"}, {"CP932", "CP850"}, {"CP949", "CP437"}, {"CP949", "CP850"},
+                               {"CP932", "GBK"},   {"CP932", "CP949"}, {"CP949", "GBK"},   {"CP949", "CP932"}};
 
 static bool decode_whole(byte_cursor bytes, const char *encoding, byte_buffer *out) {
     os_decoder decoder;
@@ -200,63 +246,28 @@ static bool decode_whole(byte_cursor bytes, const char *encoding, byte_buffer *o
     return bytes.left == 0 && !out->failed;
 }
 
-/* Negative if there is none. */
-static int32_t take_character(byte_cursor *text) {
-    utf8proc_int32_t character = -1;
-    utf8proc_ssize_t size = text->left ? utf8proc_iterate(text->at, (utf8proc_ssize_t)text->left, &character) : 0;
-    take_bytes(text, size > 0 ? (uint64_t)size : text->left);
-    return size > 0 ? character : -1;
-}
-
-/* What the code page has at 0x80 to 0xFF, as text. */
-static bool list_high_characters(const char *code_page, byte_buffer *characters) {
-    uint8_t bytes[HIGH_BYTE_COUNT];
-    for (unsigned i = 0; i < HIGH_BYTE_COUNT; i++) {
-        bytes[i] = (uint8_t)(0x80 + i);
-    }
-    return decode_whole(cursor_over(bytes, sizeof bytes), code_page, characters);
-}
-
-/* Negative if the code page lacks the character. */
-static int byte_of(int32_t character, byte_cursor high_characters) {
-    if (character < 0x80) {
-        return character;
-    }
-    for (int byte = 0x80; high_characters.left > 0; byte++) {
-        if (take_character(&high_characters) == character) {
-            return byte;
-        }
-    }
-    return -1;
-}
-
 static bool is_shift_jis_lead(int byte) {
     return (byte >= 0x81 && byte <= 0x9F) || (byte >= 0xE0 && byte <= 0xFC);
 }
 
-static bool recover_bytes(byte_cursor path, byte_cursor high_characters, bool has_backslash_trails,
-                          byte_buffer *bytes) {
-    for (bool is_trail = false; path.left > 0;) {
-        int byte = byte_of(take_character(&path), high_characters);
-        if (byte < 0) {
-            return false;
+/* The unzip took the second half of a character for a separator, and made a folder. */
+static void restore_backslash_trails(byte_buffer *bytes) {
+    for (size_t i = 0; i + 1 < bytes->size; i++) {
+        if (is_shift_jis_lead(bytes->data[i]) && bytes->data[++i] == '/') {
+            bytes->data[i] = '\\';
         }
-        /* The unzip took the second half of a character for a separator, and made a folder. */
-        put_u8(bytes, (uint8_t)(is_trail && byte == '/' ? '\\' : byte));
-        is_trail = has_backslash_trails && !is_trail && is_shift_jis_lead(byte);
     }
-    return !bytes->failed;
 }
 
 bool bpki_ungarble(byte_cursor path, unsigned garbling, byte_buffer *meant) {
-    byte_buffer high_characters = {0}, bytes = {0};
-    bool is_recovered =
-        list_high_characters(garblings[garbling].read_as, &high_characters) &&
-        recover_bytes(path, buffer_cursor(&high_characters), garblings[garbling].has_backslash_trails, &bytes) &&
-        decode_whole(buffer_cursor(&bytes), garblings[garbling].meant, meant);
+    byte_buffer bytes = {0};
+    bool is_recovered = bpki_os_encode(garblings[garbling].read_as, path, &bytes);
+    if (is_recovered && strcmp(garblings[garbling].meant, "CP932") == 0) {
+        restore_backslash_trails(&bytes);
+    }
+    is_recovered = is_recovered && decode_whole(buffer_cursor(&bytes), garblings[garbling].meant, meant);
     put_u8(meant, 0);
-    meant->failed |= high_characters.failed || bytes.failed;
-    bpki_buffer_free(&high_characters);
+    meant->failed |= bytes.failed;
     bpki_buffer_free(&bytes);
     return is_recovered && !meant->failed;
 }

@@ -16,8 +16,15 @@ bool bpki_encoding_fits(byte_cursor bytes, const char *encoding, bool *failed);
 /* Whether every high byte is half of a pair of bytes from A1 to FE. */
 bool bpki_is_shaped_like_euc_kr(byte_cursor bytes);
 
-/* Given "CP932" or "CP949", returns the other if the bytes are text in that too; else NULL. */
-const char *bpki_encoding_rival(byte_cursor bytes, const char *encoding, bool *failed);
+/* Much text is valid as Japanese, as Korean and as Chinese, and only the files that it names can tell which it is. */
+#define READING_COUNT 3u
+
+/* Given "CP932" or "CP949" in `readings[0]`, adds the other and then "GBK" if the bytes are text in those too. Returns
+ * how many there are then. */
+size_t bpki_list_readings(byte_cursor bytes, const char *readings[READING_COUNT], bool *failed);
+
+/* Whether decoded text looks like the Japanese or the Korean that its encoding is for, and not like another's bytes. */
+bool bpki_reads_naturally(byte_cursor text, const char *encoding);
 
 /* Whether neither a byte order mark nor valid UTF-8 tells the encoding. */
 bool bpki_encoding_needs_guess(byte_cursor bytes);
@@ -32,10 +39,10 @@ bpk_result bpki_encoding_detect(byte_cursor bytes, const char **encoding, bpk_er
 bpk_result bpki_decode_text(byte_buffer *out, byte_cursor bytes, const char *encoding, bool *is_clean,
                             bpk_error *error);
 
-/* ---- Names that an unzip outside Japan or Korea has garbled, by reading their bytes in a DOS code page. */
+/* ---- Names that a foreign unzip has garbled, by reading their bytes in its own code page. */
 
-/* CP932 or CP949, read as CP437 or CP850. */
-#define GARBLING_COUNT 4u
+/* CP932 or CP949, read as CP437, CP850, GBK or the other of the two. */
+#define GARBLING_COUNT 8u
 
 /* Fills an empty buffer with the path as it was meant, and a NUL. Returns false if that garbling cannot have made it,
  * or memory ran out, which the buffer then tells. */

@@ -83,8 +83,27 @@ static void finish_reading(void) {
     reading = NULL;
 }
 
-bpk_result bpki_json_open(json_document *document, const char *text, size_t flags, bpk_error *error) {
-    *document = (json_document){0};
+static bpk_result check_limits(const char *text, json_limits limits, bpk_error *error) {
+    size_t containers = 0, commas = 0;
+    for (bool is_in_string = false; *text && containers <= limits.containers; text++) {
+        if (*text == '"') {
+            is_in_string = !is_in_string;
+        } else if (is_in_string) {
+            text += *text == '\\' && text[1];
+        } else {
+            containers += *text == '{' || *text == '[';
+            commas += *text == ',';
+        }
+    }
+    if (containers > limits.containers) {
+        return FAIL(error, BPK_ERROR_LIMIT, "it passes the limit of %u JSON objects and arrays", limits.containers);
+    }
+    return containers + commas > limits.values
+               ? FAIL(error, BPK_ERROR_LIMIT, "it passes the limit of %u JSON values", limits.values)
+               : BPK_OK;
+}
+
+static bpk_result load(json_document *document, const char *text, size_t flags, bpk_error *error) {
     json_reading own = {.document = document};
     start_reading(&own);
     if (setjmp(own.out_of_memory)) {
@@ -94,6 +113,13 @@ bpk_result bpki_json_open(json_document *document, const char *text, size_t flag
     document->root = json_loads(text, flags, &document->status);
     finish_reading();
     return BPK_OK;
+}
+
+bpk_result bpki_json_open(json_document *document, const char *text, size_t flags, json_limits limits,
+                          bpk_error *error) {
+    *document = (json_document){0};
+    bpk_result result = check_limits(text, limits, error);
+    return result == BPK_OK ? load(document, text, flags, error) : result;
 }
 
 void bpki_json_close(json_document *document) {

@@ -14,8 +14,15 @@ typedef struct json_document {
     struct json_block *blocks;
 } json_document;
 
-/* `flags` are jansson's. Fails only for lack of memory. Close the document after a failure too. */
-bpk_result bpki_json_open(json_document *document, const char *text, size_t flags, bpk_error *error);
+/* Two bytes of text can take 250 of memory. */
+typedef struct json_limits {
+    uint32_t containers; /* objects and arrays */
+    uint32_t values;     /* of any kind */
+} json_limits;
+
+/* `flags` are jansson's. Fails with BPK_ERROR_LIMIT or _MEMORY. Close the document after a failure too. */
+bpk_result bpki_json_open(json_document *document, const char *text, size_t flags, json_limits limits,
+                          bpk_error *error);
 void bpki_json_close(json_document *document);
 
 #endif

@@ -5,6 +5,8 @@
 
 #include <jpeglib.h>
 
+#include <jerror.h>
+
 typedef struct jpeg_job {
     struct jpeg_decompress_struct decoder;
     struct jpeg_error_mgr errors;
@@ -16,8 +18,9 @@ static void give_up(j_common_ptr decoder) {
     longjmp(((jpeg_job *)decoder->client_data)->way_out, 1);
 }
 
+/* Stray bytes before a marker cost no pixel. */
 static void give_up_on_warning(j_common_ptr decoder, int level) {
-    if (level < 0) {
+    if (level < 0 && decoder->err->msg_code != JWRN_EXTRANEOUS_DATA) {
         give_up(decoder);
     }
 }

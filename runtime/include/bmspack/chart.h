@@ -38,8 +38,9 @@ typedef struct bpk_chart_options {
     bpk_long_mode long_mode;
 } bpk_chart_options;
 
-/* Rebuilds the chart called `name`, or the song's first if that is NULL. Reads no sound or image. Fails with
- * BPK_ERROR_NOT_FOUND, _ARGUMENT, _CORRUPT, _IO, _MEMORY, or _LIMIT if the branches drawn make the time overflow. */
+/* Rebuilds the chart called `name`, or for NULL the song's first that plays something. Reads no sound or image.
+ * Fails with BPK_ERROR_NOT_FOUND, _ARGUMENT, _CORRUPT, _IO, _MEMORY, or _LIMIT if the branches drawn make the time
+ * overflow. */
 BPK_API bpk_result bpk_chart_load(const bpk_pack *pack, const char *name, const bpk_chart_options *options,
                                   bpk_chart **chart, bpk_error *error);
 BPK_API void bpk_chart_close(bpk_chart *chart);

@@ -38,3 +38,18 @@ void bpki_os_decode(os_decoder *decoder, byte_cursor *bytes, byte_buffer *out) {
         put_bytes(out, piece, sizeof piece - room);
     }
 }
+
+bool bpki_os_encode(const char *encoding, byte_cursor text, byte_buffer *out) {
+    iconv_t converter = iconv_open(encoding, "UTF-8");
+    if ((intptr_t)converter == -1) {
+        out->failed |= !bpki_has_memory_to_spare();
+        return false;
+    }
+    /* No character is longer in a code page than in UTF-8. */
+    char *in = (char *)text.at, *end = (char *)buffer_extend(out, text.left);
+    size_t room = text.left;
+    bool is_exact = end && iconv(converter, &in, &text.left, &end, &room) == 0;
+    out->size -= end ? room : 0;
+    iconv_close(converter);
+    return is_exact;
+}

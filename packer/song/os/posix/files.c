@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 const char *bpki_os_message(os_error failure) {
-    return strerror(failure);
+    return failure == OS_TOO_DEEP ? "it " PAST_FOLDER_DEPTH : strerror(failure);
 }
 
 os_error bpki_os_status(const char *path, os_status *status) {

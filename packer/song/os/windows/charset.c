@@ -14,6 +14,7 @@
 /* Windows numbers the wide encodings, but leaves converting them to us. */
 enum code_page {
     SHIFT_JIS = 932,
+    CHINESE = 936,
     KOREAN = 949,
     UTF_16LE = 1200,
     UTF_16BE = 1201,
@@ -35,26 +36,11 @@ static UINT code_page_of(const char *encoding) {
         const char *name;
         UINT page;
     } names[] = {
-        {"utf-8", CP_UTF8},
-        {"utf8", CP_UTF8},
-        {"utf-16le", UTF_16LE},
-        {"utf-16be", UTF_16BE},
-        {"utf-16", UTF_16LE},
-        {"utf-32le", UTF_32LE},
-        {"utf-32be", UTF_32BE},
-        {"utf-32", UTF_32LE},
-        {"ms932", SHIFT_JIS},
-        {"uhc", KOREAN},
-        {"windows-31j", SHIFT_JIS},
-        {"euc-jp", 20932},
-        {"eucjp", 20932},
-        {"gbk", 936},
-        {"gb2312", 936},
-        {"gb18030", 54936},
-        {"big5", 950},
-        {"koi8-r", 20866},
-        {"latin1", 28591},
-        {"ascii", 20127},
+        {"utf-8", CP_UTF8},   {"utf8", CP_UTF8},      {"utf-16le", UTF_16LE},     {"utf-16be", UTF_16BE},
+        {"utf-16", UTF_16LE}, {"utf-32le", UTF_32LE}, {"utf-32be", UTF_32BE},     {"utf-32", UTF_32LE},
+        {"ms932", SHIFT_JIS}, {"uhc", KOREAN},        {"windows-31j", SHIFT_JIS}, {"euc-jp", 20932},
+        {"eucjp", 20932},     {"gbk", CHINESE},       {"gb2312", CHINESE},        {"gb18030", 54936},
+        {"big5", 950},        {"koi8-r", 20866},      {"latin1", 28591},          {"ascii", 20127},
     };
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         if (equals_in_any_case(encoding, names[i].name)) {
@@ -108,7 +94,8 @@ static int32_t take_wide_character(byte_cursor *in, UINT page) {
 static bool is_stand_in(UINT page, int32_t character) {
     bool is_private = character >= 0xE000 && character <= 0xF8FF;
     bool is_user_defined_kanji = page == SHIFT_JIS && character <= 0xE757;
-    return (page == SHIFT_JIS || page == KOREAN) && (character == 0x80 || (is_private && !is_user_defined_kanji));
+    return (page == SHIFT_JIS || page == CHINESE || page == KOREAN) &&
+           (character == 0x80 || (is_private && !is_user_defined_kanji));
 }
 
 static int32_t take_paged_character(byte_cursor *in, UINT page) {
@@ -141,4 +128,25 @@ void bpki_os_decode(os_decoder *decoder, byte_cursor *bytes, byte_buffer *out) {
             put_bytes(out, utf8, (size_t)utf8proc_encode_char(character, utf8));
         }
     }
+}
+
+bool bpki_os_encode(const char *encoding, byte_cursor text, byte_buffer *out) {
+    UINT page = code_page_of(encoding);
+    while (page && text.left > 0) {
+        utf8proc_int32_t character;
+        utf8proc_ssize_t length = utf8proc_iterate(text.at, (utf8proc_ssize_t)text.left, &character);
+        if (length <= 0 || character > UINT16_MAX) {
+            return false;
+        }
+        take_bytes(&text, (uint64_t)length);
+        wchar_t unit = (wchar_t)character;
+        char bytes[MAX_CHARACTER_SIZE];
+        BOOL is_lacking = FALSE;
+        int size = WideCharToMultiByte(page, WC_NO_BEST_FIT_CHARS, &unit, 1, bytes, sizeof bytes, NULL, &is_lacking);
+        if (size <= 0 || is_lacking) {
+            return false;
+        }
+        put_bytes(out, bytes, (size_t)size);
+    }
+    return page && !out->failed;
 }

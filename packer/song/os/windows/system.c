@@ -56,6 +56,9 @@ const char *bpki_os_message(os_error failure) {
     if (failure == EBUSY) {
         return "another program, such as a game, has it open: close that and try again";
     }
+    if (failure == OS_TOO_DEEP) {
+        return "it " PAST_FOLDER_DEPTH;
+    }
     if (failure == EILSEQ) {
         return "the path is not UTF-8";
     }
