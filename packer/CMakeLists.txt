@@ -21,11 +21,11 @@ target_sources(bmspack_packer PRIVATE
   review/diff/sound_events.c)
 
 target_sources(bmspack_packer PRIVATE
-  library/add.c library/digest_set.c library/history.c library/log.c library/pack.c library/pack_list.c library/proof.c
-  library/run.c library/song_files.c library/sources_file.c library/unpack.c library/import/add_ons.c
-  library/import/catalog.c library/import/homes.c library/import/match.c library/import/merge.c
-  library/import/pack_names.c library/scan/archive_map.c library/scan/disk_map.c library/scan/song_map.c
-  library/search/duplicates.c library/search/search.c library/search/table.c)
+  library/add.c library/add_to_pack.c library/digest_set.c library/history.c library/log.c library/pack.c
+  library/pack_list.c library/proof.c library/run.c library/song_files.c library/sources_file.c library/unpack.c
+  library/import/add_ons.c library/import/catalog.c library/import/homes.c library/import/match.c
+  library/import/merge.c library/import/pack_names.c library/scan/archive_map.c library/scan/disk_map.c
+  library/scan/song_map.c library/search/duplicates.c library/search/search.c library/search/table.c)
 
 target_sources(bmspack_packer PRIVATE
   pack/carry_added.c pack/create.c pack/edit.c pack/lock.c pack/losses.c pack/new_pack.c

@@ -197,6 +197,23 @@ static const bpk_chart_summary *packed_summary_of(const song_source *source, con
     return NULL;
 }
 
+/* Returns false for lack of memory. */
+static bool count_played(const bpk_chart *chart, chart_reach *played) {
+    bool *is_counted = bpki_allocate_zeroed(NULL, bpk_chart_get_info(chart)->sound_slot_count, sizeof(bool), NULL);
+    const bpk_object *object;
+    for (uint32_t i = 0; is_counted && (object = bpk_chart_object(chart, i)); i++) {
+        const bpk_sound_slot *slot = object->kind <= BPK_OBJECT_BGM ? bpk_chart_sound_slot(chart, object->id) : NULL;
+        if (slot && !is_counted[object->id]) {
+            is_counted[object->id] = true;
+            played->sound_count++;
+            played->found_count += slot->file != BPK_NO_FILE;
+        }
+    }
+    bool has_memory = is_counted != NULL;
+    free(is_counted);
+    return has_memory;
+}
+
 static bpk_result read_traits(const song_source *source, const source_file *file, chart_traits *traits,
                               bpk_error *error) {
     const bpk_chart_summary *summary = packed_summary_of(source, file);
@@ -210,7 +227,8 @@ static bpk_result read_traits(const song_source *source, const source_file *file
     bpk_result result = bpki_resolver_open(&resolver, source, &silent, error);
     resolver.trusts_names = true;
     result = result == BPK_OK ? bpki_read_and_compile(&resolver, file, &compiled, &chart, error) : result;
-    if (result == BPK_OK && !bpki_traits_of_summary(&compiled.summary, traits)) {
+    if (result == BPK_OK &&
+        !(bpki_traits_of_summary(&compiled.summary, traits) && count_played(chart, &traits->played))) {
         result = FAIL_MEMORY(error);
     }
     bpk_chart_close(chart);

@@ -17,6 +17,7 @@ typedef struct chart_traits {
     uint32_t whole_title; /* a checksum of that, with the subtitle */
     double bpm, main_bpm;
     int64_t length_us;
+    chart_reach played; /* of the sounds that it really plays, unless it is a pack's; it has no names */
 } chart_traits;
 
 /* Returns false for lack of memory. */

@@ -40,7 +40,7 @@ class FaultTest(CommandTest):
 
     @not_on_windows("limits on the size of files")
     def test_a_full_disk_spoils_no_removal_routing_or_zip(self):
-        self.write(".", {"extra.bms": chart(["kick.wav"], title="Extra")})
+        self.write(".", {"extra.bms": chart(["kick.wav"], title="Test [Extra]")})
         self.before = self.tree(".")
         for words in (["remove", "song.ck", "kick.wav"], ["add", ".", "extra.bms"], ["unpack", "song.ck", "--zip"]):
             for room in (0, 200):

@@ -100,6 +100,10 @@ class AddTest(ImportTest):
         self.add({**own_song("two", "two/"), "two/one.bms": ONE["one.bms"]})
         self.assertEqual(self.add(below("one", ONE)), {"one": ("new", "packs/one.ck")})
 
+    def test_a_stray_chart_draws_no_add_on_into_another_song(self):
+        self.add(below("two", {**own_song("two"), "one.bms": ONE["one.bms"], "one_0.wav": sounds.beep()}))
+        self.assertEqual(self.add({"x.bms": add_on("one [x]", "one", 6)}, status=1), {"x.bms": ("no_match", None)})
+
     def test_a_copy_with_other_sounds_gets_a_pack_of_its_own_and_only_one(self):
         as_ogg = {name.replace(".wav", ".ogg"): data + b"\0\0" for name, data in without(ONE, "one.bms").items()}
         for profile in ("compact", "instant"):
@@ -120,7 +124,7 @@ class AddTest(ImportTest):
 
     def test_a_whole_copy_fills_in_what_the_pack_lacks_and_a_lesser_one_is_there_already(self):
         lesser = without(ONE, "one_1.wav", "one_2.wav")
-        self.assertEqual(self.add({**below("s", lesser), **below("x", EXTRA)}, status=1)["s"], ("new", "packs/s.ck"))
+        self.assertEqual(self.add(below("s", lesser)), {"s": ("new", "packs/s.ck")})
         self.assertEqual(self.add(below("t", ONE)), {"t": ("added", "packs/s.ck")})
         self.assertEqual(self.add(below("u", lesser)), {"u/one.bms": ("present", "packs/s.ck")})
         self.assertEqual(self.unpacked("packs/s.ck"), ONE)
@@ -130,6 +134,13 @@ class AddTest(ImportTest):
         own = {f"new{number}.wav": sounds.beep(900 + number) for number in range(40)}
         files = {**own, "x.bms": chart([*own, "one_0.wav", "one_1.wav"], title="one [x]")}
         self.assertEqual(self.add(below("x", files)), {"x/x.bms": ("added", "packs/s.ck")})
+
+    def test_sounds_that_a_chart_names_and_never_plays_do_not_make_it_an_add_on(self):
+        unused = "".join(f"#WAV{number} unused{number}.wav\r\n" for number in range(50, 90)).encode()
+        extra = EXTRA["extra.bms"] + unused
+        files = {**below("s", {**ONE, "one.bms": ONE["one.bms"] + unused}), "x/extra.bms": extra}
+        self.assertEqual(self.add(files), {"s": ("new", "packs/s.ck"), "x/extra.bms": ("added", "packs/s.ck")})
+        self.assertEqual({status for status, _ in self.add(files).values()}, {"present"})
 
     def test_a_damaged_pack_is_no_home_for_a_whole_copy(self):
         self.add(below("s", ONE))

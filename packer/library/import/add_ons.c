@@ -376,6 +376,7 @@ static bpk_result read_bundle(placing *job, add_on_bundle *bundle, bpk_error *er
 }
 
 static add_on *lead_of(const shipment *goods) {
+    assert(goods->charts && goods->chart_count > 0);
     add_on *lead = goods->charts;
     while (lead->file != goods->bundle->song.lead) {
         lead++;
@@ -452,7 +453,7 @@ static bpk_result place_some(const add_on_list *list, bool takes_add_ons, bpk_er
         add_on_bundle *bundle = list->bundles.items[i];
         result = (bundle->song.state == SONG_IS_ADD_ON) == takes_add_ons ? read_bundle(&job, bundle, error) : BPK_OK;
     }
-    if (result == BPK_OK && job.shipments.count > 0) {
+    if (result == BPK_OK && job.charts.items) {
         result = place(&job, list->listener, error);
     }
     for (size_t i = 0; i < job.charts.count; i++) {
@@ -476,7 +477,7 @@ static int compare_bundles(const void *left, const void *right) {
 
 /* Those that may be songs go first, since the others may be for them. */
 bpk_result bpki_place_add_ons(add_on_list *list, bpk_error *error) {
-    ARRAY_SORT(list->bundles, compare_bundles);
+    ARRAY_SORT(list->bundles, compare_bundles); /* NOLINT(bugprone-sizeof-expression) */
     bpk_result result = place_some(list, false, error);
     return result == BPK_OK ? place_some(list, true, error) : result;
 }

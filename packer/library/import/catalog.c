@@ -83,7 +83,7 @@ static void list_entries(const library_catalog *catalog, const byte_buffer *keys
     for (byte_cursor rest = buffer_cursor(keys); rest.left > 0 && !keys->failed;) {
         byte_cursor key = take_blob(&rest);
         const key_chain *chain = chain_of(catalog, key);
-        bool tells = chain && (key.at[0] == KEY_CHART || chain->count <= MAX_NAMESAKES);
+        bool tells = chain && (take_u8(&key) == KEY_CHART || chain->count <= MAX_NAMESAKES);
         for (uint32_t link = tells ? chain->first : NO_LINK; link != NO_LINK; link = catalog->links.items[link].next) {
             catalog_entry *entry = catalog->links.items[link].entry;
             uintptr_t identity = (uintptr_t)entry;

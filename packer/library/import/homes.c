@@ -141,8 +141,8 @@ static bool is_better(const chart_fit *one, const chart_fit *other) {
     if (one->fits != other->fits || covers_one != covers_other) {
         return one->fits != other->fits ? one->fits : covers_one;
     }
-    return covers_one && one->points != other->points ? one->points > other->points
-                                                      : one->found_count > other->found_count;
+    return (covers_one || one->fits) && one->points != other->points ? one->points > other->points
+                                                                     : one->found_count > other->found_count;
 }
 
 static void rank(add_on *chart, const home_candidate *candidate) {
@@ -246,6 +246,8 @@ static bpk_result weigh_readings(song_files *song, song_reporter *reporter, void
     const weighing *scales = user;
     const add_on *chart = &scales->job->charts[scales->chart];
     uint32_t covering_count = scales->job->tallies[scales->chart].covering_count;
+    /* This pack is no stranger, at any rate. */
+    covering_count += covering_count == 0;
     ARRAY(uint32_t) stranger_counts = {0};
     bpk_result result = BPK_OK;
     for (size_t i = 0; i < READING_COUNT && result == BPK_OK && (i == 0 || chart->sounds[i].size > 0); i++) {
@@ -367,9 +369,8 @@ static bpk_result weigh_candidates(home_search *job, uint32_t number, bpk_error 
     memcpy(candidates, chart->candidates, sizeof candidates);
     chart->candidate_count = 0;
     for (uint32_t i = 0; i < count; i++) {
-        bpk_result result = covers(candidates[i].fit.found_count, chart->sound_count)
-                                ? weigh(job, number, &candidates[i], error)
-                                : BPK_OK;
+        bool may_suit = 10 * (uint64_t)candidates[i].fit.found_count >= chart->sound_count;
+        bpk_result result = may_suit ? weigh(job, number, &candidates[i], error) : BPK_OK;
         if (result != BPK_OK) {
             return result;
         }

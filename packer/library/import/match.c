@@ -273,6 +273,36 @@ static void choose_folder(song_files *song, name_index *index, const chart_needs
     bpki_table_free(&tried);
 }
 
+/* An add-on is made from a chart of its song, and so names the sounds that the song never had. Those are not needed. */
+static bpk_result has_enough(song_files *song, const chart_needs *needs, const chart_fit *fit, bool *is_enough,
+                             bpk_error *error) {
+    *is_enough = covers(fit->found_count, fit->sound_count);
+    uint32_t own = 0, count = source_count(song->source);
+    while (own < count && (!is_chart_at(song, own) || source_at(song->source, own)->is_added)) {
+        own++;
+    }
+    /* That chart may be another song's, which has strayed in, and then few of these sounds are the add-on's. */
+    if (*is_enough || 2 * (uint64_t)fit->found_count <= count_sounds(song) || own == count) {
+        return BPK_OK;
+    }
+    byte_buffer lacking = {0};
+    lookup_table excused = {0};
+    bpk_result result = bpki_list_lacking(song, own, 0, &lacking, error);
+    for (byte_cursor names = buffer_cursor(&lacking); names.left > 0 && result == BPK_OK;) {
+        table_add_is_new(&excused, take_text(&names));
+    }
+    uint32_t needed_count = fit->sound_count;
+    for (byte_cursor names = needs->sounds; names.left > 0;) {
+        const char *name = take_text(&names);
+        needed_count -= bpki_table_find(&excused, name, strlen(name)) != NOT_IN_TABLE;
+    }
+    *is_enough = covers(fit->found_count, needed_count);
+    result = excused.failed ? FAIL_MEMORY(error) : result;
+    bpki_table_free(&excused);
+    bpki_buffer_free(&lacking);
+    return result;
+}
+
 /* Points alone would let a song's sequel, or any song by its artist, have a chart whose names say nothing. */
 static bool has_grounds(const header_evidence *headers, double name_points, double share_used, uint32_t found_count) {
     if (name_points >= POINTS_TO_FIT || headers->holds_chart) {
@@ -317,7 +347,9 @@ bpk_result bpki_weigh_chart(song_files *song, const chart_needs *needs, chart_fi
     fit->file_count = source_count(song->source);
     fit->holds_chart = headers.holds_chart;
     fit->owns_chart = own.holds_chart;
-    if (covers(fit->found_count, fit->sound_count)) {
+    bool is_enough;
+    result = has_enough(song, needs, fit, &is_enough, error);
+    if (result == BPK_OK && is_enough) {
         double share_used = fmin(1, fit->found_count / fmax(1, count_sounds(song))),
                name_points = sum_names(&names, share_used);
         double share_lacking = 1 - (double)fit->found_count / fit->sound_count;
@@ -327,7 +359,7 @@ bpk_result bpki_weigh_chart(song_files *song, const chart_needs *needs, chart_fi
     bool failed = index->failed || names.numbers.failed || names.families.failed;
     bpki_table_free(&names.numbers);
     ARRAY_FREE(names.families);
-    return failed ? FAIL_MEMORY(error) : BPK_OK;
+    return failed ? FAIL_MEMORY(error) : result;
 }
 
 /* ---- Two songs. */
@@ -356,10 +388,15 @@ bpk_result bpki_size_up(incoming_song *song, song_source *source, song_listener 
             return BPK_OK;
         }
     }
-    if (best.sound_count > 0 && !is_loose) {
-        song->state = stands_alone(best) ? SONG_LACKS_SOUNDS : SONG_IS_ADD_ON;
+    if (best.sound_count == 0 || is_loose) {
+        return BPK_OK;
     }
-    return BPK_OK;
+    /* A chart that was made from a template may name many sounds that it never plays. */
+    chart_traits traits = {0};
+    bool is_read, looks_closer = best.found_count > 0 && !stands_alone(best);
+    bpk_result result = looks_closer ? read_traits(&song->files, song->lead, &traits, &is_read, error) : BPK_OK;
+    song->state = stands_alone(best) || stands_alone(traits.played) ? SONG_LACKS_SOUNDS : SONG_IS_ADD_ON;
+    return result;
 }
 
 bpk_result bpki_list_lacking(song_files *files, uint32_t chart, size_t reading, byte_buffer *sounds, bpk_error *error) {

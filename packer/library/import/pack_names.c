@@ -51,6 +51,21 @@ static char *claim_stem(item_stems *stems, const mapped_disk *disk, uint32_t num
     return stem;
 }
 
+/* Returns false for lack of memory. */
+static bool claim_stems(item_stems *stems, const mapped_disk *disk, bool of_packs) {
+    for (uint32_t i = 0; i < stems->count; i++) {
+        const song_site *site = site_at(&disk->map, i);
+        if (site->role != SITE_TAKEN || (site->kind == SITE_PACK) != of_packs) {
+            continue;
+        }
+        stems->by_site[i] = claim_stem(stems, disk, i);
+        if (!stems->by_site[i] || stems->owners.failed) {
+            return false;
+        }
+    }
+    return true;
+}
+
 bpk_result bpki_make_item_stems(item_stems *stems, const mapped_disk *disk, const char *output, bpk_error *error) {
     *stems = (item_stems){.rules = name_rules_at(output)};
     if (stems->rules.max_length > 2 * ROOM_FOR_ENDINGS) {
@@ -60,14 +75,7 @@ bpk_result bpki_make_item_stems(item_stems *stems, const mapped_disk *disk, cons
     bool failed = !stems->by_site;
     stems->count = failed ? 0 : site_count(&disk->map);
     /* Packs go last, and may lie beside a folder of their name as they did below the root. */
-    for (uint32_t turn = 0; turn < 2 * stems->count && !failed; turn++) {
-        uint32_t number = turn % stems->count;
-        const song_site *site = site_at(&disk->map, number);
-        if (site->role == SITE_TAKEN && (site->kind == SITE_PACK) == (turn >= stems->count)) {
-            stems->by_site[number] = claim_stem(stems, disk, number);
-            failed = !stems->by_site[number] || stems->owners.failed;
-        }
-    }
+    failed = failed || !claim_stems(stems, disk, false) || !claim_stems(stems, disk, true);
     return failed ? FAIL_MEMORY(error) : BPK_OK;
 }
 
