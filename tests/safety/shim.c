@@ -100,8 +100,8 @@ STAND_IN(void *, malloc, size_t size) {
 }
 
 STAND_IN(void *, calloc, size_t count, size_t size) {
-    /* libsndfile does not check its table of 20 chunks. The packer first makes sure that there is memory for that, which
-     * guards against a shortage, but not against one allocation that fails alone. */
+    /* libsndfile does not check its table of 20 chunks. The packer first makes sure that there is memory for that,
+     * which guards against a shortage, but not against one allocation that fails alone. */
     bool is_sndfile_table = count == 20;
     return !is_sndfile_table && runs_out() ? NULL : libc_calloc(count, size);
 }

@@ -102,7 +102,7 @@ typedef void (*bpk_route_fn)(void *user, const bpk_route *route);
 /* Takes the songs and add-on charts among `paths` into the folder `library`, which may be empty. A path is a song's
  * folder, an archive, a pack, a chart, or a folder of any of those. It only ever adds, and no chart that is there
  * changes what it plays or shows; but under BPK_PACKER_OVERWRITE an add-on's files replace their namesakes. It waits
- * while another call changes the library. docs/libraries.md has the rules.
+ * while another call changes the library. docs/commands.md has the rules.
  *
  * Calls `routed` (which may be NULL) for each song in the order of the paths, and then for each add-on chart. Any other
  * file that goes into no pack is a BPK_FINDING_LEFT_OUT. Progress counts folders, archives and packs.

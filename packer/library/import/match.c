@@ -1,5 +1,5 @@
 /* A song's sounds are known only by their names, and thousands of songs have a kick.wav or a 001.wav. So a chart needs
- * most of its sounds to be there, and then points from the rest of the evidence. docs/libraries.md has the table. */
+ * most of its sounds to be there, and then points from the rest of the evidence. docs/commands.md has the table. */
 #include "packer/library/import/match.h"
 
 #include "packer/song/base/path.h"
