@@ -2,7 +2,6 @@
 #include <bmspack/connect.h>
 
 #include "packer/mount/tree.h"
-#include "packer/os/folder.h"
 #include "packer/os/programs.h"
 #include "packer/pack/options.h"
 #include "packer/song/base/path.h"
@@ -87,8 +86,7 @@ static os_error open_tree(pipe_server *server, const char *folder) {
     }
     close_tree(server);
     server->library.path = bpki_copy_text(folder);
-    server->library.packs = (open_packs){.listener = &server->listener, .names = name_rules_at(folder)};
-    server->library.packs.names.needs_unicode = true;
+    server->library.packs = (open_packs){.listener = &server->listener, .names = bpki_os_portable_names};
     server->tree = server->library.path ? bpki_tree_open(&server->library) : NULL;
     bpki_os_wake_all(&server->has_changed);
     return server->tree ? 0 : ENOMEM;

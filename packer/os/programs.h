@@ -2,10 +2,14 @@
 #ifndef BPKI_OS_PROGRAMS_H
 #define BPKI_OS_PROGRAMS_H
 
+#include "packer/os/valid_names.h"
 #include "packer/song/os/files.h"
 
 /* What a program's file name ends with. */
 extern const char bpki_os_program_extension[];
+
+/* The names that a program which thinks in Unicode can use on this system, on any disk. */
+extern const name_rules bpki_os_portable_names;
 
 /* The real path of this process's program, in malloc's memory. */
 os_error bpki_os_own_program(char **path);

@@ -43,7 +43,8 @@ class ServerTest(CommandTest):
     def test_it_describes_lists_and_reads(self):
         video = b"\r\n\x1a" + os.urandom(600_000)
         self.pack({**small_song(), "曲/v.mp4": video}, "-o", "a.ck")
-        os.utime("a.ck", (1e9, 1e9))
+        for path in ("a.ck", "."):
+            os.utime(path, (1e9, 1e9))
         self.start()
         record = struct.pack("<?Qq", False, len(video), 10**12)
         self.assertEqual(self.ask(b"D", "a/曲/V.MP4"), (b"k", [record]))
@@ -53,6 +54,7 @@ class ServerTest(CommandTest):
         for path in ("b", "a/none", "a/a.bms/x", "a/../a", "/a"):
             self.assertEqual(self.ask(b"D", path), (b"a", []), path)
         self.assertEqual(self.ask(b"R", "a"), (b"f", []))
+        self.assertEqual(os.stat(".").st_mtime, 1e9, "it has written to the library")
 
     def test_the_history_is_never_shown(self):
         self.pack({**small_song(), "b.bms": chart()})

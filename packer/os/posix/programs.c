@@ -7,6 +7,7 @@
 #endif
 
 const char bpki_os_program_extension[] = "";
+const name_rules bpki_os_portable_names = {.needs_unicode = true, .max_length = 255};
 
 os_error bpki_os_own_program(char **path) {
 #ifdef __APPLE__

@@ -9,6 +9,8 @@
 #define MS_FROM_1601_TO_1970 11644473600000
 
 const char bpki_os_program_extension[] = ".exe";
+const name_rules bpki_os_portable_names = {
+    .is_like_windows = true, .ignores_case = true, .needs_unicode = true, .counts_utf16 = true, .max_length = 255};
 
 os_error bpki_os_own_program(char **path) {
     wchar_t *wide = calloc(LONGEST_PATH, sizeof *wide);
