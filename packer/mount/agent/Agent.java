@@ -26,8 +26,10 @@ public final class Agent {
       throw stop("The agent has to be called bmspack-agent.jar, in a path of plain letters.");
     }
     try {
+      // In this order, no class that the other thread loads can slip between the two steps.
+      Patcher patcher = Patcher.install(instrumentation);
       Thread starter = Servers.startFirst();
-      Patcher.install(instrumentation);
+      patcher.patchLoaded(instrumentation);
       Servers.awaitFirst(starter);
     } catch (UnmodifiableClassException | RuntimeException | LinkageError failure) {
       throw stop("The agent cannot work in this version of Java: " + failure);

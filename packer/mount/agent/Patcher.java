@@ -51,14 +51,18 @@ final class Patcher implements ClassFileTransformer {
     add("org/bytedeco/javacv/FFmpegFrameGrabber", "<init>", others.get("openVideo"), 0);
   }
 
-  static void install(Instrumentation instrumentation) throws UnmodifiableClassException {
+  static Patcher install(Instrumentation instrumentation) {
     Patcher patcher = new Patcher();
     // The classes that a hook needs must not be loaded from inside one.
     Folder.prepare();
     instrumentation.addTransformer(patcher, true);
+    return patcher;
+  }
+
+  void patchLoaded(Instrumentation instrumentation) throws UnmodifiableClassException {
     List<Class<?>> loaded = new ArrayList<>();
     for (Class<?> type : instrumentation.getAllLoadedClasses()) {
-      if (patcher.hooks.containsKey(type.getName().replace('.', '/'))) {
+      if (hooks.containsKey(type.getName().replace('.', '/'))) {
         loaded.add(type);
       }
     }
