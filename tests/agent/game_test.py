@@ -185,7 +185,7 @@ class GameTest(CommandTest):
         script = "beatoraja-config.bat" if UNDER_WINE else "beatoraja-config.command"
         line = f'"{java}" {" ".join(QUICK)} -jar beatoraja.jar'
         # No code page has all of the second.
-        for folder in ("a game & $(more) 100%=", "ゲーム 게임 é")[: 1 + UNDER_WINE] + ("ゲーム",):
+        for folder in ("a café & $(more) 100%=", "ゲーム 게임 é")[: 1 + UNDER_WINE] + ("ゲーム",):
             self.write(folder, {script: (f"@{line}\r\n" if UNDER_WINE else f"{line}\n").encode()})
             shutil.copy(GAME, f"{folder}/beatoraja.jar")
             self.bmspack("connect", folder)
