@@ -47,7 +47,7 @@ for name in game connect server; do
 done
 # Not limits_test.py: Wine cannot start under its cap on address space. --verbose names each test that is skipped.
 for name in cli/{add,archives,faults,images,library,names,pack,reading,sounds,usage,versions} \
-    safety/{history,pack_names,proof,replacing,salvage,songs} inputs/odd_{images,names,sounds} \
+    safety/{history,pack_names,proof,replacing,salvage,songs} inputs/odd_{archives,charts,images,names,sounds} \
     library/{find,import,quick,remove,routing,unpack} authors/{checklist,diff,event,preview,sources}; do
     run "$name" "$here/../${name}_test.py" "$command" --verbose 2> >(grep -v ' ok$' >&2)
 done

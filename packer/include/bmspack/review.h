@@ -71,8 +71,8 @@ BPK_API bpk_result bpk_review_summary(bpk_review *review, const char *name, bpk_
 #define BPK_REVIEW_TRUST_NAMES 1u
 
 /* As bpk_chart_load(), but every draw is 1 unless the options have a list or a seed. A `name` of NULL means the chart
- * file that was opened, or else the first readable chart. Unless `summary` is NULL, it gets the chart's summary for
- * these draws, which lasts until the chart or the review is closed or another chart is loaded. Also fails with
+ * file that was opened, or else the first that plays something. Unless `summary` is NULL, it gets the chart's summary
+ * for these draws, which lasts until the chart or the review is closed or another chart is loaded. Also fails with
  * BPK_ERROR_SOURCE for a chart that cannot be read. */
 BPK_API bpk_result bpk_review_load_chart(bpk_review *review, const char *name, const bpk_chart_options *options,
                                          uint32_t flags, bpk_chart **chart, const bpk_chart_summary **summary,

@@ -78,7 +78,7 @@ public sealed unsafe class Pack : IDisposable
         return id == PackFile.None ? null : Files[id];
     }
 
-    /// <summary>Loads the chart of this name, or the song's first. It reads no sound or image.</summary>
+    /// <summary>Loads the chart of this name, or the first that plays something. It reads no media.</summary>
     public Chart LoadChart(string? name = null, ChartOptions? options = null)
     {
         byte[]? encodedName = name is null ? null : Text.Encode(name, nameof(name));

@@ -121,7 +121,7 @@ export class Pack {
     this.files = Array.from({ length: this.summary.fileCount }, (_, id) => copyFileInfo(runtime, native.pointer, id));
   }
 
-  /** Loads the chart of this name, or the song's first. It reads no sound or image. */
+  /** Loads the chart of this name, or the first that plays something. It reads no sound or image. */
   async loadChart(name?: string, options: ChartOptions = {}): Promise<Chart> {
     const reader = this.#reader;
     if (!reader) {
