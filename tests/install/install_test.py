@@ -107,7 +107,7 @@ class Files(Installed):
         self.assertTrue((self.prefix / "share/man/man1/bmspack.1").is_file())
 
     def test_the_agent_and_the_command_find_each_other(self):
-        agent, game = self.prefix / "share/bmspack/bmspack-agent.jar", self.folder / "game"
+        agent, game = self.prefix / "share/bmspack/bmspack-agent.jar", self.folder / "beatoraja"
         run("java", f"-javaagent:{agent}", "-Djava.awt.headless=true", "-version")
         game.mkdir()
         (game / "beatoraja-config.bat").write_text("java -jar beatoraja.jar")
