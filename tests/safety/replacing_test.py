@@ -4,7 +4,7 @@ import os
 import unittest
 from pathlib import Path
 
-from harness import CommandTest, add_on, own_song
+from harness import CommandTest, add_on, not_on_windows, own_song
 
 LIBRARY = ("library", "-r", "-o", "out")
 
@@ -32,6 +32,7 @@ class ReplacingTest(CommandTest):
         self.assertEqual(self.unpacked("out/song.ck"), expected)
         self.assertEqual(sorted(os.listdir("out")), [".bmspack-sources", "song.ck"])
 
+    @not_on_windows("the song has a name that is not Unicode")
     def test_a_library_run_packs_again_what_an_older_version_has_read(self):
         released = Path(__file__).resolve().parents[1] / "golden" / "v1-compact-nested.ck"
         self.bmspack("unpack", str(released), "-o", "library/song")

@@ -120,7 +120,7 @@ class ExchangeTest(CommandTest):
 
     def test_names_that_windows_cannot_hold_are_changed_with_a_warning_and_nothing_is_lost(self):
         renamed = {
-            "..\\up.txt": ".._up.txt",
+            "a\\..\\..\\up.txt": "a_.._.._up.txt",
             "C:\\drive.txt": "C__drive.txt",
             "a.bms:stream": "a.bms_stream",
             "NUL": "_NUL",
@@ -139,8 +139,8 @@ class ExchangeTest(CommandTest):
             self.assertIn(f"song.ck/{name}: warning: ", warnings)
             self.assertIn(f"unpacked as {renamed[name]}\n", warnings)
         os.chdir("deep")
-        self.assertIn("warning", self.bmspack("extract", "../song.ck", "..\\up.txt").err)
-        self.assertEqual(sorted(os.listdir()), [".._up.txt", "out"])
+        self.assertIn("warning", self.bmspack("extract", "../song.ck", "a\\..\\..\\up.txt").err)
+        self.assertEqual(sorted(os.listdir()), ["a_.._.._up.txt", "out"])
 
     def test_a_linked_folder_is_never_written_through(self):
         self.pack({**small_song(), "sub/a.txt": b""})
