@@ -169,6 +169,9 @@ public final class FilesHooks {
       }
       return null;
     }
+    if (filter == ALL) {
+      return new Listing(all);
+    }
     List<Path> accepted = new ArrayList<>(all.size());
     for (Path each : all) {
       if (filter.accept(each)) {
@@ -197,7 +200,12 @@ public final class FilesHooks {
         throw failure.getCause();
       }
     }
-    String[] names = new String[onDisk.size()];
+    // Nearly every folder that is no song's has nothing to add or to hide.
+    boolean isOrdinary = folder.isPlain();
+    for (int i = 0; isOrdinary && i < onDisk.size(); i++) {
+      isOrdinary = !PackNames.mayMatter(onDisk.get(i).toString());
+    }
+    String[] names = new String[isOrdinary ? 0 : onDisk.size()];
     for (int i = 0; i < names.length; i++) {
       String text = onDisk.get(i).toString();
       names[i] = text.substring(text.lastIndexOf(File.separatorChar) + 1);

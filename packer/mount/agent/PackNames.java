@@ -53,6 +53,12 @@ final class PackNames {
     return name.startsWith(".bmspack-") || name.endsWith(".bmspack-tmp");
   }
 
+  /** True of each path of a pack or a hidden file, and of few others. */
+  static boolean mayMatter(String path) {
+    char last = path.charAt(path.length() - 1);
+    return last == 'k' || last == 'K' || path.contains(".bmspack-");
+  }
+
   static PackNames of(File folder) {
     long changeMs = folder.lastModified();
     PackNames known = KNOWN.get(folder.getPath());

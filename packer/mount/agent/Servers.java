@@ -31,6 +31,17 @@ final class Servers {
           }
         };
     starter.start();
+    // Java would end 0.3 s later, for the sake of the threads that wait for its children.
+    Thread ender =
+        new Thread("bmspack") {
+          @Override
+          public void run() {
+            for (Server server = takeIdle(); server != null; server = takeIdle()) {
+              server.end();
+            }
+          }
+        };
+    Runtime.getRuntime().addShutdownHook(ender);
     return starter;
   }
 
