@@ -40,7 +40,7 @@ target_sources(bmspack_packer PRIVATE
   build/selection.c build/spares.c build/stream.c)
 
 target_sources(bmspack_packer PRIVATE
-  encode/encode.c encode/flac.c encode/mp3.c encode/sndfile.c)
+  encode/encode.c encode/flac.c encode/lanes.c encode/mp3.c encode/sndfile.c encode/taps.c)
 
 target_sources(bmspack_packer PRIVATE
   input/archive.c input/archive_reader.c input/archive_songs.c input/open.c input/packed_file.c input/png_writer.c

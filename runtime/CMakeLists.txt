@@ -4,6 +4,7 @@ bmspack_library(runtime
   chart/load.c chart/long_notes.c chart/mode.c chart/order.c chart/runs.c chart/slots.c chart/timeline.c
   chart/window.c
   codecs/codec.c codecs/palette.c codecs/pcm.c codecs/raster.c codecs/rgba.c codecs/samples.c
+  codecs/lanes/block.c codecs/lanes/codec.c codecs/lanes/plain.c codecs/lanes/vector.c
   loader/assets.c loader/image_window.c loader/loader.c loader/needs.c loader/piece.c loader/queue.c loader/ranges.c
   media/image.c media/restore.c media/stream.c media/view.c
   mixer/bus.c mixer/clock.c mixer/control.c mixer/cues.c mixer/kernel.c mixer/limiter.c mixer/mixer.c
@@ -20,6 +21,9 @@ else()
   target_sources(bmspack_runtime PRIVATE os/posix.c)
   target_link_libraries(bmspack_runtime PRIVATE Threads::Threads m)
 endif()
+
+include(codecs/avx2.cmake)
+bmspack_avx2_source(codecs/lanes/avx2.c)
 
 if(BMSPACK_WITH_FLAC)
   bmspack_link_modules(runtime flac)

@@ -8,14 +8,27 @@
 #define MEDIA_ALIGNMENT_LOG2 6u
 
 enum restore_method {
-    RESTORE_MEDIA, /* the media blocks themselves, inside the wrapper */
-    RESTORE_TAIL,  /* the blocks after the media */
-    RESTORE_WAV,   /* the sound decoded to WAV samples, inside the wrapper */
-    RESTORE_OGG,   /* the Vorbis packets put back on their pages, inside the wrapper */
+    RESTORE_MEDIA,   /* the media blocks themselves, inside the wrapper */
+    RESTORE_TAIL,    /* the blocks after the media */
+    RESTORE_DECODED, /* the media decoded to WAV samples or to a raster, inside the wrapper */
+    RESTORE_OGG,     /* the Vorbis packets put back on their pages, inside the wrapper */
     RESTORE_NONE
 };
 
-enum media_codec { CODEC_NONE, CODEC_PCM, CODEC_FLAC, CODEC_VORBIS, CODEC_RGBA, CODEC_RASTER, CODEC_IMAGE_FILE };
+enum media_codec {
+    CODEC_NONE,
+    CODEC_PCM,
+    CODEC_FLAC,
+    CODEC_VORBIS,
+    CODEC_RGBA,
+    CODEC_RASTER,
+    CODEC_IMAGE_FILE,
+    /* From version 2 on. */
+    CODEC_LANES,
+    CODEC_RECODED_VORBIS,
+    CODEC_PALETTED,
+    CODEC_COUNT
+};
 
 /* WAV's sample types. For the integers, the value is also the size in bytes. */
 enum pcm_type { PCM_U8 = 1, PCM_S16, PCM_S24, PCM_S32, PCM_F32 };
@@ -64,7 +77,7 @@ bool bpki_file_record_decode(byte_cursor in, uint16_t type, file_record *file);
 
 /* Whether a later version has stored the file in a way that this one does not wholly know. */
 static inline bool record_is_from_later(const file_record *file) {
-    return file->later_bytes.left > 0 || file->codec > CODEC_IMAGE_FILE || file->restore > RESTORE_NONE;
+    return file->later_bytes.left > 0 || file->codec >= CODEC_COUNT || file->restore > RESTORE_NONE;
 }
 
 static inline uint32_t frames_in_block(const file_record *file, uint32_t block) {

@@ -4,6 +4,8 @@
 
 #include "packer/song/media/store.h"
 
+/* The first takes 1 or 2 channels of 8 or 16 bits. Both take at least one frame. */
+bpk_result bpki_store_lanes(const pcm_sound *sound, stored_file *file, bpk_error *error);
 bpk_result bpki_store_flac(const pcm_sound *sound, stored_file *file, bpk_error *error);
 
 /* Also takes layers I and II. */

@@ -212,4 +212,23 @@ static bpk_result decode(const store_job *job, byte_cursor stream, bool is_wav, 
                                                                                                 sound);
 }
 
-const media_hooks bpki_packer_hooks = {decode, bpki_store_flac, prove_reversible, make_instant};
+/* FLAC takes several times as long to decode, so it has to be smaller by more than a trifle. */
+static bpk_result encode_lossless(const pcm_sound *sound, stored_file *file, bpk_error *error) {
+    bool suits_lanes = sound->type <= PCM_S16 && sound->channels <= 2;
+    bpk_result result = suits_lanes ? bpki_store_lanes(sound, file, error) : BPK_ERROR_SOURCE;
+    if (result != BPK_OK) {
+        return result == BPK_ERROR_SOURCE ? bpki_store_flac(sound, file, error) : result;
+    }
+    stored_file flac = {.mended = file->mended};
+    result = bpki_store_flac(sound, &flac, error);
+    size_t size = file->payload.bytes.size;
+    if (result == BPK_OK && flac.payload.bytes.size < size - size / 64) {
+        bpki_stored_free(file);
+        *file = flac;
+        return BPK_OK;
+    }
+    bpki_stored_free(&flac);
+    return result == BPK_ERROR_MEMORY ? result : BPK_OK;
+}
+
+const media_hooks bpki_packer_hooks = {decode, encode_lossless, prove_reversible, make_instant};

@@ -48,6 +48,8 @@ typedef struct codec_descriptor {
     bpk_result (*start_block)(sound_source *source, uint32_t block, bool in_sequence, bpk_error *error);
     /* Decodes the block's next frames, at least one. They stay valid until the next call. */
     bpk_result (*next_run)(sound_source *source, sample_run *run, bpk_error *error);
+    /* May be NULL. Decodes a whole block to 16-bit frames, and leaves the codec's place unknown. */
+    bpk_result (*decode_block)(sound_source *source, uint32_t block, int16_t *samples, bpk_error *error);
 
     /* ---- Images. `pixels` has room for the RGBA8. */
     bpk_result (*decode)(const bpk_pack *pack, const pack_file *file, uint8_t *pixels, bpk_error *error);
@@ -58,7 +60,7 @@ typedef struct codec_descriptor {
                           bpk_error *error);
 } codec_descriptor;
 
-extern const codec_descriptor bpki_pcm_codec, bpki_flac_codec, bpki_vorbis_codec;
+extern const codec_descriptor bpki_pcm_codec, bpki_flac_codec, bpki_vorbis_codec, bpki_lanes_codec;
 extern const codec_descriptor bpki_rgba_codec, bpki_raster_codec, bpki_image_file_codec;
 
 /* Gives the codec of a file, once that has validated it. Fails with BPK_ERROR_VERSION for a codec that this version

@@ -193,5 +193,5 @@ const codec_descriptor bpki_flac_codec = {.name = "FLAC",
                                           .close = close_flac,
                                           .start_block = start_flac_block,
                                           .next_run = next_flac_run,
-                                          .restore_method = RESTORE_WAV,
+                                          .restore_method = RESTORE_DECODED,
                                           .restore = send_as_wav_samples};

@@ -3,6 +3,7 @@
 #include "runtime/chart/chart.h"
 #include "runtime/loader/assets.h"
 #include "runtime/media/image.h"
+#include "runtime/media/stream.h"
 
 /* A piece of a sound lasts a sixteenth of the time until it is needed, within these bounds: later ones are in no
  * hurry. */
@@ -93,7 +94,7 @@ static bpk_result decode_frames(const asset_list *assets, asset *item, uint64_t 
             return result;
         }
     }
-    uint64_t most = frames_in_piece(assets, item);
+    uint64_t most = bpki_stream_round_up(item->stream, *frame + frames_in_piece(assets, item)) - *frame;
     size_t count = (size_t)(end - *frame < most ? end - *frame : most);
     bpk_stream_seek(item->stream, *frame);
     uint8_t *out = item->decoded + *frame * info->channels * sizeof(int16_t);

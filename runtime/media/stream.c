@@ -1,4 +1,6 @@
 /* Decoding a sound, from any frame to any frame. Decoding the whole of one is the simplest case of that. */
+#include "runtime/media/stream.h"
+
 #include "runtime/codecs/codec.h"
 
 #include <inttypes.h>
@@ -57,10 +59,9 @@ void bpk_stream_seek(bpk_stream *stream, uint64_t frame) {
     stream->position = frame;
 }
 
-static bpk_result start_block_at_position(bpk_stream *stream, bpk_error *error) {
+/* `position` is inside the sound. */
+static void find_block(bpk_stream *stream) {
     const file_record *record = &stream->source.file->record;
-    uint32_t previous = stream->block;
-    bool finished = stream->in_block && stream->run_start + stream->run.frame_count == stream->block_end;
     if (stream->position < stream->block_start) {
         stream->block = 0;
         stream->block_start = 0;
@@ -69,6 +70,12 @@ static bpk_result start_block_at_position(bpk_stream *stream, bpk_error *error) 
         stream->block_start = stream->block_end;
         stream->block++;
     }
+}
+
+static bpk_result start_block_at_position(bpk_stream *stream, bpk_error *error) {
+    uint32_t previous = stream->block;
+    bool finished = stream->in_block && stream->run_start + stream->run.frame_count == stream->block_end;
+    find_block(stream);
     stream->run_start = stream->block_start;
     stream->run.frame_count = 0;
     return stream->codec->start_block(&stream->source, stream->block, finished && stream->block == previous + 1, error);
@@ -91,19 +98,59 @@ static bpk_result reach_position(bpk_stream *stream, bpk_error *error) {
     return blame_chunk(result, stream->source.file->entry, error);
 }
 
+static bool decodes_in_place(const bpk_stream *stream) {
+    return stream->codec->decode_block && stream->format == BPK_SAMPLES_S16;
+}
+
+uint64_t bpki_stream_round_up(const bpk_stream *stream, uint64_t frame) {
+    const file_record *record = &stream->source.file->record;
+    uint64_t end = 0;
+    for (uint32_t block = 0; decodes_in_place(stream) && block < record->media_blocks && end < frame; block++) {
+        end += frames_in_block(record, block);
+    }
+    return end > frame ? end : frame;
+}
+
+/* Whether the next `count` frames start with a whole block that needs no copying. If so, that is the stream's block. */
+static bool meets_whole_block(bpk_stream *stream, size_t count) {
+    bool is_at_hand = stream->in_block && stream->position >= stream->block_start && stream->position < stream->block_end;
+    if (!decodes_in_place(stream) || is_at_hand) {
+        return false;
+    }
+    stream->in_block = false;
+    find_block(stream);
+    return stream->position == stream->block_start && stream->block_end - stream->position <= count;
+}
+
+/* Gives at least one frame, and leaves in `count` how many. */
+static bpk_result read_some(bpk_stream *stream, void *samples, size_t *count, bpk_error *error) {
+    const pack_file *file = stream->source.file;
+    if (meets_whole_block(stream, *count)) {
+        *count = (size_t)(stream->block_end - stream->position);
+        return blame_chunk(stream->codec->decode_block(&stream->source, stream->block, samples, error), file->entry,
+                           error);
+    }
+    bpk_result result = reach_position(stream, error);
+    if (result != BPK_OK) {
+        return result;
+    }
+    size_t first = (size_t)(stream->position - stream->run_start), left = stream->run.frame_count - first;
+    *count = left < *count ? left : *count;
+    bpki_samples_convert(&stream->run, first, *count, file->info.channels, stream->format, samples);
+    return BPK_OK;
+}
+
 bpk_result bpk_stream_read(bpk_stream *stream, void *samples, size_t frame_count, size_t *frames_read,
                            bpk_error *error) {
     const bpk_file_info *info = &stream->source.file->info;
     *frames_read = 0;
     while (*frames_read < frame_count && stream->position < info->frame_count) {
-        bpk_result result = reach_position(stream, error);
+        uint8_t *out = (uint8_t *)samples + *frames_read * info->channels * sample_size(stream->format);
+        size_t count = frame_count - *frames_read;
+        bpk_result result = read_some(stream, out, &count, error);
         if (result != BPK_OK) {
             return result;
         }
-        size_t first = (size_t)(stream->position - stream->run_start), count = stream->run.frame_count - first;
-        count = count < frame_count - *frames_read ? count : frame_count - *frames_read;
-        uint8_t *out = (uint8_t *)samples + *frames_read * info->channels * sample_size(stream->format);
-        bpki_samples_convert(&stream->run, first, count, info->channels, stream->format, out);
         stream->position += count;
         *frames_read += count;
     }

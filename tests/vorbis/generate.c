@@ -1,6 +1,6 @@
 #include "tests/vorbis/generate.h"
 
-#include "runtime/codecs/vorbis/bits.h"
+#include "runtime/codecs/bits.h"
 #include "tests/vorbis/generate_books.h"
 
 /* A setup has this many floors, residues and mappings, and its books come in this order. */

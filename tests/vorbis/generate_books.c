@@ -1,6 +1,6 @@
 #include "tests/vorbis/generate_books.h"
 
-#include "runtime/codecs/vorbis/bits.h"
+#include "runtime/codecs/bits.h"
 
 /* Splits leaves until there are enough. Splitting the newest over and over makes words of up to 32 bits. */
 static void draw_lengths(header_writer *out, uint32_t word_count, uint8_t *lengths) {

@@ -40,7 +40,7 @@ static void keep_smaller(stored_file *kept, stored_file *other) {
     }
 }
 
-/* FLAC nearly always wins, but not on 8-bit sound or on waveforms that repeat exactly. A quick deflate of the start
+/* Prediction nearly always wins, but not on 8-bit sound or on waveforms that repeat exactly. A quick deflate of the start
  * tells whether a proper one of the whole is worth trying. */
 static bpk_result try_deflate_instead(const pcm_sound *sound, stored_file *file, bpk_error *error) {
     pcm_sound start = *sound;
@@ -62,8 +62,8 @@ static bpk_result try_deflate_instead(const pcm_sound *sound, stored_file *file,
 }
 
 static bpk_result compress_pcm(const store_job *job, const pcm_sound *sound) {
-    bool suits_flac = job->hooks.encode_flac && !job->is_draft && sound->type <= PCM_S24 && sound->samples.left > 0;
-    bpk_result result = suits_flac ? job->hooks.encode_flac(sound, job->file, job->error) : BPK_ERROR_SOURCE;
+    bool is_encoded = job->hooks.encode_lossless && !job->is_draft && sound->type <= PCM_S24 && sound->samples.left > 0;
+    bpk_result result = is_encoded ? job->hooks.encode_lossless(sound, job->file, job->error) : BPK_ERROR_SOURCE;
     if (result == BPK_ERROR_SOURCE) {
         return store_pcm(sound, job_level(job), job->file, job->error);
     }
@@ -79,8 +79,8 @@ static bpk_result store_plain_wav(const store_job *job, const wav_file *wav) {
     pcm_sound sound = {wav->data, bpki_wav_pcm_type(wav), wav->sample_rate, wav->channels};
     sound.samples.left -= wav->channels ? sound.samples.left % ((size_t)wav->channels * pcm_size(sound.type)) : 0;
     bpk_result result = compress_pcm(job, &sound);
-    if (result == BPK_OK && job->file->record.codec == CODEC_FLAC) {
-        bpki_add_wrapper(job->file, RESTORE_WAV, job->original, sound.samples, (byte_cursor){0});
+    if (result == BPK_OK && job->file->record.codec != CODEC_PCM) {
+        bpki_add_wrapper(job->file, RESTORE_DECODED, job->original, sound.samples, (byte_cursor){0});
         result = prove(job, result);
         if (result != BPK_ERROR_SOURCE) {
             return result;

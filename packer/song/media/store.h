@@ -22,7 +22,7 @@ typedef struct media_hooks {
      * `samples`, which `sound` then points into. Without it such a sound is undecodable. */
     bpk_result (*decode)(const store_job *job, byte_cursor stream, bool is_wav, byte_buffer *samples, pcm_sound *sound);
     /* Makes only the media blocks. Without it samples stay PCM. */
-    bpk_result (*encode_flac)(const pcm_sound *sound, stored_file *file, bpk_error *error);
+    bpk_result (*encode_lossless)(const pcm_sound *sound, stored_file *file, bpk_error *error);
     /* Fails with BPK_ERROR_SOURCE unless the file gives back exactly `original`. */
     bpk_result (*prove)(const stored_file *file, byte_cursor original, bpk_error *error);
     /* Replaces a sound or an image with its decoded form, as the instant profile stores it. If `only_tries`, a sound is

@@ -1,12 +1,14 @@
 #include "runtime/codecs/vorbis/decoder.h"
 
+#include "runtime/codecs/processor.h"
+
 extern const vorbis_path bpki_vorbis_plain_path, bpki_vorbis_vector_path, bpki_vorbis_avx2_path;
 
 const vorbis_path *bpki_vorbis_path(size_t index) {
     const vorbis_path *paths[3];
     size_t count = 0;
 #ifdef BPK_HAVE_AVX2
-    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2")) {
+    if (processor_has_avx2()) {
         paths[count++] = &bpki_vorbis_avx2_path;
     }
 #endif

@@ -3,7 +3,7 @@
 #define BPKI_VORBIS_HEADER_H
 
 #include "chunkspec/base/heap.h"
-#include "runtime/codecs/vorbis/bits.h"
+#include "runtime/codecs/bits.h"
 
 #define FAIL_VORBIS(error) FAIL(error, BPK_ERROR_CORRUPT, "the Vorbis data is damaged")
 

@@ -1,7 +1,7 @@
-/* Reading a Vorbis packet, low bits first. Past its end come zeroes, so that hot loops need not stop at every read:
- * they ask has_overrun() afterwards. */
-#ifndef BPKI_VORBIS_BITS_H
-#define BPKI_VORBIS_BITS_H
+/* Reading and writing bits, the low ones of a byte first. Past the end of what is read come zeroes, so that hot loops
+ * need not stop at every read: they ask has_overrun() afterwards. */
+#ifndef BPKI_BITS_H
+#define BPKI_BITS_H
 
 #include "chunkspec/base/cursor.h"
 
@@ -95,13 +95,41 @@ static ALWAYS_INLINE uint32_t lowest_set_bit(uint64_t value) {
 #endif
 }
 
-/* How many bits it takes to write `value`: the specification's ilog(). */
+/* How many bits it takes to write `value`: the ilog() of Vorbis. */
 static inline uint32_t bit_width(uint32_t value) {
+#ifdef __GNUC__
+    return value ? 32 - (uint32_t)__builtin_clz(value) : 0;
+#else
     uint32_t width = 0;
     for (; value > 0; value >>= 1) {
         width++;
     }
     return width;
+#endif
+}
+
+/* A writer stores eight bytes every time, so that it needs no branch. Its room must have this many to spare. */
+#define BIT_WRITER_SLACK 8u
+
+typedef struct bit_writer {
+    uint8_t *next;
+    uint64_t pending; /* the `count` bits that fill no byte yet, which `next` holds too */
+    uint32_t count;
+} bit_writer;
+
+/* `value` fits in `count` bits, which are at most 56. */
+static ALWAYS_INLINE void write_bits(bit_writer *out, uint64_t value, uint32_t count) {
+    uint64_t bits = out->pending | value << out->count;
+    uint32_t total = out->count + count;
+    memcpy(out->next, &bits, sizeof bits);
+    out->next += total / 8;
+    out->pending = bits >> (total & ~7u);
+    out->count = total % 8;
+}
+
+/* In bytes, the last of which is filled up with zeroes. */
+static inline size_t written_size(const bit_writer *out, const uint8_t *start) {
+    return (size_t)(out->next - start) + (out->count > 0);
 }
 
 #endif
