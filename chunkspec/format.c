@@ -38,6 +38,7 @@ const char *bpki_type_name(uint16_t type) {
         {CHUNK_OBJECTS, "objects"},
         {CHUNK_VORBIS_SETUP, "vorbis-setup"},
         {CHUNK_VORBIS_COMMENT, "vorbis-comment"},
+        {CHUNK_MODEL, "model"},
         {CHUNK_SPARE_INDEX, "spare-index"},
         {CHUNK_SPARE_HEADERS, "spare-headers"},
         {CHUNK_VERSION_LIST, "version-list"},

@@ -40,14 +40,23 @@ enum chunk_type {
     CHUNK_BARS = 0x0023,
     CHUNK_TIMING = 0x0024,
     CHUNK_OBJECTS = 0x0025,
+    /* One for each shared_kind, in its order. */
     CHUNK_VORBIS_SETUP = 0x0030,
     CHUNK_VORBIS_COMMENT = 0x0031,
+    CHUNK_MODEL = 0x0032,
     /* Copies of what many files depend on. Only salvage reads them. */
     CHUNK_SPARE_INDEX = 0x0040,
     CHUNK_SPARE_HEADERS = 0x0041,
     /* In a pack of another's history: all that the other held. */
     CHUNK_VERSION_LIST = 0x0050,
 };
+
+/* The chunks that files share. Each is numbered among those of its kind. */
+enum shared_kind { SHARED_SETUP, SHARED_COMMENT, SHARED_MODEL, SHARED_KINDS };
+
+static inline bool is_shared_type(uint16_t type) {
+    return type >= CHUNK_VORBIS_SETUP && type <= CHUNK_MODEL;
+}
 
 static inline bool is_file_type(uint16_t type) {
     return type >= CHUNK_FILE && type <= CHUNK_VIDEO;

@@ -2,6 +2,7 @@
 
 #include "chunkspec/base/deflate.h"
 #include "chunkspec/reader.h"
+#include "chunkspec/records/file.h"
 
 #include <inttypes.h>
 
@@ -67,7 +68,7 @@ bpk_result bpk_writer_open(bpk_write_fn write, void *user, const bpk_writer_opti
         return BPK_ERROR_MEMORY;
     }
     *opened = (bpk_writer){
-        .heap = heap, .write = write, .user = user, .entries.heap = &opened->heap, .open_blocks.heap = &opened->heap};
+        .heap = heap, .write = write, .user = user, .head.version = 1, .entries.heap = &opened->heap, .open_blocks.heap = &opened->heap};
     static const uint8_t no_head_yet[HEAD_SIZE] = {0};
     result = append(opened, no_head_yet, sizeof no_head_yet, error);
     if (result != BPK_OK) {
@@ -86,7 +87,13 @@ void bpk_writer_close(bpk_writer *writer) {
     }
 }
 
+/* A pack says the lowest version that has all its codecs, so that older readers go on taking what they can. */
 static void add_to_index(bpk_writer *writer, const index_entry *entry) {
+    file_record record;
+    if (is_file_type(entry->chunk.type) && bpki_file_record_decode(entry->attributes, entry->chunk.type, &record) &&
+        version_of_record(&record) > writer->head.version) {
+        writer->head.version = version_of_record(&record);
+    }
     bpki_index_entry_encode(&writer->entries, entry);
     writer->entry_count++;
     writer->block_count += entry->block_count;

@@ -3,7 +3,8 @@ bmspack_library(runtime
   chart/branches.c chart/channels.c chart/clock.c chart/cursor.c chart/events.c chart/first_use.c chart/headers.c
   chart/load.c chart/long_notes.c chart/mode.c chart/order.c chart/runs.c chart/slots.c chart/timeline.c
   chart/window.c
-  codecs/codec.c codecs/palette.c codecs/pcm.c codecs/raster.c codecs/rgba.c codecs/samples.c
+  codecs/codec.c codecs/model.c codecs/palette.c codecs/pcm.c codecs/raster.c codecs/rgba.c codecs/samples.c
+  codecs/shared.c codecs/paletted/picture.c
   codecs/lanes/block.c codecs/lanes/codec.c codecs/lanes/plain.c codecs/lanes/vector.c
   loader/assets.c loader/image_window.c loader/loader.c loader/needs.c loader/piece.c loader/queue.c loader/ranges.c
   media/image.c media/restore.c media/stream.c media/view.c
@@ -24,6 +25,7 @@ endif()
 
 include(codecs/avx2.cmake)
 bmspack_avx2_source(codecs/lanes/avx2.c)
+bmspack_avx2_source(codecs/paletted/avx2.c)
 
 if(BMSPACK_WITH_FLAC)
   bmspack_link_modules(runtime flac)

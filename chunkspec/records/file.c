@@ -1,7 +1,5 @@
 #include "chunkspec/records/file.h"
 
-#include "chunkspec/format.h"
-
 static void encode_codec(byte_buffer *out, const file_record *file) {
     put_varint(out, file->codec);
     size_t count = COUNT_OF(file->parameters.all);
@@ -79,6 +77,17 @@ bool bpki_file_record_decode(byte_cursor in, uint16_t type, file_record *file) {
     }
     file->later_bytes = in;
     return !in.failed;
+}
+
+uint32_t *bpki_shared_parameter(file_record *file, enum shared_kind kind) {
+    if (kind != SHARED_MODEL) {
+        uint32_t *header = kind == SHARED_SETUP ? &file->parameters.vorbis.setup : &file->parameters.vorbis.comment;
+        return is_vorbis(file) ? header : NULL;
+    }
+    if (file->codec == CODEC_PALETTED) {
+        return &file->parameters.paletted.model;
+    }
+    return file->codec == CODEC_RECODED_VORBIS ? &file->parameters.vorbis.model : NULL;
 }
 
 void bpki_wrapper_encode(byte_buffer *out, const file_wrapper *wrapper) {

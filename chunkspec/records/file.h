@@ -4,6 +4,7 @@
 #define BPKI_FILE_RECORD_H
 
 #include "chunkspec/base/buffer.h"
+#include "chunkspec/format.h"
 
 #define MEDIA_ALIGNMENT_LOG2 6u
 
@@ -45,6 +46,13 @@ typedef struct raster_layout {
     uint32_t palette_offset, palette_count, palette_entry_size;
 } raster_layout;
 
+/* The same for a paletted picture, whose first block is all that came before the pixels. */
+typedef struct paletted_layout {
+    uint32_t bits, top_down;
+    uint32_t model;
+    uint32_t palette_offset, palette_count, palette_entry_size;
+} paletted_layout;
+
 typedef struct file_record {
     uint32_t number;
     uint32_t content;      /* the file that holds the data; if that is another, nothing below `encoding` is stored */
@@ -64,8 +72,12 @@ typedef struct file_record {
         struct {
             uint32_t setup, comment; /* each counts the chunks of its type in the pack */
             uint32_t skipped_frames; /* at the start of the first block */
+            /* These two only if it is re-coded. */
+            uint32_t model;
+            uint32_t lender; /* 1 more than the number of the file that has the media blocks, if that is another */
         } vorbis;
         raster_layout raster;
+        paletted_layout paletted;
     } parameters;
     /* What a later version has put after all that, as it is encoded: further parameters, and then further fields. */
     uint32_t later_parameter_count;
@@ -78,6 +90,30 @@ bool bpki_file_record_decode(byte_cursor in, uint16_t type, file_record *file);
 /* Whether a later version has stored the file in a way that this one does not wholly know. */
 static inline bool record_is_from_later(const file_record *file) {
     return file->later_bytes.left > 0 || file->codec >= CODEC_COUNT || file->restore > RESTORE_NONE;
+}
+
+/* The format version that a reader needs for the file, if this one knows its codec. */
+static inline uint32_t version_of_record(const file_record *file) {
+    return file->codec >= CODEC_LANES && file->codec < CODEC_COUNT ? 2 : 1;
+}
+
+static inline bool is_vorbis(const file_record *file) {
+    return file->codec == CODEC_VORBIS || file->codec == CODEC_RECODED_VORBIS;
+}
+
+static inline bool borrows_media(const file_record *file) {
+    return file->codec == CODEC_RECODED_VORBIS && file->parameters.vorbis.lender > 0;
+}
+
+/* The parameter that numbers the file's shared chunk of this kind, or NULL if it has none. */
+uint32_t *bpki_shared_parameter(file_record *file, enum shared_kind kind);
+
+#define NOT_SHARED UINT32_MAX
+
+/* Its value, or NOT_SHARED. */
+static inline uint32_t shared_number(file_record file, enum shared_kind kind) {
+    const uint32_t *number = bpki_shared_parameter(&file, kind);
+    return number ? *number : NOT_SHARED;
 }
 
 static inline uint32_t frames_in_block(const file_record *file, uint32_t block) {

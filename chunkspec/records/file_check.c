@@ -18,7 +18,7 @@ static bool sound_block_is_valid(const file_record *record, const file_chunk *ch
         return false;
     }
     /* Frames that are thrown away take as long to decode as any others. */
-    if (number == 0 && record->codec == CODEC_VORBIS) {
+    if (number == 0 && is_vorbis(record)) {
         samples += (uint64_t)record->parameters.vorbis.skipped_frames * record->channels;
     }
     return samples <= (uint64_t)block->stored_size * MAX_MEDIA_RATIO;
@@ -68,9 +68,8 @@ static bool original_size_is_valid(const file_record *record, const file_chunk *
     if (original_is_blocks(record, chunk->block_count, &first)) {
         return inflated_size(chunk, first, chunk->block_count) == record->size;
     }
-    /* An empty Ogg page is 27 bytes from 3, and a comment header is shared, so the bound is loose on purpose. */
     return record->restore >= RESTORE_NONE ||
-           record->size <= decoded_size * 2 + inflated_size(chunk, 0, chunk->block_count) * 32 + (16u << 20);
+           record->size <= largest_original(decoded_size, inflated_size(chunk, 0, chunk->block_count));
 }
 
 file_verdict bpki_file_check(const file_record *record, const file_chunk *chunk, media_extent *extent) {

@@ -28,6 +28,11 @@ typedef struct media_extent {
 /* Checks every size that a reader might allocate from against the bytes that back it. */
 file_verdict bpki_file_check(const file_record *record, const file_chunk *chunk, media_extent *extent);
 
+/* An empty Ogg page is 27 bytes from 3, and a comment header is shared, so the bound is loose on purpose. */
+static inline uint64_t largest_original(uint64_t decoded_size, uint64_t inflated_size) {
+    return decoded_size * 2 + inflated_size * 32 + (16u << 20);
+}
+
 static inline file_chunk chunk_of_entry(const index_entry *entry) {
     return (file_chunk){entry->chunk.type, entry->blocks, entry->block_count, entry->chunk.stored_size};
 }

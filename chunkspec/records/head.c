@@ -19,8 +19,8 @@ void bpki_head_encode(byte_buffer *out, const pack_head *head) {
     bpki_chunk_header(header, HEAD_SIZE, CHUNK_HEAD, "");
     put_bytes(out, header, sizeof header);
     put_bytes(out, signature, sizeof signature);
-    put_u32(out, FORMAT_VERSION);
-    put_u32(out, 0); /* Version 1 defines no required feature. */
+    put_u32(out, head->version);
+    put_u32(out, 0); /* No version defines a required feature. */
     put_u64(out, head->pack_size);
     put_u64(out, head->index_offset);
     put_u32(out, head->index_size);
@@ -45,6 +45,7 @@ static bpk_result decode_head(byte_cursor in, uint64_t available, pack_head *hea
         return FAIL(error, BPK_ERROR_VERSION,
                     "the pack needs features (0x%" PRIX32 ") of a newer version of bmspack: update it", features);
     }
+    head->version = version;
     head->pack_size = take_u64(&in);
     head->index_offset = take_u64(&in);
     head->index_size = take_u32(&in);

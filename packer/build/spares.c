@@ -152,8 +152,8 @@ static bpk_result copy_spared_parts(spare_job *job) {
     if (result != BPK_OK) {
         return result;
     }
-    result = copy_headers(job, CHUNK_VORBIS_SETUP, &pack->setups);
-    return result == BPK_OK ? copy_headers(job, CHUNK_VORBIS_COMMENT, &pack->comments) : result;
+    result = copy_headers(job, CHUNK_VORBIS_SETUP, &pack->shared[SHARED_SETUP]);
+    return result == BPK_OK ? copy_headers(job, CHUNK_VORBIS_COMMENT, &pack->shared[SHARED_COMMENT]) : result;
 }
 
 bpk_result bpki_add_spares(output_file *file, const bpk_pack *pack, const song_reporter *reporter, bpk_error *error) {

@@ -77,10 +77,10 @@ bpk_result bpki_stored_load(const bpk_pack *pack, bpk_file_id id, stored_file *f
     put_bytes(&file->block_frames, record->block_frames.at, record->block_frames.left);
     bpk_result result = bpki_payload_load(pack->reader, stored->entry, &file->payload, error);
     if (result == BPK_OK && record->codec == CODEC_VORBIS) {
-        result = load_header(pack, &pack->setups, record->parameters.vorbis.setup, &file->vorbis_setup, error);
+        result = load_header(pack, &pack->shared[SHARED_SETUP], record->parameters.vorbis.setup, &file->vorbis_setup, error);
     }
     if (result == BPK_OK && record->codec == CODEC_VORBIS) {
-        result = load_header(pack, &pack->comments, record->parameters.vorbis.comment, &file->vorbis_comment, error);
+        result = load_header(pack, &pack->shared[SHARED_COMMENT], record->parameters.vorbis.comment, &file->vorbis_comment, error);
     }
     return result == BPK_OK ? bpki_stored_check(file, error) : result;
 }

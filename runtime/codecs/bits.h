@@ -15,7 +15,9 @@
 
 #ifdef __GNUC__
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define UNROLLED _Pragma("GCC unroll 12")
 #else
+#define UNROLLED
 #define UNLIKELY(condition) (condition)
 #endif
 

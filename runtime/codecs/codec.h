@@ -34,7 +34,7 @@ static inline bpk_result view_media(const bpk_pack *pack, const pack_file *file,
     return bpki_blocks_view(pack->reader, file->entry, 0, file->record.media_blocks, scratch, media, error);
 }
 
-/* What sounds share, a codec keeps with the pack: see shared_header. */
+/* What files share, a codec keeps with the pack: see shared.h. */
 typedef struct codec_descriptor {
     const char *name;
     bpk_file_kind kind;
@@ -61,7 +61,7 @@ typedef struct codec_descriptor {
 } codec_descriptor;
 
 extern const codec_descriptor bpki_pcm_codec, bpki_flac_codec, bpki_vorbis_codec, bpki_lanes_codec;
-extern const codec_descriptor bpki_rgba_codec, bpki_raster_codec, bpki_image_file_codec;
+extern const codec_descriptor bpki_rgba_codec, bpki_raster_codec, bpki_image_file_codec, bpki_paletted_codec;
 
 /* Gives the codec of a file, once that has validated it. Fails with BPK_ERROR_VERSION for a codec that this version
  * does not know, _UNSUPPORTED for one that the build left out, or _CORRUPT. */

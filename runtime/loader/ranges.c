@@ -14,7 +14,15 @@ static void add_blocks(byte_buffer *ranges, const index_entry *entry, uint32_t f
     }
 }
 
-static void add_sound(byte_buffer *ranges, const bpk_pack *pack, const pack_file *file, const file_need *need) {
+static void add_shared(byte_buffer *ranges, const bpk_pack *pack, const pack_file *file, enum shared_kind kind) {
+    uint32_t number = shared_number(file->record, kind);
+    if (number < pack->shared[kind].count) {
+        const index_entry *entry = pack->shared[kind].items[number].entry;
+        add_blocks(ranges, entry, 0, entry->block_count);
+    }
+}
+
+static void add_sound(byte_buffer *ranges, const pack_file *file, const file_need *need) {
     const file_record *record = &file->record;
     uint32_t first = 0, end = 0;
     for (uint64_t frame = 0; end < record->media_blocks && frame < need->end_frame; end++) {
@@ -23,11 +31,7 @@ static void add_sound(byte_buffer *ranges, const bpk_pack *pack, const pack_file
             first = end + 1;
         }
     }
-    if (record->codec == CODEC_VORBIS && record->parameters.vorbis.setup < pack->setups.count) {
-        const index_entry *setup = pack->setups.items[record->parameters.vorbis.setup].entry;
-        add_blocks(ranges, setup, 0, setup->block_count);
-        first -= first > 0; /* A block's first frames overlap the one before. */
-    }
+    first -= is_vorbis(record) && first > 0; /* A block's first frames overlap the one before. */
     add_blocks(ranges, file->entry, first, end);
 }
 
@@ -38,8 +42,10 @@ static void add_files(byte_buffer *ranges, const bpk_pack *pack, const chart_nee
         if (!need->is_needed || need->needed_us == NEEDED_LAST) {
             continue;
         }
+        add_shared(ranges, pack, file, SHARED_SETUP);
+        add_shared(ranges, pack, file, SHARED_MODEL);
         if (file->info.kind == BPK_FILE_SOUND) {
-            add_sound(ranges, pack, file, need);
+            add_sound(ranges, media_holder(pack, file), need);
         } else {
             add_blocks(ranges, file->entry, 0, file->record.media_blocks);
         }
@@ -51,13 +57,14 @@ static int compare_offsets(const void *left, const void *right) {
     return (a->offset > b->offset) - (a->offset < b->offset);
 }
 
-/* Of one or more ranges, returns how many are left. Two are either the same or apart. */
+/* Of one or more ranges, returns how many are left. */
 static size_t merge_ranges(bpk_range *ranges, size_t count) {
     qsort(ranges, count, sizeof *ranges, compare_offsets);
     bpk_range *last = ranges;
     for (const bpk_range *next = ranges + 1; next < ranges + count; next++) {
         if (next->offset <= last->offset + last->size + LARGEST_MERGED_GAP) {
-            last->size = next->offset + next->size - last->offset;
+            uint64_t size = next->offset + next->size - last->offset;
+            last->size = size > last->size ? size : last->size;
         } else {
             *++last = *next;
         }

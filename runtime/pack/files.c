@@ -40,6 +40,30 @@ static bool describe_copy(pack_file *file, const pack_file *holder) {
            holder->entry->chunk.type == file->entry->chunk.type;
 }
 
+/* A sound follows the one that lends it its blocks. It is judged as if it had them, and were as long. */
+static bool describe_borrower(const bpk_pack *pack, pack_file *file) {
+    const file_record *record = &file->record;
+    if (record->parameters.vorbis.lender > pack->summary->file_count || record->media_blocks > 0) {
+        return false;
+    }
+    const pack_file *lender = media_holder(pack, file);
+    const file_record *lent = &lender->record;
+    if (!lender->entry || lent->codec != CODEC_RECODED_VORBIS || borrows_media(lent) ||
+        lender->info.kind != BPK_FILE_SOUND || file->entry->chunk.type != CHUNK_SOUND || record->restore != RESTORE_OGG ||
+        record->sample_rate != lent->sample_rate || record->channels != lent->channels ||
+        record->parameters.vorbis.setup != lent->parameters.vorbis.setup ||
+        record->parameters.vorbis.model != lent->parameters.vorbis.model ||
+        record->parameters.vorbis.skipped_frames != lent->parameters.vorbis.skipped_frames) {
+        return false;
+    }
+    file->info = lender->info;
+    file->info.size = record->size;
+    file->info.offset = 0;
+    uint64_t block_bytes = bpki_blocks_size(lender->entry, 0, lent->media_blocks) +
+                           bpki_blocks_size(file->entry, 0, file->entry->block_count);
+    return record->size <= largest_original(lender->info.decoded_size, block_bytes);
+}
+
 static bool add_file(bpk_pack *pack, const index_entry *entry) {
     file_record record;
     uint32_t count = pack->summary->file_count;
@@ -51,24 +75,21 @@ static bool add_file(bpk_pack *pack, const index_entry *entry) {
     const pack_file *holder = &pack->files[record.content];
     file->entry = entry;
     file->record = record;
-    bool is_valid = holder == file ? describe_holder(file) : describe_copy(file, holder);
+    bool is_valid = holder != file ? describe_copy(file, holder) : borrows_media(&record) ? describe_borrower(pack, file) : describe_holder(file);
     file->info.name = entry->chunk.name;
     file->info.content = record.content;
     return is_valid;
 }
 
-static shared_headers *headers_of_type(bpk_pack *pack, uint16_t type) {
-    return type == CHUNK_VORBIS_SETUP ? &pack->setups : type == CHUNK_VORBIS_COMMENT ? &pack->comments : NULL;
-}
-
 static bpk_result allocate_tables(bpk_pack *pack, bpk_error *error) {
     const pack_index *index = &pack->reader->index;
-    uint32_t files = 0, setups = 0, comments = 0;
+    uint32_t files = 0, shared[SHARED_KINDS] = {0};
     for (uint32_t i = 0; i < index->entry_count; i++) {
         const bpk_chunk *chunk = &index->entries[i].chunk;
         files += is_file_type(chunk->type) && bpki_chunk_is_ours(chunk->parent);
-        setups += chunk->type == CHUNK_VORBIS_SETUP;
-        comments += chunk->type == CHUNK_VORBIS_COMMENT;
+        if (is_shared_type(chunk->type)) {
+            shared[chunk->type - CHUNK_VORBIS_SETUP]++;
+        }
     }
     if (files != pack->summary->file_count) {
         return FAIL(error, BPK_ERROR_CORRUPT, "the song summary and the index disagree on the number of files");
@@ -76,10 +97,14 @@ static bpk_result allocate_tables(bpk_pack *pack, bpk_error *error) {
     if (files > MAX_SONG_FILES) {
         return FAIL(error, BPK_ERROR_LIMIT, "the song passes the limit of %u files", MAX_SONG_FILES);
     }
+    for (size_t kind = 0; kind < SHARED_KINDS; kind++) {
+        pack->shared[kind].items = bpki_allocate_zeroed(&pack->heap, shared[kind], sizeof(shared_chunk), error);
+        if (!pack->shared[kind].items) {
+            return BPK_ERROR_MEMORY;
+        }
+    }
     pack->files = bpki_allocate_zeroed(&pack->heap, files, sizeof *pack->files, error);
-    pack->setups.items = bpki_allocate_zeroed(&pack->heap, setups, sizeof(shared_header), error);
-    pack->comments.items = bpki_allocate_zeroed(&pack->heap, comments, sizeof(shared_header), error);
-    return pack->files && pack->setups.items && pack->comments.items ? BPK_OK : BPK_ERROR_MEMORY;
+    return pack->files ? BPK_OK : BPK_ERROR_MEMORY;
 }
 
 bpk_result bpki_pack_list_files(bpk_pack *pack, bpk_error *error) {
@@ -90,9 +115,9 @@ bpk_result bpki_pack_list_files(bpk_pack *pack, bpk_error *error) {
         if (!bpki_chunk_is_ours(entry->chunk.parent)) {
             continue;
         }
-        shared_headers *headers = headers_of_type(pack, entry->chunk.type);
-        if (headers) {
-            headers->items[headers->count++].entry = entry;
+        if (is_shared_type(entry->chunk.type)) {
+            shared_chunks *chunks = &pack->shared[entry->chunk.type - CHUNK_VORBIS_SETUP];
+            chunks->items[chunks->count++].entry = entry;
         } else if (is_file_type(entry->chunk.type) && !add_file(pack, entry)) {
             result = FAIL_CHUNK(error, entry, BPK_ERROR_CORRUPT, "the file's entry in the index makes no sense");
         }
@@ -139,6 +164,9 @@ bpk_result bpki_pack_media(const bpk_pack *pack, bpk_file_id id, bpk_file_kind k
     if (result == BPK_OK && (*file)->info.kind != kind) {
         return FAIL_CHUNK(error, pack->files[id].entry, BPK_ERROR_ARGUMENT, "the file is not %s that bmspack decodes",
                           kind == BPK_FILE_SOUND ? "a sound" : "an image");
+    }
+    if (result == BPK_OK) {
+        *file = media_holder(pack, *file);
     }
     return result;
 }

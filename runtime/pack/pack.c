@@ -94,15 +94,15 @@ void bpk_pack_close(bpk_pack *pack) {
     if (!pack) {
         return;
     }
-    for (uint32_t i = 0; i < pack->setups.count; i++) {
-        const shared_header *header = &pack->setups.items[i];
-        if (header->parsed) {
-            header->free_parsed(header->parsed);
+    for (const shared_chunks *chunks = pack->shared; chunks < pack->shared + SHARED_KINDS; chunks++) {
+        for (uint32_t i = 0; i < chunks->count; i++) {
+            if (chunks->items[i].parsed) {
+                chunks->items[i].free_parsed(chunks->items[i].parsed);
+            }
         }
+        bpki_release(&pack->heap, chunks->items);
     }
     bpki_release(&pack->heap, pack->files);
-    bpki_release(&pack->heap, pack->setups.items);
-    bpki_release(&pack->heap, pack->comments.items);
     bpk_summary_close(pack->summary);
     bpk_reader_close(pack->reader);
     if (pack->owns_file) {

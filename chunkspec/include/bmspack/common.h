@@ -38,7 +38,7 @@ extern "C" {
 #define BPKI_DOTTED(major, minor, patch) BPKI_QUOTE(major) "." BPKI_QUOTE(minor) "." BPKI_QUOTE(patch)
 #define BPK_VERSION BPKI_DOTTED(BPK_VERSION_MAJOR, BPK_VERSION_MINOR, BPK_VERSION_PATCH)
 #define BPK_VERSION_NUMBER (10000u * BPK_VERSION_MAJOR + 100u * BPK_VERSION_MINOR + BPK_VERSION_PATCH)
-#define BPK_FORMAT_VERSION 1u /* of the packs that it writes */
+#define BPK_FORMAT_VERSION 2u /* the highest that it reads and writes */
 
 typedef enum bpk_result {
     BPK_OK = 0,

@@ -4,8 +4,6 @@
 
 #include "runtime/codecs/lanes/block.h"
 
-#define UNROLLED _Pragma("GCC unroll 12")
-
 typedef uint16_t word_vector __attribute__((vector_size(16 * HALVES)));
 typedef uint32_t pair_vector __attribute__((vector_size(16 * HALVES)));
 

@@ -120,6 +120,7 @@ static word_vector zip_high_pairs(word_vector a, word_vector b) {
 }
 
 /* Unrolled, this path would be many times as large as the others, in builds that never take it. */
+#undef UNROLLED
 #define UNROLLED
 #include "runtime/codecs/lanes/steps.h"
 

@@ -1,31 +1,17 @@
-/* Vorbis blocks: runs of audio packets. Reading a setup costs more than decoding a keysound, so the pack keeps each for
- * all its sounds and threads. */
-#include "chunkspec/records/ogg.h"
-#include "runtime/codecs/vorbis/decoder.h"
+/* The descriptor of Vorbis, whose blocks are runs of audio packets, or when re-coded hold their symbols. */
+#include "runtime/codecs/vorbis/codec.h"
+
 #include "runtime/codecs/vorbis/ogg_pages.h"
 
-/* Songs have a handful of setups. The bound is for packs that have one for each sound. */
-#define MAX_CACHED_SETUPS 32u
-
-typedef struct vorbis_sound {
-    vorbis_decoder *decoder;
-    vorbis_setup *own_setup; /* if the pack does not keep it */
-    packet_reader packets;
-    uint32_t frames_to_skip;
-    float *planes[MAX_SOUND_CHANNELS];
-} vorbis_sound;
-
 static bool validate_vorbis(const bpk_pack *pack, const pack_file *file) {
-    return file->record.parameters.vorbis.setup < pack->setups.count;
+    const file_record *record = &file->record;
+    return record->parameters.vorbis.setup < pack->shared[SHARED_SETUP].count &&
+           (record->codec == CODEC_VORBIS || record->parameters.vorbis.model < pack->shared[SHARED_MODEL].count);
 }
 
-static bpk_result read_setup(sound_source *source, const index_entry *entry, vorbis_setup **setup, bpk_error *error) {
-    byte_cursor run;
-    bpk_result result =
-        bpki_blocks_view(source->pack->reader, entry, 0, entry->block_count, &source->scratch, &run, error);
-    if (result != BPK_OK) {
-        return result;
-    }
+bpk_result bpki_vorbis_setup_read(const memory_heap *heap, byte_cursor run, bool plans, vorbis_setup **setup,
+                                  bpk_error *error) {
+    *setup = NULL;
     packet_reader packets = packets_in(run);
     byte_cursor identification, packet;
     vorbis_format format;
@@ -33,7 +19,21 @@ static bpk_result read_setup(sound_source *source, const index_entry *entry, vor
         !bpki_vorbis_identify(identification, &format)) {
         return FAIL_VORBIS(error);
     }
-    result = bpki_vorbis_setup_open(&source->pack->heap, &format, packet, setup, error);
+    bpk_result result = bpki_vorbis_setup_open(heap, &format, packet, setup, error);
+    if (result == BPK_OK && plans) {
+        result = bpki_recoding_plan_make(*setup, error);
+    }
+    if (result != BPK_OK) {
+        bpki_vorbis_setup_close(*setup);
+        *setup = NULL;
+    }
+    return result;
+}
+
+static bpk_result parse_setup(const bpk_pack *pack, byte_cursor run, void **parsed, bpk_error *error) {
+    vorbis_setup *setup;
+    bpk_result result = bpki_vorbis_setup_read(&pack->heap, run, pack->shared[SHARED_MODEL].count > 0, &setup, error);
+    *parsed = setup;
     /* No packer stores a setup that passes a limit, so in a pack that is damage. */
     if (result == BPK_ERROR_LIMIT) {
         result = BPK_ERROR_CORRUPT;
@@ -44,70 +44,122 @@ static bpk_result read_setup(sound_source *source, const index_entry *entry, vor
     return result;
 }
 
-static void free_cached_setup(void *setup) {
+static void free_setup(void *setup) {
     bpki_vorbis_setup_close(setup);
 }
 
-/* A setup is read outside the lock. Of two threads that read the same one, the slower keeps its copy to itself. */
-static bpk_result find_setup(sound_source *source, const vorbis_setup **setup, bpk_error *error) {
-    bpk_pack *pack = (bpk_pack *)source->pack;
-    vorbis_sound *sound = source->decoder;
-    shared_header *header = &pack->setups.items[source->file->record.parameters.vorbis.setup];
-    bpki_os_lock(&pack->lock);
-    *setup = header->parsed;
-    bpki_os_unlock(&pack->lock);
-    if (*setup) {
-        return BPK_OK;
-    }
-    bpk_result result = read_setup(source, header->entry, &sound->own_setup, error);
+/* ---- A sound's packets. */
+
+static bpk_result use_setup(sound_source *source, vorbis_packets *packets, bpk_error *error) {
+    static const shared_parser parser = {parse_setup, free_setup};
+    const file_record *record = &source->file->record;
+    bpk_result result =
+        bpki_shared_use(source->pack, SHARED_SETUP, record->parameters.vorbis.setup, &parser, &packets->setup, error);
+    const vorbis_setup *setup = packets->setup.parsed;
+    return result == BPK_OK && setup->format.channels != record->channels ? FAIL_VORBIS(error) : result;
+}
+
+static bpk_result open_recoder(sound_source *source, vorbis_packets *packets, void *sums, bpk_error *error) {
+    const recoding_plan *plan = ((const vorbis_setup *)packets->setup.parsed)->plan;
+    bpk_result result = bpki_model_use(source->pack, source->file->record.parameters.vorbis.model, &packets->model, error);
     if (result != BPK_OK) {
         return result;
     }
-    *setup = sound->own_setup;
-    bpki_os_lock(&pack->lock);
-    if (!header->parsed && pack->parsed_headers < MAX_CACHED_SETUPS) {
-        header->parsed = sound->own_setup;
-        header->free_parsed = free_cached_setup;
-        pack->parsed_headers++;
-        sound->own_setup = NULL;
+    if (!bpki_recoding_plan_suits(plan, packets->model.parsed)) {
+        return FAIL_VORBIS(error);
     }
-    bpki_os_unlock(&pack->lock);
-    return BPK_OK;
+    return bpki_recoder_open(&source->pack->heap, plan, packets->model.parsed, sums, &packets->recoder, error);
 }
+
+bpk_result bpki_vorbis_packets_open(sound_source *source, vorbis_packets *packets, bpk_error *error) {
+    *packets = (vorbis_packets){0};
+    if (source->file->record.codec == CODEC_VORBIS) {
+        return BPK_OK;
+    }
+    bpk_result result = use_setup(source, packets, error);
+    return result == BPK_OK ? open_recoder(source, packets, NULL, error) : result;
+}
+
+void bpki_vorbis_packets_close(vorbis_packets *packets) {
+    bpki_recoder_close(packets->recoder);
+    end_shared_use(&packets->model);
+    end_shared_use(&packets->setup);
+}
+
+bpk_result bpki_vorbis_packets_start(sound_source *source, vorbis_packets *packets, uint32_t block, bpk_error *error) {
+    bpk_result result = load_sound_block(source, block, error);
+    if (result != BPK_OK) {
+        return result;
+    }
+    if (!packets->recoder) {
+        packets->run = packets_in(source->block);
+        return BPK_OK;
+    }
+    size_t stored_size = source->file->entry->blocks[block].stored_size;
+    return bpki_recoder_start(packets->recoder, source->block, stored_size) ? BPK_OK : FAIL_VORBIS(error);
+}
+
+/* ---- Decoding them. */
+
+typedef struct vorbis_sound {
+    vorbis_packets packets;
+    vorbis_decoder *decoder;
+    uint32_t frames_to_skip;
+    float *planes[MAX_SOUND_CHANNELS];
+} vorbis_sound;
 
 static bpk_result open_vorbis(sound_source *source, bpk_error *error) {
     const memory_heap *heap = &source->pack->heap;
     vorbis_sound *sound = source->decoder = bpki_allocate_zeroed(heap, 1, sizeof *sound, error);
-    if (!sound) {
-        return BPK_ERROR_MEMORY;
-    }
-    const vorbis_setup *setup;
-    bpk_result result = find_setup(source, &setup, error);
+    bpk_result result = sound ? use_setup(source, &sound->packets, error) : BPK_ERROR_MEMORY;
     if (result != BPK_OK) {
         return result;
     }
-    if (setup->format.channels != source->file->record.channels) {
-        return FAIL_VORBIS(error);
+    result = bpki_vorbis_decoder_open(heap, sound->packets.setup.parsed, bpki_vorbis_path(0), &sound->decoder, error);
+    if (result != BPK_OK || source->file->record.codec == CODEC_VORBIS) {
+        return result;
     }
-    return bpki_vorbis_decoder_open(heap, setup, bpki_vorbis_path(0), &sound->decoder, error);
+    return open_recoder(source, &sound->packets, sound->decoder->scratch, error);
 }
 
 static void close_vorbis(sound_source *source) {
     vorbis_sound *sound = source->decoder;
     if (sound) {
         bpki_vorbis_decoder_close(sound->decoder);
-        bpki_vorbis_setup_close(sound->own_setup);
+        bpki_vorbis_packets_close(&sound->packets);
         bpki_release(&source->pack->heap, sound);
     }
 }
 
+/* Moves to the block's next packet, whose bytes a re-coded one does not have. */
+static bool take_next(vorbis_sound *sound, byte_cursor *packet) {
+    vorbis_recoder *recoder = sound->packets.recoder;
+    return recoder ? bpki_recoder_next(recoder, sound->decoder->path, packet) : take_packet(&sound->packets.run, packet);
+}
+
+static uint32_t decode_taken(vorbis_sound *sound, byte_cursor packet) {
+    const vorbis_recoder *recoder = sound->packets.recoder;
+    return recoder && recoder->head != RAW_HEAD ? sound->decoder->path->decode_symbols(sound->decoder, recoder)
+                                                : decode_vorbis_packet(sound->decoder, packet);
+}
+
 /* A packet's frames overlap those of the one before, so that one goes through the decoder first. */
-static void decode_last_packet(vorbis_decoder *decoder, byte_cursor block) {
-    byte_cursor packet, last = {0};
-    for (packet_reader packets = packets_in(block); take_packet(&packets, &packet);) {
+static bpk_result decode_last_packet(sound_source *source, uint32_t block, bpk_error *error) {
+    vorbis_sound *sound = source->decoder;
+    bpk_result result = bpki_vorbis_packets_start(source, &sound->packets, block, error);
+    if (result != BPK_OK) {
+        return result;
+    }
+    uint32_t left = sound->packets.recoder ? sound->packets.recoder->packets_left : 0;
+    byte_cursor last = {0};
+    for (byte_cursor packet = {0}; take_next(sound, &packet); left -= left > 0) {
         last = packet;
     }
-    decode_vorbis_packet(decoder, last);
+    if (left > 0) {
+        return FAIL_VORBIS(error);
+    }
+    decode_taken(sound, last);
+    return BPK_OK;
 }
 
 static bpk_result start_vorbis_block(sound_source *source, uint32_t block, bool in_sequence, bpk_error *error) {
@@ -115,23 +167,15 @@ static bpk_result start_vorbis_block(sound_source *source, uint32_t block, bool 
     if (!in_sequence) {
         restart_vorbis_decoder(sound->decoder);
     }
-    if (!in_sequence && block > 0) {
-        bpk_result result = load_sound_block(source, block - 1, error);
-        if (result != BPK_OK) {
-            return result;
-        }
-        decode_last_packet(sound->decoder, source->block);
-    }
-    bpk_result result = load_sound_block(source, block, error);
-    sound->packets = packets_in(source->block);
+    bpk_result result = !in_sequence && block > 0 ? decode_last_packet(source, block - 1, error) : BPK_OK;
     sound->frames_to_skip = block == 0 ? source->file->record.parameters.vorbis.skipped_frames : 0;
-    return result;
+    return result == BPK_OK ? bpki_vorbis_packets_start(source, &sound->packets, block, error) : result;
 }
 
 static bpk_result next_vorbis_run(sound_source *source, sample_run *run, bpk_error *error) {
     vorbis_sound *sound = source->decoder;
-    for (byte_cursor packet; take_packet(&sound->packets, &packet);) {
-        uint32_t count = decode_vorbis_packet(sound->decoder, packet);
+    for (byte_cursor packet = {0}; take_next(sound, &packet);) {
+        uint32_t count = decode_taken(sound, packet);
         uint32_t skipped = sound->frames_to_skip < count ? sound->frames_to_skip : count;
         sound->frames_to_skip -= skipped;
         if (skipped < count) {

@@ -20,12 +20,16 @@ typedef struct channel_floor {
 } channel_floor;
 
 typedef struct vorbis_decoder vorbis_decoder;
+typedef struct vorbis_recoder vorbis_recoder;
 
 /* The stages in packet/, compiled for one kind of processor. Every path gives the same bits. */
 typedef struct vorbis_path {
     const char *name;
     uint32_t least_block_size;
     uint32_t (*decode)(vorbis_decoder *decoder, byte_cursor packet);
+    /* For re-coded packets: see recoded/recoder.h. */
+    bool (*read_symbols)(vorbis_recoder *recoder);
+    uint32_t (*decode_symbols)(vorbis_decoder *decoder, const vorbis_recoder *recoder);
 } vorbis_path;
 
 /* The paths that this build and processor can take, quickest first. NULL past the last, which is plain C. */

@@ -1,6 +1,6 @@
 #include "runtime/codecs/vorbis/ogg_pages.h"
 
-#include "chunkspec/records/ogg.h"
+#include "runtime/codecs/vorbis/codec.h"
 
 #include <ogg/ogg.h>
 
@@ -69,11 +69,11 @@ static bpk_result add_packet(page_builder *builder, byte_cursor packet, bpk_erro
 
 static bpk_result add_headers(const bpk_pack *pack, const file_record *record, page_builder *builder,
                               bpk_error *error) {
-    if (record->parameters.vorbis.comment >= pack->comments.count) {
+    if (record->parameters.vorbis.comment >= pack->shared[SHARED_COMMENT].count) {
         return FAIL_PAGES(error);
     }
-    const index_entry *setup = pack->setups.items[record->parameters.vorbis.setup].entry;
-    const index_entry *comment = pack->comments.items[record->parameters.vorbis.comment].entry;
+    const index_entry *setup = pack->shared[SHARED_SETUP].items[record->parameters.vorbis.setup].entry;
+    const index_entry *comment = pack->shared[SHARED_COMMENT].items[record->parameters.vorbis.comment].entry;
     byte_buffer setup_bytes = {.heap = &pack->heap}, comment_bytes = {.heap = &pack->heap};
     byte_cursor run, headers[3] = {0};
     bpk_result result = bpki_blocks_view(pack->reader, setup, 0, setup->block_count, &setup_bytes, &run, error);
@@ -92,12 +92,29 @@ static bpk_result add_headers(const bpk_pack *pack, const file_record *record, p
     return result;
 }
 
+/* A block that is damaged ends early, which shows in the size of the whole. */
+static bpk_result add_audio(const bpk_pack *pack, const pack_file *file, page_builder *builder, bpk_error *error) {
+    sound_source source = source_of(pack, file);
+    vorbis_packets packets;
+    bpk_result result = bpki_vorbis_packets_open(&source, &packets, error);
+    for (uint32_t i = 0; i < file->record.media_blocks && result == BPK_OK; i++) {
+        result = bpki_vorbis_packets_start(&source, &packets, i, error);
+        for (byte_cursor packet; result == BPK_OK && restore_packet(&packets, &packet);) {
+            result = add_packet(builder, packet, error);
+        }
+    }
+    bpki_vorbis_packets_close(&packets);
+    bpki_buffer_free(&source.scratch);
+    return result;
+}
+
 bpk_result bpki_ogg_restore(const bpk_pack *pack, const pack_file *file, const file_wrapper *wrapper, byte_sink sink,
                             bpk_error *error) {
-    page_builder *builder = bpki_allocate_zeroed(&pack->heap, 1, sizeof *builder, error);
+    page_builder *builder = bpki_allocate(&pack->heap, 1, sizeof *builder, error);
     if (!builder) {
         return BPK_ERROR_MEMORY;
     }
+    memset(builder, 0, offsetof(page_builder, body)); /* The body is many times as large as most sounds. */
     builder->pages = wrapper->ogg_pages;
     builder->serial = take_u32(&builder->pages);
     builder->sink = sink;
@@ -105,15 +122,9 @@ bpk_result bpki_ogg_restore(const bpk_pack *pack, const pack_file *file, const f
     if (result == BPK_OK) {
         result = add_headers(pack, &file->record, builder, error);
     }
-    sound_source source = source_of(pack, file);
-    for (uint32_t i = 0; i < file->record.media_blocks && result == BPK_OK; i++) {
-        result = load_sound_block(&source, i, error);
-        byte_cursor packet;
-        for (packet_reader packets = packets_in(source.block); result == BPK_OK && take_packet(&packets, &packet);) {
-            result = add_packet(builder, packet, error);
-        }
+    if (result == BPK_OK) {
+        result = add_audio(pack, media_holder(pack, file), builder, error);
     }
-    bpki_buffer_free(&source.scratch);
     bpki_release(&pack->heap, builder);
     return result;
 }

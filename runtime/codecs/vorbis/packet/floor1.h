@@ -50,12 +50,9 @@ static ALWAYS_INLINE int32_t depart_from(int32_t predicted, int32_t departure, i
     return predicted + with_sign((departure + 1) >> 1, -(departure & 1));
 }
 
-/* Returns whether the channel has a floor in this packet. */
-static ALWAYS_INLINE bool read_floor1(bit_reader *in, const floor1_setup *floor, channel_floor *out) {
+/* Turns the departures into heights, and finds the corners. */
+static ALWAYS_INLINE void settle_heights(const floor1_setup *floor, channel_floor *out) {
     int32_t *restrict heights = out->floor1.heights;
-    if (!read_flag(in) || !read_departures(in, floor, heights)) {
-        return false;
-    }
     uint64_t corners = floor->posts[1].corners;
     int32_t range = (int32_t)floor->height_range;
     for (size_t i = 2, count = floor->post_count; i < count; i++) {
@@ -64,6 +61,14 @@ static ALWAYS_INLINE bool read_floor1(bit_reader *in, const floor1_setup *floor,
         heights[i] = depart_from(predict_height(post, heights), heights[i], range) & HEIGHT_MASK;
     }
     out->floor1.corners = corners;
+}
+
+/* Returns whether the channel has a floor in this packet. */
+static ALWAYS_INLINE bool read_floor1(bit_reader *in, const floor1_setup *floor, channel_floor *out) {
+    if (!read_flag(in) || !read_departures(in, floor, out->floor1.heights)) {
+        return false;
+    }
+    settle_heights(floor, out);
     return true;
 }
 

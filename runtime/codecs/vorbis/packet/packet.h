@@ -46,6 +46,17 @@ static void finish_channel(vorbis_decoder *decoder, const packet_mode *mode, uin
     decoder->tails[channel] = tail;
 }
 
+/* Returns how many frames that completes. */
+static uint32_t finish_packet(vorbis_decoder *decoder, const packet_mode *mode, uint32_t coded_bins) {
+    const transform_tables *tables = &decoder->setup->transforms[mode->is_long];
+    for (uint32_t channel = 0; channel < decoder->setup->format.channels; channel++) {
+        finish_channel(decoder, mode, channel, coded_bins);
+    }
+    uint32_t frame_count = decoder->previous ? decoder->previous->point_count + tables->point_count : 0;
+    decoder->previous = tables;
+    return frame_count;
+}
+
 static uint32_t decode_packet(vorbis_decoder *decoder, byte_cursor packet) {
     const vorbis_setup *setup = decoder->setup;
     bit_reader in = bits_of(packet);
@@ -62,12 +73,7 @@ static uint32_t decode_packet(vorbis_decoder *decoder, byte_cursor packet) {
         read_floor(&in, floor_of(mode->mapping, channel), &decoder->floors[channel]);
     }
     uint32_t coded_bins = read_residues(&in, decoder, mode->mapping, 2 * tables->point_count);
-    for (uint32_t channel = 0; channel < setup->format.channels; channel++) {
-        finish_channel(decoder, mode, channel, coded_bins);
-    }
-    uint32_t frame_count = decoder->previous ? decoder->previous->point_count + tables->point_count : 0;
-    decoder->previous = tables;
-    return frame_count;
+    return finish_packet(decoder, mode, coded_bins);
 }
 
 #endif

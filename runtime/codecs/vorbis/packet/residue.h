@@ -4,11 +4,6 @@
 
 #include "runtime/codecs/vorbis/packet/residue_sums.h"
 
-static uint32_t count_partitions(const residue_setup *residue, uint32_t vector_size) {
-    uint32_t end = residue->end < vector_size ? residue->end : vector_size;
-    return end > residue->begin ? (end - residue->begin) / residue->partition_size : 0;
-}
-
 /* Clears the planes of the submap that are not coded, and lists the others. */
 static residue_job plan_residue(const vorbis_decoder *decoder, const channel_mapping *mapping, uint32_t submap_number,
                                 uint32_t coded_channels, uint32_t bin_count) {
@@ -77,6 +72,13 @@ static void uncouple(float *restrict magnitudes, float *restrict angles, size_t 
     }
 }
 
+static void uncouple_all(const vorbis_decoder *decoder, const channel_mapping *mapping, uint32_t coded_bins) {
+    for (uint32_t i = mapping->coupling_count; i > 0; i--) {
+        channel_coupling pair = mapping->couplings[i - 1];
+        uncouple(decoder->planes[pair.magnitude], decoder->planes[pair.angle], coded_bins);
+    }
+}
+
 /* Fills every plane, and returns how many of their bins can be other than 0: a multiple of BIN_GROUP. */
 static uint32_t read_residues(bit_reader *in, const vorbis_decoder *decoder, const channel_mapping *mapping,
                               uint32_t bin_count) {
@@ -86,10 +88,7 @@ static uint32_t read_residues(bit_reader *in, const vorbis_decoder *decoder, con
         uint32_t bins = read_residue(in, &job);
         coded_bins = bins > coded_bins ? bins : coded_bins;
     }
-    for (uint32_t i = mapping->coupling_count; i > 0; i--) {
-        channel_coupling pair = mapping->couplings[i - 1];
-        uncouple(decoder->planes[pair.magnitude], decoder->planes[pair.angle], coded_bins);
-    }
+    uncouple_all(decoder, mapping, coded_bins);
     return coded_bins;
 }
 

@@ -24,6 +24,32 @@ static inline uint8_t *classes_of(const residue_job *job, uint32_t vector) {
     return job->classes + (size_t)vector * (job->partition_count + BUFFER_SLACK);
 }
 
+static inline uint32_t count_partitions(const residue_setup *residue, uint32_t vector_size) {
+    uint32_t end = residue->end < vector_size ? residue->end : vector_size;
+    return end > residue->begin ? (end - residue->begin) / residue->partition_size : 0;
+}
+
+/* Adds a packed vector to sums of 16 bits: see residue_sums.h. */
+static ALWAYS_INLINE void add_packed(uint16_t *sums, const uint16_t *packed, size_t dimensions) {
+    if (dimensions == 1) {
+        *sums = (uint16_t)(*sums + *packed);
+    } else if (dimensions == 2) {
+        uint32_t sum, term;
+        memcpy(&sum, sums, sizeof sum);
+        memcpy(&term, packed, sizeof term);
+        sum += term;
+        memcpy(sums, &sum, sizeof sum);
+    } else {
+        for (size_t i = 0; i < dimensions; i += 4) {
+            uint64_t sum, term;
+            memcpy(&sum, sums + i, sizeof sum);
+            memcpy(&term, packed + i, sizeof term);
+            sum += term;
+            memcpy(sums + i, &sum, sizeof sum);
+        }
+    }
+}
+
 /* Returns false for a word that stands for no classes. */
 static ALWAYS_INLINE bool read_class_word(bit_reader *in, const residue_setup *residue, uint8_t *classes) {
     uint32_t digits = read_word(in, &residue->class_book->code);

@@ -18,26 +18,6 @@ static inline uint16_t *sums_of(const residue_job *job, uint32_t vector) {
     return (uint16_t *)job->scratch + (size_t)vector * job->bin_count;
 }
 
-static ALWAYS_INLINE void add_packed(uint16_t *sums, const uint16_t *packed, size_t dimensions) {
-    if (dimensions == 1) {
-        *sums = (uint16_t)(*sums + *packed);
-    } else if (dimensions == 2) {
-        uint32_t sum, term;
-        memcpy(&sum, sums, sizeof sum);
-        memcpy(&term, packed, sizeof term);
-        sum += term;
-        memcpy(sums, &sum, sizeof sum);
-    } else {
-        for (size_t i = 0; i < dimensions; i += 4) {
-            uint64_t sum, term;
-            memcpy(&sum, sums + i, sizeof sum);
-            memcpy(&term, packed + i, sizeof term);
-            sum += term;
-            memcpy(sums + i, &sum, sizeof sum);
-        }
-    }
-}
-
 /* `dimensions` is the book's, as a constant. */
 static ALWAYS_INLINE void add_vectors(bit_reader *in, const codebook *book, size_t dimensions, uint16_t *sums,
                                       size_t size) {

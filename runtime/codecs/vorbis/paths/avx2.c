@@ -77,6 +77,6 @@ static inline float_lanes gains_of(const floor1_gains *gains, const int32_t *lev
 }
 // NOLINTEND(portability-simd-intrinsics)
 
-#include "runtime/codecs/vorbis/packet/packet.h"
+#include "runtime/codecs/vorbis/packet/recoded.h"
 
-const vorbis_path bpki_vorbis_avx2_path = {"AVX2", LEAST_BLOCK_SIZE, decode_packet};
+const vorbis_path bpki_vorbis_avx2_path = VORBIS_PATH("AVX2");

@@ -55,6 +55,6 @@ static inline float_lanes gains_of(const floor1_gains *gains, const int32_t *lev
     return gains->of_level[levels[0]];
 }
 
-#include "runtime/codecs/vorbis/packet/packet.h"
+#include "runtime/codecs/vorbis/packet/recoded.h"
 
-const vorbis_path bpki_vorbis_plain_path = {"plain", LEAST_BLOCK_SIZE, decode_packet};
+const vorbis_path bpki_vorbis_plain_path = VORBIS_PATH("plain");

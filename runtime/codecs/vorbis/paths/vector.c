@@ -87,9 +87,9 @@ static inline float_lanes gains_of(const floor1_gains *gains, const int32_t *lev
     return (float_lanes){table[levels[0]], table[levels[1]], table[levels[2]], table[levels[3]]};
 }
 
-#include "runtime/codecs/vorbis/packet/packet.h"
+#include "runtime/codecs/vorbis/packet/recoded.h"
 
-const vorbis_path bpki_vorbis_vector_path = {PATH_NAME, LEAST_BLOCK_SIZE, decode_packet};
+const vorbis_path bpki_vorbis_vector_path = VORBIS_PATH(PATH_NAME);
 #else
 const vorbis_path bpki_vorbis_vector_path = {0};
 #endif

@@ -179,18 +179,15 @@ static bpk_result read_vectors(header_reader *header, const uint8_t *lengths, co
 }
 
 static bpk_result read_contents(header_reader *header, codebook *book) {
-    uint8_t *lengths = bpki_allocate(header->pool.heap, book->entry_count, 1, header->error);
+    uint8_t *lengths = take_table(header, book->entry_count, 1);
+    book->lengths = lengths;
     if (!lengths) {
         return BPK_ERROR_MEMORY;
     }
     bpk_result result = read_lengths(header, lengths, book->entry_count)
                             ? bpki_huffman_build(header, lengths, book->entry_count, &book->code)
                             : FAIL_VORBIS(header->error);
-    if (result == BPK_OK) {
-        result = read_vectors(header, lengths, book);
-    }
-    bpki_release(header->pool.heap, lengths);
-    return result;
+    return result == BPK_OK ? read_vectors(header, lengths, book) : result;
 }
 
 bpk_result bpki_codebooks_read(header_reader *header, codebook_list *books) {

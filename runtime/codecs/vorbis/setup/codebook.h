@@ -13,6 +13,7 @@
 typedef struct codebook {
     huffman_code code;
     uint32_t dimensions, entry_count;
+    const uint8_t *lengths; /* of each entry's word, or 0 */
     /* `dimensions` for each entry, set only where it has a word. NULL for a book without vectors. */
     const float *vectors;
     /* The same as small whole numbers, where they are such and can be packed (see packet/residue_sums.h); else NULL. */

@@ -5,25 +5,24 @@
 /* The specification's table of gains rises by this much from one level to the next, and ends at 0 dB. */
 #define DECIBELS_PER_LEVEL (140.0 / FLOOR1_LEVELS)
 
-static bool find_code(codebook_list books, uint32_t number, huffman_code *code) {
-    const codebook *book = codebook_at(books, number);
-    if (book) {
-        *code = book->code;
+static bool find_code(codebook_list books, uint32_t number, const codebook **book, huffman_code *code) {
+    *book = codebook_at(books, number);
+    if (*book) {
+        *code = (*book)->code;
     }
-    return book != NULL;
+    return *book != NULL;
 }
 
 static bool read_class(header_reader *header, codebook_list books, floor1_class *kind) {
-    kind->post_count = bpki_header_field(header, 3) + 1;
+    *kind = (floor1_class){.post_count = bpki_header_field(header, 3) + 1, .chooser = bpki_huffman_always_zero};
     kind->choice_bits = bpki_header_field(header, 2);
-    kind->chooser = bpki_huffman_always_zero;
-    if (kind->choice_bits > 0 && !find_code(books, bpki_header_field(header, 8), &kind->chooser)) {
+    if (kind->choice_bits > 0 && !find_code(books, bpki_header_field(header, 8), &kind->chooser_book, &kind->chooser)) {
         return false;
     }
     for (uint32_t i = 0; i < 1u << kind->choice_bits; i++) {
         uint32_t number = bpki_header_field(header, 8);
         kind->choices[i] = bpki_huffman_always_zero;
-        if (number > 0 && !find_code(books, number - 1, &kind->choices[i])) {
+        if (number > 0 && !find_code(books, number - 1, &kind->books[i], &kind->choices[i])) {
             return false;
         }
     }

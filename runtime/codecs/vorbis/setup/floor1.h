@@ -14,6 +14,7 @@
 typedef struct floor1_class {
     uint32_t post_count, choice_bits;
     huffman_code chooser, choices[8];
+    const codebook *chooser_book, *books[8]; /* whose codes those are, or NULL */
 } floor1_class;
 
 typedef struct floor1_post {

@@ -69,6 +69,15 @@ static void add_words(code_builder *builder, const uint8_t *lengths, uint32_t en
     }
 }
 
+void bpki_huffman_list_words(const uint8_t *lengths, uint32_t entry_count, huffman_word *words) {
+    code_builder builder = {0};
+    for (uint32_t entry = 0; entry < entry_count; entry++) {
+        if (lengths[entry] > 0) {
+            *words++ = (huffman_word){claim_word(&builder, lengths[entry]), lengths[entry]};
+        }
+    }
+}
+
 static uint64_t share_of_longer_words(const uint32_t *count_of_length, uint32_t bits) {
     uint64_t share = 0;
     for (uint32_t length = bits + 1; length <= MAX_WORD_BITS; length++) {

@@ -32,6 +32,13 @@ typedef struct huffman_code {
  * unless the words fill their tree exactly, or there is a lone one of one bit, or none. */
 bpk_result bpki_huffman_build(header_reader *header, const uint8_t *lengths, uint32_t entry_count, huffman_code *code);
 
+typedef struct huffman_word {
+    uint32_t bits, length; /* as it comes in a packet, first bit lowest */
+} huffman_word;
+
+/* Lists the words in the order of their entries, for lengths that bpki_huffman_build() has taken. */
+void bpki_huffman_list_words(const uint8_t *lengths, uint32_t entry_count, huffman_word *words);
+
 /* Gives entry 0, and takes no bits. */
 extern const huffman_code bpki_huffman_always_zero;
 

@@ -196,6 +196,7 @@ bpk_result bpki_vorbis_setup_open(const memory_heap *heap, const vorbis_format *
         return BPK_ERROR_MEMORY;
     }
     parser.setup->format = *format;
+    parser.setup->plan = NULL;
     for (size_t i = 0; i < COUNT_OF(steps); i++) {
         bpk_result result = steps[i](&parser);
         if (result != BPK_OK) {
@@ -203,6 +204,7 @@ bpk_result bpki_vorbis_setup_open(const memory_heap *heap, const vorbis_format *
             return result;
         }
     }
+    parser.setup->books = parser.books;
     parser.setup->pool = parser.header.pool;
     *setup = parser.setup;
     return BPK_OK;

@@ -51,6 +51,8 @@ typedef struct packet_mode {
 typedef struct vorbis_setup {
     table_pool pool;
     vorbis_format format;
+    codebook_list books;
+    const struct recoding_plan *plan; /* NULL until one is made */
     uint32_t mode_count, mode_bits;
     packet_mode modes[MAX_VORBIS_MODES];
     transform_tables transforms[2]; /* short and long */
