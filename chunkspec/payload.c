@@ -26,6 +26,22 @@ void bpki_payload_add(chunk_payload *payload, const void *data, size_t size, int
     }
 }
 
+size_t bpki_payload_size(const chunk_payload *payload, uint32_t block_count) {
+    size_t size = 0;
+    for (uint32_t i = 0; i < block_count; i++) {
+        size += ITEMS(payload->blocks, data_block)[i].stored_size;
+    }
+    return size;
+}
+
+void bpki_payload_append(chunk_payload *payload, const chunk_payload *from, uint32_t first, uint32_t end) {
+    if (first < end) {
+        size_t start = bpki_payload_size(from, first);
+        put_bytes(&payload->bytes, from->bytes.data + start, bpki_payload_size(from, end) - start);
+        put_bytes(&payload->blocks, ITEMS(from->blocks, data_block) + first, (end - first) * sizeof(data_block));
+    }
+}
+
 void bpki_payload_free(chunk_payload *payload) {
     bpki_buffer_free(&payload->bytes);
     bpki_buffer_free(&payload->blocks);

@@ -31,6 +31,12 @@ void bpki_payload_add_block(chunk_payload *payload, const void *data, size_t siz
 /* Adds any amount of data, in as many blocks as it takes. */
 void bpki_payload_add(chunk_payload *payload, const void *data, size_t size, int level);
 
+/* The stored bytes of its first blocks. */
+size_t bpki_payload_size(const chunk_payload *payload, uint32_t block_count);
+
+/* Adds another's blocks from `first` up to `end`, as they are stored. */
+void bpki_payload_append(chunk_payload *payload, const chunk_payload *from, uint32_t first, uint32_t end);
+
 void bpki_payload_free(chunk_payload *payload);
 
 #endif

@@ -36,11 +36,12 @@ target_sources(bmspack_packer PRIVATE
   export/level.c export/list.c export/marked_file.c export/render.c)
 
 target_sources(bmspack_packer PRIVATE
-  build/assemble.c build/fingerprint.c build/loudness.c build/pipeline.c build/prepare.c build/provenance.c
-  build/selection.c build/spares.c build/stream.c)
+  build/assemble.c build/fingerprint.c build/loudness.c build/models.c build/pipeline.c build/prepare.c
+  build/provenance.c build/selection.c build/spares.c build/stream.c)
 
 target_sources(bmspack_packer PRIVATE
-  encode/encode.c encode/flac.c encode/lanes.c encode/mp3.c encode/sndfile.c encode/taps.c)
+  encode/encode.c encode/flac.c encode/lanes.c encode/mp3.c encode/paletted.c encode/sndfile.c
+  encode/symbols.c encode/taps.c encode/training.c encode/vorbis.c)
 
 target_sources(bmspack_packer PRIVATE
   input/archive.c input/archive_reader.c input/archive_songs.c input/open.c input/packed_file.c input/png_writer.c

@@ -21,6 +21,7 @@ typedef struct assembly {
     prepared_file **pending; /* between a worker and the writer; in the plan's order */
     file_digest *digests;    /* these two in the source's */
     uint16_t *types;
+    song_models models;
     written_headers headers;
     content_holders holders;
     byte_buffer added_runs;
@@ -33,7 +34,7 @@ static bpk_result produce(void *user, size_t item, bpk_error *error) {
     if (!job->pending[item]) {
         return BPK_ERROR_MEMORY;
     }
-    return bpki_prepare_file(job->plan, &job->plan->files[item], &job->holders, job->pending[item], error);
+    return bpki_prepare_file(job->plan, &job->plan->files[item], &job->models, &job->holders, job->pending[item], error);
 }
 
 static uint64_t weigh(void *user, size_t item) {
@@ -143,6 +144,7 @@ static bpk_result write_file(assembly *job, const planned_file *planned, prepare
     if (prepared->is_streamed && holder == planned->number) {
         return stream_file(job, planned, prepared, error);
     }
+    bpki_holders_share_media(&job->holders, prepared);
     return bpki_stored_write(job->writer, file->name, stored, &job->headers, error);
 }
 
@@ -237,9 +239,25 @@ static bpk_result write_summary(const assembly *job, bpk_error *error) {
     return result;
 }
 
+static bpk_result train_models(assembly *job, bpk_error *error) {
+    bool *is_new = bpki_allocate(NULL, job->plan->file_count, sizeof *is_new, error);
+    bpk_result result = is_new ? BPK_OK : BPK_ERROR_MEMORY;
+    for (uint32_t i = 0; i < job->plan->file_count && result == BPK_OK; i++) {
+        result = bpki_may_use_model(job->plan, &job->plan->files[i], &is_new[i], error);
+    }
+    if (result == BPK_OK) {
+        result = bpki_train_models(job->plan, is_new, &job->models, error);
+    }
+    free(is_new);
+    return result;
+}
+
 /* The summary is written first to keep its place, and again once its counts and fingerprint are known. */
 static bpk_result write_song(assembly *job, const bpk_pack *chunks_from, bpk_error *error) {
     bpk_result result = write_summary(job, error);
+    if (result == BPK_OK) {
+        result = train_models(job, error);
+    }
     if (result != BPK_OK) {
         return result;
     }
@@ -309,6 +327,7 @@ bpk_result bpki_assemble_parts(pack_parts parts, bpk_write_fn write, void *user,
         free_pending(&job.pending[i]);
     }
     bpk_writer_close(job.writer);
+    bpki_models_free(&job.models);
     bpki_written_headers_free(&job.headers);
     bpki_holders_free(&job.holders);
     bpki_buffer_free(&job.added_runs);

@@ -2,17 +2,18 @@
  * of one family is counted; its coders are trained. */
 #include "packer/build/models.h"
 
+#include <bmspack/packer.h>
+
 #include "chunkspec/base/deflate.h"
 #include "packer/build/pipeline.h"
 #include "packer/encode/training.h"
 #include "packer/song/base/table.h"
-#include "packer/song/media/sound.h"
 #include "packer/song/media/store.h"
 #include "runtime/codecs/vorbis/setup/setup.h"
 #include "runtime/os/os.h"
 
-/* Of a large file, only a part is taken into a sample. */
-#define SAMPLED_FILES 6u
+/* A file of more blocks gives some of them to a sample. Others are in it whole, or not at all. */
+#define MOST_WHOLE_BLOCKS 8u
 #define MODEL_LEVEL 9
 
 static const recoding_scheme *const schemes[] = {&bpki_vorbis_scheme, &bpki_paletted_scheme};
@@ -34,6 +35,7 @@ static bool is_same_family(const family_key *a, const family_key *b) {
 typedef struct surveyed_file {
     family_key family;
     uint32_t size, crc; /* of its media, by which copies are counted once */
+    bool is_long;
     size_t family_size; /* in the first of a family: that of them all */
 } surveyed_file;
 
@@ -44,9 +46,9 @@ typedef struct model_job {
     /* Of the family at hand: */
     file_family *family;
     ARRAY(uint32_t) sample;
-    os_mutex lock; /* guards the next three */
+    os_mutex lock; /* guards the counts and their sizes */
     symbol_counts counts;
-    uint64_t stored_size; /* of what has been counted, without a model */
+    uint64_t counted_size, stored_size;
     double scale;
     size_t stride;
     trained_coder coders[MAX_CODERS];
@@ -112,6 +114,7 @@ static bpk_result survey_file(void *user, size_t item, bpk_error *error) {
         surveyed_file *found = &job->files[item];
         found->family = family_of(&file.stored, buffer_cursor(&file.original));
         found->size = (uint32_t)bpki_payload_size(payload, count);
+        found->is_long = count > MOST_WHOLE_BLOCKS;
         for (uint32_t i = 0; i < count; i++) {
             found->crc = bpki_crc32(found->crc, &ITEMS(payload->blocks, data_block)[i].crc, sizeof found->crc);
         }
@@ -144,31 +147,26 @@ static bpk_result sum_families(const model_job *job, bpk_error *error) {
 /* Takes a file whenever the sample has fallen behind its share of the bytes so far, so it is spread over the song. */
 static void choose_sample(model_job *job, size_t first) {
     const family_key *key = &job->files[first].family;
-    size_t total = job->files[first].family_size, wanted = key->scheme->sample_size, largest = 0;
-    for (size_t i = first; i < job->plan->file_count; i++) {
-        if (is_same_family(&job->files[i].family, key) && job->files[i].size > largest) {
-            largest = job->files[i].size;
-        }
-    }
-    job->stride = largest * SAMPLED_FILES > wanted && total > wanted ? largest * SAMPLED_FILES / wanted : 1;
-    job->stride = job->stride < total / wanted ? job->stride : total / wanted + (total < wanted);
-    double share = (double)wanted * (double)job->stride / (double)total, seen = 0, taken = 0;
+    double share = (double)key->scheme->sample_size / (double)job->files[first].family_size, seen = 0, taken = 0;
+    job->stride = share < 1 ? (size_t)(1 / share + 0.5) : 1;
     job->sample.count = 0;
     for (size_t i = first; i < job->plan->file_count; i++) {
-        if (is_same_family(&job->files[i].family, key)) {
-            if (taken <= share * seen && ARRAY_ADD(job->sample, (uint32_t)i)) {
-                taken += job->files[i].size;
-            }
-            seen += job->files[i].size;
+        const surveyed_file *file = &job->files[i];
+        if (!is_same_family(&file->family, key)) {
+            continue;
         }
+        bool is_taken = (file->is_long || taken <= share * seen) && ARRAY_ADD(job->sample, (uint32_t)i);
+        seen += file->is_long ? 0 : file->size;
+        taken += is_taken && !file->is_long ? file->size : 0;
     }
 }
 
-static void count_tokens(void *user, const token_list *tokens, size_t size) {
+static void count_tokens(void *user, const token_list *tokens, size_t size, size_t stored_size) {
     model_job *job = user;
     bpki_os_lock(&job->lock);
     bpki_counts_add(&job->counts, tokens);
-    job->stored_size += size;
+    job->counted_size += size;
+    job->stored_size += stored_size;
     bpki_os_unlock(&job->lock);
 }
 
@@ -178,7 +176,8 @@ static bpk_result count_file(void *user, size_t item, bpk_error *error) {
     bpk_result result = read_and_store(job, job->sample.items[item], BPK_PROFILE_COMPACT, &file, error);
     family_key key = family_of(&file.stored, buffer_cursor(&file.original));
     if (result == BPK_OK && is_same_family(&key, &job->family->key)) {
-        result = key.scheme->sample(job->family, &file.stored, buffer_cursor(&file.original), job->stride, count_tokens, job, error);
+        size_t stride = job->files[job->sample.items[item]].is_long ? job->stride : 1;
+        result = key.scheme->sample(job->family, &file.stored, buffer_cursor(&file.original), stride, count_tokens, job, error);
     }
     free_read_file(&file);
     return result;
@@ -211,6 +210,7 @@ static bpk_result count_and_train(model_job *job, size_t first, bpk_error *error
     choose_sample(job, first);
     bpk_result result = job->sample.failed ? FAIL_MEMORY(error) : run(job, job->sample.count, count_file, error);
     if (result == BPK_OK) {
+        job->scale = (double)job->files[first].family_size / (double)(job->counted_size + 1);
         result = run(job, job->family->shape.coder_count, train_coder, error);
     }
     return result == BPK_OK ? keep_model(job, error) : result;
@@ -228,7 +228,7 @@ static bpk_result train_family(model_job *job, size_t first, bpk_error *error) {
     if (result != BPK_OK || family->shape.coder_count == 0) {
         return result;
     }
-    job->stored_size = 0;
+    job->counted_size = job->stored_size = 0;
     result = bpki_counts_open(&job->counts, &family->shape, error);
     if (result == BPK_OK) {
         result = count_and_train(job, first, error);

@@ -27,6 +27,7 @@ void bpki_holders_init(content_holders *holders) {
 
 void bpki_holders_free(content_holders *holders) {
     bpki_table_free(&holders->by_type);
+    bpki_table_free(&holders->by_media);
     bpki_table_free(&holders->by_expectation);
     bpki_os_mutex_destroy(&holders->lock);
 }
@@ -48,9 +49,55 @@ uint32_t bpki_holders_foreseen(content_holders *holders, content_key key) {
     return holder;
 }
 
+void bpki_holders_share_media(content_holders *holders, prepared_file *prepared) {
+    stored_file *stored = &prepared->stored;
+    file_record *record = &stored->record;
+    if (record->codec != CODEC_RECODED_VORBIS) {
+        return;
+    }
+    uint8_t key[DIGEST_SIZE + sizeof stored->model];
+    memcpy(key, prepared->media_digest.bytes, DIGEST_SIZE);
+    memcpy(key + DIGEST_SIZE, &stored->model, sizeof stored->model);
+    uint32_t lender = bpki_table_add(&holders->by_media, key, sizeof key, record->number);
+    size_t tail_size = stored->payload.bytes.size - bpki_payload_size(&stored->payload, record->media_blocks);
+    /* The summary's decoded size has to be backed by bytes too. */
+    bool is_backed = stored->decoded_size <= (uint64_t)tail_size * 4 * MAX_MEDIA_RATIO;
+    if (lender == record->number || holders->by_media.failed || record->restore != RESTORE_OGG || !is_backed) {
+        return;
+    }
+    chunk_payload tail = {0};
+    bpki_payload_append(&tail, &stored->payload, record->media_blocks, payload_block_count(&stored->payload));
+    bpki_payload_free(&stored->payload);
+    stored->payload = tail;
+    stored->block_frames.size = record->media_blocks = 0;
+    record->parameters.vorbis.lender = lender + 1;
+}
+
+static void digest_media(const stored_file *stored, file_digest *digest) {
+    const file_record *record = &stored->record;
+    running_digest running = digest_start();
+    bpki_digest_number(&running, (uint64_t)record->media_blocks << 32 | record->parameters.vorbis.skipped_frames);
+    bpki_digest_number(&running, (uint64_t)record->sample_rate << 32 | record->channels);
+    for (uint32_t i = 0; i < record->media_blocks; i++) {
+        const data_block *block = &ITEMS(stored->payload.blocks, data_block)[i];
+        bpki_digest_number(&running, (uint64_t)block->stored_size << 32 | block->size);
+    }
+    digest_add(&running, buffer_cursor(&stored->block_frames));
+    digest_add(&running, cursor_over(stored->payload.bytes.data, bpki_payload_size(&stored->payload, record->media_blocks)));
+    digest_add(&running, buffer_cursor(&stored->vorbis_setup));
+    digest_finish(&running, digest->bytes);
+}
+
 /* NULL unless the file comes from the source's pack. */
 static const pack_file *file_in_pack(const song_source *source, const source_file *file) {
     return source->pack && file->packed != BPK_NO_FILE ? &source->pack->files[file->packed] : NULL;
+}
+
+/* How such a file is stored depends on all its family. So unless files are only being added or removed, it is stored
+ * again, and the pack comes out as if from the folder. */
+static bool has_family(const file_record *record) {
+    bool is_paletted = record->codec == CODEC_PALETTED || (record->codec == CODEC_RASTER && record->parameters.raster.bits <= 8);
+    return is_vorbis(record) || is_paletted;
 }
 
 /* Whether a file of the source pack goes into the new one as it is stored. */
@@ -66,13 +113,26 @@ static bool should_carry(const song_plan *plan, const planned_file *planned) {
         return false;
     }
     if (holder->info.kind == BPK_FILE_SOUND || holder->info.kind == BPK_FILE_IMAGE) {
-        bool is_outdated = reading_revision_of(source->pack) < bpki_revision_to_write(source) &&
+        bool is_outdated = (reading_revision_of(source->pack) < bpki_revision_to_write(source) ||
+                            (has_family(&holder->record) && !source->is_addition)) &&
                            !record_is_from_later(&holder->record);
         return source->pack->summary->profile == source->options->profile && !is_outdated;
     }
     /* The rest are cheap to store again, and may then prove readable after all. */
     bool keeps_its_type = (holder->info.kind == BPK_FILE_CHART) == (planned->chart != NULL);
     return keeps_its_type && (holder->info.kind == BPK_FILE_VIDEO || record_is_from_later(&holder->record));
+}
+
+bpk_result bpki_may_use_model(const song_plan *plan, const planned_file *planned, bool *may, bpk_error *error) {
+    *may = false;
+    if (plan->source->options->profile != BPK_PROFILE_COMPACT || !(planned->expected & (EXPECT_SOUND | EXPECT_IMAGE)) ||
+        should_carry(plan, planned)) {
+        return BPK_OK;
+    }
+    uint16_t streamed_type;
+    bpk_result result = bpki_choose_streamed_type(plan->source, planned, &streamed_type, error);
+    *may = streamed_type == NOT_STREAMED;
+    return result;
 }
 
 static bpk_result carry(const song_source *source, const source_file *file, prepared_file *prepared, bpk_error *error) {
@@ -94,7 +154,7 @@ static bpk_result carry(const song_source *source, const source_file *file, prep
     return result;
 }
 
-static bpk_result store(const song_source *source, const planned_file *planned, content_holders *holders,
+static bpk_result store(const song_source *source, const planned_file *planned, const song_models *models, content_holders *holders,
                         prepared_file *prepared, bpk_error *error) {
     byte_buffer original = {0};
     bpk_result result = bpki_source_read(source, source_at(source, planned->number), &original, error);
@@ -106,6 +166,7 @@ static bpk_result store(const song_source *source, const planned_file *planned, 
     if (result == BPK_OK && prepared->foreseen_holder == NOT_IN_TABLE) {
         result = bpki_store_file(buffer_cursor(&original), planned->expected, storing_profile(source),
                                  &prepared->stored, &prepared->fault, error);
+        result = result == BPK_OK ? bpki_apply_models(models, &prepared->stored, buffer_cursor(&original), error) : result;
     }
     bpki_buffer_free(&original);
     return result;
@@ -129,7 +190,7 @@ static bpk_result prepare_chart(const source_file *file, const compiled_chart *c
     return BPK_OK;
 }
 
-bpk_result bpki_prepare_file(const song_plan *plan, const planned_file *planned, content_holders *holders,
+bpk_result bpki_prepare_file(const song_plan *plan, const planned_file *planned, const song_models *models, content_holders *holders,
                              prepared_file *prepared, bpk_error *error) {
     const source_file *file = source_at(plan->source, planned->number);
     prepared->foreseen_holder = NOT_IN_TABLE;
@@ -143,10 +204,13 @@ bpk_result bpki_prepare_file(const song_plan *plan, const planned_file *planned,
         return result == BPK_OK ? prepare_to_stream(plan->source, file, prepared, error) : result;
     }
     bool carries = should_carry(plan, planned);
-    result = carries ? BPK_OK : store(plan->source, planned, holders, prepared, error);
+    result = carries ? BPK_OK : store(plan->source, planned, models, holders, prepared, error);
     prepared->is_unreadable = packed && result == BPK_ERROR_VERSION;
     if (carries || prepared->is_unreadable) {
         result = carry(plan->source, file, prepared, error);
+    }
+    if (result == BPK_OK && prepared->stored.record.codec == CODEC_RECODED_VORBIS) {
+        digest_media(&prepared->stored, &prepared->media_digest);
     }
     return result == BPK_OK && planned->chart ? prepare_chart(file, planned->chart, prepared, error) : result;
 }

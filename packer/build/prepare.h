@@ -4,6 +4,7 @@
 #define BPKI_PREPARE_H
 
 #include "packer/build/fingerprint.h"
+#include "packer/build/models.h"
 #include "packer/song/base/table.h"
 #include "packer/song/media/stored_file.h"
 #include "packer/song/open/plan.h"
@@ -21,6 +22,7 @@ typedef struct content_key {
 
 typedef struct content_holders {
     lookup_table by_type;
+    lookup_table by_media; /* of sounds that may lend their blocks */
     /* The same bytes with the same expectation end up the same type, so a worker can skip them. */
     lookup_table by_expectation;
     os_mutex lock; /* guards by_expectation */
@@ -39,7 +41,7 @@ void bpki_holders_foretell(content_holders *holders, content_key key, uint32_t h
 uint32_t bpki_holders_foreseen(content_holders *holders, content_key key);
 
 static inline bool holders_failed(const content_holders *holders) {
-    return holders->by_type.failed || holders->by_expectation.failed;
+    return holders->by_type.failed || holders->by_media.failed || holders->by_expectation.failed;
 }
 
 /* ---- What a worker does for one file: all that does not depend on the files before it. */
@@ -48,6 +50,7 @@ typedef struct prepared_file {
     stored_file stored;
     chunk_payload chart_parts[PART_COUNT];
     file_digest digest;
+    file_digest media_digest; /* of a re-coded Vorbis sound: of all that makes its samples */
     uint32_t later_form;      /* as in its content_key */
     byte_cursor copy_fields;  /* what a later version has added to its record, if that was a copy's */
     bool is_unreadable;       /* by this version, so it is carried over although it was to be stored anew */
@@ -57,9 +60,15 @@ typedef struct prepared_file {
     uint32_t foreseen_holder; /* if it was not stored, being a copy of a file already written; else NOT_IN_TABLE */
 } prepared_file;
 
+/* For the writing thread. Of Oggs that differ only outside their packets, the first lends its blocks to the others. */
+void bpki_holders_share_media(content_holders *holders, prepared_file *prepared);
+
+/* Whether the file could be a sound or an image that is stored anew, and so has a say in the models. */
+bpk_result bpki_may_use_model(const song_plan *plan, const planned_file *planned, bool *may, bpk_error *error);
+
 /* Fills a zeroed file, which is to be freed after a failure too. Safe from many threads. */
-bpk_result bpki_prepare_file(const song_plan *plan, const planned_file *planned, content_holders *holders,
-                             prepared_file *prepared, bpk_error *error);
+bpk_result bpki_prepare_file(const song_plan *plan, const planned_file *planned, const song_models *models,
+ content_holders *holders, prepared_file *prepared, bpk_error *error);
 void bpki_prepared_free(prepared_file *prepared);
 
 #endif

@@ -53,22 +53,21 @@ static bpk_result copy_head_and_index(spare_job *job) {
     return result;
 }
 
-/* Gives malloc's memory: for each header of this type, how many files need it. */
-static uint32_t *count_users(const bpk_pack *pack, uint16_t type, uint32_t header_count, bpk_error *error) {
-    uint32_t *users = bpki_allocate_zeroed(NULL, header_count, sizeof *users, error);
+/* Gives malloc's memory: for each shared chunk of this kind, how many files need it. */
+static uint32_t *count_users(const bpk_pack *pack, enum shared_kind kind, bpk_error *error) {
+    uint32_t *users = bpki_allocate_zeroed(NULL, pack->shared[kind].count, sizeof *users, error);
     for (bpk_file_id id = 0; users && id < pack->summary->file_count; id++) {
-        const file_record *record = &pack->files[pack->files[id].info.content].record;
-        uint32_t number =
-            type == CHUNK_VORBIS_SETUP ? record->parameters.vorbis.setup : record->parameters.vorbis.comment;
-        if (record->codec == CODEC_VORBIS && number < header_count) {
+        uint32_t number = shared_number(pack->files[pack->files[id].info.content].record, kind);
+        if (number < pack->shared[kind].count) {
             users[number]++;
         }
     }
     return users;
 }
 
-static bpk_result copy_headers(spare_job *job, uint16_t type, const shared_headers *headers) {
-    uint32_t *users = count_users(job->pack, type, headers->count, job->error);
+static bpk_result copy_headers(spare_job *job, enum shared_kind kind) {
+    const shared_chunks *headers = &job->pack->shared[kind];
+    uint32_t *users = count_users(job->pack, kind, job->error);
     bpk_result result = users ? BPK_OK : BPK_ERROR_MEMORY;
     for (uint32_t i = 0; i < headers->count && result == BPK_OK; i++) {
         const index_entry *entry = headers->items[i].entry;
@@ -149,11 +148,10 @@ static bpk_result copy_spared_parts(spare_job *job) {
         return result;
     }
     result = copy_head_and_index(job);
-    if (result != BPK_OK) {
-        return result;
+    for (enum shared_kind kind = 0; kind < SHARED_KINDS && result == BPK_OK; kind++) {
+        result = copy_headers(job, kind);
     }
-    result = copy_headers(job, CHUNK_VORBIS_SETUP, &pack->shared[SHARED_SETUP]);
-    return result == BPK_OK ? copy_headers(job, CHUNK_VORBIS_COMMENT, &pack->shared[SHARED_COMMENT]) : result;
+    return result;
 }
 
 bpk_result bpki_add_spares(output_file *file, const bpk_pack *pack, const song_reporter *reporter, bpk_error *error) {

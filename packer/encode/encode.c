@@ -13,34 +13,51 @@
 
 #define INSTANT_BLOCK_FRAMES (1u << 16)
 
-static bpk_result share_header(bpk_writer *writer, uint16_t type, const byte_buffer *header, lookup_table *written,
-                               uint32_t *number, bpk_error *error) {
-    uint8_t digest[DIGEST_SIZE];
-    digest_bytes(buffer_cursor(header), digest);
-    uint32_t next = (uint32_t)written->count;
-    *number = bpki_table_add(written, digest, sizeof digest, next);
-    if (written->failed || *number != next) {
-        return written->failed ? FAIL_MEMORY(error) : BPK_OK;
+static const byte_buffer *header_of(const stored_file *file, enum shared_kind kind) {
+    return kind == SHARED_SETUP ? &file->vorbis_setup : &file->vorbis_comment;
+}
+
+static bpk_result write_shared(bpk_writer *writer, const stored_file *file, enum shared_kind kind, bpk_error *error) {
+    chunk_payload own = {0};
+    const chunk_payload *payload = &own;
+    bpk_result result = BPK_OK;
+    if (kind != SHARED_MODEL) {
+        bpki_payload_add(&own, header_of(file, kind)->data, header_of(file, kind)->size, LEVEL_DEFAULT);
+    } else if (file->model.trained) {
+        payload = file->model.trained;
+    } else {
+        result = bpki_payload_load(file->model.reader, file->model.entry, &own, error);
     }
-    chunk_payload payload = {0};
-    bpki_payload_add(&payload, header->data, header->size, LEVEL_DEFAULT);
-    bpk_result result = bpki_writer_add(writer, type, "", (byte_cursor){0}, &payload, error);
-    bpki_payload_free(&payload);
+    if (result == BPK_OK) {
+        result = bpki_writer_add(writer, (uint16_t)(CHUNK_VORBIS_SETUP + kind), "", (byte_cursor){0}, payload, error);
+    }
+    bpki_payload_free(&own);
     return result;
+}
+
+static bpk_result share(bpk_writer *writer, const stored_file *file, enum shared_kind kind, lookup_table *written,
+                        uint32_t *number, bpk_error *error) {
+    uint8_t digest[DIGEST_SIZE];
+    byte_cursor key = cursor_over(&file->model, sizeof file->model);
+    if (kind != SHARED_MODEL) {
+        digest_bytes(buffer_cursor(header_of(file, kind)), digest);
+        key = cursor_over(digest, sizeof digest);
+    }
+    uint32_t next = (uint32_t)written->count;
+    *number = bpki_table_add(written, key.at, key.left, next);
+    if (written->failed) {
+        return FAIL_MEMORY(error);
+    }
+    return *number == next ? write_shared(writer, file, kind, error) : BPK_OK;
 }
 
 bpk_result bpki_stored_write(bpk_writer *writer, const char *name, const stored_file *file, written_headers *headers,
                              bpk_error *error) {
     file_record record = file->record;
     record.block_frames = buffer_cursor(&file->block_frames);
-    if (record.codec == CODEC_VORBIS) {
-        bpk_result result = share_header(writer, CHUNK_VORBIS_SETUP, &file->vorbis_setup, &headers->setups,
-                                         &record.parameters.vorbis.setup, error);
-        if (result != BPK_OK) {
-            return result;
-        }
-        result = share_header(writer, CHUNK_VORBIS_COMMENT, &file->vorbis_comment, &headers->comments,
-                              &record.parameters.vorbis.comment, error);
+    for (enum shared_kind kind = 0; kind < SHARED_KINDS; kind++) {
+        uint32_t *number = bpki_shared_parameter(&record, kind);
+        bpk_result result = number ? share(writer, file, kind, &headers->of_kind[kind], number, error) : BPK_OK;
         if (result != BPK_OK) {
             return result;
         }
@@ -55,32 +72,53 @@ bpk_result bpki_stored_write(bpk_writer *writer, const char *name, const stored_
 }
 
 void bpki_written_headers_free(written_headers *headers) {
-    bpki_table_free(&headers->setups);
-    bpki_table_free(&headers->comments);
+    for (size_t kind = 0; kind < SHARED_KINDS; kind++) {
+        bpki_table_free(&headers->of_kind[kind]);
+    }
 }
 
-static bpk_result load_header(const bpk_pack *pack, const shared_headers *headers, uint32_t number, byte_buffer *out,
-                              bpk_error *error) {
-    if (number >= headers->count) {
-        return FAIL(error, BPK_ERROR_CORRUPT, "a sound's Vorbis header is not in the pack");
+static bpk_result load_shared(const bpk_pack *pack, enum shared_kind kind, stored_file *file, bpk_error *error) {
+    uint32_t number = shared_number(file->record, kind);
+    if (!bpki_shared_parameter(&file->record, kind)) {
+        return BPK_OK;
     }
-    const bpk_chunk *chunk = &headers->items[number].entry->chunk;
-    uint8_t *room = buffer_extend(out, chunk->size);
-    return room ? bpk_reader_read(pack->reader, chunk, room, out->size, error) : FAIL_MEMORY(error);
+    if (number >= pack->shared[kind].count) {
+        return FAIL(error, BPK_ERROR_CORRUPT, "a file's %s is not in the pack", kind == SHARED_MODEL ? "model" : "Vorbis header");
+    }
+    const index_entry *entry = pack->shared[kind].items[number].entry;
+    if (kind == SHARED_MODEL) {
+        file->model.reader = pack->reader;
+        file->model.entry = entry;
+        return BPK_OK;
+    }
+    byte_buffer *out = kind == SHARED_SETUP ? &file->vorbis_setup : &file->vorbis_comment;
+    uint8_t *room = buffer_extend(out, entry->chunk.size);
+    return room ? bpk_reader_read(pack->reader, &entry->chunk, room, out->size, error) : FAIL_MEMORY(error);
+}
+
+static bpk_result load_lent_blocks(const bpk_pack *pack, const pack_file *lender, stored_file *file, bpk_error *error) {
+    chunk_payload whole = {0};
+    bpk_result result = bpki_payload_load(pack->reader, lender->entry, &whole, error);
+    if (result == BPK_OK) {
+        bpki_payload_append(&file->payload, &whole, 0, lender->record.media_blocks);
+    }
+    bpki_payload_free(&whole);
+    file->record.media_blocks = lender->record.media_blocks;
+    file->record.parameters.vorbis.lender = 0;
+    return result;
 }
 
 bpk_result bpki_stored_load(const bpk_pack *pack, bpk_file_id id, stored_file *file, bpk_error *error) {
-    const pack_file *stored = &pack->files[pack->files[id].info.content];
-    const file_record *record = &stored->record;
-    *file =
-        (stored_file){.type = stored->entry->chunk.type, .record = *record, .decoded_size = stored->info.decoded_size};
-    put_bytes(&file->block_frames, record->block_frames.at, record->block_frames.left);
-    bpk_result result = bpki_payload_load(pack->reader, stored->entry, &file->payload, error);
-    if (result == BPK_OK && record->codec == CODEC_VORBIS) {
-        result = load_header(pack, &pack->shared[SHARED_SETUP], record->parameters.vorbis.setup, &file->vorbis_setup, error);
+    const pack_file *stored = &pack->files[pack->files[id].info.content], *media = media_holder(pack, stored);
+    *file = (stored_file){
+        .type = stored->entry->chunk.type, .record = stored->record, .decoded_size = stored->info.decoded_size};
+    put_bytes(&file->block_frames, media->record.block_frames.at, media->record.block_frames.left);
+    bpk_result result = media != stored ? load_lent_blocks(pack, media, file, error) : BPK_OK;
+    if (result == BPK_OK) {
+        result = bpki_payload_load(pack->reader, stored->entry, &file->payload, error);
     }
-    if (result == BPK_OK && record->codec == CODEC_VORBIS) {
-        result = load_header(pack, &pack->shared[SHARED_COMMENT], record->parameters.vorbis.comment, &file->vorbis_comment, error);
+    for (enum shared_kind kind = 0; kind < SHARED_KINDS && result == BPK_OK; kind++) {
+        result = load_shared(pack, kind, file, error);
     }
     return result == BPK_OK ? bpki_stored_check(file, error) : result;
 }

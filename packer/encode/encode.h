@@ -20,17 +20,17 @@ static inline bpk_result bpki_store_file(byte_cursor bytes, unsigned expected, b
     return bpki_store_with(&bpki_packer_hooks, bytes, expected, profile, file, fault, error);
 }
 
-/* The Vorbis headers that a pack already has, by their digests. */
+/* The shared chunks that a pack already has: Vorbis headers by their digests, and models by where they came from. */
 typedef struct written_headers {
-    lookup_table setups, comments;
+    lookup_table of_kind[SHARED_KINDS];
 } written_headers;
 
-/* Writes the file's chunk, after any of its headers that are new. The record has its numbers and texts. */
+/* Writes the file's chunk, after any of its shared chunks that are new. The record has its numbers and texts. */
 bpk_result bpki_stored_write(bpk_writer *writer, const char *name, const stored_file *file, written_headers *headers,
                              bpk_error *error);
 void bpki_written_headers_free(written_headers *headers);
 
-/* Takes a file from a pack as it is stored there. */
+/* Takes a file from a pack as it is stored there, but with any blocks that it borrows. The pack must outlive it. */
 bpk_result bpki_stored_load(const bpk_pack *pack, bpk_file_id id, stored_file *file, bpk_error *error);
 
 #endif

@@ -313,14 +313,14 @@ static bpk_result sample_paletted(const file_family *family, const stored_file *
     (void)stride;
     size_t size = file->payload.bytes.size;
     if (is_too_flat(file)) {
-        take(user, &(token_list){0}, 0);
+        take(user, &(token_list){0}, original.left, 0);
         return BPK_OK;
     }
     picture_coder coder;
     bpk_result result = open_coder(&coder, family, &file->record, original, error);
     if (result == BPK_OK) {
         size_t beside_symbols = least_saving(&file->record) + 4 * (size_t)coder.colour_count;
-        take(user, &coder.tokens, size > beside_symbols ? size - beside_symbols : 0);
+        take(user, &coder.tokens, original.left, size > beside_symbols ? size - beside_symbols : 0);
     }
     close_coder(&coder);
     return result;

@@ -258,7 +258,7 @@ static bpk_result sample_vorbis(const file_family *family, const stored_file *fi
     const uint8_t *stored = file->payload.bytes.data;
     for (uint32_t i = 0; i < file->record.media_blocks && result == BPK_OK; stored += blocks[i++].stored_size) {
         if (i % stride == 0 && (result = parse_block(&parser, &blocks[i], stored, error)) == BPK_OK) {
-            take(user, &parser.tokens, blocks[i].stored_size - parser.raw.bytes.size * blocks[i].stored_size / blocks[i].size);
+            take(user, &parser.tokens, blocks[i].size, blocks[i].stored_size - parser.raw.bytes.size * blocks[i].stored_size / blocks[i].size);
         }
     }
     close_parser(&parser);

@@ -39,3 +39,6 @@ if(SPEEXDSP_FOUND)
   target_compile_definitions(bench_resamplers PRIVATE BENCH_HAVE_SPEEXDSP)
   target_link_libraries(bench_resamplers PRIVATE PkgConfig::SPEEXDSP)
 endif()
+
+add_executable(bench_codecs codecs.c)
+target_link_libraries(bench_codecs PRIVATE test_support PkgConfig::bmspack_flac)

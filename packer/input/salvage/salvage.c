@@ -52,7 +52,7 @@ static const data_block *find_spare(const index_entry *spares, const data_block 
 }
 
 /* Points each damaged block of these headers at its spare. */
-static void use_spare_headers(bpk_reader *reader, const shared_headers *headers, bpk_error *damage) {
+static void use_spare_headers(bpk_reader *reader, const shared_chunks *headers, bpk_error *damage) {
     const index_entry *spares = bpki_reader_find_ours(reader, CHUNK_SPARE_HEADERS, "");
     byte_buffer scratch = {0};
     for (uint32_t number = 0; spares && number < headers->count; number++) {
@@ -86,8 +86,9 @@ bpk_result bpki_pack_salvage(const char *path, bpk_pack **pack, bpk_error *damag
         }
         return result;
     }
-    use_spare_headers((*pack)->reader, &(*pack)->setups, damage);
-    use_spare_headers((*pack)->reader, &(*pack)->comments, damage);
+    for (size_t kind = 0; kind < SHARED_KINDS; kind++) {
+        use_spare_headers((*pack)->reader, &(*pack)->shared[kind], damage);
+    }
     return BPK_OK;
 }
 

@@ -14,6 +14,12 @@ typedef struct stored_file {
     chunk_payload payload;
     byte_buffer block_frames;
     byte_buffer vorbis_setup, vorbis_comment;
+    /* If its codec has a model: a new one, or else one in a pack. Neither is owned. */
+    struct {
+        const chunk_payload *trained;
+        const bpk_reader *reader;
+        const index_entry *entry;
+    } model;
     uint64_t decoded_size;
     const char *mended; /* what was wrong with the file, if it is usable all the same */
 } stored_file;
