@@ -41,4 +41,5 @@ if(SPEEXDSP_FOUND)
 endif()
 
 add_executable(bench_codecs codecs.c)
-target_link_libraries(bench_codecs PRIVATE test_support PkgConfig::bmspack_flac)
+pkg_check_modules(FLAC REQUIRED IMPORTED_TARGET flac)
+target_link_libraries(bench_codecs PRIVATE test_support PkgConfig::FLAC)
