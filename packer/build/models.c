@@ -11,6 +11,7 @@
 #include "packer/song/media/store.h"
 #include "runtime/codecs/vorbis/setup/setup.h"
 #include "runtime/os/os.h"
+#include <stdio.h>
 
 /* A file of more blocks gives some of them to a sample. Others are in it whole, or not at all. */
 #define MOST_WHOLE_BLOCKS 8u
@@ -195,6 +196,7 @@ static bpk_result keep_model(model_job *job, bpk_error *error) {
     bpki_model_encode(&bytes, &family->shape, job->coders);
     bpki_payload_add(&family->stored_model, bytes.data, bytes.size, MODEL_LEVEL);
     bpk_result result = bytes.failed || payload_failed(&family->stored_model) ? FAIL_MEMORY(error) : BPK_OK;
+    {int n=0;for (uint32_t i = 0; i < family->shape.coder_count; i++){n+=(int)job->coders[i].table_count; if(getenv("V"))fprintf(stderr,"%u:%u:%u:%.0f ",i,family->shape.coders[i].symbol_count,job->coders[i].table_count,job->coders[i].bits/8000);} if(getenv("V"))fprintf(stderr,"tables %d\n",n);}
     double saved = (double)job->stored_size;
     for (uint32_t i = 0; i < family->shape.coder_count; i++) {
         saved -= job->coders[i].bits / 8;

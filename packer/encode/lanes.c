@@ -81,7 +81,7 @@ static void find_zigzags(const int16_t *lane, size_t real, size_t side, const ta
     for (size_t at = LEAD_SAMPLES + side; at < real; at += 2) {
         const int16_t *before = lane + at - MAX_TAPS;
         uint32_t sum = 1u << (TAP_SHIFT - 1);
-#pragma GCC unroll 1
+NOT_UNROLLED
         for (size_t i = 0; i < MAX_TAPS; i++) {
             sum += (uint32_t)(before[i] * reversed[i]);
         }

@@ -22,7 +22,7 @@ static void sum_first_rows(const int16_t *lane, size_t end, covariance *out) {
         }
         for (size_t side = 0; side < 2; side++) {
             for (const double *oldest = piece + side; oldest < piece + count; oldest += 2) {
-#pragma GCC unroll 1
+NOT_UNROLLED
                 for (size_t i = 0; i < TERMS; i++) {
                     sums[side][i] += oldest[i] * oldest[MAX_TAPS];
                 }

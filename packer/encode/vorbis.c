@@ -190,7 +190,7 @@ static bpk_result parse_block(block_parser *parser, const data_block *block, con
         }
         recoder->head = last_head;
         symbol_port port = {parser->tokens.items + parser->tokens.count, parser->first_contexts};
-        pass_packet(&port, recoder, head, true);
+        pass_packet(&port, recoder, head);
         parser->tokens.count = (size_t)(port.next - parser->tokens.items);
     }
     return BPK_OK;

@@ -16,7 +16,11 @@
 #ifdef __GNUC__
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define UNROLLED _Pragma("GCC unroll 12")
+#define NOT_UNROLLED _Pragma("GCC unroll 1")
+#define NEVER_INLINE __attribute__((noinline))
 #else
+#define NOT_UNROLLED
+#define NEVER_INLINE
 #define UNROLLED
 #define UNLIKELY(condition) (condition)
 #endif

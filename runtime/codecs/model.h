@@ -6,7 +6,7 @@
 #include "runtime/codecs/bits.h"
 #include "runtime/codecs/shared.h"
 
-#define STATE_BITS 10u
+#define STATE_BITS 9u
 #define TABLE_SIZE (1u << STATE_BITS)
 #define SYMBOL_BITS 11u
 #define MAX_SYMBOLS (1u << SYMBOL_BITS)
@@ -56,12 +56,20 @@ bpk_result bpki_model_use(const bpk_pack *pack, uint32_t number, shared_use *use
 /* Passes the padding before a stream, and reads its first states. */
 bit_reader bpki_symbols_start(byte_cursor stream, uint32_t *states, size_t state_count);
 
+static ALWAYS_INLINE uint32_t low_bits_of(uint32_t value, uint32_t count) {
+#ifdef __BMI2__
+    return __builtin_ia32_bzhi_si(value, count); /* GCC takes three instructions otherwise. */
+#else
+    return value & ((1u << count) - 1);
+#endif
+}
+
 /* Fewer than SYMBOLS_PER_REFILL have been taken since the last refill(). A symbol waits for the look-up of the last
  * that used its state, so callers keep several states and take them in turn. */
 static ALWAYS_INLINE uint32_t take_symbol(bit_reader *in, const symbol_coder *coder, size_t context, uint32_t *state) {
-    uint32_t entry = coder->tables[coder->table_of_context[context] * TABLE_SIZE + *state];
-    uint32_t bit_count = (uint8_t)entry;
-    *state = (entry >> BASE_SHIFT) + ((uint32_t)in->at_hand & ((1u << bit_count) - 1));
+    const uint32_t *table = coder->tables + (size_t)coder->table_of_context[context] * TABLE_SIZE;
+    uint32_t entry = table[*state], bit_count = (uint8_t)entry;
+    *state = (entry >> BASE_SHIFT) + low_bits_of((uint32_t)in->at_hand, bit_count);
     drop_bits(in, bit_count);
     if (UNLIKELY(entry & ESCAPE_FLAG)) {
         uint32_t symbol = read_bits(in, bit_width(coder->shape.symbol_count - 1));

@@ -36,16 +36,12 @@ static ALWAYS_INLINE uint32_t pass_symbol(symbol_port *port, const port_coder *c
 
 #include "runtime/codecs/vorbis/recoded/symbols.h"
 
-static ALWAYS_INLINE bool take_symbols(vorbis_recoder *recoder, bool keeps_words) {
+static bool read_symbols(vorbis_recoder *recoder) {
     const uint32_t *states = recoder->stream.states;
     symbol_port port = {recoder->stream.bits, states[0], states[1], states[2], states[3], recoder->model->coders};
-    bool is_valid = pass_packet(&port, recoder, RAW_HEAD, keeps_words);
+    bool is_valid = pass_packet(&port, recoder, RAW_HEAD);
     recoder->stream = (symbol_stream){port.bits, {port.first, port.second, port.third, port.fourth}};
     return is_valid;
-}
-
-static bool read_symbols(vorbis_recoder *recoder) {
-    return recoder->words ? take_symbols(recoder, true) : take_symbols(recoder, false);
 }
 
 static uint32_t decode_symbols(vorbis_decoder *decoder, const vorbis_recoder *recoder) {

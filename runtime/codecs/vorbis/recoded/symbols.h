@@ -6,7 +6,7 @@
  *   pass_symbol(port, coder, context, at)   takes a symbol and returns it; or sends the one `at`, and returns that
  *   port_coder, coder_of(port, number)      what pass_symbol() wants to know of a coder
  *
- * The loops over a whole vector are plain C on 16-bit numbers, which compilers vectorise. */
+ * Each loop over symbols is a function of its own with a copy of the port, which then stays in registers. The loops over a whole vector are plain C on 16-bit numbers, which compilers vectorise. */
 #ifndef BPKI_RECODED_SYMBOLS_H
 #define BPKI_RECODED_SYMBOLS_H
 
@@ -25,22 +25,28 @@ static ALWAYS_INLINE uint8_t pass_byte(symbol_port *port, const port_coder *code
 
 /* Departures alternate in sign, so the lowest bit is kept. */
 static ALWAYS_INLINE size_t departure_level(uint32_t departure) {
-    return departure < 6 ? departure : 6 + (departure >= 10 ? 2u : 0) + (departure >= 18 ? 2u : 0) + departure % 2;
+    static const uint8_t levels[20] = {0, 1, 2, 3, 4, 5, 6, 7, 6, 7, 8, 9, 8, 9, 8, 9, 8, 9, 10, 11};
+    uint32_t highest = 18 + departure % 2;
+    return levels[departure < highest ? departure : highest];
 }
 
-static ALWAYS_INLINE void pass_floor(symbol_port *port, const mode_plan *mode, const uint8_t *like, size_t is_second,
+/* A context looks at the post before the last, so that two look-ups can be under way at once. */
+static NEVER_INLINE void pass_floor(symbol_port *shared_port, const mode_plan *mode, const uint8_t *like, size_t is_second,
                                      uint8_t *values) {
-    const port_coder coder = coder_of(port, mode->floor_coder);
-    size_t unrest = 0, post_count = mode->floor->post_count;
+    symbol_port port = *shared_port;
+    const port_coder coder = coder_of(&port, mode->floor_coder);
     for (size_t post = 0; post < 2; post++) {
         size_t context = (post * 2 + is_second) * FLOOR_CONTEXTS_PER_POST / 2 + (like[post] > 0);
-        values[post] = (uint8_t)(like[post] + pass_byte(port, &coder, context, (uint8_t)(values[post] - like[post])));
+        values[post] = (uint8_t)(like[post] + pass_byte(&port, &coder, context, (uint8_t)(values[post] - like[post])));
     }
-    for (size_t post = 2; post < post_count; post++) {
+    size_t unrest = 0, next_unrest = 0;
+    for (size_t post = 2, count = mode->floor->post_count; post < count; post++) {
         size_t context = ((post * 2 + is_second) * 12 + departure_level(like[post])) * 3 + unrest;
-        uint8_t value = values[post] = pass_byte(port, &coder, context, values[post]);
-        unrest = (size_t)(value > 0) + (value > 6);
+        uint8_t value = values[post] = pass_byte(&port, &coder, context, values[post]);
+        unrest = next_unrest;
+        next_unrest = (size_t)(value > 0) + (value > 6);
     }
+    *shared_port = port;
 }
 
 static ALWAYS_INLINE void pass_floors(symbol_port *port, vorbis_recoder *recoder, mode_history *history) {
@@ -88,14 +94,16 @@ static ALWAYS_INLINE void update_means(const uint16_t *restrict sums, size_t cou
     }
 }
 
-static ALWAYS_INLINE void pass_classes(symbol_port *port, const mode_plan *mode, uint8_t *last, uint8_t *classes) {
-    const port_coder coder = coder_of(port, mode->class_coder);
+static NEVER_INLINE void pass_classes(symbol_port *shared_port, const mode_plan *mode, uint8_t *last, uint8_t *classes) {
+    symbol_port port = *shared_port;
+    const port_coder coder = coder_of(&port, mode->class_coder);
     size_t left = 0, count = mode->partition_count;
     for (size_t i = 0; i < count; i++) {
-        size_t band = bit_width((uint32_t)i) < 7 ? bit_width((uint32_t)i) : 7;
+        size_t band = bit_width((uint32_t)(i < 64 ? i : 64));
         size_t context = (band * MAX_RECODED_CLASSES + last[i]) * MAX_RECODED_CLASSES + left;
-        left = last[i] = classes[i] = pass_byte(port, &coder, context, classes[i]);
+        left = last[i] = classes[i] = pass_byte(&port, &coder, context, classes[i]);
     }
+    *shared_port = port;
 }
 
 /* One pass of all the partitions of a class. */
@@ -118,26 +126,50 @@ static ALWAYS_INLINE void pass_word(symbol_port *port, const word_run *run, size
 
 /* `dimensions` and `keeps_words` are constants. A class's partitions come together, and not in the order of their bins
  * as in Vorbis: so the loops keep one length for a while, which the processor predicts, and one coder's tables. */
-static ALWAYS_INLINE void pass_words(symbol_port *port, const word_run *run, size_t dimensions, bool keeps_words) {
-    for (const uint16_t *offset = run->offsets; offset < run->offsets_end; offset++) {
-        size_t at = *offset, end = at + run->partition_size;
-        uint16_t *word = (keeps_words ? run->words : run->sums) + at;
+static ALWAYS_INLINE void pass_words(symbol_port *shared_port, const word_run *shared_run, size_t dimensions, bool keeps_words) {
+    symbol_port port = *shared_port;
+    const word_run run = *shared_run;
+    for (const uint16_t *offset = run.offsets; offset < run.offsets_end; offset++) {
+        size_t at = *offset, end = at + run.partition_size;
+        uint16_t *word = (keeps_words ? run.words : run.sums) + at;
         while (at + SYMBOLS_PER_REFILL * dimensions <= end) {
-            prepare_symbols(port);
+            prepare_symbols(&port);
             UNROLLED
             for (size_t i = 0; i < SYMBOLS_PER_REFILL; i++, at += dimensions) {
-                pass_word(port, run, dimensions, keeps_words, at, word++);
+                pass_word(&port, &run, dimensions, keeps_words, at, word++);
             }
         }
+        NOT_UNROLLED
         for (; at < end; at += dimensions) {
-            prepare_symbols(port);
-            pass_word(port, run, dimensions, keeps_words, at, word++);
+            prepare_symbols(&port);
+            pass_word(&port, &run, dimensions, keeps_words, at, word++);
         }
+    }
+    *shared_port = port;
+}
+
+static ALWAYS_INLINE void pass_words_of(symbol_port *port, const word_run *run, size_t dimensions, bool keeps_words) {
+    if (dimensions == 2) {
+        pass_words(port, run, 2, keeps_words);
+    } else if (dimensions == 4) {
+        pass_words(port, run, 4, keeps_words);
+    } else if (dimensions == 8) {
+        pass_words(port, run, 8, keeps_words);
+    } else {
+        pass_words(port, run, 1, keeps_words);
+    }
+}
+
+static NEVER_INLINE void pass_run(symbol_port *port, const word_run *run, size_t dimensions) {
+    if (run->words) {
+        pass_words_of(port, run, dimensions, true);
+    } else {
+        pass_words_of(port, run, dimensions, false);
     }
 }
 
 /* Lists the partitions' offsets by class. Those of a class end where `ends` says. */
-static ALWAYS_INLINE void sort_partitions(const mode_plan *mode, const uint8_t *classes, uint16_t *offsets,
+static void sort_partitions(const mode_plan *mode, const uint8_t *classes, uint16_t *offsets,
                                           uint32_t ends[MAX_RECODED_CLASSES]) {
     uint32_t counts[MAX_RECODED_CLASSES] = {0}, count = mode->partition_count, size = mode->residue->partition_size;
     for (size_t i = 0; i < count; i++) {
@@ -151,8 +183,7 @@ static ALWAYS_INLINE void sort_partitions(const mode_plan *mode, const uint8_t *
     }
 }
 
-static ALWAYS_INLINE void pass_partitions(symbol_port *port, const vorbis_recoder *recoder, size_t vector,
-                                          bool keeps_words) {
+static void pass_partitions(symbol_port *port, const vorbis_recoder *recoder, size_t vector) {
     const mode_plan *mode = mode_at_hand(recoder);
     const residue_setup *residue = mode->residue;
     uint32_t ends[MAX_RECODED_CLASSES];
@@ -169,23 +200,15 @@ static ALWAYS_INLINE void pass_partitions(symbol_port *port, const vorbis_recode
                                   .offsets_end = recoder->partitions + ends[kind],
                                   .contexts = recoder->contexts,
                                   .sums = recoder->sums + vector * mode->vector_size,
-                                  .words = keeps_words ? words_of(recoder, pass) + vector * mode->vector_size : NULL,
+                                  .words = recoder->words ? words_of(recoder, pass) + vector * mode->vector_size : NULL,
                                   .partition_size = residue->partition_size};
-            if (book->dimensions == 2) {
-                pass_words(port, &run, 2, keeps_words);
-            } else if (book->dimensions == 4) {
-                pass_words(port, &run, 4, keeps_words);
-            } else if (book->dimensions == 8) {
-                pass_words(port, &run, 8, keeps_words);
-            } else {
-                pass_words(port, &run, 1, keeps_words);
-            }
+            pass_run(port, &run, book->dimensions);
         }
     }
 }
 
-static ALWAYS_INLINE void pass_vector(symbol_port *port, const vorbis_recoder *recoder, const mode_history *history,
-                                      size_t vector, bool keeps_words) {
+static void pass_vector(symbol_port *port, const vorbis_recoder *recoder, const mode_history *history,
+                                      size_t vector) {
     const mode_plan *mode = mode_at_hand(recoder);
     size_t end = mode->partition_count ? mode->residue->begin + mode->partition_count * mode->residue->partition_size : 0;
     uint16_t *sums = memset(recoder->sums + vector * mode->vector_size, SUM_BIAS_BYTE, mode->vector_size * sizeof *sums);
@@ -196,7 +219,7 @@ static ALWAYS_INLINE void pass_vector(symbol_port *port, const vorbis_recoder *r
     } else {
         find_contexts(means, mode->planes_per_vector, end, recoder->levels, recoder->contexts);
     }
-    pass_partitions(port, recoder, vector, keeps_words);
+    pass_partitions(port, recoder, vector);
     if (history->residue_count >= 2) {
         update_means(sums, end, 2, means);
     } else {
@@ -205,7 +228,7 @@ static ALWAYS_INLINE void pass_vector(symbol_port *port, const vorbis_recoder *r
 }
 
 /* Returns false for a head that the setup cannot have. `head` is only for sending. */
-static ALWAYS_INLINE bool pass_packet(symbol_port *port, vorbis_recoder *recoder, uint32_t head, bool keeps_words) {
+static bool pass_packet(symbol_port *port, vorbis_recoder *recoder, uint32_t head) {
     const vorbis_setup *setup = recoder->plan->setup;
     const port_coder coder = coder_of(port, HEAD_CODER);
     recoder->head = pass_byte(port, &coder, recoder->head, (uint8_t)head);
@@ -220,7 +243,7 @@ static ALWAYS_INLINE bool pass_packet(symbol_port *port, vorbis_recoder *recoder
     pass_floors(port, recoder, history);
     uint32_t vector_count = count_vectors(recoder);
     for (size_t vector = 0; vector < vector_count; vector++) {
-        pass_vector(port, recoder, history, vector, keeps_words);
+        pass_vector(port, recoder, history, vector);
     }
     history->residue_count += vector_count > 0;
     return true;
