@@ -67,8 +67,12 @@ bpk_result bpk_writer_open(bpk_write_fn write, void *user, const bpk_writer_opti
     if (!opened) {
         return BPK_ERROR_MEMORY;
     }
-    *opened = (bpk_writer){
-        .heap = heap, .write = write, .user = user, .head.version = 1, .entries.heap = &opened->heap, .open_blocks.heap = &opened->heap};
+    *opened = (bpk_writer){.heap = heap,
+                           .write = write,
+                           .user = user,
+                           .head.version = 1,
+                           .entries.heap = &opened->heap,
+                           .open_blocks.heap = &opened->heap};
     static const uint8_t no_head_yet[HEAD_SIZE] = {0};
     result = append(opened, no_head_yet, sizeof no_head_yet, error);
     if (result != BPK_OK) {

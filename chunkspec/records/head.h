@@ -8,7 +8,7 @@
 #define HEAD_SIZE 64u
 
 typedef struct pack_head {
-    uint32_t size; /* of this chunk, which a later version may lengthen */
+    uint32_t size;    /* of this chunk, which a later version may lengthen */
     uint32_t version; /* that a reader needs */
     uint64_t pack_size;
     uint64_t index_offset; /* the index runs from here to the end of the pack */

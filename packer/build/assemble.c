@@ -34,7 +34,8 @@ static bpk_result produce(void *user, size_t item, bpk_error *error) {
     if (!job->pending[item]) {
         return BPK_ERROR_MEMORY;
     }
-    return bpki_prepare_file(job->plan, &job->plan->files[item], &job->models, &job->holders, job->pending[item], error);
+    return bpki_prepare_file(job->plan, &job->plan->files[item], &job->models, &job->holders, job->pending[item],
+                             error);
 }
 
 static uint64_t weigh(void *user, size_t item) {

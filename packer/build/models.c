@@ -1,5 +1,5 @@
-/* Three passes, none of which holds more than a file for each thread: all files are sorted into families; an even sample
- * of one family is counted; its coders are trained. */
+/* Three passes, none of which holds more than a file for each thread: all files are sorted into families; an even
+ * sample of one family is counted; its coders are trained. */
 #include "packer/build/models.h"
 
 #include <bmspack/packer.h>
@@ -11,7 +11,6 @@
 #include "packer/song/media/store.h"
 #include "runtime/codecs/vorbis/setup/setup.h"
 #include "runtime/os/os.h"
-#include <stdio.h>
 
 /* A file of more blocks gives some of them to a sample. Others are in it whole, or not at all. */
 #define MOST_WHOLE_BLOCKS 8u
@@ -59,7 +58,8 @@ typedef struct model_job {
 static bool may_have_family(byte_cursor original) {
     byte_cursor stream = bpki_skip_leading_tags(original);
     bool is_plain_wav = starts_with(stream, 12, "fmt ") && starts_with(stream, 20, "\1");
-    return starts_with(original, 0, "BM") || starts_with(stream, 0, "OggS") || (starts_with(stream, 0, "RIFF") && !is_plain_wav);
+    return starts_with(original, 0, "BM") || starts_with(stream, 0, "OggS") ||
+           (starts_with(stream, 0, "RIFF") && !is_plain_wav);
 }
 
 typedef struct read_file {
@@ -72,11 +72,14 @@ static bpk_result read_and_store(const model_job *job, size_t item, bpk_profile 
                                  bpk_error *error) {
     const planned_file *planned = &job->plan->files[item];
     *file = (read_file){0};
-    bpk_result result = bpki_source_read(job->plan->source, source_at(job->plan->source, planned->number), &file->original, error);
+    bpk_result result =
+        bpki_source_read(job->plan->source, source_at(job->plan->source, planned->number), &file->original, error);
     if (result != BPK_OK || !may_have_family(buffer_cursor(&file->original))) {
-        return result == BPK_ERROR_VERSION || result == BPK_ERROR_UNSUPPORTED || result == BPK_ERROR_CORRUPT ? BPK_OK : result;
+        return result == BPK_ERROR_VERSION || result == BPK_ERROR_UNSUPPORTED || result == BPK_ERROR_CORRUPT ? BPK_OK
+                                                                                                             : result;
     }
-    return bpki_store_with(NULL, buffer_cursor(&file->original), planned->expected, profile, &file->stored, &(bpk_error){0}, error);
+    return bpki_store_with(NULL, buffer_cursor(&file->original), planned->expected, profile, &file->stored,
+                           &(bpk_error){0}, error);
 }
 
 static void free_read_file(read_file *file) {
@@ -178,7 +181,8 @@ static bpk_result count_file(void *user, size_t item, bpk_error *error) {
     family_key key = family_of(&file.stored, buffer_cursor(&file.original));
     if (result == BPK_OK && is_same_family(&key, &job->family->key)) {
         size_t stride = job->files[job->sample.items[item]].is_long ? job->stride : 1;
-        result = key.scheme->sample(job->family, &file.stored, buffer_cursor(&file.original), stride, count_tokens, job, error);
+        result = key.scheme->sample(job->family, &file.stored, buffer_cursor(&file.original), stride, count_tokens, job,
+                                    error);
     }
     free_read_file(&file);
     return result;
@@ -196,7 +200,6 @@ static bpk_result keep_model(model_job *job, bpk_error *error) {
     bpki_model_encode(&bytes, &family->shape, job->coders);
     bpki_payload_add(&family->stored_model, bytes.data, bytes.size, MODEL_LEVEL);
     bpk_result result = bytes.failed || payload_failed(&family->stored_model) ? FAIL_MEMORY(error) : BPK_OK;
-    {int n=0;for (uint32_t i = 0; i < family->shape.coder_count; i++){n+=(int)job->coders[i].table_count; if(getenv("V"))fprintf(stderr,"%u:%u:%u:%.0f ",i,family->shape.coders[i].symbol_count,job->coders[i].table_count,job->coders[i].bits/8000);} if(getenv("V"))fprintf(stderr,"tables %d\n",n);}
     double saved = (double)job->stored_size;
     for (uint32_t i = 0; i < family->shape.coder_count; i++) {
         saved -= job->coders[i].bits / 8;

@@ -83,7 +83,8 @@ static void digest_media(const stored_file *stored, file_digest *digest) {
         bpki_digest_number(&running, (uint64_t)block->stored_size << 32 | block->size);
     }
     digest_add(&running, buffer_cursor(&stored->block_frames));
-    digest_add(&running, cursor_over(stored->payload.bytes.data, bpki_payload_size(&stored->payload, record->media_blocks)));
+    digest_add(&running,
+               cursor_over(stored->payload.bytes.data, bpki_payload_size(&stored->payload, record->media_blocks)));
     digest_add(&running, buffer_cursor(&stored->vorbis_setup));
     digest_finish(&running, digest->bytes);
 }
@@ -96,7 +97,8 @@ static const pack_file *file_in_pack(const song_source *source, const source_fil
 /* How such a file is stored depends on all its family. So unless files are only being added or removed, it is stored
  * again, and the pack comes out as if from the folder. */
 static bool has_family(const file_record *record) {
-    bool is_paletted = record->codec == CODEC_PALETTED || (record->codec == CODEC_RASTER && record->parameters.raster.bits <= 8);
+    bool is_paletted =
+        record->codec == CODEC_PALETTED || (record->codec == CODEC_RASTER && record->parameters.raster.bits <= 8);
     return is_vorbis(record) || is_paletted;
 }
 
@@ -154,8 +156,8 @@ static bpk_result carry(const song_source *source, const source_file *file, prep
     return result;
 }
 
-static bpk_result store(const song_source *source, const planned_file *planned, const song_models *models, content_holders *holders,
-                        prepared_file *prepared, bpk_error *error) {
+static bpk_result store(const song_source *source, const planned_file *planned, const song_models *models,
+                        content_holders *holders, prepared_file *prepared, bpk_error *error) {
     byte_buffer original = {0};
     bpk_result result = bpki_source_read(source, source_at(source, planned->number), &original, error);
     if (result == BPK_OK) {
@@ -166,7 +168,8 @@ static bpk_result store(const song_source *source, const planned_file *planned, 
     if (result == BPK_OK && prepared->foreseen_holder == NOT_IN_TABLE) {
         result = bpki_store_file(buffer_cursor(&original), planned->expected, storing_profile(source),
                                  &prepared->stored, &prepared->fault, error);
-        result = result == BPK_OK ? bpki_apply_models(models, &prepared->stored, buffer_cursor(&original), error) : result;
+        result =
+            result == BPK_OK ? bpki_apply_models(models, &prepared->stored, buffer_cursor(&original), error) : result;
     }
     bpki_buffer_free(&original);
     return result;
@@ -190,8 +193,8 @@ static bpk_result prepare_chart(const source_file *file, const compiled_chart *c
     return BPK_OK;
 }
 
-bpk_result bpki_prepare_file(const song_plan *plan, const planned_file *planned, const song_models *models, content_holders *holders,
-                             prepared_file *prepared, bpk_error *error) {
+bpk_result bpki_prepare_file(const song_plan *plan, const planned_file *planned, const song_models *models,
+                             content_holders *holders, prepared_file *prepared, bpk_error *error) {
     const source_file *file = source_at(plan->source, planned->number);
     prepared->foreseen_holder = NOT_IN_TABLE;
     prepared->later_form = NO_LATER_FORM;

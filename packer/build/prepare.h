@@ -68,7 +68,7 @@ bpk_result bpki_may_use_model(const song_plan *plan, const planned_file *planned
 
 /* Fills a zeroed file, which is to be freed after a failure too. Safe from many threads. */
 bpk_result bpki_prepare_file(const song_plan *plan, const planned_file *planned, const song_models *models,
- content_holders *holders, prepared_file *prepared, bpk_error *error);
+                             content_holders *holders, prepared_file *prepared, bpk_error *error);
 void bpki_prepared_free(prepared_file *prepared);
 
 #endif

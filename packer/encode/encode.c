@@ -83,7 +83,8 @@ static bpk_result load_shared(const bpk_pack *pack, enum shared_kind kind, store
         return BPK_OK;
     }
     if (number >= pack->shared[kind].count) {
-        return FAIL(error, BPK_ERROR_CORRUPT, "a file's %s is not in the pack", kind == SHARED_MODEL ? "model" : "Vorbis header");
+        return FAIL(error, BPK_ERROR_CORRUPT, "a file's %s is not in the pack",
+                    kind == SHARED_MODEL ? "model" : "Vorbis header");
     }
     const index_entry *entry = pack->shared[kind].items[number].entry;
     if (kind == SHARED_MODEL) {

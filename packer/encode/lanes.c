@@ -12,7 +12,7 @@
 #define MAX_LOW_BITS 14u
 
 typedef struct lanes_encoder {
-    int16_t samples[MAX_SAMPLES];                        /* as they are coded, and then zeroes */
+    int16_t samples[MAX_SAMPLES]; /* as they are coded, and then zeroes */
     int16_t original[MAX_SAMPLES], proof[MAX_SAMPLES];
     uint16_t zigzags[STREAM_COUNT][MAX_LANE_SAMPLES / 2], rival[2][MAX_LANE_SAMPLES / 2];
     uint16_t low_bits[MAX_SAMPLES + COLUMN_COUNT];
@@ -81,7 +81,7 @@ static void find_zigzags(const int16_t *lane, size_t real, size_t side, const ta
     for (size_t at = LEAD_SAMPLES + side; at < real; at += 2) {
         const int16_t *before = lane + at - MAX_TAPS;
         uint32_t sum = 1u << (TAP_SHIFT - 1);
-NOT_UNROLLED
+        NOT_UNROLLED
         for (size_t i = 0; i < MAX_TAPS; i++) {
             sum += (uint32_t)(before[i] * reversed[i]);
         }
@@ -146,7 +146,8 @@ static size_t cost_of_taps(const lane_taps *taps, const lane_taps *previous) {
 }
 
 /* Least squares are misled by the edges of a square wave, which repeating the last sample is not. */
-static void choose_taps(lanes_encoder *encoder, size_t number, size_t real, const lane_taps *previous, lane_taps *taps) {
+static void choose_taps(lanes_encoder *encoder, size_t number, size_t real, const lane_taps *previous,
+                        lane_taps *taps) {
     const int16_t *lane = encoder->samples + number * (LEAD_SAMPLES + 2 * encoder->pair_count);
     size_t least = try_taps(encoder, lane, real, taps, encoder->zigzags + 2 * number) + cost_of_taps(taps, previous);
     tap_set repeat = {.count = (uint16_t)encoder->channels};
@@ -287,7 +288,8 @@ bpk_result bpki_store_lanes(const pcm_sound *sound, stored_file *file, bpk_error
         /* Here, since the samples of an MP3 are in no original that a later proof could hold them against. */
         if (block.failed) {
             result = FAIL_MEMORY(error);
-        } else if (!bpki_lanes_decode(bpki_lanes_path(0), buffer_cursor(&block), count, sound->channels, encoder->proof) ||
+        } else if (!bpki_lanes_decode(bpki_lanes_path(0), buffer_cursor(&block), count, sound->channels,
+                                      encoder->proof) ||
                    memcmp(encoder->proof, encoder->original, count * sound->channels * sizeof(int16_t)) != 0) {
             result = FAIL(error, BPK_ERROR_SOURCE, "it cannot be rebuilt exactly");
         } else {

@@ -14,7 +14,8 @@ static inline double steady_log2(double value) {
     memcpy(&value, &bits, sizeof value);
     /* The series of the inverse hyperbolic tangent, times 2 / ln 2. */
     double x = (value - 1) / (value + 1), square = x * x;
-    return exponent + 2.885390081777927 * x * (1 + square * (1.0 / 3 + square * (0.2 + square * (1.0 / 7 + square / 9))));
+    return exponent +
+           2.885390081777927 * x * (1 + square * (1.0 / 3 + square * (0.2 + square * (1.0 / 7 + square / 9))));
 }
 
 #endif

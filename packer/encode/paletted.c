@@ -18,7 +18,7 @@ typedef struct picture_coder {
     byte_cursor original;
     wavefront wave;
     uint32_t colour_count;
-    uint8_t order[PALETTE_SIZE]; /* the indexes that are used */
+    uint8_t order[PALETTE_SIZE];       /* the indexes that are used */
     uint32_t (*touches)[PALETTE_SIZE]; /* how often two lie side by side, by their places in the first order */
     token_list tokens;
 } picture_coder;
@@ -106,7 +106,7 @@ static void count_touches(const picture_coder *coder) {
     uint32_t(*touches)[PALETTE_SIZE] = coder->touches;
     memset(touches, 0, coder->colour_count * sizeof *touches);
     /* Few colours make for runs of the same two, each of which waits for the last; but a part of those is plenty. */
-    for (size_t y = 1; y < coder->wave.height; y += coder->colour_count > 16 ? 1 : 3) {
+    for (size_t y = 1; y<coder->wave.height; y += coder->colour_count> 16 ? 1 : 3) {
         const uint8_t *row = first_of_row(&coder->wave, y), *above = first_of_row(&coder->wave, y - 1);
         for (size_t at = STEP_SIZE; at < coder->wave.width * STEP_SIZE; at += STEP_SIZE) {
             touches[row[at]][row[at - STEP_SIZE]]++;
@@ -240,7 +240,8 @@ static void list_tokens(picture_coder *coder, uint32_t symbol_count) {
         forecast_step(&coder->wave, step, (uint8_t)(symbol_count - 1), &forecast);
         const uint8_t *pixels = pixels_of_step(&coder->wave, step);
         for (size_t row = 0; row < WAVE_ROWS; row++) {
-            next[row] = token_of(forecast.contexts[row], (uint8_t)(pixels[row] - forecast.guesses[row]) & forecast.masks[row]);
+            next[row] =
+                token_of(forecast.contexts[row], (uint8_t)(pixels[row] - forecast.guesses[row]) & forecast.masks[row]);
         }
         fill_rows_above(&coder->wave, step);
     }
@@ -251,11 +252,13 @@ static void list_tokens(picture_coder *coder, uint32_t symbol_count) {
 static bpk_result open_coder(picture_coder *coder, const file_family *family, const file_record *record,
                              byte_cursor original, bpk_error *error) {
     const raster_layout *layout = &record->parameters.raster;
-    *coder = (picture_coder){.layout = layout, .original = original, .wave = wave_of(record->width, record->height, layout->bits)};
+    *coder = (picture_coder){
+        .layout = layout, .original = original, .wave = wave_of(record->width, record->height, layout->bits)};
     coder->colour_count = list_used_indexes(record, original, coder->order);
     coder->wave.memory = bpki_allocate_zeroed(NULL, wave_size(&coder->wave), 1, error);
     coder->touches = bpki_allocate(NULL, coder->colour_count, sizeof *coder->touches, error);
-    if (!coder->wave.memory || !coder->touches || !bpki_tokens_reserve(&coder->tokens, step_count(&coder->wave) * WAVE_ROWS)) {
+    if (!coder->wave.memory || !coder->touches ||
+        !bpki_tokens_reserve(&coder->tokens, step_count(&coder->wave) * WAVE_ROWS)) {
         return FAIL_MEMORY(error);
     }
     order_by_brightness(coder);
@@ -352,7 +355,8 @@ static bpk_result store_paletted(const file_family *family, const picture_coder 
     bpki_encode_symbols(&family->encoder, &coder->tokens, WAVE_STATES, &block);
     file->record.codec = CODEC_PALETTED;
     file->record.parameters.paletted.model = 0;
-    bpk_result result = block.failed ? FAIL_MEMORY(error) : prove_rows(family, &file->record, buffer_cursor(&block), rows, error);
+    bpk_result result =
+        block.failed ? FAIL_MEMORY(error) : prove_rows(family, &file->record, buffer_cursor(&block), rows, error);
     if (result == BPK_OK) {
         bpki_payload_add_block(&file->payload, coder->original.at, layout->pixel_offset, LEVEL_DEFAULT, 0);
         bpki_payload_add_block(&file->payload, block.data, block.size, LEVEL_STORE, 0);
@@ -368,7 +372,8 @@ static bpk_result store_paletted(const file_family *family, const picture_coder 
     return result;
 }
 
-static bpk_result recode_paletted(const file_family *family, stored_file *file, byte_cursor original, bpk_error *error) {
+static bpk_result recode_paletted(const file_family *family, stored_file *file, byte_cursor original,
+                                  bpk_error *error) {
     if (is_too_flat(file)) {
         return BPK_OK;
     }

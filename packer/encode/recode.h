@@ -24,7 +24,8 @@ typedef struct file_family {
     symbol_encoder encoder;
 } file_family;
 
-/* Takes the symbols of a part of a file, whose blocks have `size` bytes. They gain if they take less than `stored_size`. */
+/* Takes the symbols of a part of a file, whose blocks have `size` bytes. They gain if they take less than
+ * `stored_size`. */
 typedef void token_taker(void *user, const token_list *tokens, size_t size, size_t stored_size);
 
 /* A codec that has a model. Each call takes a file as song/ has stored it, and fails only for lack of memory. */

@@ -31,7 +31,8 @@ static void turn_table(const uint32_t *entries, uint32_t symbol_count, symbol_st
     uint16_t symbol_of_state[TABLE_SIZE], first = 0;
     for (size_t state = 0; state < TABLE_SIZE; state++) {
         uint32_t entry = entries[state];
-        symbol_of_state[state] = (uint16_t)(entry & ESCAPE_FLAG ? symbol_count : entry >> SYMBOL_SHIFT & (MAX_SYMBOLS - 1));
+        symbol_of_state[state] =
+            (uint16_t)(entry & ESCAPE_FLAG ? symbol_count : entry >> SYMBOL_SHIFT & (MAX_SYMBOLS - 1));
         symbols[symbol_of_state[state]].count++;
     }
     for (symbol_states *symbol = symbols; symbol <= symbols + symbol_count; symbol++) {
@@ -61,8 +62,8 @@ bpk_result bpki_symbol_encoder_open(symbol_encoder *encoder, const entropy_model
         uint32_t symbol_count = coder->shape.symbol_count;
         for (size_t i = 0; i < coder->shape.context_count; i++) {
             uint32_t table = coder->table_of_context[i];
-            encoder->of_context[contexts++] =
-                (context_tables){symbols + table * (symbol_count + 1), (uint16_t)(tables + table), (uint16_t)symbol_count};
+            encoder->of_context[contexts++] = (context_tables){symbols + table * (symbol_count + 1),
+                                                               (uint16_t)(tables + table), (uint16_t)symbol_count};
         }
         for (size_t i = 0; i < coder->table_count; i++, symbols += symbol_count + 1) {
             turn_table(coder->tables + i * TABLE_SIZE, symbol_count, encoder->symbols + symbols,

@@ -1,5 +1,5 @@
-/* Least squares by the covariance method. The sums of products are whole numbers that doubles hold exactly, and all that
- * follows is the four basic operations in a fixed order, so no processor or vector width changes a bit. */
+/* Least squares by the covariance method. The sums of products are whole numbers that doubles hold exactly, and all
+ * that follows is the four basic operations in a fixed order, so no processor or vector width changes a bit. */
 #include "packer/encode/taps.h"
 
 #include "packer/encode/logarithm.h"
@@ -22,7 +22,7 @@ static void sum_first_rows(const int16_t *lane, size_t end, covariance *out) {
         }
         for (size_t side = 0; side < 2; side++) {
             for (const double *oldest = piece + side; oldest < piece + count; oldest += 2) {
-NOT_UNROLLED
+                NOT_UNROLLED
                 for (size_t i = 0; i < TERMS; i++) {
                     sums[side][i] += oldest[i] * oldest[MAX_TAPS];
                 }
@@ -117,7 +117,8 @@ static double fit_side(const covariance *of, size_t side, tap_set *set) {
     return least;
 }
 
-void bpki_fit_taps(const int16_t *samples, size_t lane_size, const size_t real[LANE_COUNT], lane_taps taps[LANE_COUNT]) {
+void bpki_fit_taps(const int16_t *samples, size_t lane_size, const size_t real[LANE_COUNT],
+                   lane_taps taps[LANE_COUNT]) {
     covariance of[LANE_COUNT];
     double bits[LANE_COUNT];
     for (size_t lane = 0; lane < LANE_COUNT; lane++) {

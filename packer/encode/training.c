@@ -11,7 +11,7 @@
 #define SETTLING_ROUNDS 2
 /* What a table costs in bits: for each symbol that it has, stored twice since it has a spare; and for its time. */
 #define PRICE_OF_SYMBOL 8.0
-#define PRICE_OF_TABLE atof(getenv("PT"))
+#define PRICE_OF_TABLE 2500.0
 #define PRICE_OF_CONTEXT 1.0
 /* A symbol that deserves less of a state than this is cheaper as an escape. */
 #define LEAST_SHARE_OF_STATE 0.3

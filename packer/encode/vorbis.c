@@ -38,7 +38,8 @@ static ALWAYS_INLINE bool parse_floor(bit_reader *in, const floor1_setup *floor,
         const floor1_class *kind = &floor->classes[floor->class_of_partition[partition]];
         uint32_t choices = read_word(in, &kind->chooser);
         for (uint32_t i = 0; i < kind->post_count; i++, choices >>= kind->choice_bits) {
-            uint32_t choice = choices & ((1u << kind->choice_bits) - 1), departure = read_word(in, &kind->choices[choice]);
+            uint32_t choice = choices & ((1u << kind->choice_bits) - 1),
+                     departure = read_word(in, &kind->choices[choice]);
             if (departure >= FLOOR_SYMBOLS || floor_choice(kind, departure) != choice) {
                 return false;
             }
@@ -176,7 +177,8 @@ static bpk_result parse_block(block_parser *parser, const data_block *block, con
     }
     vorbis_recoder *recoder = parser->recoder;
     const vorbis_format *format = &recoder->plan->setup->format;
-    size_t most_tokens = 1 + (size_t)format->channels * (MAX_FLOOR1_POSTS + (MAX_RESIDUE_PASSES + 1) * format->block_sizes[1] / 2);
+    size_t most_tokens =
+        1 + (size_t)format->channels * (MAX_FLOOR1_POSTS + (MAX_RESIDUE_PASSES + 1) * format->block_sizes[1] / 2);
     bpki_recoder_forget(recoder);
     parser->tokens.count = parser->raw.sizes.size = parser->raw.bytes.size = parser->packet_count = 0;
     byte_cursor packet;
@@ -205,7 +207,8 @@ static void encode_block(block_parser *parser, const symbol_encoder *encoder, ui
     }
     move_blob(out, &raw);
     bpki_encode_symbols(encoder, &parser->tokens, RECODED_STATES, out);
-    while (!out->failed && (out->size * MAX_PACKETS_PER_BYTE < parser->packet_count || out->size * MAX_MEDIA_RATIO < samples)) {
+    while (!out->failed &&
+           (out->size * MAX_PACKETS_PER_BYTE < parser->packet_count || out->size * MAX_MEDIA_RATIO < samples)) {
         put_u8(out, 0);
     }
 }
@@ -229,8 +232,9 @@ static bool identify_vorbis(const stored_file *file, byte_cursor original, famil
     packet_reader packets = packets_in(buffer_cursor(&file->vorbis_setup));
     byte_cursor identification, setup;
     vorbis_format format;
-    if (file->record.codec != CODEC_VORBIS || file->record.media_blocks == 0 || !take_packet(&packets, &identification) ||
-        !take_packet(&packets, &setup) || !bpki_vorbis_identify(identification, &format)) {
+    if (file->record.codec != CODEC_VORBIS || file->record.media_blocks == 0 ||
+        !take_packet(&packets, &identification) || !take_packet(&packets, &setup) ||
+        !bpki_vorbis_identify(identification, &format)) {
         return false;
     }
     format.sample_rate = 0;
@@ -258,7 +262,8 @@ static bpk_result sample_vorbis(const file_family *family, const stored_file *fi
     const uint8_t *stored = file->payload.bytes.data;
     for (uint32_t i = 0; i < file->record.media_blocks && result == BPK_OK; stored += blocks[i++].stored_size) {
         if (i % stride == 0 && (result = parse_block(&parser, &blocks[i], stored, error)) == BPK_OK) {
-            take(user, &parser.tokens, blocks[i].size, blocks[i].stored_size - parser.raw.bytes.size * blocks[i].stored_size / blocks[i].size);
+            take(user, &parser.tokens, blocks[i].size,
+                 blocks[i].stored_size - parser.raw.bytes.size * blocks[i].stored_size / blocks[i].size);
         }
     }
     close_parser(&parser);
@@ -266,7 +271,8 @@ static bpk_result sample_vorbis(const file_family *family, const stored_file *fi
 }
 
 /* Leaves `media` with fewer blocks than the file's if one cannot be rebuilt. */
-static bpk_result recode_blocks(block_parser *parser, const file_family *family, chunk_payload *media, bpk_error *error) {
+static bpk_result recode_blocks(block_parser *parser, const file_family *family, chunk_payload *media,
+                                bpk_error *error) {
     const stored_file *file = parser->file;
     file_record record = file->record;
     record.block_frames = buffer_cursor(&file->block_frames);
@@ -275,7 +281,8 @@ static bpk_result recode_blocks(block_parser *parser, const file_family *family,
     byte_buffer block = {0};
     bpk_result result = BPK_OK;
     for (uint32_t i = 0; i < record.media_blocks && result == BPK_OK; stored += blocks[i++].stored_size) {
-        uint64_t frames = (uint64_t)frames_in_block(&record, i) + (i == 0 ? record.parameters.vorbis.skipped_frames : 0);
+        uint64_t frames =
+            (uint64_t)frames_in_block(&record, i) + (i == 0 ? record.parameters.vorbis.skipped_frames : 0);
         result = parse_block(parser, &blocks[i], stored, error);
         if (result == BPK_OK) {
             encode_block(parser, &family->encoder, frames * record.channels, &block);

@@ -7,10 +7,11 @@
 #include <stdlib.h>
 
 static const char *codec_name(const bpk_pack *pack, bpk_file_id file) {
-    static const char *const names[] = {
-        [CODEC_PCM] = "pcm",   [CODEC_FLAC] = "flac",     [CODEC_VORBIS] = "vorbis",
-        [CODEC_RGBA] = "rgba", [CODEC_RASTER] = "raster", [CODEC_IMAGE_FILE] = "image-file",
- [CODEC_LANES] = "lanes", [CODEC_RECODED_VORBIS] = "recoded-vorbis", [CODEC_PALETTED] = "paletted"};
+    static const char *const names[] = {[CODEC_PCM] = "pcm",          [CODEC_FLAC] = "flac",
+                                        [CODEC_VORBIS] = "vorbis",    [CODEC_RGBA] = "rgba",
+                                        [CODEC_RASTER] = "raster",    [CODEC_IMAGE_FILE] = "image-file",
+                                        [CODEC_LANES] = "lanes",      [CODEC_RECODED_VORBIS] = "recoded-vorbis",
+                                        [CODEC_PALETTED] = "paletted"};
     uint32_t codec = pack->files[pack->files[file].info.content].record.codec;
     return codec < COUNT_OF(names) ? names[codec] : "unknown";
 }

@@ -12,9 +12,11 @@ const codec_descriptor bpki_image_file_codec = {.name = "PNG, JPEG, GIF or TGA",
 #endif
 
 static const codec_descriptor *const codecs[] = {
-    [CODEC_PCM] = &bpki_pcm_codec,   [CODEC_FLAC] = &bpki_flac_codec,     [CODEC_VORBIS] = &bpki_vorbis_codec,
-    [CODEC_RGBA] = &bpki_rgba_codec, [CODEC_RASTER] = &bpki_raster_codec, [CODEC_IMAGE_FILE] = &bpki_image_file_codec,
-    [CODEC_LANES] = &bpki_lanes_codec, [CODEC_RECODED_VORBIS] = &bpki_vorbis_codec, [CODEC_PALETTED] = &bpki_paletted_codec,
+    [CODEC_PCM] = &bpki_pcm_codec,           [CODEC_FLAC] = &bpki_flac_codec,
+    [CODEC_VORBIS] = &bpki_vorbis_codec,     [CODEC_RGBA] = &bpki_rgba_codec,
+    [CODEC_RASTER] = &bpki_raster_codec,     [CODEC_IMAGE_FILE] = &bpki_image_file_codec,
+    [CODEC_LANES] = &bpki_lanes_codec,       [CODEC_RECODED_VORBIS] = &bpki_vorbis_codec,
+    [CODEC_PALETTED] = &bpki_paletted_codec,
 };
 
 bpk_result bpki_codec_find(const bpk_pack *pack, const pack_file *file, const codec_descriptor **codec,

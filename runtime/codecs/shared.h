@@ -1,5 +1,5 @@
-/* What a codec makes of a chunk that files share. Reading a Vorbis setup or a model costs more than decoding a keysound,
- * so the pack keeps the result for all its files and threads. */
+/* What a codec makes of a chunk that files share. Reading a Vorbis setup or a model costs more than decoding a
+ * keysound, so the pack keeps the result for all its files and threads. */
 #ifndef BPKI_SHARED_H
 #define BPKI_SHARED_H
 

@@ -113,7 +113,8 @@ uint64_t bpki_stream_round_up(const bpk_stream *stream, uint64_t frame) {
 
 /* Whether the next `count` frames start with a whole block that needs no copying. If so, that is the stream's block. */
 static bool meets_whole_block(bpk_stream *stream, size_t count) {
-    bool is_at_hand = stream->in_block && stream->position >= stream->block_start && stream->position < stream->block_end;
+    bool is_at_hand =
+        stream->in_block && stream->position >= stream->block_start && stream->position < stream->block_end;
     if (!decodes_in_place(stream) || is_at_hand) {
         return false;
     }

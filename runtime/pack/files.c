@@ -49,9 +49,9 @@ static bool describe_borrower(const bpk_pack *pack, pack_file *file) {
     const pack_file *lender = media_holder(pack, file);
     const file_record *lent = &lender->record;
     if (!lender->entry || lent->codec != CODEC_RECODED_VORBIS || borrows_media(lent) ||
-        lender->info.kind != BPK_FILE_SOUND || file->entry->chunk.type != CHUNK_SOUND || record->restore != RESTORE_OGG ||
-        record->sample_rate != lent->sample_rate || record->channels != lent->channels ||
-        record->parameters.vorbis.setup != lent->parameters.vorbis.setup ||
+        lender->info.kind != BPK_FILE_SOUND || file->entry->chunk.type != CHUNK_SOUND ||
+        record->restore != RESTORE_OGG || record->sample_rate != lent->sample_rate ||
+        record->channels != lent->channels || record->parameters.vorbis.setup != lent->parameters.vorbis.setup ||
         record->parameters.vorbis.model != lent->parameters.vorbis.model ||
         record->parameters.vorbis.skipped_frames != lent->parameters.vorbis.skipped_frames) {
         return false;
@@ -75,7 +75,9 @@ static bool add_file(bpk_pack *pack, const index_entry *entry) {
     const pack_file *holder = &pack->files[record.content];
     file->entry = entry;
     file->record = record;
-    bool is_valid = holder != file ? describe_copy(file, holder) : borrows_media(&record) ? describe_borrower(pack, file) : describe_holder(file);
+    bool is_valid = holder != file           ? describe_copy(file, holder)
+                    : borrows_media(&record) ? describe_borrower(pack, file)
+                                             : describe_holder(file);
     file->info.name = entry->chunk.name;
     file->info.content = record.content;
     return is_valid;

@@ -110,7 +110,8 @@ static bool takes_part(const char *kind, const file_record *record) {
     if (strcmp(kind, "lossless") == 0) {
         return record->codec == CODEC_LANES;
     }
-    return strcmp(kind, "restore") == 0 ? is_vorbis(record) : record->codec == CODEC_PALETTED || record->codec == CODEC_RASTER;
+    return strcmp(kind, "restore") == 0 ? is_vorbis(record)
+                                        : record->codec == CODEC_PALETTED || record->codec == CODEC_RASTER;
 }
 
 static void time_rivals(race *run, bool is_lossless, double *seconds, const char **names) {
@@ -134,8 +135,8 @@ int main(int count, char **words) {
     bpk_pack *pack;
     require(bpk_pack_open_memory(bytes.data, bytes.size, NULL, &pack, NULL) == BPK_OK);
     race run = {.pack = pack, .flac = FLAC__stream_decoder_new()};
-    require(run.flac && FLAC__stream_decoder_init_stream(run.flac, feed, NULL, NULL, NULL, NULL, interleave, NULL, refuse,
-                                                         &run) == FLAC__STREAM_DECODER_INIT_STATUS_OK);
+    require(run.flac && FLAC__stream_decoder_init_stream(run.flac, feed, NULL, NULL, NULL, NULL, interleave, NULL,
+                                                         refuse, &run) == FLAC__STREAM_DECODER_INIT_STATUS_OK);
     double seconds[MAX_RIVALS] = {0};
     const char *names[MAX_RIVALS] = {0};
     size_t unit_count = 0;

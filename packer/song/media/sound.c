@@ -40,8 +40,8 @@ static void keep_smaller(stored_file *kept, stored_file *other) {
     }
 }
 
-/* Prediction nearly always wins, but not on 8-bit sound or on waveforms that repeat exactly. A quick deflate of the start
- * tells whether a proper one of the whole is worth trying. */
+/* Prediction nearly always wins, but not on 8-bit sound or on waveforms that repeat exactly. A quick deflate of the
+ * start tells whether a proper one of the whole is worth trying. */
 static bpk_result try_deflate_instead(const pcm_sound *sound, stored_file *file, bpk_error *error) {
     pcm_sound start = *sound;
     size_t frame_size = (size_t)sound->channels * pcm_size(sound->type),

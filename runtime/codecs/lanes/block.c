@@ -7,7 +7,8 @@
 #define PUSH(places, byte, place) ((places) << 8 * BIT(byte, place) | (uint64_t)((place)*BIT(byte, place)))
 #define PUSH_TWO(places, byte, place) PUSH(PUSH(places, byte, (place) + 1), byte, place)
 #define PLACES(byte) PUSH_TWO(PUSH_TWO(PUSH_TWO(PUSH_TWO(UINT64_C(0), byte, 6), byte, 4), byte, 2), byte, 0)
-#define COUNT_FOUR(byte, place) (BIT(byte, place) + BIT(byte, (place) + 1) + BIT(byte, (place) + 2) + BIT(byte, (place) + 3))
+#define COUNT_FOUR(byte, place)                                                                                        \
+    (BIT(byte, place) + BIT(byte, (place) + 1) + BIT(byte, (place) + 2) + BIT(byte, (place) + 3))
 #define COUNT(byte) (COUNT_FOUR(byte, 0) + COUNT_FOUR(byte, 4))
 #define FOR_4(F, first) F(first), F((first) + 1), F((first) + 2), F((first) + 3)
 #define FOR_16(F, first) FOR_4(F, first), FOR_4(F, (first) + 4), FOR_4(F, (first) + 8), FOR_4(F, (first) + 12)

@@ -1,5 +1,5 @@
-/* A paletted picture's pixels in the order that they are coded: 32 rows at once, each two pixels behind the one above, so
- * that all of a step's neighbours are known and no pixel of it waits for another. docs/codecs.md specifies it.
+/* A paletted picture's pixels in the order that they are coded: 32 rows at once, each two pixels behind the one above,
+ * so that all of a step's neighbours are known and no pixel of it waits for another. docs/codecs.md specifies it.
  *
  * The loops over the rows are plain C of a fixed length, on bytes and without branches, which compilers turn into
  * whatever vectors the processor has. */

@@ -61,7 +61,8 @@ static bpk_result use_setup(sound_source *source, vorbis_packets *packets, bpk_e
 
 static bpk_result open_recoder(sound_source *source, vorbis_packets *packets, void *sums, bpk_error *error) {
     const recoding_plan *plan = ((const vorbis_setup *)packets->setup.parsed)->plan;
-    bpk_result result = bpki_model_use(source->pack, source->file->record.parameters.vorbis.model, &packets->model, error);
+    bpk_result result =
+        bpki_model_use(source->pack, source->file->record.parameters.vorbis.model, &packets->model, error);
     if (result != BPK_OK) {
         return result;
     }
@@ -134,7 +135,8 @@ static void close_vorbis(sound_source *source) {
 /* Moves to the block's next packet, whose bytes a re-coded one does not have. */
 static bool take_next(vorbis_sound *sound, byte_cursor *packet) {
     vorbis_recoder *recoder = sound->packets.recoder;
-    return recoder ? bpki_recoder_next(recoder, sound->decoder->path, packet) : take_packet(&sound->packets.run, packet);
+    return recoder ? bpki_recoder_next(recoder, sound->decoder->path, packet)
+                   : take_packet(&sound->packets.run, packet);
 }
 
 static uint32_t decode_taken(vorbis_sound *sound, byte_cursor packet) {

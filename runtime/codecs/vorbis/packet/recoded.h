@@ -67,6 +67,7 @@ static uint32_t decode_symbols(vorbis_decoder *decoder, const vorbis_recoder *re
     return finish_packet(decoder, mode->mode, coded_bins);
 }
 
-#define VORBIS_PATH(name) {name, LEAST_BLOCK_SIZE, decode_packet, read_symbols, decode_symbols}
+#define VORBIS_PATH(name)                                                                                              \
+    { name, LEAST_BLOCK_SIZE, decode_packet, read_symbols, decode_symbols }
 
 #endif

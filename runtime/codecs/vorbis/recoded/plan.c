@@ -74,7 +74,8 @@ bpk_result bpki_recoding_plan_make(vorbis_setup *setup, bpk_error *error) {
     if (!can_be_recoded(setup)) {
         return BPK_OK;
     }
-    recoding_plan *plan = bpki_pool_take(&setup->pool, 1, sizeof *plan + setup->books.count * sizeof(symbol_book), error);
+    recoding_plan *plan =
+        bpki_pool_take(&setup->pool, 1, sizeof *plan + setup->books.count * sizeof(symbol_book), error);
     if (!plan) {
         return BPK_ERROR_MEMORY;
     }

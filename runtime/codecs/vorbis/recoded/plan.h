@@ -1,5 +1,5 @@
-/* Re-coded Vorbis keeps a packet's symbols, and codes them with a model in place of the setup's Huffman words. A plan is
- * what follows for that from a setup. docs/codecs.md specifies it. */
+/* Re-coded Vorbis keeps a packet's symbols, and codes them with a model in place of the setup's Huffman words. A plan
+ * is what follows for that from a setup. docs/codecs.md specifies it. */
 #ifndef BPKI_RECODED_PLAN_H
 #define BPKI_RECODED_PLAN_H
 

@@ -9,7 +9,8 @@ static bool keep_words(vorbis_recoder *recoder, size_t value_count, bpk_error *e
     /* No partition has more words in a pass than values, nor than one for its class; a post has at most two. */
     size_t word_count = (pass_count + 1) * value_count + (size_t)MAX_RECODED_CHANNELS * 2 * MAX_FLOOR1_POSTS + 1;
     recoder->sums = bpki_pool_take(&recoder->pool, (1 + pass_count) * value_count, sizeof(uint16_t), error);
-    recoder->packet = recoder->sums ? bpki_pool_take(&recoder->pool, word_count + BIT_WRITER_SLACK, MAX_WORD_BITS / 8, error) : NULL;
+    recoder->packet =
+        recoder->sums ? bpki_pool_take(&recoder->pool, word_count + BIT_WRITER_SLACK, MAX_WORD_BITS / 8, error) : NULL;
     recoder->words = recoder->packet ? recoder->sums + value_count : NULL;
     return recoder->packet != NULL;
 }
@@ -25,7 +26,8 @@ static bool make_buffers(vorbis_recoder *recoder, size_t value_count, bpk_error 
         class_count = classes > class_count ? classes : class_count;
     }
     recoder->history_size = mean_count * sizeof(int16_t) + setup->mode_count * class_count;
-    size_t size = class_count * sizeof(uint16_t) + recoder->history_size + class_count + 2 * (value_count + MEANS_MARGIN);
+    size_t size =
+        class_count * sizeof(uint16_t) + recoder->history_size + class_count + 2 * (value_count + MEANS_MARGIN);
     recoder->partitions = bpki_pool_take(&recoder->pool, size, 1, error);
     if (!recoder->partitions) {
         return false;
@@ -102,7 +104,8 @@ bool bpki_recoder_next(vorbis_recoder *recoder, const vorbis_path *path, byte_cu
 /* ---- Writing the packet at hand with the setup's own words. Symbols that no packet could have give one that is wrong,
  * but no longer. */
 
-static ALWAYS_INLINE void write_entry(bit_writer *out, const recoding_plan *plan, const codebook *book, uint32_t entry) {
+static ALWAYS_INLINE void write_entry(bit_writer *out, const recoding_plan *plan, const codebook *book,
+                                      uint32_t entry) {
     if (book && entry < book->entry_count) {
         const symbol_book *symbols = symbols_of(plan, book);
         huffman_word word = symbols->words[symbols->symbol_of_entry[entry]];

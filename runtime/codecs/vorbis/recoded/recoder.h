@@ -1,5 +1,5 @@
-/* One sound's way through its re-coded blocks: the symbols of the packet at hand, and what earlier packets leave for its
- * contexts. The packer goes the same way with it, in the other direction. */
+/* One sound's way through its re-coded blocks: the symbols of the packet at hand, and what earlier packets leave for
+ * its contexts. The packer goes the same way with it, in the other direction. */
 #ifndef BPKI_RECODER_H
 #define BPKI_RECODER_H
 
@@ -38,8 +38,8 @@ struct vorbis_recoder {
     uint8_t floors[MAX_RECODED_CHANNELS][MAX_FLOOR1_POSTS]; /* what Vorbis codes: two heights, and then departures */
     uint8_t *classes;                                       /* laid out as a residue_job's */
     uint16_t *sums;                                         /* and as its scratch */
-    uint16_t *words; /* NULL unless they are kept: see words_of() */
-    uint8_t *packet; /* likewise: room for any that is rebuilt */
+    uint16_t *words;                                        /* NULL unless they are kept: see words_of() */
+    uint8_t *packet;                                        /* likewise: room for any that is rebuilt */
 
     mode_history history[MAX_RECODED_MODES];
     size_t history_size; /* of the memory from the first history's means on */
@@ -59,8 +59,8 @@ void bpki_recoder_forget(vorbis_recoder *recoder);
 /* Returns false if the block has more packets than its stored size may. */
 bool bpki_recoder_start(vorbis_recoder *recoder, byte_cursor block, size_t stored_size);
 
-/* Reads the next packet's symbols, and gives the packet itself if its head is RAW_HEAD. Returns false if the block has no
- * more, or is damaged. */
+/* Reads the next packet's symbols, and gives the packet itself if its head is RAW_HEAD. Returns false if the block has
+ * no more, or is damaged. */
 bool bpki_recoder_next(vorbis_recoder *recoder, const vorbis_path *path, byte_cursor *raw);
 
 /* The same for a recoder that keeps its words, which gives every packet as it came. */

@@ -6,7 +6,8 @@
  *   pass_symbol(port, coder, context, at)   takes a symbol and returns it; or sends the one `at`, and returns that
  *   port_coder, coder_of(port, number)      what pass_symbol() wants to know of a coder
  *
- * Each loop over symbols is a function of its own with a copy of the port, which then stays in registers. The loops over a whole vector are plain C on 16-bit numbers, which compilers vectorise. */
+ * Each loop over symbols is a function of its own with a copy of the port, which then stays in registers. The loops
+ * over a whole vector are plain C on 16-bit numbers, which compilers vectorise. */
 #ifndef BPKI_RECODED_SYMBOLS_H
 #define BPKI_RECODED_SYMBOLS_H
 
@@ -31,8 +32,8 @@ static ALWAYS_INLINE size_t departure_level(uint32_t departure) {
 }
 
 /* A context looks at the post before the last, so that two look-ups can be under way at once. */
-static NEVER_INLINE void pass_floor(symbol_port *shared_port, const mode_plan *mode, const uint8_t *like, size_t is_second,
-                                     uint8_t *values) {
+static NEVER_INLINE void pass_floor(symbol_port *shared_port, const mode_plan *mode, const uint8_t *like,
+                                    size_t is_second, uint8_t *values) {
     symbol_port port = *shared_port;
     const port_coder coder = coder_of(&port, mode->floor_coder);
     for (size_t post = 0; post < 2; post++) {
@@ -86,7 +87,8 @@ static ALWAYS_INLINE void find_contexts(const int16_t *restrict means, size_t pl
 
 /* The first packet of a block sets the means, the second has half the say, and later ones a quarter. `shift` is a
  * constant. */
-static ALWAYS_INLINE void update_means(const uint16_t *restrict sums, size_t count, int shift, int16_t *restrict means) {
+static ALWAYS_INLINE void update_means(const uint16_t *restrict sums, size_t count, int shift,
+                                       int16_t *restrict means) {
     for (size_t i = 0; i < count; i++) {
         int16_t value = (int16_t)(sums[i] - SUM_BIAS), negated = (int16_t)-value;
         int16_t magnitude = least_of(value > negated ? value : negated, MAX_MAGNITUDE);
@@ -94,7 +96,8 @@ static ALWAYS_INLINE void update_means(const uint16_t *restrict sums, size_t cou
     }
 }
 
-static NEVER_INLINE void pass_classes(symbol_port *shared_port, const mode_plan *mode, uint8_t *last, uint8_t *classes) {
+static NEVER_INLINE void pass_classes(symbol_port *shared_port, const mode_plan *mode, uint8_t *last,
+                                      uint8_t *classes) {
     symbol_port port = *shared_port;
     const port_coder coder = coder_of(&port, mode->class_coder);
     size_t left = 0, count = mode->partition_count;
@@ -126,7 +129,8 @@ static ALWAYS_INLINE void pass_word(symbol_port *port, const word_run *run, size
 
 /* `dimensions` and `keeps_words` are constants. A class's partitions come together, and not in the order of their bins
  * as in Vorbis: so the loops keep one length for a while, which the processor predicts, and one coder's tables. */
-static ALWAYS_INLINE void pass_words(symbol_port *shared_port, const word_run *shared_run, size_t dimensions, bool keeps_words) {
+static ALWAYS_INLINE void pass_words(symbol_port *shared_port, const word_run *shared_run, size_t dimensions,
+                                     bool keeps_words) {
     symbol_port port = *shared_port;
     const word_run run = *shared_run;
     for (const uint16_t *offset = run.offsets; offset < run.offsets_end; offset++) {
@@ -170,7 +174,7 @@ static NEVER_INLINE void pass_run(symbol_port *port, const word_run *run, size_t
 
 /* Lists the partitions' offsets by class. Those of a class end where `ends` says. */
 static void sort_partitions(const mode_plan *mode, const uint8_t *classes, uint16_t *offsets,
-                                          uint32_t ends[MAX_RECODED_CLASSES]) {
+                            uint32_t ends[MAX_RECODED_CLASSES]) {
     uint32_t counts[MAX_RECODED_CLASSES] = {0}, count = mode->partition_count, size = mode->residue->partition_size;
     for (size_t i = 0; i < count; i++) {
         counts[classes[i]]++;
@@ -207,11 +211,12 @@ static void pass_partitions(symbol_port *port, const vorbis_recoder *recoder, si
     }
 }
 
-static void pass_vector(symbol_port *port, const vorbis_recoder *recoder, const mode_history *history,
-                                      size_t vector) {
+static void pass_vector(symbol_port *port, const vorbis_recoder *recoder, const mode_history *history, size_t vector) {
     const mode_plan *mode = mode_at_hand(recoder);
-    size_t end = mode->partition_count ? mode->residue->begin + mode->partition_count * mode->residue->partition_size : 0;
-    uint16_t *sums = memset(recoder->sums + vector * mode->vector_size, SUM_BIAS_BYTE, mode->vector_size * sizeof *sums);
+    size_t end =
+        mode->partition_count ? mode->residue->begin + mode->partition_count * mode->residue->partition_size : 0;
+    uint16_t *sums =
+        memset(recoder->sums + vector * mode->vector_size, SUM_BIAS_BYTE, mode->vector_size * sizeof *sums);
     int16_t *means = history->means[vector];
     pass_classes(port, mode, history->classes + vector * mode->partition_count, classes_at_hand(recoder, vector));
     if (history->residue_count == 0) {
