@@ -87,12 +87,22 @@ static uint8_t *add_slab(asset_list *assets, uint64_t size, bpk_error *error) {
     if (!added) {
         return NULL;
     }
-    *added = (slab){assets->slabs, bpki_allocate(&assets->pack->heap, size, 1, error)};
+    /* Faults on small pages take longer than decoding lossless sound, so a slab starts on a large page, and ends on one
+     * unless most of that would go unused. The rest of the allocation is never touched, but a game's own allocator
+     * may count it, so that is asked for no more than is needed. */
+    const memory_heap *heap = &assets->pack->heap;
+    uint64_t paged = (size + LARGE_PAGE_SIZE * 3 / 4) / LARGE_PAGE_SIZE * LARGE_PAGE_SIZE;
+    uint64_t padded = (paged > size ? paged : size) + LARGE_PAGE_SIZE - 1;
+    bool is_paged = size >= LARGE_PAGE_SIZE && !heap->allocator.allocate &&
+                    (heap->max_allocation == 0 || padded <= heap->max_allocation);
+    *added = (slab){assets->slabs, bpki_allocate(heap, is_paged ? padded : size, 1, error)};
     assets->slabs = added;
-    if (added->memory) {
-        bpki_os_prefer_large_pages(added->memory, (size_t)size);
+    if (!added->memory) {
+        return NULL;
     }
-    return added->memory;
+    uint8_t *start = added->memory + (is_paged ? (0 - (uintptr_t)added->memory) % LARGE_PAGE_SIZE : 0);
+    bpki_os_prefer_large_pages(start, (size_t)(is_paged ? paged : size));
+    return start;
 }
 
 static int compare_needs(const void *left, const void *right) {

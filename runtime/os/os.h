@@ -40,6 +40,13 @@ bool bpki_os_file_read(void *file, uint64_t offset, void *buffer, size_t size);
 void bpki_os_file_map(os_file *file);
 void bpki_os_file_close(os_file *file);
 
+/* 1 where the system gives none for the asking. */
+#ifdef __linux__
+#define LARGE_PAGE_SIZE ((size_t)2 << 20)
+#else
+#define LARGE_PAGE_SIZE ((size_t)1)
+#endif
+
 /* Asks for memory that is about to be filled to come in large pages, each one fault in place of hundreds. */
 #ifdef _WIN32
 #define bpki_os_prefer_large_pages(memory, size) ((void)0)

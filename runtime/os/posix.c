@@ -62,7 +62,7 @@ void bpki_os_file_close(os_file *file) {
 
 void bpki_os_prefer_large_pages(void *memory, size_t size) {
 #ifdef MADV_HUGEPAGE
-    const size_t page = 2u << 20, lead = (0 - (uintptr_t)memory) % page;
+    const size_t page = LARGE_PAGE_SIZE, lead = (0 - (uintptr_t)memory) % page;
     if (size >= lead + page) {
         (void)madvise((char *)memory + lead, (size - lead) / page * page, MADV_HUGEPAGE);
     }
