@@ -35,6 +35,7 @@ SECTIONS = {
     "mixing": playing.bench_mixing,
     "limiter": playing.bench_limiter,
     "resampling": playing.bench_resampling,
+    "codecs": decoders.bench_codecs,
     "vorbis": decoders.bench_vorbis,
     "images": decoders.bench_images,
     "charts": charts.bench_charts,

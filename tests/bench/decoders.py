@@ -11,7 +11,25 @@ def race(program, *words):
 
 def cells(count, seconds):
     """Nanoseconds for each of `count`, and how many times as fast as the first decoder."""
-    return [f"{taken / count * 1e9:.1f} ({times(seconds[0] / taken)})" for taken in seconds]
+    return [f"{taken / count * 1e9:.2f} ({times(seconds[0] / taken)})" for taken in seconds]
+
+
+def race_on_packs(bench, kind, title):
+    """A table of the songs whose packs have such files."""
+    rows, names = {}, []
+    for song in bench.songs:
+        count, seconds = race(bench.program("codecs"), kind, bench.packed(song))
+        if count > 0:
+            rows[song.name], names = [count, *seconds.values()], list(seconds)
+    if rows:
+        rows[ALL] = column_sums(rows.values())
+        table(title, ["Song", *names], [[name, *cells(count, seconds)] for name, (count, *seconds) in rows.items()])
+
+
+def bench_codecs(bench):
+    race_on_packs(bench, "lossless", "Lossless sound to 16 bits, 1 thread (ns a sample)")
+    race_on_packs(bench, "restore", "A pack's Vorbis files in memory, 1 thread (ns a sample)")
+    race_on_packs(bench, "pictures", "A pack's BMP files in memory, 1 thread (ns a pixel)")
 
 
 def bench_vorbis(bench):

@@ -5,7 +5,7 @@ import os
 import random
 import shutil
 
-from kit import ALL, column_sums, faster, files_of, ms, output_of, table
+from kit import ALL, column_sums, faster, files_of, ms, output_of, table, times
 
 SPARE_TYPES = (0x40, 0x41)
 
@@ -21,30 +21,29 @@ def size_of_spares(bench, pack):
     return sum(chunk["stored_size"] for chunk in chunks if chunk["type"] in SPARE_TYPES)
 
 
-def packing_cells(size, of_zip, of_7z, spares, ours, theirs):
+def packing_cells(size, of_zip, of_7z, spares, ours, by_zip, by_7z):
     shares = [f"{size / of_zip:.3f}", f"{size / of_7z:.3f}", f"{spares / size:.2%}"]
-    return [f"{size / 1e6:.2f}", *shares, ms(theirs), faster(ours, theirs)]
+    return [f"{size / 1e6:.2f}", *shares, ms(ours), *(f"{ms(theirs)} ({times(theirs / ours)})" for theirs in (by_zip, by_7z))]
 
 
 def bench_packing(bench):
     rows, memory = {}, []
     outputs = pack, zipped, solid = [bench.scratch / f"out.{kind}" for kind in ("ck", "zip", "7z")]
 
-    def remove_zip():
-        zipped.unlink(missing_ok=True)
+    def best_run_to(output, *command, cwd=None):
+        return bench.best_run(*command, cwd=cwd, rounds=3, before=lambda: output.unlink(missing_ok=True))
 
     for song in bench.songs:
-        ours = bench.best_run(bench.tool, song, "-o", pack, "--jobs", 2, rounds=3)
-        theirs = bench.best_run("zip", "-qr", zipped, song.name, cwd=song.parent, rounds=3, before=remove_zip)
-        bench.run("7z", "a", solid, song.name, cwd=song.parent)
+        ours = best_run_to(pack, bench.tool, song, "-o", pack, "--jobs", 2)
+        by_zip = best_run_to(zipped, "zip", "-qr", zipped, song.name, cwd=song.parent)
+        by_7z = best_run_to(solid, "7z", "a", "-mmt=2", solid, song.name, cwd=song.parent)
         sizes = [*(output.stat().st_size for output in outputs), size_of_spares(bench, pack)]
-        rows[song.name] = [*sizes, ours.seconds, theirs.seconds]
+        rows[song.name] = [*sizes, ours.seconds, by_zip.seconds, by_7z.seconds]
         memory.append(memory_row(bench, song, pack, ours.peak_mb))
-        solid.unlink()
     rows[ALL] = column_sums(rows.values())
     table(
         "Packing, compact, 2 threads",
-        ["Song", "Pack (MB)", "Of zip", "Of 7z", "Its spares", "`zip -r` (ms)", "Packing (ms)"],
+        ["Song", "Pack (MB)", "Of zip", "Of 7z", "Its spares", "Packing (ms)", "`zip -r` (ms)", "`7z a` (ms)"],
         [[name, *packing_cells(*numbers)] for name, numbers in rows.items()],
     )
     large = bench.generate(bench.scratch / "ten times as large", 2000, 300, ".wav", ".bmp", 9)

@@ -22,6 +22,7 @@ pack vorbis "$out/songs/vorbis"
 pack long "$out/songs/long"
 pack sample "$top/samples/song"
 cp "$top/tests/golden/v1-compact-nested.ck" "$out/released.ck"
+cp "$top/tests/golden/v2-compact-nested.ck" "$out/codecs.ck"
 if [[ -d $corpus ]]; then
     pack rare-vorbis "$corpus/vorbis"
     for song in "$corpus"/songs/*/; do

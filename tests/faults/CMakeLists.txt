@@ -1,5 +1,5 @@
 pkg_check_modules(OGG REQUIRED IMPORTED_TARGET ogg)
-add_library(fault_harness STATIC exercise.c exercise_chart.c fixtures.c forge.c)
+add_library(fault_harness STATIC exercise.c exercise_chart.c fixtures.c forge.c recoded.c)
 set_target_properties(fault_harness PROPERTIES C_STANDARD 11)
 target_compile_options(fault_harness PRIVATE -Wall -Wextra)
 target_link_libraries(fault_harness PUBLIC test_support PkgConfig::OGG)

@@ -2,6 +2,7 @@
 
 #include "chunkspec/writer.h"
 #include "tests/faults/forge.h"
+#include "tests/faults/recoded.h"
 
 #include <sndfile.h>
 
@@ -68,6 +69,14 @@ static byte_buffer long_sound(int format) {
     return sound_file(samples, 1, format);
 }
 
+static byte_buffer recodable_sound(int format) {
+    return sound_file(make_samples(format == VORBIS ? 1500 : 250, 2, 1), 2, format);
+}
+
+static byte_buffer paletted_file(int bits) {
+    return make_paletted_bmp(64, 33, (uint32_t)bits, 4, 1);
+}
+
 static byte_buffer png_file(int side) {
     byte_buffer pixels = make_pixels((uint32_t)side, (uint32_t)side, 3);
     byte_buffer png = make_png(&pixels, (uint32_t)side, (uint32_t)side);
@@ -110,11 +119,14 @@ const fixture *fixture_at(size_t index) {
         {"copy.wav", short_sound, SF_FORMAT_WAV | SF_FORMAT_PCM_U8, WITH_SOUNDS},
         {"f.flac", short_sound, SF_FORMAT_FLAC | SF_FORMAT_PCM_24, WITH_SOUNDS},
         {"f32.wav", short_sound, SF_FORMAT_WAV | SF_FORMAT_FLOAT, WITH_SOUNDS},
+        {"lanes.wav", recodable_sound, SF_FORMAT_WAV | SF_FORMAT_PCM_16, WITH_MODELS},
         {"long.flac", long_sound, SF_FORMAT_FLAC | SF_FORMAT_PCM_16, WITH_LONG_SOUNDS},
         {"long.ogg", long_sound, VORBIS, WITH_LONG_SOUNDS},
         {"masked.bmp", bmp_file, BMP_MASKED, WITH_IMAGES},
         {"movie.flv", text_file, VIDEO, WITH_IMAGES},
         {"p.png", png_file, 3, WITH_IMAGES},
+        {"paletted.bmp", paletted_file, 2, WITH_MODELS},
+        {"recoded.ogg", recodable_sound, VORBIS, WITH_MODELS},
         {"rle4.bmp", bmp_file, BMP_RLE4, WITH_IMAGES},
         {"rle8.bmp", bmp_file, BMP_RLE8, WITH_IMAGES},
         {"s16.wav", short_sound, SF_FORMAT_WAV | SF_FORMAT_PCM_16, 0},
@@ -145,6 +157,7 @@ const pack_recipe *swept_recipe(size_t index) {
         {WITH_CHARTS, BPK_PROFILE_COMPACT, BPK_LAYOUT_NESTED},
         {WITH_SOUNDS | WITH_IMAGES, BPK_PROFILE_COMPACT, BPK_LAYOUT_LINEAR},
         {WITH_VORBIS, BPK_PROFILE_COMPACT, BPK_LAYOUT_NESTED},
+        {WITH_MODELS, BPK_PROFILE_COMPACT, BPK_LAYOUT_LINEAR},
         {WITH_CHARTS, BPK_PROFILE_INSTANT, BPK_LAYOUT_LINEAR},
         {WITH_SOUNDS | WITH_IMAGES, BPK_PROFILE_INSTANT, BPK_LAYOUT_NESTED},
     };
@@ -163,7 +176,11 @@ byte_buffer fixture_pack(pack_recipe recipe) {
     byte_buffer bytes = {0};
     bpk_writer *writer;
     assert_ok(bpk_writer_open(bpki_write_to_buffer, &bytes, NULL, &writer, &error));
-    assert_ok(bpk_writer_copy(writer, bpk_pack_reader(pack), NULL, &error));
+    if (recipe.groups & WITH_MODELS) {
+        copy_with_models(pack, writer);
+    } else {
+        assert_ok(bpk_writer_copy(writer, bpk_pack_reader(pack), NULL, &error));
+    }
     if (recipe.groups & WITH_CHARTS) {
         add_game_chunks(writer);
     }

@@ -11,6 +11,7 @@ enum fixture_group {
     WITH_VORBIS = 4,
     WITH_IMAGES = 8,
     WITH_LONG_SOUNDS = 16, /* of several blocks each */
+    WITH_MODELS = 32,      /* and lanes; only in the linear layout, and with no other group */
     WITH_EVERY_CODEC = WITH_CHARTS | WITH_SOUNDS | WITH_VORBIS | WITH_IMAGES
 };
 

@@ -19,7 +19,7 @@ function(add_fuzz_target target library)
   endif()
 endfunction()
 
-foreach(target pack records bms bmson wav ogg bmp rar)
+foreach(target pack records bms bmson wav ogg bmp rar lanes paletted recoded)
   add_fuzz_target(${target} fuzz_support)
 endforeach()
 add_fuzz_target(vorbis vorbis_harness)

@@ -4,7 +4,9 @@ import collections
 import struct
 import zlib
 
-Entry = collections.namedtuple("Entry", "type depth name offset size attributes data")
+Entry = collections.namedtuple("Entry", "type depth name offset size attributes data blocks")
+Media = collections.namedtuple("Media", "restore frames shape codec parameters blocks tail")
+SOUND, IMAGE, SETUP, COMMENT, MODEL = 0x0012, 0x0013, 0x0030, 0x0031, 0x0032
 CONTAINER, CHART_TEXT, BARS, TIMING, OBJECTS = 0x8000, 0x0011, 0x0023, 0x0024, 0x0025
 
 
@@ -16,6 +18,9 @@ class Bytes:
         assert self.at + size <= len(self.data)
         self.at += size
         return self.data[self.at - size : self.at]
+
+    def rest(self):
+        return self.take(len(self.data) - self.at)
 
     def fixed(self, layout):
         return struct.unpack("<" + layout, self.take(struct.calcsize("<" + layout)))
@@ -60,7 +65,9 @@ class Pack:
             summary_size,
             summary_crc,
         ) = head.fixed("2sIHI8sIIQQIIII")
-        assert data[:12] == header(head_size, 1, "") and (signature, version, features) == (b"bmspack\0", 1, 0)
+        assert data[:12] == header(head_size, 1, "") and (signature, features) == (b"bmspack\0", 0)
+        assert version in (1, 2)
+        self.version = version
         assert zlib.crc32(data[: head_size - 4]).to_bytes(4, "little") == data[head_size - 4 : head_size]
         assert size == len(data) and zlib.crc32(data[index_at:]) == index_crc
         assert data[index_at : index_at + 12] == header(size - index_at, 3, "")
@@ -82,7 +89,7 @@ class Pack:
     @staticmethod
     def read_entry(fields, data, offset):
         (kind, depth), name = fields.fixed("HB"), fields.text()
-        at, attributes, joined = offset + 12, b"", b""
+        at, attributes, blocks = offset + 12, b"", []
         if not kind & CONTAINER:
             padding = -at % (1 << fields.var())
             assert data[at : at + padding] == bytes(padding)
@@ -93,8 +100,9 @@ class Pack:
                 assert zlib.crc32(stored) == crc
                 block = zlib.decompress(stored, -15) if growth else stored
                 assert len(block) == stored_size + growth
-                at, joined = at + stored_size, joined + block
-        return Entry(kind, depth, name, offset, at - offset, attributes, joined)
+                at += stored_size
+                blocks.append(block)
+        return Entry(kind, depth, name, offset, at - offset, attributes, b"".join(blocks), blocks)
 
     def find(self, kind, name):
         return next(entry for entry in self.entries if (entry.type, entry.name) == (kind, name))
@@ -112,6 +120,25 @@ class Pack:
         attributes = Bytes(self.find(CHART_TEXT, name).attributes)
         holder = attributes.var() + attributes.signed()
         return next(e.data for e in self.entries if e.type == CHART_TEXT and Bytes(e.attributes).var() == holder)
+
+    def shared(self, kind, number):
+        return [entry.data for entry in self.entries if entry.type == kind][number]
+
+    def media(self):
+        """By name, each sound and image that holds its own data. A shape is rate and channels, or width and height."""
+        found, numbered = {}, {}
+        for entry in (entry for entry in self.entries if entry.type in (SOUND, IMAGE)):
+            fields = Bytes(entry.attributes)
+            number, holder, _ = fields.var(), fields.signed(), fields.text()
+            if holder != 0:
+                continue
+            _, restore, count, *shape = (fields.var() for _ in range(5))
+            frames, codec = fields.fixed(f"{count}I") if entry.type == SOUND else (), fields.var()
+            parameters = [fields.var() for _ in range(fields.var())] + [0] * 6
+            own = Media(restore, frames, shape, codec, parameters, entry.blocks[:count], b"".join(entry.blocks[count:]))
+            lender = numbered[parameters[4] - 1] if codec == 8 and parameters[4] else own
+            found[entry.name] = numbered[number] = own._replace(frames=lender.frames, blocks=lender.blocks)
+        return found
 
     def records(self, kind, name):
         """A part's numbers (branch, table, id, value) and lines (branch, measure, channel, slot count, slots)."""
