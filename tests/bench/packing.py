@@ -23,7 +23,12 @@ def size_of_spares(bench, pack):
 
 def packing_cells(size, of_zip, of_7z, spares, ours, by_zip, by_7z):
     shares = [f"{size / of_zip:.3f}", f"{size / of_7z:.3f}", f"{spares / size:.2%}"]
-    return [f"{size / 1e6:.2f}", *shares, ms(ours), *(f"{ms(theirs)} ({times(theirs / ours)})" for theirs in (by_zip, by_7z))]
+    return [
+        f"{size / 1e6:.2f}",
+        *shares,
+        ms(ours),
+        *(f"{ms(theirs)} ({times(theirs / ours)})" for theirs in (by_zip, by_7z)),
+    ]
 
 
 def bench_packing(bench):

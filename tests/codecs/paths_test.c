@@ -298,7 +298,8 @@ static void a_model_that_breaks_a_rule_is_refused(void **state) {
     };
     for (size_t i = 0; i < COUNT_OF(models); i++) {
         entropy_model *model;
-        assert_int_equal(bpki_model_open(NULL, cursor_over(models[i].bytes, models[i].size), &model, NULL), models[i].result);
+        assert_int_equal(bpki_model_open(NULL, cursor_over(models[i].bytes, models[i].size), &model, NULL),
+                         models[i].result);
         bpki_model_close(model);
     }
 }

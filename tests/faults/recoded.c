@@ -94,7 +94,7 @@ void copy_with_models(const bpk_pack *pack, bpk_writer *writer) {
             require(original && count < COUNT_OF(files));
             assert_ok(bpk_file_read(pack, id, original, size, &error));
             stored_file *stored = &files[count].stored;
-            is_recoded = recode_alone(cursor_over(original, size), 1, &files[count++]);
+            is_recoded = recode_alone(cursor_over(original, size), 10, &files[count++]);
             stored->record.number = stored->record.content = id;
             stored->record.disk_name = "";
             if (is_recoded) {

@@ -15,8 +15,8 @@ typedef struct recoded_file {
     byte_buffer model; /* as its chunk's data */
 } recoded_file;
 
-/* Stores an Ogg or a BMP with a model of its own, trained as if the song had `copies` times as much of its kind. Returns
- * whether the codec took it. */
+/* Stores an Ogg or a BMP with a model of its own, trained as if the song had `copies` times as much of its kind.
+ * Returns whether the codec took it. */
 bool recode_alone(byte_cursor original, double copies, recoded_file *file);
 void recoded_free(recoded_file *file);
 

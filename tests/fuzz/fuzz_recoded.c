@@ -40,7 +40,8 @@ bool fuzz_one(byte_cursor input) {
     entropy_model *model = NULL;
     uint32_t crc = 0;
     if (bpki_vorbis_setup_read(NULL, take_blob(&input), true, &setup, NULL) == BPK_OK &&
-        bpki_model_open(NULL, take_blob(&input), &model, NULL) == BPK_OK && bpki_recoding_plan_suits(setup->plan, model)) {
+        bpki_model_open(NULL, take_blob(&input), &model, NULL) == BPK_OK &&
+        bpki_recoding_plan_suits(setup->plan, model)) {
         crc = read_block(setup, model, bpki_vorbis_path(0), input);
         for (size_t i = 1; bpki_vorbis_path(i); i++) {
             require(read_block(setup, model, bpki_vorbis_path(i), input) == crc);
@@ -54,7 +55,8 @@ bool fuzz_one(byte_cursor input) {
 void fuzz_seeds(seed_taker take) {
     for (uint32_t channels = 1; channels <= 2; channels++) {
         byte_buffer samples = make_samples(6000, channels, channels), seed = {0};
-        byte_buffer ogg = make_sound_file(&samples, channels == 1 ? 8000 : 44100, channels, SF_FORMAT_OGG | SF_FORMAT_VORBIS);
+        byte_buffer ogg =
+            make_sound_file(&samples, channels == 1 ? 8000 : 44100, channels, SF_FORMAT_OGG | SF_FORMAT_VORBIS);
         recoded_file file;
         require(recode_alone(buffer_cursor(&ogg), 10, &file));
         put_blob(&seed, file.stored.vorbis_setup.data, file.stored.vorbis_setup.size);

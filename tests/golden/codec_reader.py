@@ -91,7 +91,9 @@ def read_model(data):
     model, coders = Bytes(data), []
     for contexts, symbols, count in [(model.var(), model.var(), model.var()) for _ in range(model.var())]:
         chosen = model.take(contexts) if count > 1 else bytes(contexts)
-        tables = [build_table([model.var() for _ in range(symbols)]) for _ in range(count)] or [build_table([0] * symbols)]
+        tables = [build_table([model.var() for _ in range(symbols)]) for _ in range(count)] or [
+            build_table([0] * symbols)
+        ]
         coders.append((symbols, [tables[table] for table in chosen]))
     return coders
 
@@ -180,7 +182,10 @@ class Book:
             count = next(side for side in itertools.count() if (side + 1) ** self.dimensions > self.size)
         values, vectors = [int(bits.read(width) * step + least) for _ in range(count)], []
         for entry in self.entries:
-            places = (entry // count**i % count if lookup == 1 else entry * self.dimensions + i for i in range(self.dimensions))
+            places = (
+                entry // count**i % count if lookup == 1 else entry * self.dimensions + i
+                for i in range(self.dimensions)
+            )
             vector = [values[place] for place in places]
             vectors.append(list(itertools.accumulate(vector)) if is_cumulative else vector)
         return vectors
@@ -193,7 +198,9 @@ class Floor:
         for _ in range(max(numbers, default=-1) + 1):
             posts, choice_bits = bits.read(3) + 1, bits.read(2)
             master = books[bits.read(8)] if choice_bits else None
-            classes.append((posts, choice_bits, master, [[None, *books][bits.read(8)] for _ in range(1 << choice_bits)]))
+            classes.append(
+                (posts, choice_bits, master, [[None, *books][bits.read(8)] for _ in range(1 << choice_bits)])
+            )
         self.partitions = [classes[number] for number in numbers]
         self.height_bits = [8, 7, 7, 6][bits.read(2)]
         self.posts = 2 + sum(posts for posts, *_ in self.partitions)
@@ -276,7 +283,9 @@ class Mode:
         level = [min(s >> 4, (s >> 5) + 2, (s >> 6) + 5, (s >> 8) + 10, 15) if self.count else 15 for s in sums]
         values, digits = [0] * self.size, {}
         for kind, passes in enumerate(residue.books):
-            for (p, book), partition in itertools.product(passes.items(), (i for i, c in enumerate(classes) if c == kind)):
+            for (p, book), partition in itertools.product(
+                passes.items(), (i for i, c in enumerate(classes) if c == kind)
+            ):
                 start, digits[p, partition] = residue.begin + partition * residue.size, ""
                 for i in range(start, start + residue.size, book.dimensions):
                     at = i + 2 if book.dimensions == 8 else i

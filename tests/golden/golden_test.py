@@ -1,7 +1,8 @@
-"""Packs that version 1 wrote. They are never made again: every later version has to read these very bytes.
+"""Packs that releases wrote. They are never made again: every later version has to read these very bytes.
 
 v1-expected.json holds what went into them, with chart times worked out from the rules, and Vorbis and A-law samples as
-libsndfile decodes them. Usage: golden_test.py BMSPACK SAMPLE_SONG
+libsndfile decodes them. v2-expected.json has the digests of the source files, and of what version 1 decoded them to.
+Usage: golden_test.py BMSPACK SAMPLE_SONG
 """
 
 import array
@@ -16,6 +17,7 @@ import zlib
 from pathlib import Path
 
 sys.dont_write_bytecode = True
+import codec_reader  # noqa: E402
 import format_reader  # noqa: E402
 
 HERE = Path(__file__).parent
@@ -140,6 +142,28 @@ class PacksWithSpares(unittest.TestCase):
             run(song.parent, "--recursive", "-o", library)
             names = {chunk["name"] for chunk in json.loads(run("list", library / "song.ck", "--json"))["chunks"]}
             self.assertEqual(names & {"b.bmson", "readme.txt", "movie.mpg"}, {"b.bmson", "readme.txt"})
+
+
+class PacksOfVersion2(unittest.TestCase):
+    """The linear one is v1-compact-linear.ck, with some of the other's files added."""
+
+    EXPECTED = json.loads((HERE / "v2-expected.json").read_text("utf-8"))
+
+    def test_they_are_unchanged_and_give_their_files_samples_and_pixels(self):
+        for name, facts in self.EXPECTED["packs"].items():
+            self.assertEqual(sha256((HERE / name).read_bytes()), facts["sha256"])
+            run("verify", "--decode", "--restore", HERE / name)
+            for file in facts["codecs"]:
+                found = (sha256(run("extract", HERE / name, file, *raw, "-o", "-")) for raw in ([], ["--raw"]))
+                self.assertEqual(dict(zip(("sha256", "decoded_sha256"), found)), self.EXPECTED["files"][file], file)
+
+    def test_the_reader_from_the_document_restores_all_three_codecs(self):
+        for name, facts in self.EXPECTED["packs"].items():
+            pack = format_reader.Pack((HERE / name).read_bytes())
+            media = {name: file for name, file in pack.media().items() if file.codec > 6}
+            self.assertEqual((pack.version, {name: file.codec for name, file in media.items()}), (2, facts["codecs"]))
+            for name, file in media.items():
+                self.assertEqual(sha256(codec_reader.restore(pack, file)), self.EXPECTED["files"][name]["sha256"], name)
 
 
 class ReaderFromTheDocument(unittest.TestCase):

@@ -45,7 +45,8 @@ static bpk_result store_media(const store_job *job, uint16_t type) {
     errno = 0;
     bpk_result result = try_storing(job, type);
     uint32_t restore = job->file->record.restore;
-    bool is_proved_whole = result == BPK_OK && !job->file->mended && (restore == RESTORE_DECODED || restore == RESTORE_OGG);
+    bool is_proved_whole =
+        result == BPK_OK && !job->file->mended && (restore == RESTORE_DECODED || restore == RESTORE_OGG);
     if (result == BPK_ERROR_MEMORY || is_proved_whole || errno != ENOMEM) {
         return result;
     }
