@@ -29,7 +29,7 @@ class UsageTest(CommandTest):
         for word in ("--help", "-h", "help"):
             self.assertEqual(re.findall(r"(?m)^  bmspack ([a-z]+)", self.bmspack(word).out), list(COMMANDS))
         self.assertIn("Usage:", self.bmspack(status=2).err)
-        self.assertRegex(self.bmspack("--version").out, r"^bmspack \d+\.\d+\.\d+ \(format version 1\)")
+        self.assertRegex(self.bmspack("--version").out, r"^bmspack \d+\.\d+\.\d+ \(format version 2\)")
 
     def test_each_command_explains_each_of_its_options(self):
         for command in COMMANDS:

@@ -79,10 +79,14 @@ class Packs(unittest.TestCase):
     def test_a_pack_of_version_1_is_upgraded_by_itself_and_in_a_library(self):
         library = self.folder / "library"
         library.mkdir()
-        shutil.copy(GOLDEN / "v1-compact-nested.ck", library / "old.ck")
+        shutil.copy(GOLDEN / "v1-upgradable.ck", library / "old.ck")
         run(library / "old.ck", "-o", self.pack)
         run(library, "--recursive", "-o", library)
         self.assertEqual((read(self.pack).version, read(library / "old.ck").version), (2, 2))
+        self.assertEqual({file.codec for file in read(self.pack).media().values()}, {LANES, PALETTED})
+        self.assertEqual(
+            self.unpacked(), {name: self.files[name] for name in ("a.bms", "stereo.wav", "many.bmp", "top.bmp")}
+        )
 
     def test_oggs_that_differ_only_outside_their_packets_share_them(self):
         chunks = {chunk["name"]: chunk for chunk in json.loads(run("list", self.pack, "--json"))["chunks"]}

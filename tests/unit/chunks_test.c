@@ -207,9 +207,9 @@ static void what_must_be_understood_is_refused_and_says_so(void **state) {
     bytes.data[24] = 4;
     store_little_endian(bytes.data + 60, bpki_crc32(0, bytes.data, 60), 4);
     assert_needs_newer(&bytes, "features (0x4) of a newer version");
-    bytes.data[20] = 2;
+    bytes.data[20] = 3;
     store_little_endian(bytes.data + 60, bpki_crc32(0, bytes.data, 60), 4);
-    assert_needs_newer(&bytes, "needs format version 2");
+    assert_needs_newer(&bytes, "needs format version 3");
     bpki_buffer_free(&bytes);
     song_remove(&song);
 }

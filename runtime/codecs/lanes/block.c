@@ -31,7 +31,9 @@ const lanes_path *bpki_lanes_path(size_t index) {
     if (bpki_lanes_vector_path.decode) {
         paths[count++] = &bpki_lanes_vector_path;
     }
+#ifndef __wasm_simd128__ /* which would only have to download it */
     paths[count++] = &bpki_lanes_plain_path;
+#endif
     return index < count ? paths[index] : NULL;
 }
 

@@ -44,7 +44,7 @@ typedef struct lanes_path {
     bool (*decode)(const lane_block *block, int16_t *samples);
 } lanes_path;
 
-/* The paths that this build and processor can take, quickest first. NULL past the last, which is plain C. */
+/* The paths that this build and processor can take, quickest first. NULL past the last. */
 const lanes_path *bpki_lanes_path(size_t index);
 
 /* Writes the frames of 1 or 2 channels, and nothing past them. Returns false if the bytes are no such block. */

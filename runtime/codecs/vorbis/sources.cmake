@@ -4,7 +4,7 @@ set(vorbis_sources
   codec.c decoder.c exact_math.c ogg_pages.c
   packet/floor0.c packet/residue_floats.c
   paths/plain.c paths/vector.c
-  recoded/plan.c recoded/recoder.c
+  recoded/plan.c recoded/reading.c recoded/recoder.c
   setup/codebook.c setup/floor0.c setup/floor1.c setup/header.c setup/huffman.c setup/residue.c setup/setup.c
   setup/transform.c)
 list(TRANSFORM vorbis_sources PREPEND codecs/vorbis/)

@@ -10,9 +10,9 @@ test("it has the command's version", () => {
   assert.equal(runCommand("--version").split(/\s/)[1], version);
 });
 
-test("it is at most 180 kB gzipped", () => {
+test("it is at most 200 kB gzipped", () => {
   const { size } = statSync(inCheckout(`build-web/bmspack-${version}.tgz`));
-  assert.ok(size <= 180_000, `it is ${size} bytes`);
+  assert.ok(size <= 200_000, `it is ${size} bytes`);
 });
 
 test("its Vorbis decoder has the SIMD path, which comes before the plain one", () => {

@@ -21,7 +21,7 @@ target_link_options(bmspack_wasm PRIVATE LINKER:--stack-first)
 
 # It is built for size, but for the files through which every sample or pixel passes.
 set(busiest_files codecs/image_file/png_rows.c codecs/lanes/vector.c codecs/paletted/picture.c codecs/samples.c
-  codecs/vorbis/paths/vector.c mixer/bus.c mixer/resampler.c)
+  codecs/vorbis/paths/vector.c codecs/vorbis/recoded/reading.c mixer/bus.c mixer/resampler.c)
 list(TRANSFORM busiest_files PREPEND "${bmspack_SOURCE_DIR}/runtime/")
 # emcc takes -Os to mean that nothing is inlined, even where -O3 follows it.
 set_source_files_properties(${busiest_files} TARGET_DIRECTORY bmspack_runtime PROPERTIES

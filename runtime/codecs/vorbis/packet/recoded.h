@@ -1,48 +1,9 @@
-/* Reading a re-coded packet's symbols, and decoding from them: the stages after that are those of any packet, so the
- * samples are too. */
+/* Decoding a re-coded packet from its symbols. The later stages are those of any packet, so the samples are too. */
 #ifndef BPKI_VORBIS_RECODED_H
 #define BPKI_VORBIS_RECODED_H
 
 #include "runtime/codecs/vorbis/packet/packet.h"
 #include "runtime/codecs/vorbis/recoded/recoder.h"
-
-typedef symbol_coder port_coder;
-
-typedef struct symbol_port {
-    bit_reader bits;
-    uint32_t first, second, third, fourth; /* the states */
-    const symbol_coder *coders;
-} symbol_port;
-
-static ALWAYS_INLINE port_coder coder_of(const symbol_port *port, uint32_t number) {
-    return port->coders[number];
-}
-
-static ALWAYS_INLINE void prepare_symbols(symbol_port *port) {
-    refill(&port->bits);
-}
-
-/* The states move up by one, which costs nothing where four symbols follow each other. */
-static ALWAYS_INLINE uint32_t pass_symbol(symbol_port *port, const port_coder *coder, size_t context,
-                                          const uint16_t *given) {
-    (void)given;
-    uint32_t state = port->first, symbol = take_symbol(&port->bits, coder, context, &state);
-    port->first = port->second;
-    port->second = port->third;
-    port->third = port->fourth;
-    port->fourth = state;
-    return symbol;
-}
-
-#include "runtime/codecs/vorbis/recoded/symbols.h"
-
-static bool read_symbols(vorbis_recoder *recoder) {
-    const uint32_t *states = recoder->stream.states;
-    symbol_port port = {recoder->stream.bits, states[0], states[1], states[2], states[3], recoder->model->coders};
-    bool is_valid = pass_packet(&port, recoder, RAW_HEAD);
-    recoder->stream = (symbol_stream){port.bits, {port.first, port.second, port.third, port.fourth}};
-    return is_valid;
-}
 
 static uint32_t decode_symbols(vorbis_decoder *decoder, const vorbis_recoder *recoder) {
     const mode_plan *mode = mode_at_hand(recoder);
@@ -66,8 +27,5 @@ static uint32_t decode_symbols(vorbis_decoder *decoder, const vorbis_recoder *re
     uncouple_all(decoder, mapping, coded_bins);
     return finish_packet(decoder, mode->mode, coded_bins);
 }
-
-#define VORBIS_PATH(name)                                                                                              \
-    { name, LEAST_BLOCK_SIZE, decode_packet, read_symbols, decode_symbols }
 
 #endif

@@ -78,5 +78,6 @@ static inline float_lanes gains_of(const floor1_gains *gains, const int32_t *lev
 // NOLINTEND(portability-simd-intrinsics)
 
 #include "runtime/codecs/vorbis/packet/recoded.h"
+#include "runtime/codecs/vorbis/recoded/reading.h"
 
-const vorbis_path bpki_vorbis_avx2_path = VORBIS_PATH("AVX2");
+const vorbis_path bpki_vorbis_avx2_path = {"AVX2", LEAST_BLOCK_SIZE, decode_packet, read_symbols, decode_symbols};

@@ -57,4 +57,5 @@ static inline float_lanes gains_of(const floor1_gains *gains, const int32_t *lev
 
 #include "runtime/codecs/vorbis/packet/recoded.h"
 
-const vorbis_path bpki_vorbis_plain_path = VORBIS_PATH("plain");
+const vorbis_path bpki_vorbis_plain_path = {"plain", LEAST_BLOCK_SIZE, decode_packet, bpki_recoder_read_symbols,
+                                            decode_symbols};

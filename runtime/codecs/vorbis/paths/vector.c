@@ -89,7 +89,8 @@ static inline float_lanes gains_of(const floor1_gains *gains, const int32_t *lev
 
 #include "runtime/codecs/vorbis/packet/recoded.h"
 
-const vorbis_path bpki_vorbis_vector_path = VORBIS_PATH(PATH_NAME);
+const vorbis_path bpki_vorbis_vector_path = {PATH_NAME, LEAST_BLOCK_SIZE, decode_packet, bpki_recoder_read_symbols,
+                                             decode_symbols};
 #else
 const vorbis_path bpki_vorbis_vector_path = {0};
 #endif

@@ -66,6 +66,9 @@ bool bpki_recoder_next(vorbis_recoder *recoder, const vorbis_path *path, byte_cu
 /* The same for a recoder that keeps its words, which gives every packet as it came. */
 bool bpki_recoder_rebuild(vorbis_recoder *recoder, const vorbis_path *path, byte_cursor *packet);
 
+/* A path's `read_symbols`, for the build's target. Returns false for a head that the setup cannot have. */
+bool bpki_recoder_read_symbols(vorbis_recoder *recoder);
+
 /* ---- For a packet that is not raw. */
 
 static inline const mode_plan *mode_at_hand(const vorbis_recoder *recoder) {
