@@ -102,13 +102,28 @@ static void an_index_that_is_cut_short_is_refused(void **state) {
     }
 }
 
+/* A model is tens of thousands of bytes that are nearly all alike, and its setup is swept in another pack. */
+static uint32_t stride_in(const pack_recipe *recipe, const bpk_chunk *chunk) {
+    return recipe->groups != WITH_MODELS || !is_shared_type(chunk->type) ? 1 : (uint32_t)chunk->size / 100 + 1;
+}
+
 static void any_byte_of_the_summary_records_media_or_index_may_be_forged(void **state) {
     (void)state;
     const pack_recipe *recipe;
     for (size_t i = 0; (recipe = swept_recipe(i)); i++) {
         forgery_sweep sweep = start_sweep(recipe);
         byte_buffer loose = forge_loosen(buffer_cursor(&sweep.pack), true);
-        change_each_byte(&sweep, &loose, HEAD_SIZE, loose.size);
+        byte_buffer sealed = forge_seal(buffer_cursor(&loose));
+        bpk_reader *reader;
+        assert_ok(bpk_reader_open_memory(sealed.data, sealed.size, NULL, &reader, &error));
+        for (const bpk_chunk *chunk = bpk_reader_first(reader); chunk; chunk = chunk->next_sibling) {
+            for (size_t place = 0; place < chunk->stored_size; place += place < 32 ? 1 : stride_in(recipe, chunk)) {
+                change_each_byte(&sweep, &loose, chunk->offset + place, chunk->offset + place + 1);
+            }
+        }
+        change_each_byte(&sweep, &loose, index_offset_of(&loose), loose.size);
+        bpk_reader_close(reader);
+        bpki_buffer_free(&sealed);
         /* Else the forgeries never got past the checksums. */
         assert_true(sweep.refused > 10 && sweep.accepted > 10);
         bpki_buffer_free(&loose);
@@ -178,7 +193,7 @@ static void a_block_that_is_cut_short_never_reads_as_something_else(void **state
             const index_entry *entry = &reader->index.entries[number];
             uint32_t whole_size =
                 entry->block_count && !(entry->chunk.type & BPK_TYPE_GAME) ? entry->blocks[0].size : 0;
-            for (uint32_t size = 1; size < whole_size; size++) {
+            for (uint32_t size = 1; size < whole_size; size += stride_in(recipe, &entry->chunk)) {
                 byte_buffer cut = cut_leaf(reader, number, size);
                 try_loose(&sweep, cut.data, cut.size);
                 bpki_buffer_free(&cut);
