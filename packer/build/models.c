@@ -92,13 +92,19 @@ static bpk_result watch_for_cancel(void *user, size_t item, bpk_error *error) {
     return check_for_cancel(((const model_job *)user)->plan->reporter, error);
 }
 
-static bpk_result run(model_job *job, size_t item_count, bpk_result (*produce)(void *, size_t, bpk_error *),
-                      bpk_error *error) {
-    work_pipeline work = {.item_count = item_count,
-                          .threads = job->plan->source->options->threads,
-                          .user = job,
-                          .produce = produce,
-                          .consume = watch_for_cancel};
+static uint64_t weigh_surveyed(void *user, size_t item) {
+    const model_job *job = user;
+    return job->is_new[item] ? source_at(job->plan->source, job->plan->files[item].number)->size : 0;
+}
+
+static uint64_t weigh_sampled(void *user, size_t item) {
+    return weigh_surveyed(user, ((const model_job *)user)->sample.items[item]);
+}
+
+static bpk_result run(model_job *job, work_pipeline work, bpk_error *error) {
+    work.threads = job->plan->source->options->threads;
+    work.user = job;
+    work.consume = watch_for_cancel;
     return bpki_pipeline_run(&work, error);
 }
 
@@ -213,11 +219,13 @@ static bpk_result keep_model(model_job *job, bpk_error *error) {
 
 static bpk_result count_and_train(model_job *job, size_t first, bpk_error *error) {
     choose_sample(job, first);
-    bpk_result result = job->sample.failed ? FAIL_MEMORY(error) : run(job, job->sample.count, count_file, error);
-    if (result == BPK_OK) {
-        job->scale = (double)job->files[first].family_size / (double)(job->counted_size + 1);
-        result = run(job, job->family->shape.coder_count, train_coder, error);
+    work_pipeline counting = {.item_count = job->sample.count, .produce = count_file, .weigh = weigh_sampled};
+    bpk_result result = job->sample.failed ? FAIL_MEMORY(error) : run(job, counting, error);
+    if (result != BPK_OK) {
+        return result;
     }
+    job->scale = (double)job->files[first].family_size / (double)(job->counted_size + 1);
+    result = run(job, (work_pipeline){.item_count = job->family->shape.coder_count, .produce = train_coder}, error);
     return result == BPK_OK ? keep_model(job, error) : result;
 }
 
@@ -266,7 +274,8 @@ static surveyed_file *find_next_family(const model_job *job) {
 }
 
 static bpk_result train_all(model_job *job, song_models *models, bpk_error *error) {
-    bpk_result result = run(job, job->plan->file_count, survey_file, error);
+    work_pipeline survey = {.item_count = job->plan->file_count, .produce = survey_file, .weigh = weigh_surveyed};
+    bpk_result result = run(job, survey, error);
     if (result == BPK_OK) {
         result = sum_families(job, error);
     }
