@@ -2,7 +2,7 @@
 #include "packer/encode/recode.h"
 
 #include "chunkspec/base/deflate.h"
-#include "runtime/codecs/vorbis/codec.h"
+#include "runtime/codecs/vorbis/packets.h"
 
 #include <stdlib.h>
 

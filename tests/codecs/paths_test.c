@@ -3,7 +3,7 @@
 #include "packer/encode/encode.h"
 #include "runtime/codecs/lanes/block.h"
 #include "runtime/codecs/paletted/picture.h"
-#include "runtime/codecs/vorbis/codec.h"
+#include "runtime/codecs/vorbis/packets.h"
 #include "tests/faults/forge.h"
 #include "tests/faults/recoded.h"
 #include "tests/vorbis/generate.h"

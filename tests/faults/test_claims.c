@@ -22,7 +22,7 @@ static bpk_result try_opening(byte_buffer bytes, bpk_error *error) {
 /* Frees `entries`. The chunks take `body_size` bytes, all zeroes, which opening does not look at. */
 static byte_buffer pack_with_index(byte_buffer entries, uint32_t entry_count, uint32_t block_count, size_t body_size) {
     byte_buffer loose = {0};
-    bpki_head_encode(&loose, &(pack_head){.index_offset = HEAD_SIZE + body_size});
+    bpki_head_encode(&loose, &(pack_head){.version = 1, .index_offset = HEAD_SIZE + body_size});
     for (size_t i = 0; i < body_size; i++) {
         put_u8(&loose, 0);
     }

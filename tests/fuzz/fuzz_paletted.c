@@ -32,7 +32,7 @@ void fuzz_seeds(seed_taker take) {
     for (uint8_t depth = 1; depth < 4; depth++) {
         byte_buffer bmp = make_paletted_bmp(64 + 3, 32 + 5, 1u << depth, 1u << (1u << depth), depth), seed = {0};
         recoded_file file;
-        require(recode_alone(buffer_cursor(&bmp), 0.1, &file));
+        require(recode_alone(buffer_cursor(&bmp), 10, &file));
         put_bytes(&seed, (uint8_t[]){3, 5, depth}, 3);
         put_blob(&seed, file.model.data, file.model.size);
         size_t start = bpki_payload_size(&file.stored.payload, PICTURE_PIXELS);

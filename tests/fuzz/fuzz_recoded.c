@@ -1,5 +1,5 @@
 /* Re-coded Vorbis, on every path: a blob of the setup's chunk, a blob of the model, and a block. */
-#include "runtime/codecs/vorbis/codec.h"
+#include "runtime/codecs/vorbis/packets.h"
 #include "tests/faults/recoded.h"
 #include "tests/fuzz/target.h"
 

@@ -1,6 +1,6 @@
 #include "runtime/codecs/vorbis/ogg_pages.h"
 
-#include "runtime/codecs/vorbis/codec.h"
+#include "runtime/codecs/vorbis/packets.h"
 
 #include <ogg/ogg.h>
 

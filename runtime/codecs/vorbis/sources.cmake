@@ -1,7 +1,7 @@
 # The decoder needs no library. libogg gives the checksums of restored pages.
 bmspack_link_modules(runtime ogg)
 set(vorbis_sources
-  codec.c decoder.c exact_math.c ogg_pages.c
+  codec.c decoder.c exact_math.c ogg_pages.c packets.c
   packet/floor0.c packet/residue_floats.c
   paths/plain.c paths/vector.c
   recoded/plan.c recoded/reading.c recoded/recoder.c

@@ -1,6 +1,6 @@
 /* The packets of a Vorbis sound in a pack, whether they are stored as they came or re-coded. */
-#ifndef BPKI_VORBIS_CODEC_H
-#define BPKI_VORBIS_CODEC_H
+#ifndef BPKI_VORBIS_PACKETS_H
+#define BPKI_VORBIS_PACKETS_H
 
 #include "runtime/codecs/codec.h"
 #include "runtime/codecs/vorbis/recoded/recoder.h"
@@ -14,6 +14,11 @@ typedef struct vorbis_packets {
     vorbis_recoder *recoder; /* or else they are in the run */
     packet_reader run;
 } vorbis_packets;
+
+/* For decoding them, on zeroed packets: first the setup, and then for a re-coded sound the model and a recoder, whose
+ * `sums` are as for bpki_recoder_open(). */
+bpk_result bpki_vorbis_use_setup(sound_source *source, vorbis_packets *packets, bpk_error *error);
+bpk_result bpki_vorbis_use_model(sound_source *source, vorbis_packets *packets, void *sums, bpk_error *error);
 
 /* For giving them back as they came. Close them after a failure too. */
 bpk_result bpki_vorbis_packets_open(sound_source *source, vorbis_packets *packets, bpk_error *error);
