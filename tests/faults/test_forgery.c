@@ -102,9 +102,9 @@ static void an_index_that_is_cut_short_is_refused(void **state) {
     }
 }
 
-/* A model is tens of thousands of bytes that are nearly all alike, and its setup is swept in another pack. */
+/* A model is tens of thousands of bytes that are nearly all alike, and these codecs have a fuzzer each. */
 static uint32_t stride_in(const pack_recipe *recipe, const bpk_chunk *chunk) {
-    return recipe->groups != WITH_MODELS || !is_shared_type(chunk->type) ? 1 : (uint32_t)chunk->size / 100 + 1;
+    return recipe->groups == WITH_MODELS ? (uint32_t)chunk->size / 40 + 1 : 1;
 }
 
 static void any_byte_of_the_summary_records_media_or_index_may_be_forged(void **state) {

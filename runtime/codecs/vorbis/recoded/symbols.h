@@ -68,7 +68,7 @@ static ALWAYS_INLINE void pass_floors(symbol_port *port, vorbis_recoder *recoder
 /* ---- Residues. What foretells a value best is how large it was at the same bin in the last few packets. */
 
 static ALWAYS_INLINE int16_t least_of(int16_t a, int b) {
-    return a < (int16_t)b ? a : (int16_t)b;
+    return (int16_t)(a < (int16_t)b ? a : (int16_t)b);
 }
 
 /* A level grows about as the logarithm of the mean around a value, and a word's context is those of its first two. */
@@ -91,7 +91,7 @@ static ALWAYS_INLINE void update_means(const uint16_t *restrict sums, size_t cou
                                        int16_t *restrict means) {
     for (size_t i = 0; i < count; i++) {
         int16_t value = (int16_t)(sums[i] - SUM_BIAS), negated = (int16_t)-value;
-        int16_t magnitude = least_of(value > negated ? value : negated, MAX_MAGNITUDE);
+        int16_t magnitude = least_of((int16_t)(value > negated ? value : negated), MAX_MAGNITUDE);
         means[i] = (int16_t)(means[i] + ((int16_t)((int16_t)(magnitude << MEAN_SHIFT) - means[i]) >> shift));
     }
 }
