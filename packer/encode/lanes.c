@@ -280,7 +280,7 @@ bpk_result bpki_store_lanes(const pcm_sound *sound, stored_file *file, bpk_error
     file->record.parameters.pcm_type = sound->type;
     size_t total = sound->samples.left / sound->type / sound->channels, most = frames_per_block(total, sound->channels);
     byte_buffer block = {0};
-    for (size_t done = 0; done < total && result == BPK_OK; done += most) {
+    for (size_t done = 0; done < total && result == BPK_OK && !bpki_is_cancelled(block.size); done += most) {
         size_t count = total - done < most ? total - done : most;
         widen(sound, done, count, encoder->original);
         block.size = 0;

@@ -270,7 +270,7 @@ static bpk_result sample_vorbis(const file_family *family, const stored_file *fi
     return result;
 }
 
-/* Leaves `media` with fewer blocks than the file's if one cannot be rebuilt. */
+/* Leaves `media` with fewer blocks than the file's if one cannot be rebuilt, or the work is cancelled. */
 static bpk_result recode_blocks(block_parser *parser, const file_family *family, chunk_payload *media,
                                 bpk_error *error) {
     const stored_file *file = parser->file;
@@ -288,7 +288,7 @@ static bpk_result recode_blocks(block_parser *parser, const file_family *family,
             encode_block(parser, &family->encoder, frames * record.channels, &block);
             result = buffer_result(&block, error);
         }
-        if (result != BPK_OK || !gives_run_back(parser, buffer_cursor(&block))) {
+        if (result != BPK_OK || bpki_is_cancelled(blocks[i].size) || !gives_run_back(parser, buffer_cursor(&block))) {
             break;
         }
         bpki_payload_add_block(media, block.data, block.size, LEVEL_STORE, 0);
