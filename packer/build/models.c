@@ -87,9 +87,13 @@ static void free_read_file(read_file *file) {
     bpki_stored_free(&file->stored);
 }
 
-static bpk_result watch_for_cancel(void *user, size_t item, bpk_error *error) {
-    (void)item;
+static bpk_result watch_for_cancel(void *user, bpk_error *error) {
     return check_for_cancel(((const model_job *)user)->plan->reporter, error);
+}
+
+static bpk_result finish_item(void *user, size_t item, bpk_error *error) {
+    (void)item;
+    return watch_for_cancel(user, error);
 }
 
 static uint64_t weigh_surveyed(void *user, size_t item) {
@@ -104,7 +108,9 @@ static uint64_t weigh_sampled(void *user, size_t item) {
 static bpk_result run(model_job *job, work_pipeline work, bpk_error *error) {
     work.threads = job->plan->source->options->threads;
     work.user = job;
-    work.consume = watch_for_cancel;
+    work.consume = finish_item;
+    work.heartbeat = watch_for_cancel;
+    work.is_watched = true;
     return bpki_pipeline_run(&work, error);
 }
 
