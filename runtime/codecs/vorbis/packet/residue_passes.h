@@ -29,6 +29,14 @@ static inline uint32_t count_partitions(const residue_setup *residue, uint32_t v
     return end > residue->begin ? (end - residue->begin) / residue->partition_size : 0;
 }
 
+/* Up to the last that has any words. */
+static inline uint32_t count_coded_partitions(const residue_setup *residue, const uint8_t *classes, uint32_t count) {
+    while (count > 0 && !(residue->classes_with_books >> classes[count - 1] & 1)) {
+        count--;
+    }
+    return count;
+}
+
 /* Adds a packed vector to sums of 16 bits: see residue_sums.h. */
 static ALWAYS_INLINE void add_packed(uint16_t *sums, const uint16_t *packed, size_t dimensions) {
     if (dimensions == 1) {

@@ -58,11 +58,7 @@ static ALWAYS_INLINE bool sum_partition(bit_reader *in, const residue_job *job, 
 /* How many bins of a vector's planes can be other than 0. */
 static uint32_t count_coded_bins(const residue_job *job, uint32_t vector) {
     const residue_setup *residue = job->setup;
-    const uint8_t *classes = classes_of(job, vector);
-    uint32_t partitions = job->partition_count;
-    while (partitions > 0 && !(residue->classes_with_books >> classes[partitions - 1] & 1)) {
-        partitions--;
-    }
+    uint32_t partitions = count_coded_partitions(residue, classes_of(job, vector), job->partition_count);
     if (partitions == 0) {
         return 0;
     }

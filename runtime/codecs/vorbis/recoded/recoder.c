@@ -142,6 +142,23 @@ static ALWAYS_INLINE void write_class_word(bit_writer *out, const vorbis_recoder
     write_entry(out, recoder->plan, residue->class_book, entry);
 }
 
+/* Each write waits for the last, so four words are joined first. Only the rarest are too long for that. */
+static ALWAYS_INLINE void write_words(bit_writer *out, const huffman_word *words, const uint16_t *symbols,
+                                      size_t count) {
+    for (; count >= 4; count -= 4, symbols += 4) {
+        huffman_word a = words[symbols[0]], b = words[symbols[1]], c = words[symbols[2]], d = words[symbols[3]];
+        uint32_t half = a.length + b.length, length = half + c.length + d.length;
+        if (UNLIKELY(length > 56)) {
+            break;
+        }
+        write_bits(out, (a.bits | (uint64_t)b.bits << a.length) | (c.bits | (uint64_t)d.bits << c.length) << half,
+                   length);
+    }
+    for (size_t i = 0; i < count; i++) {
+        write_bits(out, words[symbols[i]].bits, words[symbols[i]].length);
+    }
+}
+
 static ALWAYS_INLINE void write_pass(bit_writer *out, const vorbis_recoder *recoder, uint32_t pass) {
     const mode_plan *mode = mode_at_hand(recoder);
     const residue_setup *residue = mode->residue;
@@ -167,11 +184,8 @@ static ALWAYS_INLINE void write_pass(bit_writer *out, const vorbis_recoder *reco
             next_class_word += residue->class_book->dimensions;
         }
         for (size_t vector = 0; vector < vector_count; vector++) {
-            const huffman_word *words = of_class[classes[vector][partition]].words;
-            const uint16_t *next = symbols + vector * mode->vector_size;
-            for (const uint16_t *end = next + of_class[classes[vector][partition]].count; next < end; next++) {
-                write_bits(out, words[*next].bits, words[*next].length);
-            }
+            size_t kind = classes[vector][partition];
+            write_words(out, of_class[kind].words, symbols + vector * mode->vector_size, of_class[kind].count);
         }
     }
 }

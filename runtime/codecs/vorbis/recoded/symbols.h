@@ -173,9 +173,9 @@ static NEVER_INLINE void pass_run(symbol_port *port, const word_run *run, size_t
 }
 
 /* Lists the partitions' offsets by class. Those of a class end where `ends` says. */
-static void sort_partitions(const mode_plan *mode, const uint8_t *classes, uint16_t *offsets,
+static void sort_partitions(const mode_plan *mode, const uint8_t *classes, uint32_t count, uint16_t *offsets,
                             uint32_t ends[MAX_RECODED_CLASSES]) {
-    uint32_t counts[MAX_RECODED_CLASSES] = {0}, count = mode->partition_count, size = mode->residue->partition_size;
+    uint32_t counts[MAX_RECODED_CLASSES] = {0}, size = mode->residue->partition_size;
     for (size_t i = 0; i < count; i++) {
         counts[classes[i]]++;
     }
@@ -187,11 +187,11 @@ static void sort_partitions(const mode_plan *mode, const uint8_t *classes, uint1
     }
 }
 
-static void pass_partitions(symbol_port *port, const vorbis_recoder *recoder, size_t vector) {
+static void pass_partitions(symbol_port *port, const vorbis_recoder *recoder, size_t vector, uint32_t count) {
     const mode_plan *mode = mode_at_hand(recoder);
     const residue_setup *residue = mode->residue;
     uint32_t ends[MAX_RECODED_CLASSES];
-    sort_partitions(mode, classes_at_hand(recoder, vector), recoder->partitions, ends);
+    sort_partitions(mode, classes_at_hand(recoder, vector), count, recoder->partitions, ends);
     for (uint32_t kind = 0, start = 0; kind < residue->class_count; start = ends[kind++]) {
         for (uint32_t pass = 0; start < ends[kind] && pass < residue->pass_count; pass++) {
             if (!residue->books[pass][kind]) {
@@ -219,12 +219,15 @@ static void pass_vector(symbol_port *port, const vorbis_recoder *recoder, const 
         memset(recoder->sums + vector * mode->vector_size, SUM_BIAS_BYTE, mode->vector_size * sizeof *sums);
     int16_t *means = history->means[vector];
     pass_classes(port, mode, history->classes + vector * mode->partition_count, classes_at_hand(recoder, vector));
+    /* The highest partitions often have no words, and then need neither contexts nor sorting. */
+    uint32_t count = count_coded_partitions(mode->residue, classes_at_hand(recoder, vector), mode->partition_count);
+    size_t coded_end = count > 0 ? mode->residue->begin + count * mode->residue->partition_size : 0;
     if (history->residue_count == 0) {
-        memset(recoder->contexts, WORD_CONTEXTS - 1, end);
+        memset(recoder->contexts, WORD_CONTEXTS - 1, coded_end);
     } else {
-        find_contexts(means, mode->planes_per_vector, end, recoder->levels, recoder->contexts);
+        find_contexts(means, mode->planes_per_vector, coded_end, recoder->levels, recoder->contexts);
     }
-    pass_partitions(port, recoder, vector);
+    pass_partitions(port, recoder, vector, count);
     if (history->residue_count >= 2) {
         update_means(sums, end, 2, means);
     } else {
