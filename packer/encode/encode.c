@@ -17,12 +17,13 @@ static const byte_buffer *header_of(const stored_file *file, enum shared_kind ki
     return kind == SHARED_SETUP ? &file->vorbis_setup : &file->vorbis_comment;
 }
 
-static bpk_result write_shared(bpk_writer *writer, const stored_file *file, enum shared_kind kind, bpk_error *error) {
+static bpk_result write_shared(bpk_writer *writer, const stored_file *file, enum shared_kind kind, int level,
+                               bpk_error *error) {
     chunk_payload own = {0};
     const chunk_payload *payload = &own;
     bpk_result result = BPK_OK;
     if (kind != SHARED_MODEL) {
-        bpki_payload_add(&own, header_of(file, kind)->data, header_of(file, kind)->size, LEVEL_DEFAULT);
+        bpki_payload_add(&own, header_of(file, kind)->data, header_of(file, kind)->size, level);
     } else if (file->model.trained) {
         payload = file->model.trained;
     } else {
@@ -35,8 +36,9 @@ static bpk_result write_shared(bpk_writer *writer, const stored_file *file, enum
     return result;
 }
 
-static bpk_result share(bpk_writer *writer, const stored_file *file, enum shared_kind kind, lookup_table *written,
+static bpk_result share(bpk_writer *writer, const stored_file *file, enum shared_kind kind, written_headers *headers,
                         uint32_t *number, bpk_error *error) {
+    lookup_table *written = &headers->of_kind[kind];
     uint8_t digest[DIGEST_SIZE];
     byte_cursor key = cursor_over(&file->model, sizeof file->model);
     if (kind != SHARED_MODEL) {
@@ -48,7 +50,8 @@ static bpk_result share(bpk_writer *writer, const stored_file *file, enum shared
     if (written->failed) {
         return FAIL_MEMORY(error);
     }
-    return *number == next ? write_shared(writer, file, kind, error) : BPK_OK;
+    int level = headers->is_trial ? LEVEL_STORE : LEVEL_DEFAULT;
+    return *number == next ? write_shared(writer, file, kind, level, error) : BPK_OK;
 }
 
 bpk_result bpki_stored_write(bpk_writer *writer, const char *name, const stored_file *file, written_headers *headers,
@@ -57,7 +60,7 @@ bpk_result bpki_stored_write(bpk_writer *writer, const char *name, const stored_
     record.block_frames = buffer_cursor(&file->block_frames);
     for (enum shared_kind kind = 0; kind < SHARED_KINDS; kind++) {
         uint32_t *number = bpki_shared_parameter(&record, kind);
-        bpk_result result = number ? share(writer, file, kind, &headers->of_kind[kind], number, error) : BPK_OK;
+        bpk_result result = number ? share(writer, file, kind, headers, number, error) : BPK_OK;
         if (result != BPK_OK) {
             return result;
         }
@@ -143,7 +146,7 @@ static bpk_result write_trial(bpk_writer *writer, const stored_file *file, size_
     stored_file alone = *file;
     alone.record.disk_name = "";
     alone.record.size = (uint32_t)original_size;
-    written_headers headers = {0};
+    written_headers headers = {.is_trial = true};
     result = bpki_stored_write(writer, "", &alone, &headers, error);
     bpki_written_headers_free(&headers);
     return result == BPK_OK ? bpk_writer_finish(writer, error) : result;

@@ -23,6 +23,7 @@ static inline bpk_result bpki_store_file(byte_cursor bytes, unsigned expected, b
 /* The shared chunks that a pack already has: Vorbis headers by their digests, and models by where they came from. */
 typedef struct written_headers {
     lookup_table of_kind[SHARED_KINDS];
+    bool is_trial; /* so its size does not matter */
 } written_headers;
 
 /* Writes the file's chunk, after any of its shared chunks that are new. The record has its numbers and texts. */

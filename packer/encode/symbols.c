@@ -8,6 +8,7 @@
 /* The states of a table that give one symbol. They lie together in the encoder's, from the lowest. */
 typedef struct symbol_states {
     uint16_t first, count;
+    uint16_t most_bits; /* that a state sheds to code it; some shed one less */
 } symbol_states;
 
 typedef struct context_tables {
@@ -37,6 +38,7 @@ static void turn_table(const uint32_t *entries, uint32_t symbol_count, symbol_st
     }
     for (symbol_states *symbol = symbols; symbol <= symbols + symbol_count; symbol++) {
         symbol->first = first = (uint16_t)(first + symbol->count);
+        symbol->most_bits = (uint16_t)(STATE_BITS + 1 - bit_width(symbol->count));
     }
     for (size_t state = TABLE_SIZE; state-- > 0;) {
         states[--symbols[symbol_of_state[state]].first] = (uint16_t)(TABLE_SIZE + state);
@@ -119,8 +121,7 @@ void bpki_encode_symbols(const symbol_encoder *shared_encoder, const token_list 
             prepend_bits(&writer, symbol, bit_width(tables.symbol_count - 1u));
             own = encoder.symbols[tables.first_symbol + tables.symbol_count];
         }
-        uint32_t bit_count = STATE_BITS + 1 - bit_width(own.count);
-        bit_count -= state >> bit_count < own.count;
+        uint32_t bit_count = (uint32_t)own.most_bits - (state >> own.most_bits < own.count);
         prepend_bits(&writer, state & ((1u << bit_count) - 1), bit_count);
         states[i & (state_count - 1)] =
             encoder.states[tables.table * TABLE_SIZE + own.first + (state >> bit_count) - own.count];
