@@ -191,7 +191,7 @@ static bpk_result count_file(void *user, size_t item, bpk_error *error) {
     read_file file;
     bpk_result result = read_and_store(job, job->sample.items[item], BPK_PROFILE_COMPACT, &file, error);
     family_key key = family_of(&file.stored, buffer_cursor(&file.original));
-    if (result == BPK_OK && is_same_family(&key, &job->family->key)) {
+    if (result == BPK_OK && key.scheme && is_same_family(&key, &job->family->key)) {
         size_t stride = job->files[job->sample.items[item]].is_long ? job->stride : 1;
         result = key.scheme->sample(job->family, &file.stored, buffer_cursor(&file.original), stride, count_tokens, job,
                                     error);
@@ -240,7 +240,7 @@ static bpk_result train_family(model_job *job, size_t first, bpk_error *error) {
     read_file file;
     bpk_result result = read_and_store(job, first, BPK_PROFILE_INSTANT, &file, error);
     family->key = family_of(&file.stored, buffer_cursor(&file.original));
-    if (result == BPK_OK && is_same_family(&family->key, &job->files[first].family)) {
+    if (result == BPK_OK && family->key.scheme && is_same_family(&family->key, &job->files[first].family)) {
         result = family->key.scheme->found(family, &file.stored, error);
     }
     free_read_file(&file);

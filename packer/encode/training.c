@@ -290,7 +290,7 @@ static void move_state(const double *counts, uint32_t *states, size_t count, int
         }
     }
     if (best == count) { /* More symbols than states are common enough for one. */
-        for (best = 0; states[best] == 0;) {
+        for (best = 0; best + 1 < count && states[best] == 0;) {
             best++;
         }
     }

@@ -54,6 +54,7 @@ static ALWAYS_INLINE void refill(bit_reader *in) {
     if (UNLIKELY(in->next >= 0)) {
         word = in->next < 8 ? in->ending_bits >> (8 * in->next) : 0;
     } else {
+        // NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): without an ending, `next` is never negative
         memcpy(&word, in->ending + in->next, sizeof word);
     }
     in->at_hand |= word << in->count;
