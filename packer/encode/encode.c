@@ -36,9 +36,8 @@ static bpk_result write_shared(bpk_writer *writer, const stored_file *file, enum
     return result;
 }
 
-static bpk_result share(bpk_writer *writer, const stored_file *file, enum shared_kind kind, written_headers *headers,
-                        uint32_t *number, bpk_error *error) {
-    lookup_table *written = &headers->of_kind[kind];
+/* Returns whether the chunk is yet to be written. */
+static bool number_shared(const stored_file *file, enum shared_kind kind, lookup_table *written, uint32_t *number) {
     uint8_t digest[DIGEST_SIZE];
     byte_cursor key = cursor_over(&file->model, sizeof file->model);
     if (kind != SHARED_MODEL) {
@@ -47,20 +46,25 @@ static bpk_result share(bpk_writer *writer, const stored_file *file, enum shared
     }
     uint32_t next = (uint32_t)written->count;
     *number = bpki_table_add(written, key.at, key.left, next);
-    if (written->failed) {
-        return FAIL_MEMORY(error);
-    }
-    int level = headers->is_trial ? LEVEL_STORE : LEVEL_DEFAULT;
-    return *number == next ? write_shared(writer, file, kind, level, error) : BPK_OK;
+    return *number == next;
 }
 
+/* A model follows the first file that uses it. That is often the cover, so a game that streams the song gets both in
+ * one request, or passes over the cover and finds the model with what it does fetch. */
 bpk_result bpki_stored_write(bpk_writer *writer, const char *name, const stored_file *file, written_headers *headers,
                              bpk_error *error) {
     file_record record = file->record;
     record.block_frames = buffer_cursor(&file->block_frames);
+    int level = headers->is_trial ? LEVEL_STORE : LEVEL_DEFAULT;
+    bool is_new[SHARED_KINDS];
     for (enum shared_kind kind = 0; kind < SHARED_KINDS; kind++) {
         uint32_t *number = bpki_shared_parameter(&record, kind);
-        bpk_result result = number ? share(writer, file, kind, headers, number, error) : BPK_OK;
+        is_new[kind] = number && number_shared(file, kind, &headers->of_kind[kind], number);
+        if (headers->of_kind[kind].failed) {
+            return FAIL_MEMORY(error);
+        }
+        bpk_result result =
+            is_new[kind] && kind != SHARED_MODEL ? write_shared(writer, file, kind, level, error) : BPK_OK;
         if (result != BPK_OK) {
             return result;
         }
@@ -71,7 +75,7 @@ bpk_result bpki_stored_write(bpk_writer *writer, const char *name, const stored_
                                           : bpki_writer_add(writer, file->type, name, buffer_cursor(&attributes),
                                                             &file->payload, error);
     bpki_buffer_free(&attributes);
-    return result;
+    return result == BPK_OK && is_new[SHARED_MODEL] ? write_shared(writer, file, SHARED_MODEL, level, error) : result;
 }
 
 void bpki_written_headers_free(written_headers *headers) {

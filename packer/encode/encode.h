@@ -26,7 +26,7 @@ typedef struct written_headers {
     bool is_trial; /* so its size does not matter */
 } written_headers;
 
-/* Writes the file's chunk, after any of its shared chunks that are new. The record has its numbers and texts. */
+/* Writes the file's chunk, with any of its shared chunks that are new. The record has its numbers and texts. */
 bpk_result bpki_stored_write(bpk_writer *writer, const char *name, const stored_file *file, written_headers *headers,
                              bpk_error *error);
 void bpki_written_headers_free(written_headers *headers);

@@ -19,12 +19,15 @@ bpk_result bpkw_pack_open(uint64_t size, bpk_pack **pack, bpk_error *error) {
     return bpk_pack_open_callback(host_read, NULL, size, &open_options, pack, error);
 }
 
-/* Sets `range` to the chunk that holds a file's data. It is empty if there is no such file. */
+/* Sets `range` to the chunk that holds a file's data, with a model that follows it, as a cover's does. It is empty if
+ * there is no such file. */
 void bpkw_file_range(const bpk_pack *pack, bpk_file_id id, bpk_range *range) {
     const pack_file *file;
     *range = (bpk_range){0};
     if (bpki_pack_content(pack, id, &file, NULL) == BPK_OK) {
-        *range = (bpk_range){file->entry->chunk.offset, file->entry->chunk.stored_size};
+        const bpk_chunk *chunk = &file->entry->chunk, *next = chunk->next_sibling;
+        uint64_t model_size = next && next->type == CHUNK_MODEL ? next->stored_size : 0;
+        *range = (bpk_range){chunk->offset, chunk->stored_size + model_size};
     }
 }
 
