@@ -78,7 +78,7 @@ void bpki_compare_headers(header_evidence *evidence, const chart_traits *chart, 
 double bpki_header_points(const header_evidence *evidence) {
     static const double by_title[] = {0, 2, 4, 4}, by_artist[] = {-1, 0, 1.5}, by_tempo[] = {-1.5, 0, 1};
     return by_title[evidence->title] + by_artist[evidence->artist + 1] + by_tempo[evidence->tempo + 1] +
-           evidence->length;
+           (double)evidence->length;
 }
 
 /* Passes over a chart that cannot be read. */

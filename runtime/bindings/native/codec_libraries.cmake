@@ -10,7 +10,7 @@ function(codec_library module folder include_folder)
 endfunction()
 
 codec_library(libdeflate libdeflate/lib libdeflate
-  crc32.c deflate_compress.c deflate_decompress.c utils.c arm/cpu_features.c x86/cpu_features.c)
+  adler32.c crc32.c deflate_compress.c deflate_decompress.c utils.c arm/cpu_features.c x86/cpu_features.c)
 
 codec_library(ogg libogg/src libogg/include framing.c)
 set(INCLUDE_INTTYPES_H 1)
