@@ -33,7 +33,7 @@ static byte_cursor block_of(const open_file *opened, uint32_t number) {
 }
 
 static void assert_restores(const open_file *opened, byte_cursor original) {
-    uint8_t *restored = malloc(original.left);
+    uint8_t *restored = malloc(original.left + 1);
     assert_ok(bpk_file_read(opened->pack, 0, restored, original.left, &error));
     assert_memory_equal(restored, original.at, original.left);
     free(restored);
@@ -216,7 +216,9 @@ static void packets_that_are_cut_padded_or_not_audio_are_kept_as_they_came(void 
             put_u8(&packet, 0);
         }
         packet.size /= i % 16 == 9 ? 2 : 1;
-        packet.data[packet.size - 1] |= i % 16 == 11 ? 0x80 : 0;
+        if (i % 16 == 11 && packet.size > 0) {
+            packet.data[packet.size - 1] |= 0x80;
+        }
         stream_add(&odd, buffer_cursor(&packet));
         if (i % 16 == 13) {
             stream_add(&odd, cursor_over("\1", i % 32 / 16));
@@ -286,7 +288,7 @@ static void a_model_that_breaks_a_rule_is_refused(void **state) {
     (void)state;
     static const struct {
         uint8_t bytes[12];
-        size_t size;
+        uint32_t size;
         bpk_result result;
     } models[] = {
         {{1, 2, 1, 2, 0, 1, 0x80, 4, 7}, 9, BPK_OK},
