@@ -75,13 +75,14 @@ def bench_history(bench):
             start_afresh()
             shutil.copy(first, pack)
 
-        afresh, again = (
-            bench.best_run(bench.tool, folder / "song", "-o", pack, "--jobs", 2, rounds=5, before=before).seconds
-            for before in (start_afresh, start_from_first)
-        )
+        afresh, again = [], []
+        for _ in range(7):
+            for prepare, times in ((start_afresh, afresh), (start_from_first, again)):
+                prepare()
+                times.append(bench.run(bench.tool, folder / "song", "-o", pack, "--jobs", 2).seconds)
         kept = sum(path.stat().st_size for path in files_of(folder / ".bmspack-history"))
         sizes = (f"{size / 1e3:.0f}" for size in (chart.stat().st_size, kept))
-        rows.append([song.name, ms(afresh), f"{again / afresh:.2f}", *sizes])
+        rows.append([song.name, ms(min(afresh)), f"{min(again) / min(afresh):.2f}", *sizes])
         shutil.rmtree(folder)
     table(
         "Packing again after one edited chart, 2 threads",
