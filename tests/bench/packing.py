@@ -77,9 +77,9 @@ def bench_history(bench):
 
         afresh, again = [], []
         for _ in range(7):
-            for prepare, times in ((start_afresh, afresh), (start_from_first, again)):
+            for prepare, took in ((start_afresh, afresh), (start_from_first, again)):
                 prepare()
-                times.append(bench.run(bench.tool, folder / "song", "-o", pack, "--jobs", 2).seconds)
+                took.append(bench.run(bench.tool, folder / "song", "-o", pack, "--jobs", 2).seconds)
         kept = sum(path.stat().st_size for path in files_of(folder / ".bmspack-history"))
         sizes = (f"{size / 1e3:.0f}" for size in (chart.stat().st_size, kept))
         rows.append([song.name, ms(min(afresh)), f"{min(again) / min(afresh):.2f}", *sizes])
