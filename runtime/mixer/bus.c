@@ -10,6 +10,7 @@ void bpki_bus_init(mix_bus *bus, uint32_t sample_rate) {
     bus->declick_frames = declick_frames < MIX_FRAMES ? declick_frames : MIX_FRAMES;
     bus->used = 0;
     memset(bus->frames, 0, sizeof bus->frames);
+    bpki_resampler_init(&bus->filter);
 }
 
 int64_t bpki_bus_fade_frames(const mix_bus *bus, int64_t fade_us) {
@@ -32,7 +33,7 @@ void bpki_bus_add(mix_bus *bus, const mixer_source *source, source_course course
     if (count == 0 || level == 0) {
         return;
     }
-    bpki_resample(&bus->scratch, source, course, count, &bus->voice);
+    bpki_resample(&bus->filter, source, course, count, &bus->voice);
     if (!is_steady) {
         apply_ramps(&bus->voice, &fade, &volume, count);
     }

@@ -11,7 +11,8 @@ typedef struct mix_bus {
     uint32_t declick_frames; /* at most MIX_FRAMES */
     size_t used;             /* the frames after these are silent */
     float frames[2 * MIX_FRAMES];
-    stereo_block voice, scratch;
+    stereo_block voice;
+    resampler filter;
 } mix_bus;
 
 void bpki_bus_init(mix_bus *bus, uint32_t sample_rate);

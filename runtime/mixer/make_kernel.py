@@ -22,8 +22,8 @@ def kernel(distance: float) -> float:
 
 def main() -> None:
     print('/* Printed by make_kernel.py. */\n#include "runtime/mixer/resampler.h"\n\n// clang-format off')
-    print("const float bpki_resampler_kernel[RESAMPLER_PHASES + 1][RESAMPLER_TAPS] = {")
-    for phase in range(PHASES + 1):
+    print("const float bpki_half_kernel[RESAMPLER_PHASES / 2 + 1][RESAMPLER_TAPS] = {")
+    for phase in range(PHASES // 2 + 1):
         taps = [f"{kernel(tap - (TAPS // 2 - 1) - phase / PHASES): .9f}f" for tap in range(TAPS)]
         lines = [", ".join(taps[first : first + NUMBERS_PER_LINE]) for first in range(0, TAPS, NUMBERS_PER_LINE)]
         print("    {" + ",\n     ".join(lines) + "},")

@@ -15,8 +15,15 @@ typedef struct stereo_block {
     float sides[2][MIX_FRAMES + 2 * RESAMPLER_TAPS];
 } stereo_block;
 
-/* The taps for each fraction of a frame, from 0 to 1. */
-extern const float bpki_resampler_kernel[RESAMPLER_PHASES + 1][RESAMPLER_TAPS];
+typedef struct resampler {
+    float kernel[RESAMPLER_PHASES + 1][RESAMPLER_TAPS]; /* the taps for each fraction of a frame, from 0 to 1 */
+    stereo_block input;                                 /* scratch */
+} resampler;
+
+/* The kernel up to half a frame. The rest is its mirror image, which a page need not download. */
+extern const float bpki_half_kernel[RESAMPLER_PHASES / 2 + 1][RESAMPLER_TAPS];
+
+void bpki_resampler_init(resampler *filter);
 
 /* Output frame i lies at source frame (start + i * pace) * step, which is more than -1. Apart, the factors keep whole
  * numbers exact, so that it does not matter where one call ends and the next begins. */
@@ -24,8 +31,7 @@ typedef struct source_course {
     double start, pace, step;
 } source_course;
 
-/* `input` is scratch. */
-void bpki_resample(stereo_block *input, const mixer_source *source, source_course course, size_t count,
+void bpki_resample(resampler *filter, const mixer_source *source, source_course course, size_t count,
                    stereo_block *out);
 
 #endif
