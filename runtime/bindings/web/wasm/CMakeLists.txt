@@ -23,6 +23,5 @@ target_link_options(bmspack_wasm PRIVATE LINKER:--stack-first)
 set(busiest_files codecs/image_file/png_rows.c codecs/lanes/vector.c codecs/paletted/picture.c codecs/samples.c
   codecs/vorbis/paths/vector.c codecs/vorbis/recoded/reading.c mixer/bus.c mixer/resampler.c)
 list(TRANSFORM busiest_files PREPEND "${bmspack_SOURCE_DIR}/runtime/")
-# emcc takes -Os to mean that nothing is inlined, even where -O3 follows it.
 set_source_files_properties(${busiest_files} TARGET_DIRECTORY bmspack_runtime PROPERTIES
-  COMPILE_OPTIONS "-O3;-sINLINING_LIMIT=0")
+  COMPILE_OPTIONS "-O3;-finline-functions")
