@@ -229,7 +229,11 @@ static bpk_result make_room(asset_list *assets, const bpk_chart *chart, asset **
         empty_assets(assets);
         need = apply_needs(assets);
     }
-    size_t count = choose_what_fits(assets, limit - assets->memory - need.lacking_sounds, lacking);
+    assets->room_for_images = limit - assets->memory - need.lacking_sounds;
+    size_t count = choose_what_fits(assets, assets->room_for_images, lacking);
+    if (count == 0) {
+        return BPK_OK;
+    }
     return (assets->listener.take ? give_shared_memory : give_memory)(assets, lacking, count, error);
 }
 

@@ -45,7 +45,8 @@ typedef struct asset_list {
     asset *items; /* by content id */
     uint32_t count;
     struct slab *slabs;
-    uint64_t memory; /* the decoded bytes that it has room for */
+    uint64_t memory;          /* the decoded bytes that it has room for */
+    uint64_t room_for_images; /* what the sounds leave of the limit */
     _Atomic uint32_t images_left_out;
     /* If there is one, it takes each piece away, and the assets outside an image window share one room. */
     piece_listener listener;
@@ -71,6 +72,11 @@ static inline unsigned copies_lacking(const asset *item) {
 /* The same in bytes, as memory_limit counts them. */
 static inline uint64_t bytes_lacking(const asset *item) {
     return item->file->info.decoded_size * copies_lacking(item);
+}
+
+/* False if the plan does not need it, or if it is an image for which there will never be room. */
+static inline bool may_be_loaded(const asset_list *assets, const asset *item) {
+    return item->need && !(item->is_windowed && bytes_lacking(item) > assets->room_for_images);
 }
 
 /* Gives it the room that it lacks, from `memory` on. Returns the end of what it took. */

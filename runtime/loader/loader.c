@@ -302,6 +302,57 @@ bpk_result bpk_loader_set_time(bpk_loader *loader, int64_t time_us, bpk_error *e
     return result;
 }
 
+/* The ranges that a stretch of play needs, of the assets that `picks` says yes to. */
+static bpk_result list_ranges(bpk_loader *loader, const bpk_chart *chart, int64_t start_us, int64_t end_us,
+                              bool (*picks)(const asset_list *assets, const asset *item), bpk_range *ranges,
+                              size_t capacity, size_t *count, bpk_error *error) {
+    const asset_list *assets = &loader->assets;
+    bpk_loader_options given = {.struct_size = sizeof given, .start_us = start_us, .end_us = end_us}, stretch;
+    *count = 0;
+    bpk_result result = bpki_loader_options_choose(&given, &stretch, error);
+    if (result != BPK_OK) {
+        return result;
+    }
+    chart_needs needs;
+    result = bpki_needs_find(assets->pack, chart, &stretch, &needs, error);
+    if (result == BPK_OK) {
+        bpki_os_lock(&loader->lock);
+        for (uint32_t id = 0; id < assets->count; id++) {
+            const asset *item = &assets->items[id];
+            file_need *need = &needs.files[id];
+            need->is_needed &= picks(assets, item);
+            /* A sound is decoded from the earliest frame that play needs, even if it needs that only later. */
+            if (need->is_needed && stretch.start_us == assets->options.start_us) {
+                need->first_frame = item->need->first_frame;
+            }
+        }
+        bpki_os_unlock(&loader->lock);
+        result = bpki_needs_list_ranges(assets->pack, &needs, ranges, capacity, count, error);
+    }
+    bpki_needs_free(&needs);
+    return result;
+}
+
+bpk_result bpk_loader_ranges(bpk_loader *loader, const bpk_chart *chart, int64_t start_us, int64_t end_us,
+                             bpk_range *ranges, size_t capacity, size_t *count, bpk_error *error) {
+    *count = 0;
+    bpk_result result = bpki_loader_check_chart(loader, chart, error);
+    if (result != BPK_OK) {
+        return result;
+    }
+    return list_ranges(loader, chart, start_us, end_us, may_be_loaded, ranges, capacity, count, error);
+}
+
+static bool has_failed(const asset_list *assets, const asset *item) {
+    (void)assets;
+    return item->state == ASSET_FAILED;
+}
+
+bpk_result bpki_loader_failed_ranges(bpk_loader *loader, const bpk_chart *chart, bpk_range *ranges, size_t capacity,
+                                     size_t *count, bpk_error *error) {
+    return list_ranges(loader, chart, 0, BPK_TIME_ALL, has_failed, ranges, capacity, count, error);
+}
+
 void bpk_loader_cancel(bpk_loader *loader) {
     bpki_os_lock(&loader->lock);
     loader->cancelled = true;

@@ -39,4 +39,8 @@ bpk_result bpki_needs_find(const bpk_pack *pack, const bpk_chart *chart, const b
                            chart_needs *needs, bpk_error *error);
 void bpki_needs_free(chart_needs *needs);
 
+/* In ranges.c: the bytes that hold what play needs, listed as bpk_chart_ranges() lists them. */
+bpk_result bpki_needs_list_ranges(const bpk_pack *pack, const chart_needs *needs, bpk_range *ranges, size_t capacity,
+                                  size_t *count, bpk_error *error);
+
 #endif

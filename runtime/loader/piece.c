@@ -70,7 +70,7 @@ static bpk_result load_image(const asset_list *assets, asset *item, bpk_error *e
         bpki_make_black_transparent(memcpy(item->transparent, item->data, size), size);
     }
     item->ready |= wanted_readiness(item);
-    hand_over(assets, (loaded_piece){item->file->info.content, 0, size, item->data, item->transparent});
+    hand_over(assets, (loaded_piece){item->file->info.content, 0, size, item->data, item->transparent, 0, 0});
     return BPK_OK;
 }
 
@@ -99,40 +99,39 @@ static bpk_result decode_frames(const asset_list *assets, asset *item, uint64_t 
     bpk_stream_seek(item->stream, *frame);
     uint8_t *out = item->decoded + *frame * info->channels * sizeof(int16_t);
     bpk_result result = bpk_stream_read(item->stream, out, count, &count, error);
-    if (count > 0) {
-        hand_over(assets, (loaded_piece){info->content, *frame, count * info->channels * sizeof(int16_t), out, NULL});
-    }
     *frame += count;
     return result;
 }
 
 static bpk_result load_sound_piece(const asset_list *assets, asset *item, bpk_error *error) {
-    bpk_result result;
+    const bpk_file_info *info = &item->file->info;
     if (item->in_place) {
-        result = view_in_place(assets->pack, item, error);
-        item->ready = result == BPK_OK ? item->file->info.frame_count : 0;
-    } else if (frames_missing_ahead(item) > 0) {
-        uint64_t ready = item->ready;
-        result = decode_frames(assets, item, &ready, item->need->end_frame, error);
-        item->ready = ready;
+        bpk_result result = view_in_place(assets->pack, item, error);
+        item->ready = result == BPK_OK ? info->frame_count : 0;
+        return result;
+    }
+    bool is_ahead = frames_missing_ahead(item) > 0;
+    uint64_t from = is_ahead ? item->ready : item->frames_behind, to = from;
+    bpk_result result = decode_frames(assets, item, &to, is_ahead ? item->need->end_frame : item->first, error);
+    if (is_ahead) {
+        item->ready = to;
+    } else if (to == item->first) {
+        item->first = item->frames_behind = 0;
     } else {
-        result = decode_frames(assets, item, &item->frames_behind, item->first, error);
-        if (item->frames_behind == item->first) {
-            item->first = item->frames_behind = 0;
-        }
+        item->frames_behind = to;
+    }
+    if (to > from) {
+        size_t frame_size = info->channels * sizeof(int16_t);
+        hand_over(assets, (loaded_piece){info->content, from, (size_t)(to - from) * frame_size,
+                                         item->decoded + from * frame_size, NULL, item->first, item->ready});
     }
     return result;
 }
 
 void *bpki_asset_receive_piece(asset *item, const loaded_piece *piece) {
-    size_t frame_size = item->file->info.channels * sizeof(int16_t);
-    uint64_t end = piece->first_frame + piece->size / frame_size;
-    if (piece->first_frame == item->ready) {
-        item->ready = end;
-    } else if (end == item->first) {
-        item->first = 0;
-    }
-    return item->decoded + piece->first_frame * frame_size;
+    item->first = piece->run_first;
+    item->ready = piece->run_end;
+    return item->decoded + piece->first_frame * item->file->info.channels * sizeof(int16_t);
 }
 
 bpk_result bpki_asset_load_piece(const asset_list *assets, asset *item, bpk_error *error) {

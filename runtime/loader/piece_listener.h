@@ -10,7 +10,8 @@ typedef struct loaded_piece {
     uint64_t first_frame;
     size_t size; /* in bytes */
     const uint8_t *data;
-    const uint8_t *transparent; /* an image's second copy, or NULL */
+    const uint8_t *transparent;  /* an image's second copy, or NULL */
+    uint64_t run_first, run_end; /* the frames that a sound has, now that it has these */
 } loaded_piece;
 
 /* The piece's bytes last only for the call. */

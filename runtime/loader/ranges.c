@@ -72,6 +72,22 @@ static size_t merge_ranges(bpk_range *ranges, size_t count) {
     return (size_t)(last - ranges) + 1;
 }
 
+bpk_result bpki_needs_list_ranges(const bpk_pack *pack, const chart_needs *needs, bpk_range *ranges, size_t capacity,
+                                  size_t *count, bpk_error *error) {
+    byte_buffer found = {.heap = &pack->heap};
+    add_files(&found, pack, needs);
+    bpk_result result = buffer_result(&found, error);
+    if (result == BPK_OK && found.data) {
+        *count = merge_ranges(ITEMS(found, bpk_range), ITEM_COUNT(found, bpk_range));
+        for (size_t i = 0; i < *count && i < capacity; i++) {
+            ranges[i] = ITEMS(found, bpk_range)[i];
+            ranges[i].offset += pack->reader->input.start;
+        }
+    }
+    bpki_buffer_free(&found);
+    return result;
+}
+
 bpk_result bpk_chart_ranges(const bpk_pack *pack, const bpk_chart *chart, const bpk_loader_options *options,
                             bpk_range *ranges, size_t capacity, size_t *count, bpk_error *error) {
     *count = 0;
@@ -81,20 +97,10 @@ bpk_result bpk_chart_ranges(const bpk_pack *pack, const bpk_chart *chart, const 
         return result;
     }
     chart_needs needs;
-    byte_buffer found = {.heap = &pack->heap};
     result = bpki_needs_find(pack, chart, &chosen, &needs, error);
     if (result == BPK_OK) {
-        add_files(&found, pack, &needs);
-        result = buffer_result(&found, error);
+        result = bpki_needs_list_ranges(pack, &needs, ranges, capacity, count, error);
     }
-    if (result == BPK_OK && found.data) {
-        *count = merge_ranges(ITEMS(found, bpk_range), ITEM_COUNT(found, bpk_range));
-        for (size_t i = 0; i < *count && i < capacity; i++) {
-            ranges[i] = ITEMS(found, bpk_range)[i];
-            ranges[i].offset += pack->reader->input.start;
-        }
-    }
-    bpki_buffer_free(&found);
     bpki_needs_free(&needs);
     return result;
 }

@@ -356,6 +356,45 @@ static void images_that_pass_the_limit_are_left_out_and_a_window_then_shows_them
     assert_int_equal(bpk_loader_images_left_out(served->loader), 0);
 }
 
+static served_song *served_with(served_song *served, bpk_loader_options options) {
+    set_all(served->is_missing, 0, served->bytes.size, true);
+    options.flags |= BPK_LOADER_NO_THREADS;
+    start(served, options);
+    return served;
+}
+
+/* Delivers what the loader asks for, and returns how many bytes that is. */
+static uint64_t deliver_to_loader(served_song *served) {
+    bpk_range ranges[64];
+    size_t count;
+    assert_ok(bpk_loader_ranges(served->loader, served->chart, 0, BPK_TIME_ALL, ranges, 64, &count, &error));
+    require(count <= COUNT_OF(ranges));
+    uint64_t size = 0;
+    for (size_t i = 0; i < count; i++) {
+        set_all(served->is_missing, ranges[i].offset, ranges[i].size, false);
+        size += ranges[i].size;
+    }
+    bpk_loader_retry(served->loader);
+    return size;
+}
+
+static void a_loader_s_ranges_lack_the_images_that_it_has_no_room_for(void **state) {
+    served_song *served = *state;
+    const uint64_t sounds = 2 * LONG_FRAMES * 2 + 3 * 9000 * 4;
+    uint64_t all = deliver(served_with(served, (bpk_loader_options){0}), 0, 0);
+    assert_int_equal(deliver_to_loader(served), all);
+    uint64_t no_images = deliver_to_loader(served_with(served, (bpk_loader_options){.flags = BPK_LOADER_NO_IMAGES}));
+
+    uint64_t some =
+        deliver_to_loader(served_with(served, (bpk_loader_options){.memory_limit = sounds + 12 * IMAGE_SIZE}));
+    assert_true(some > no_images && some < all);
+    assert_window_holds(served, 0, 0, 9);
+
+    bpk_loader_options window = {.memory_limit = sounds + IMAGE_SIZE - 1, .image_window_us = SECOND_US};
+    assert_int_equal(deliver_to_loader(served_with(served, window)), no_images);
+    assert_ok(bpk_loader_wait(served->loader, BPK_TIME_ALL, &error));
+}
+
 static void what_an_earlier_chart_left_behind_makes_way_for_sounds(void **state) {
     served_song *served = *state;
     bpk_loader_options options = {SIZED, .memory_limit = 2 * LONG_FRAMES * 2 + 3 * 9000 * 4 + IMAGE_SIZE};
@@ -434,6 +473,7 @@ int main(void) {
         WITH_PACK(a_pack_and_a_chart_open_once_their_bytes_are_there),
         WITH_PACK(a_window_holds_only_the_images_about_to_be_shown),
         WITH_PACK(images_that_pass_the_limit_are_left_out_and_a_window_then_shows_them),
+        WITH_PACK(a_loader_s_ranges_lack_the_images_that_it_has_no_room_for),
         WITH_PACK(what_an_earlier_chart_left_behind_makes_way_for_sounds),
         WITH_PACK(each_allocation_of_a_plan_can_fail_without_a_leak),
         WITH_PACK(a_window_can_move_while_its_images_are_being_decoded),

@@ -21,7 +21,7 @@ bpk_result load_from(const bpk_pack *pack, const bpk_chart *chart, int64_t from_
 void follow_play(bpk_loader *loader, int64_t time_us);
 bpk_result change_chart(bpk_loader *loader, const bpk_chart *chart);
 bpk_result try_again(bpk_loader *loader);
-bpk_result fetch_until(const bpk_pack *pack, const bpk_chart *chart, bpk_loader *loader, int64_t time_us,
+bpk_result fetch_until(const bpk_chart *chart, bpk_loader *loader, int64_t time_us,
                        void (*download)(uint64_t offset, uint64_t size));
 void print_row(const bpk_chart_summary *chart);
 double gain_for(const bpk_chart_summary *chart, double target_lufs);
@@ -128,7 +128,7 @@ static void check_song_list(const game *state) {
     assert(fabs(gain_for(&(bpk_chart_summary){.has_loudness = true, .loudness_lufs = 4}, -16) - 0.1) < 1e-9);
     bpk_loader *loader = NULL;
     assert(load_preview(state->pack, state->chart, listed, &loader) == BPK_OK);
-    assert(fetch_until(state->pack, state->chart, loader, 5 * SECOND_US, count_download) == BPK_OK);
+    assert(fetch_until(state->chart, loader, 5 * SECOND_US, count_download) == BPK_OK);
     assert(downloaded > 0 && downloaded < summary->pack_size);
     bpk_loader_close(loader);
 }

@@ -106,9 +106,13 @@ typedef struct bpk_range {
 
 /* The bytes that a loader with these options reads for play from start_us to end_us, in order of offset. Ranges less
  * than 4 KiB apart are merged. Fills at most `capacity` of `ranges`, and sets `count` to how many there are. It reads
- * nothing. */
+ * nothing, and takes no account of memory_limit. */
 BPK_API bpk_result bpk_chart_ranges(const bpk_pack *pack, const bpk_chart *chart, const bpk_loader_options *options,
                                     bpk_range *ranges, size_t capacity, size_t *count, bpk_error *error);
+
+/* The same for a loader of `chart` that has started, so without the images that it has no room for. */
+BPK_API bpk_result bpk_loader_ranges(bpk_loader *loader, const bpk_chart *chart, int64_t start_us, int64_t end_us,
+                                     bpk_range *ranges, size_t capacity, size_t *count, bpk_error *error);
 
 #ifdef __cplusplus
 }

@@ -2,31 +2,12 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { openEmptyPage } from "./support/browser.mjs";
+import { SAME_AS_OFFLINE } from "./support/worklet.mjs";
 
 test("the worklet plays the samples of the mixer, on a page that has no shared memory", async (t) => {
   const page = await openEmptyPage(t);
-  const result = await page.evaluate(async () => {
-    const { Loader, Mixer, OfflineMixer, Pack } = await import("bmspack");
-    const [sampleRate, frameCount] = [48000, 128 * 1500];
-    const options = { autoplay: true };
-    const loader = await Loader.start(await (await Pack.open("/packs/rich.ck")).loadChart());
-    await loader.wait();
-    const expected = new Float32Array(2 * frameCount);
-    const offline = await OfflineMixer.open(loader, { ...options, sampleRate, format: "f32" });
-    // The limiter's rounding goes by the buffers, so these are the worklet's.
-    for (let start = 0; start < expected.length; start += 2 * 128) {
-      offline.mix(expected.subarray(start, start + 2 * 128));
-    }
-    offline.close();
-
-    const context = new OfflineAudioContext(2, frameCount, sampleRate);
-    await Mixer.open(context, loader, options);
-    const played = await context.startRendering();
-    const sides = [played.getChannelData(0), played.getChannelData(1)];
-    const firstDifference = expected.findIndex((sample, index) => sample !== sides[index % 2][index >> 1]);
-    return { firstDifference, isSilent: !expected.some(Boolean), hasSharedMemory: "SharedArrayBuffer" in globalThis };
-  });
-  assert.deepEqual(result, { firstDifference: -1, isSilent: false, hasSharedMemory: false });
+  const result = await page.evaluate(async () => (await import("/support/worklet.mjs")).compareWorklet());
+  assert.deepEqual(result, SAME_AS_OFFLINE);
 });
 
 test("the clock moves between messages, knows past instants, shows a seek at once, and holds in a pause", async (t) => {

@@ -4,8 +4,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { CHROMIUM_FLAGS } from "./support/browser.mjs";
-import { findProgram, runCommand } from "./support/project.mjs";
+import { CHROMIUM_FLAGS, findProgram, runCommand } from "./support/project.mjs";
 import { Host } from "./support/server.mjs";
 import { costOfStarting } from "./support/start.mjs";
 

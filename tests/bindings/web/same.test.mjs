@@ -3,8 +3,10 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { openEmptyPage } from "./support/browser.mjs";
+import { runInFirefox } from "./support/firefox.mjs";
 import { packBytes, packNames } from "./support/project.mjs";
 import { reportOn } from "./support/report.mjs";
+import { SAME_AS_OFFLINE } from "./support/worklet.mjs";
 
 function assertSameAsC(rows, name) {
   const lines = readFileSync(`packs/${name}.txt`, "utf8").slice(1, -1).split("\n");
@@ -31,4 +33,19 @@ test("in Chromium, from a URL and from a File", async (t) => {
   };
   assertSameAsC(await page.evaluate(reportInPage, ["rich", false]), "rich");
   assertSameAsC(await page.evaluate(reportInPage, ["vorbis", true]), "vorbis");
+});
+
+test("in Firefox, with each codec, and through its worklet", async (t) => {
+  const { reports, worklet } = await runInFirefox(t, async () => {
+    const { reportOn } = await import("/support/report.mjs");
+    const { compareWorklet } = await import("/support/worklet.mjs");
+    const reports = {};
+    for (const name of ["rich", "vorbis", "released", "codecs"]) {
+      reports[name] = await reportOn(`/packs/${name}.ck`);
+    }
+    return { reports, worklet: await compareWorklet() };
+  });
+  assert.equal(Object.keys(reports).length, 4);
+  Object.entries(reports).forEach(([name, rows]) => assertSameAsC(rows, name));
+  assert.deepEqual(worklet, SAME_AS_OFFLINE);
 });

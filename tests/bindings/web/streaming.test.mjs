@@ -3,7 +3,8 @@ import { Loader, OfflineMixer, Pack, readSummary } from "bmspack";
 import assert from "node:assert/strict";
 import { appendFileSync, copyFileSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
-import { packBytes, packNames } from "./support/project.mjs";
+import { noisySound } from "./support/media.mjs";
+import { packBytes, packNames, packSong } from "./support/project.mjs";
 import { Host } from "./support/server.mjs";
 import { costOfStarting } from "./support/start.mjs";
 
@@ -126,4 +127,52 @@ test("opening can be given up while the server is silent", async (t) => {
   const aborter = new AbortController();
   host.interfere = () => new Promise(() => aborter.abort());
   await assert.rejects(Pack.open(host.url(LONG), { signal: aborter.signal }), { name: "AbortError" });
+});
+
+test("a server that compresses ranges is asked for the whole", async (t) => {
+  const host = Object.assign(await Host.startFor(t), { compresses: "file" });
+  const pack = await Pack.open(host.url("packs/rich.ck"));
+  t.after(() => pack.close());
+  assert.equal(new TextDecoder().decode(await pack.readFile("readme.txt")), "Carried as it is.\n");
+  assert.equal(host.sent.length, 2);
+});
+
+test("after a seek only what play needs from there is waited for, and all of it sounds as it should", async (t) => {
+  // One sound rings throughout, and another at the start and again late.
+  const ids = Array.from({ length: 30 }, (_, index) => 10 + index);
+  packSong("ringing", {
+    "a.bms":
+      "#BPM 120\n#WAV01 all.wav\n#WAV02 twice.wav\n#00001:01\n#00012:02\n#02512:02\n#02912:02\n" +
+      ids.map((id) => `#WAV${id} ${id}.wav\n#0${String(id - 10).padStart(2, "0")}11:${id}\n`).join(""),
+    "all.wav": noisySound(1, 60),
+    "twice.wav": noisySound(2, 4),
+    ...Object.fromEntries(ids.map((id) => [`${id}.wav`, noisySound(id, 1)])),
+  });
+  const mixFrom = (mixer, timeUs, seconds) => {
+    const samples = new Int16Array(2 * 44100 * seconds);
+    mixer.seek(timeUs);
+    mixer.mix(samples);
+    return Buffer.from(samples.buffer);
+  };
+  const host = await Host.startFor(t);
+  const [local, remote] = [await startLoading(packBytes("ringing")), await startLoading(host.url("packs/ringing.ck"))];
+  t.after(() => [local, remote].forEach(({ pack }) => pack.close()));
+  await local.loader.wait();
+  const [expected, mixer] = await Promise.all(
+    [local, remote].map(({ loader }) => OfflineMixer.open(loader, { autoplay: true })),
+  );
+  await remote.loader.wait(4_000_000);
+  const progress = [];
+  for (const timeUs of [52_000_000, 30_000_000]) {
+    remote.loader.seek(timeUs);
+    await remote.loader.wait(timeUs + 4_000_000);
+    progress.push(remote.loader.progress);
+    const heard = mixFrom(mixer, timeUs, 4);
+    assert.ok(host.sentBytes < 0.6 * packBytes("ringing").length, String(host.sent));
+    // Its first 10 ms have the fading end of what was heard before.
+    assert.ok(heard.subarray(4 * 441).equals(mixFrom(expected, timeUs, 4).subarray(4 * 441)));
+  }
+  await remote.loader.wait();
+  assert.ok(0 < progress[0] && progress[0] < progress[1] && remote.loader.progress === 1, String(progress));
+  assert.ok(mixFrom(mixer, 0, 62).equals(mixFrom(expected, 0, 62)));
 });

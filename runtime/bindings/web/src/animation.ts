@@ -1,5 +1,15 @@
 import type { Chart, Layer } from "./chart.js";
-import { BOOLEAN, checked, checkedOptions, having, type Rule, type Rules, wholeBetween } from "./checks.js";
+import {
+  BOOLEAN,
+  checked,
+  checkedOptions,
+  having,
+  listOf,
+  oneOf,
+  type Rule,
+  type Rules,
+  wholeBetween,
+} from "./checks.js";
 import type { DrawOptions } from "./options.js";
 import type { Picture } from "./pack.js";
 import type { Pointer } from "./wasm/exports.js";
@@ -14,7 +24,7 @@ export interface Frame {
   readonly height: number;
 }
 
-const DRAW_RULES: Rules<DrawOptions> = { missed: BOOLEAN, background: BOOLEAN };
+const DRAW_RULES: Rules<DrawOptions> = { missed: BOOLEAN, background: BOOLEAN, layers: listOf(oneOf(ENUMS.layer)) };
 const FRAME = having("data", "an ImageData, or an object with its data, width and height");
 const SIDE = wholeBetween(1, 16384);
 
@@ -46,7 +56,7 @@ export class Animation {
   }
 
   draw(timeUs: number, frame: Frame, options: DrawOptions): void {
-    const { missed, background } = checkedOptions("drawAnimation()", options, DRAW_RULES);
+    const { missed, background, layers: chosen = ENUMS.layer } = checkedOptions("drawAnimation()", options, DRAW_RULES);
     const { data, width, height } = checked("the frame", frame, FRAME);
     const size = 4 * checked("the frame's width", width, SIDE) * checked("the frame's height", height, SIDE);
     checked("the frame's data", data, bytesRule(size));
@@ -56,7 +66,8 @@ export class Animation {
     const flags = flagIf(missed, BPK.DRAW_MISS) | flagIf(background === false, BPK.DRAW_NO_BACKGROUND);
     const layers = ENUMS.layer.map((layer) => {
       const shown = chart.imageAt(layer, timeUs);
-      const picture = this.#copyOf(layer, this.#pictureOf(shown?.file ?? null));
+      const file = chosen.includes(layer) ? shown?.file : null;
+      const picture = this.#copyOf(layer, this.#pictureOf(file ?? null));
       return { shown, picture, opacity: chart.opacityAt(layer, timeUs) };
     });
     const wanted = JSON.stringify([layers, flags, width, height]);

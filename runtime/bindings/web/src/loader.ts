@@ -50,14 +50,24 @@ export class Loader {
   readonly #options: LoaderOptions;
   readonly #images = new Map<number, { plain: Picture; transparent: Picture | null }>();
   readonly #waiters = new Set<Waiter>();
+  /** `Infinity` if there is none. */
+  readonly #endUs: number;
+  #startUs: number;
   #readyUs = 0;
   #progress = 0;
+  /** The worker counts its progress from the latest seek. */
+  #progressAtSeek = 0;
   #imagesLeftOut = 0;
   #windowStartUs: number;
   /** That of the first file that could not be decoded. The others still load. */
   #fileFailure: PackError | undefined;
   /** That of the download or the worker. Nothing more will come. */
   #stoppage: unknown;
+  /** Gives up the download that is under way. There is none once all has been fetched. */
+  #downloader: AbortController | undefined;
+  #downloading: Promise<void> | undefined;
+  /** From `retry()` until the files that failed have been tried again, no wait knows its outcome. */
+  #isMending = false;
   #decoding: Promise<void> | undefined;
   #mayHaveWork = false;
   /** Sounds wait here for the first mixer. They are moved there, so that they take their memory only once. */
@@ -76,7 +86,7 @@ export class Loader {
       loader.close();
       throw error;
     }
-    void loader.#download();
+    loader.#startDownload();
     return loader;
   }
 
@@ -85,9 +95,11 @@ export class Loader {
     this.#pack = chart.pack;
     this.#animation = new Animation(chart, (file) => this.image(file));
     this.#options = options;
-    this.#windowStartUs = options.startUs ?? 0;
+    this.#startUs = this.#windowStartUs = Math.max(options.startUs ?? 0, 0);
+    this.#endUs = options.endUs === 0 ? Infinity : (options.endUs ?? Infinity);
     this.lifetime = new Lifetime("loader", chart.lifetime, () => {
       this.#pack.decoder.tell("closeLoader", this.#id);
+      this.#downloader?.abort();
       this.#animation.close();
       this.#images.clear();
       this.#heldSounds = undefined;
@@ -100,7 +112,7 @@ export class Loader {
     return this.#progress;
   }
 
-  /** Everything that play needs from `startUs` to this time is ready. `Infinity` once loading is over. */
+  /** Everything that play needs from `startUs`, or the latest seek, to this time is ready. `Infinity` once loading is over. */
   get readyUs(): number {
     return this.#readyUs;
   }
@@ -111,6 +123,11 @@ export class Loader {
    */
   get imagesLeftOut(): number {
     return this.#imagesLeftOut;
+  }
+
+  /** Why the first file failed that could not be decoded, until `retry()`. That may come to light at any time in play. */
+  get failure(): PackError | null {
+    return this.#fileFailure ?? null;
   }
 
   /**
@@ -126,15 +143,30 @@ export class Loader {
     });
   }
 
-  /** Goes on after a failure, from where the download or each file stopped. */
+  /**
+   * Turns to what play needs from this time on, and leaves the rest for last. Wait for a later time before playing on.
+   * `Mixer.seek()` calls this. It does nothing to a loader that has an `endUs`.
+   */
+  seek(timeUs: number): void {
+    this.lifetime.check();
+    const startUs = Math.min(Math.max(checked("the time", timeUs, NUMBER), 0), this.chart.info.endUs);
+    const hasAll = !this.#downloader && this.#readyUs === Infinity;
+    if (hasAll || startUs === this.#startUs || this.#endUs !== Infinity) {
+      return;
+    }
+    this.#startUs = this.#windowStartUs = this.#readyUs = startUs;
+    this.#progressAtSeek = this.#progress;
+    this.#decodeSoon();
+    this.#startDownload();
+  }
+
+  /** Goes on after a failure, from where the download stopped. Files that could not be decoded are fetched again. */
   retry(): void {
     this.lifetime.check();
+    this.#isMending ||= this.#fileFailure !== undefined;
     this.#fileFailure = undefined;
-    this.#pack.decoder.tell("retry", this.#id);
-    this.#decodeSoon();
-    if (this.#stoppage !== undefined) {
-      this.#stoppage = undefined;
-      void this.#download();
+    if (this.#isMending || this.#stoppage !== undefined) {
+      this.#startDownload();
     }
   }
 
@@ -206,27 +238,59 @@ export class Loader {
     const { decoder } = this.#pack;
     decoder.shareTables();
     this.#imagesLeftOut = await decoder.call("startLoader", this.#id, this.chart.key, this.#options);
+    this.#progressAtSeek = 0;
     this.#images.clear();
   }
 
-  async #download(): Promise<void> {
-    const { decoder, native, summary } = this.#pack;
+  /** It takes the place of the one under way, once that has let go of the line. */
+  #startDownload(): void {
+    this.#downloader?.abort();
+    this.#downloader = new AbortController();
+    this.#stoppage = undefined;
+    this.#downloading = this.#download(this.#downloading, this.#downloader.signal);
+  }
+
+  async #download(earlier: Promise<void> | undefined, signal: AbortSignal): Promise<void> {
+    const { decoder, summary } = this.#pack;
     try {
-      for (const { options, requests, spareShare } of stretchesOf(this.#options, this.chart.info.endUs)) {
-        this.lifetime.check();
-        const lacking = decoder.lacking(native.loaderRanges(this.chart.pointer, options));
-        const spareBytes = decoder.readsFromMemory ? 0 : spareShare * summary.packSize;
-        const joined = joinRanges(lacking, requests, spareBytes);
-        await decoder.supply(joined, this.lifetime.signal, this.#decodeSoon);
+      await earlier;
+      signal.throwIfAborted();
+      if (this.#isMending) {
+        await this.#mend(signal);
+      }
+      for (const stretch of stretchesOf(this.#startUs, this.#endUs, this.chart.info.endUs)) {
+        const needed = await decoder.call("ranges", this.#id, stretch.startUs, stretch.endUs);
+        signal.throwIfAborted();
+        const spareBytes = decoder.readsFromMemory ? 0 : stretch.spareShare * summary.packSize;
+        await decoder.supply(
+          joinRanges(decoder.lacking(needed), stretch.requests, spareBytes),
+          signal,
+          this.#decodeSoon,
+        );
         // So that whoever waits for this stretch hears of it before the next one takes the line.
-        const reached = this.wait(options.endUs).catch(() => undefined);
+        const reached = this.wait(stretch.endUs).catch(() => undefined);
         this.#decodeSoon();
         await Promise.race([reached, this.#decoding]);
       }
+      signal.throwIfAborted();
+      this.#downloader = undefined;
     } catch (error) {
       await this.#decoding;
-      this.#stop(error);
+      if (!signal.aborted) {
+        this.#stop(error);
+      }
     }
+  }
+
+  async #mend(signal: AbortSignal): Promise<void> {
+    const { decoder } = this.#pack;
+    await decoder.supply(await decoder.call("failedRanges", this.#id), signal);
+    // The worker answers in order, so each batch from here on comes of the new bytes.
+    await decoder.call("retry", this.#id);
+    this.#readyUs = this.#startUs;
+    this.#fileFailure = undefined;
+    this.#isMending = false;
+    this.#decodeSoon();
   }
 
   readonly #decodeSoon = (): void => {
@@ -240,10 +304,14 @@ export class Loader {
     try {
       while (this.#mayHaveWork) {
         this.#mayHaveWork = false;
-        const batch = await this.#pack.decoder.call("work", this.#id, this.#windowStartUs);
+        const startUs = this.#startUs;
+        const batch = await this.#pack.decoder.call("work", this.#id, startUs, this.#windowStartUs);
         this.lifetime.check();
         this.#mayHaveWork ||= batch.hasMoreWork;
-        this.#take(batch);
+        this.#takePieces(batch);
+        if (startUs === this.#startUs && !this.#isMending) {
+          this.#takeState(batch);
+        }
       }
     } catch (error) {
       this.#stop(error);
@@ -251,7 +319,7 @@ export class Loader {
     this.#decoding = undefined;
   }
 
-  #take(batch: Batch): void {
+  #takePieces(batch: Batch): void {
     for (const file of batch.droppedImages) {
       this.#images.delete(file);
     }
@@ -277,8 +345,11 @@ export class Loader {
     if (sounds.length > 0) {
       this.#soundSink?.(sounds);
     }
+  }
+
+  #takeState(batch: Batch): void {
     this.#readyUs = batch.readyUs;
-    this.#progress = batch.progress;
+    this.#progress = 1 - (1 - this.#progressAtSeek) * (1 - batch.progress);
     this.#imagesLeftOut = batch.imagesLeftOut;
     if (batch.failure) {
       this.#fileFailure ??= fromFailure(batch.failure);
@@ -293,7 +364,7 @@ export class Loader {
 
   #settleWaiters(): void {
     for (const waiter of this.#waiters) {
-      const isReached = this.#readyUs > waiter.timeUs || this.#readyUs === Infinity;
+      const isReached = !this.#isMending && (this.#readyUs > waiter.timeUs || this.#readyUs === Infinity);
       const failure = isReached ? this.#fileFailure : this.#stoppage;
       if (failure !== undefined) {
         waiter.reject(failure);

@@ -1,4 +1,5 @@
 /** What a caller chooses. An option that a call does not have, or one of the wrong type, is an error. */
+import type { Layer } from "./chart.js";
 import type { LongMode } from "./chart-tables.js";
 
 /**
@@ -10,10 +11,12 @@ export type PackSource = Blob | ArrayBuffer | ArrayBufferView | URL | string;
 export interface OpenOptions {
   /** Gives up opening. Once the pack is open it has no effect. */
   readonly signal?: AbortSignal;
-  /** For `fetch()`: headers, credentials and the like. */
+  /** For `fetch()`: headers, credentials and the like. `cache` is "no-cache" unless you set it. */
   readonly request?: Omit<RequestInit, "signal">;
   /** Hears of the bytes that have come from the server. The pack's size is null while the server has not told it. */
   readonly onDownload?: (receivedBytes: number, packSize: number | null) => void;
+  /** Hears why a download is held up: its server is slow, or has failed and will be asked again. */
+  readonly onDelay?: (reason: string) => void;
 }
 
 /** With neither `draws` nor a `seed`, each load draws afresh. `draws: [1]` gives the chart that the summary describes. */
@@ -55,6 +58,8 @@ export interface DrawOptions {
   readonly missed?: boolean;
   /** False leaves transparent what no layer covers, to go over a video or a picture of your own. Else that is black. */
   readonly background?: boolean;
+  /** Draws only these, so that a video can go between two layers. */
+  readonly layers?: readonly Layer[];
 }
 
 export interface MixerOptions {

@@ -1,3 +1,4 @@
+import { WEB_PAGE } from "./bytes/http-source.js";
 import { Chart } from "./chart.js";
 import {
   BOOLEAN,
@@ -48,6 +49,7 @@ const OPEN_RULES: Rules<OpenOptions> = {
   signal: having("aborted", "an AbortSignal"),
   request: OBJECT,
   onDownload: FUNCTION,
+  onDelay: FUNCTION,
 };
 const CHART_RULES: Rules<ChartOptions> = {
   draws: listOf(WHOLE_NUMBER),
@@ -66,13 +68,17 @@ async function openWith<Opened>(
   size: number,
   open: (reader: TableReader) => Opened,
 ): Promise<[Opened, TableReader]> {
-  const bytes = await sourceOf(source, options);
+  const bytes = await sourceOf(source, options, size === SUMMARY_READ_SIZE);
   const reader = new TableReader(bytes, new Runtime(await runtimeModule()), options.signal ?? NEVER);
   try {
     await reader.readStart(size);
     return [await reader.supplying(() => open(reader)), reader];
   } catch (error) {
-    throw error instanceof PackError && !error.file ? new PackError(error.code, error.reason, bytes.name) : error;
+    if (!(error instanceof PackError) || error.file) {
+      throw error;
+    }
+    const isWebPage = error.code === "not-a-pack" && bytes.isWebPage;
+    throw new PackError(error.code, isWebPage ? WEB_PAGE : error.reason, bytes.name);
   }
 }
 
@@ -119,6 +125,11 @@ export class Pack {
     this.decoder = new Decoder(module, native, source, this.lifetime);
     this.summary = copySummary(runtime, runtime.c.bpk_pack_summary(native.pointer));
     this.files = Array.from({ length: this.summary.fileCount }, (_, id) => copyFileInfo(runtime, native.pointer, id));
+  }
+
+  /** Whether a download has failed because the server holds another pack now. Only opening it anew helps then. */
+  get hasChanged(): boolean {
+    return this.#reader?.source.hasChanged ?? false;
   }
 
   /** Loads the chart of this name, or the first that plays something. It reads no sound or image. */

@@ -30,9 +30,13 @@ async function fileSource(name: string): Promise<ByteSource | undefined> {
   }
 }
 
-export async function sourceOf(source: PackSource, options: OpenOptions): Promise<ByteSource> {
+export async function sourceOf(source: PackSource, options: OpenOptions, wantsOnlyStart: boolean): Promise<ByteSource> {
+  if (source === "") {
+    // As a URL it would mean the page itself.
+    throw new PackError("argument", "the pack's address is empty");
+  }
   if (typeof source === "string" || source instanceof URL) {
-    return (await fileSource(String(source))) ?? new HttpSource(absoluteUrl(source), options);
+    return (await fileSource(String(source))) ?? new HttpSource(absoluteUrl(source), options, wantsOnlyStart);
   }
   if (source instanceof Blob) {
     return blobSource(source);

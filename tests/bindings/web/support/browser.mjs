@@ -1,24 +1,42 @@
-import { findProgram, requireTool } from "./project.mjs";
+import { after } from "node:test";
+import { CHROMIUM_FLAGS, findProgram, requireTool } from "./project.mjs";
 import { Host } from "./server.mjs";
 
-/** They leave the browser no way to any other machine. */
-export const CHROMIUM_FLAGS = [
-  "--disable-gpu",
-  "--disable-quic",
-  "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-];
+let launching;
 
-export function launchChromium() {
-  const { chromium } = requireTool("playwright-core");
-  return chromium.launch({ executablePath: findProgram("chromium"), args: CHROMIUM_FLAGS });
+/** A page with a cache and storage of its own, until the test ends. All the tests of a file share one browser. */
+export async function newPage(t, options) {
+  launching ??= requireTool("playwright-core").chromium.launch({
+    executablePath: findProgram("chromium"),
+    args: CHROMIUM_FLAGS,
+  });
+  const page = await (await launching).newPage(options);
+  t.after(() => page.close());
+  return page;
 }
 
-/** A page that can import the package, until the test ends. */
-export async function openEmptyPage(t) {
-  const host = await Host.startFor(t);
-  const browser = await launchChromium();
-  t.after(() => browser.close());
-  const page = await browser.newPage();
-  await page.goto(host.url());
+after(async () => (await launching)?.close());
+
+/** A page that can import the package. */
+export async function openEmptyPage(t, host) {
+  const page = await newPage(t);
+  await page.goto((host ?? (await Host.startFor(t))).url());
   return page;
+}
+
+/**
+ * The pauses between a page's requests take no time from now on. The two timers that watch for a silent server are left
+ * alone. Returns a function that gives the pauses, in milliseconds.
+ */
+export async function hurryTimers(page) {
+  const pauses = await page.evaluateHandle(() => {
+    const [wait, now, skipped] = [setTimeout, performance.now.bind(performance), []];
+    performance.now = () => skipped.reduce((sum, delayMs) => sum + delayMs, now());
+    globalThis.setTimeout = (callback, delayMs) => {
+      const isWatch = [4000, 11_000].includes(delayMs);
+      return isWatch ? wait(callback, delayMs) : wait(() => skipped.push(delayMs) && callback());
+    };
+    return skipped;
+  });
+  return () => pauses.jsonValue();
 }

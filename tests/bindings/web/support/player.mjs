@@ -1,27 +1,19 @@
 import assert from "node:assert/strict";
-import { after, before } from "node:test";
-import { launchChromium } from "./browser.mjs";
+import { newPage } from "./browser.mjs";
 import { inCheckout } from "./project.mjs";
 import { Host } from "./server.mjs";
 
 export const DESKTOP = { viewport: { width: 1180, height: 720 } };
 export const PHONE = { viewport: { width: 360, height: 700 }, deviceScaleFactor: 2, isMobile: true, hasTouch: true };
 
-let browser;
-before(async () => (browser = await launchChromium()));
-after(() => browser.close());
-
 /** Opens samples/web for one test, which fails if the page throws. `query` is what follows its address. */
 export async function openPlayer(t, query = "", device = DESKTOP) {
   const host = await Host.startFor(t);
-  const page = await browser.newPage(device);
+  const page = await newPage(t, device);
   const errors = [];
   page.setDefaultTimeout(120_000);
   page.on("pageerror", (error) => errors.push(error.message));
-  t.after(async () => {
-    await page.close();
-    assert.deepEqual(errors, []);
-  });
+  t.after(() => assert.deepEqual(errors, []));
   await page.goto(host.url(`site/index.html${query}`));
   return { page, host };
 }

@@ -39,14 +39,21 @@ export function runCommand(...parameters) {
 }
 
 /** Makes packs/NAME.ck from files given by name. */
-export function packSong(name, files) {
+export function packSong(name, files, ...options) {
   const folder = `packs/songs/${name}`;
   mkdirSync(folder);
   for (const [file, contents] of Object.entries(files)) {
     writeFileSync(join(folder, file), contents);
   }
-  runCommand("pack", folder, "-o", `packs/${name}.ck`);
+  runCommand("pack", folder, "-o", `packs/${name}.ck`, ...options);
 }
+
+/** They leave the browser no way to any other machine. */
+export const CHROMIUM_FLAGS = [
+  "--disable-gpu",
+  "--disable-quic",
+  "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+];
 
 export function findProgram(name) {
   const found = process.env.PATH.split(":")

@@ -1,162 +1,204 @@
-import { PackError, reasonOf } from "../error.js";
+import type { PackError } from "../error.js";
 import type { OpenOptions } from "../options.js";
+import { type Attempt, Connection } from "./connection.js";
 import type { ByteRange } from "./ranges.js";
 import { blobSource, type ByteSource } from "./source.js";
 import { type Extent, extentAt } from "./sparse-bytes.js";
 
 const UNKNOWN_SIZE = Number.MAX_SAFE_INTEGER;
-/** The pauses between attempts that get nowhere. After the last, the failure is reported. */
-const RETRY_DELAYS_MS = [250, 1000, 2000];
-/** A connection that is silent for this long counts as dropped. */
-const STALL_MS = 20_000;
-const PASSING_STATUSES = [408, 429, 500, 502, 503, 504];
+/** A pack's first bytes hold the checksum of its index, and that holds those of all the rest. */
+const HEAD = { start: 0, end: 128 };
 
-/** Aborts one request when the caller's signal does, or when the server falls silent. */
-class Watchdog {
-  readonly #controller = new AbortController();
-  readonly signal = this.#controller.signal;
-  readonly #outer: AbortSignal;
-  #timer: ReturnType<typeof setTimeout> | undefined;
+export const WEB_PAGE = "the server sent a web page in place of the pack: the address may be wrong, or want a login";
 
-  constructor(outer: AbortSignal) {
-    this.#outer = outer;
-    outer.addEventListener("abort", this.stop);
-    this.feed();
-  }
+type Take = (extent: Extent) => void;
 
-  feed(): void {
-    clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => {
-      this.#controller.abort(new Error("the server stopped answering"));
-    }, STALL_MS);
-  }
-
-  readonly stop = (): void => {
-    clearTimeout(this.#timer);
-    this.#outer.removeEventListener("abort", this.stop);
-    this.#controller.abort();
-  };
+async function headOf(blob: Blob): Promise<string> {
+  return String(new Uint8Array(await blob.slice(HEAD.start, HEAD.end).arrayBuffer()));
 }
 
-/** A pack on a server, read by ranges. If the server ignores them, the whole is downloaded once and kept. */
+/** A server of another origin may keep the header from scripts. */
+function contentRangeOf({ headers }: Response): { start: number | undefined; size: number | undefined } {
+  const [, start, size] = /^bytes (\d+)-\d+\/(\d+)?/.exec(headers.get("Content-Range") ?? "") ?? [];
+  return { start: start ? Number(start) : undefined, size: size ? Number(size) : undefined };
+}
+
+/** What differs if the file does. It also may where it does not, as between the machines of one host. */
+function versionOf({ headers }: Response): string {
+  return String([headers.get("ETag"), headers.get("Last-Modified")]);
+}
+
+function isCompressed({ headers }: Response): boolean {
+  return (headers.get("Content-Encoding") ?? "identity") !== "identity";
+}
+
+/**
+ * A pack on a server, read by ranges from its start on. If the server ignores or compresses them, the whole is downloaded
+ * once and kept. It never gives bytes of two packs.
+ */
 export class HttpSource implements ByteSource {
   size = UNKNOWN_SIZE;
   readonly isInMemory = false;
-  readonly name: string;
-  readonly #options: OpenOptions;
+  hasChanged = false;
+  isWebPage = false;
+  readonly #connection: Connection;
+  /** Those that have been seen to be this pack. */
+  readonly #versions = new Set<string>();
+  #head: string | undefined;
+  #asksForRanges = true;
   #whole: ByteSource | undefined;
+  /** The download of the whole that is under way. */
+  #coming: Promise<unknown> | undefined;
   #receivedBytes = 0;
 
-  constructor(url: string, options: OpenOptions) {
-    this.name = url;
-    this.#options = options;
+  /** With `wantsOnlyStart`, the whole is dropped where the range ends. */
+  constructor(
+    readonly name: string,
+    private readonly options: OpenOptions,
+    private readonly wantsOnlyStart: boolean,
+  ) {
+    this.#connection = new Connection(name, options);
   }
 
-  async read(range: ByteRange, take: (extent: Extent) => void, signal: AbortSignal): Promise<void> {
+  async read(range: ByteRange, take: Take, signal: AbortSignal): Promise<void> {
     let start = range.start;
-    let failures = 0;
     const takeNext = (extent: Extent): void => {
       start = extent.end;
-      failures = 0;
       take(extent);
     };
-    while (!this.#whole && start < Math.min(range.end, this.size)) {
-      signal.throwIfAborted();
-      const watchdog = new Watchdog(signal);
+    const request = async (attempt: Attempt, failures: number): Promise<void> => {
+      const rest = { start, end: Math.min(range.end, this.size) };
+      // Chromium refuses a compressed range in the same words as a network that is down.
+      const mayBeRefused = failures >= 2 && !this.#connection.hasAnswered;
       try {
-        await this.#request({ start, end: Math.min(range.end, this.size) }, takeNext, watchdog);
+        const response = await this.#connection.fetch(this.#asksForRanges && !mayBeRefused ? rest : null, attempt);
+        await this.#takeAnswer(response, rest, takeNext, attempt);
       } catch (error) {
-        signal.throwIfAborted();
-        await this.#pauseOrGiveUp(error, failures++);
-      } finally {
-        watchdog.stop();
+        // A connection that brought something before it dropped is no failure.
+        if (start <= rest.start) {
+          throw error;
+        }
       }
+    };
+    while (!this.#whole && start < Math.min(range.end, this.size)) {
+      await (this.#coming ?? this.#connection.persist(request, signal));
     }
     await this.#whole?.read({ start, end: range.end }, take, signal);
   }
 
-  /** A `PackError` is final. Any other error is the network's, and may pass. */
-  async #pauseOrGiveUp(error: unknown, earlierFailures: number): Promise<void> {
-    if (error instanceof PackError) {
-      throw error;
-    }
-    const delayMs = RETRY_DELAYS_MS[earlierFailures];
-    if (delayMs === undefined) {
-      throw this.#error(`the download failed ${earlierFailures + 1} times: ${reasonOf(error)}`);
-    }
-    await new Promise((resolve) => setTimeout(resolve, delayMs));
-  }
-
-  async #request(range: ByteRange, take: (extent: Extent) => void, watchdog: Watchdog): Promise<void> {
-    const headers = new Headers(this.#options.request?.headers);
-    headers.set("Range", `bytes=${range.start}-${range.end - 1}`);
-    const response = await fetch(this.name, { ...this.#options.request, headers, signal: watchdog.signal });
-    const answer = `the server answered ${response.status} ${response.statusText}`.trimEnd();
-    if (response.status === 206) {
-      await this.#takePart(response, range, take, watchdog);
-    } else if (response.status === 416) {
+  async #takeAnswer(response: Response, range: ByteRange, take: Take, attempt: Attempt): Promise<void> {
+    this.isWebPage = response.headers.get("Content-Type")?.startsWith("text/html") ?? false;
+    if (response.status === 416) {
+      await this.#checkVersion(response, attempt);
       this.size = range.start;
-    } else if (response.ok) {
-      await this.#takeWhole(response, watchdog);
-    } else if (PASSING_STATUSES.includes(response.status)) {
-      throw new Error(answer);
+    } else if (response.status !== 206) {
+      if (!this.#coming && !this.#whole) {
+        const coming = this.#takeWhole(response, range, take, attempt).finally(() => (this.#coming = undefined));
+        this.#coming = coming.catch(() => undefined);
+        await coming;
+      }
+    } else if (isCompressed(response) && this.#asksForRanges) {
+      this.#asksForRanges = false;
+    } else if (this.#head === undefined) {
+      await this.#takeStart(response, range, take, attempt);
     } else {
-      throw this.#error(answer);
+      await this.#takePart(response, range, take, attempt);
     }
   }
 
-  async #takePart(response: Response, range: ByteRange, take: (extent: Extent) => void, dog: Watchdog): Promise<void> {
-    let start = this.#noteContentRange(response) ?? range.start;
-    if (start > range.start) {
-      throw this.#error("the server sent another range than was asked for");
+  async #takeStart(response: Response, range: ByteRange, take: Take, attempt: Attempt): Promise<void> {
+    const { size } = contentRangeOf(response);
+    const blob = await this.#collect(response, attempt, size);
+    // Another origin hides Content-Encoding, but not the length.
+    if (blob.size !== Number(response.headers.get("Content-Length") ?? blob.size) && this.#asksForRanges) {
+      this.#asksForRanges = false;
+      return;
     }
-    await this.#receive(response, dog, (bytes) => {
-      const extent = extentAt(start, bytes);
-      start = extent.end;
-      if (extent.end > range.start) {
+    if (blob.size === 0) {
+      throw new Error("the server sent no bytes");
+    }
+    await this.#checkHead(blob);
+    this.#versions.add(versionOf(response));
+    this.size = size ?? this.size;
+    await blobSource(blob).read(range, take, attempt.signal);
+  }
+
+  async #takePart(response: Response, range: ByteRange, take: Take, attempt: Attempt): Promise<void> {
+    const { start = range.start, size = this.size } = contentRangeOf(response);
+    if (start > range.start) {
+      throw this.#connection.error("the server sent another range than was asked for");
+    }
+    if (size !== this.size && this.size !== UNKNOWN_SIZE) {
+      throw this.#changed();
+    }
+    await this.#checkVersion(response, attempt);
+    let end = start;
+    for await (const bytes of this.#receive(response, attempt, this.size)) {
+      const extent = extentAt(end, bytes);
+      end = extent.end;
+      if (end > range.start) {
         take(extent);
       }
-    });
-    if (start <= range.start) {
+    }
+    if (end <= range.start) {
       throw new Error("the server sent no bytes");
     }
   }
 
-  /** Returns where the body starts. A server of another origin may keep the header from scripts. */
-  #noteContentRange(response: Response): number | undefined {
-    const [, start, size] = /^bytes (\d+)-\d+\/(\d+)?/.exec(response.headers.get("Content-Range") ?? "") ?? [];
-    if (size !== undefined) {
-      if (this.size !== UNKNOWN_SIZE && this.size !== Number(size)) {
-        throw this.#error("the pack has changed on the server");
-      }
-      this.size = Number(size);
-    }
-    return start === undefined ? undefined : Number(start);
-  }
-
-  async #takeWhole(response: Response, watchdog: Watchdog): Promise<void> {
-    const parts: Uint8Array<ArrayBuffer>[] = [];
+  async #takeWhole(response: Response, range: ByteRange, take: Take, attempt: Attempt): Promise<void> {
+    const enough = this.wantsOnlyStart ? range.end : Infinity;
+    const length = isCompressed(response) ? null : response.headers.get("Content-Length");
     this.#receivedBytes = 0;
-    if (!response.headers.has("Content-Encoding")) {
-      this.size = Number(response.headers.get("Content-Length") ?? this.size);
+    const blob = await this.#collect(response, attempt, Number(length ?? UNKNOWN_SIZE), enough);
+    await this.#checkHead(blob);
+    if (blob.size < enough) {
+      this.#whole = blobSource(blob);
+      this.size = blob.size;
+    } else {
+      await blobSource(blob).read(range, take, attempt.signal);
     }
-    await this.#receive(response, watchdog, (bytes) => parts.push(bytes));
-    this.#whole = blobSource(new Blob(parts));
-    this.size = this.#whole.size;
   }
 
-  async #receive(response: Response, dog: Watchdog, take: (bytes: Uint8Array<ArrayBuffer>) => void): Promise<void> {
+  async #checkVersion(response: Response, attempt: Attempt): Promise<void> {
+    const version = versionOf(response);
+    if (this.#head !== undefined && !this.#versions.has(version)) {
+      const start = await this.#connection.fetch(HEAD, attempt);
+      await this.#checkHead(await this.#collect(start, attempt, this.size, HEAD.end));
+      this.#versions.add(version);
+    }
+  }
+
+  async #checkHead(start: Blob): Promise<void> {
+    const head = await headOf(start);
+    if (head !== (this.#head ??= head)) {
+      throw this.isWebPage ? this.#connection.error(WEB_PAGE) : this.#changed();
+    }
+  }
+
+  #changed(): PackError {
+    this.hasChanged = true;
+    return this.#connection.error("the pack has changed on the server");
+  }
+
+  async #collect(response: Response, attempt: Attempt, packSize = UNKNOWN_SIZE, enough = Infinity): Promise<Blob> {
+    const parts = [];
+    for await (const bytes of this.#receive(response, attempt, packSize)) {
+      parts.push(bytes);
+      if ((enough -= bytes.length) <= 0) {
+        break;
+      }
+    }
+    return new Blob(parts);
+  }
+
+  async *#receive(response: Response, attempt: Attempt, packSize: number): AsyncGenerator<Uint8Array<ArrayBuffer>> {
     const reader = response.body?.getReader();
     for (let next = await reader?.read(); next?.value; next = await reader?.read()) {
-      dog.feed();
+      attempt.feed();
       this.#receivedBytes += next.value.length;
+      this.options.onDownload?.(this.#receivedBytes, packSize === UNKNOWN_SIZE ? null : packSize);
       // A copy, since the stream's buffer may hold other data too.
-      take(new Uint8Array(next.value));
-      this.#options.onDownload?.(this.#receivedBytes, this.size === UNKNOWN_SIZE ? null : this.size);
+      yield new Uint8Array(next.value);
     }
-  }
-
-  #error(reason: string): PackError {
-    return new PackError("io", reason, this.name);
   }
 }

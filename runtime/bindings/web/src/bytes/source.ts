@@ -10,6 +10,10 @@ export interface ByteSource {
   readonly size: number;
   /** If so, a read costs only its bytes, and nothing is saved by joining two. */
   readonly isInMemory: boolean;
+  /** Whether the server has been seen to hold another pack now. */
+  readonly hasChanged?: boolean;
+  /** Whether the server calls its latest answer a web page, as some do any file whose ending they do not know. */
+  readonly isWebPage?: boolean;
   /** Gives `take` as much of the range as lies within `size`, piece by piece. Each piece has a buffer of its own. */
   read(range: ByteRange, take: (extent: Extent) => void, signal: AbortSignal): Promise<void>;
 }

@@ -12,8 +12,12 @@ export function extentAt(start: number, bytes: Uint8Array): Extent {
 export class SparseBytes {
   readonly extents: Extent[] = [];
 
-  /** Keeps the extent's bytes without copying them. */
+  /** Keeps the extent's bytes without copying them. Any that are here already give way, since they may be damaged. */
   add(extent: Extent): void {
+    for (const held of overlapping(this.extents, extent)) {
+      const from = Math.max(held.start, extent.start);
+      held.bytes.set(extent.bytes.subarray(from - extent.start, held.end - extent.start), from - held.start);
+    }
     for (const gap of this.gapsIn(extent)) {
       const bytes = extent.bytes.subarray(gap.start - extent.start, gap.end - extent.start);
       this.extents.splice(firstEndingAfter(this.extents, gap.start), 0, extentAt(gap.start, bytes));

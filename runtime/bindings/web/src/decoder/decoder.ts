@@ -1,17 +1,19 @@
 import { addRange, type ByteRange, gapsIn } from "../bytes/ranges.js";
 import type { ByteSource } from "../bytes/source.js";
 import type { Extent } from "../bytes/sparse-bytes.js";
-import { closedError, fromFailure, PackError } from "../error.js";
+import { closedError, fromFailure, PackError, reasonOf } from "../error.js";
 import type { Lifetime } from "../lifetime.js";
 import { platform, type Thread } from "../platform/platform.js";
+import { withRetries } from "../retries.js";
 import type { FileInfo } from "../summary.js";
 import { readRange } from "../table-reader.js";
 import type { NativePack } from "../wasm/native-pack.js";
 import { MissingBytes } from "../wasm/runtime.js";
-import { buffersIn, type Method, type Reply } from "./messages.js";
+import { buffersIn, type Method, type Question, type Reply } from "./messages.js";
 import type { DecoderService, FileForm } from "./service.js";
 
 interface Caller {
+  readonly question: Question;
   resolve(value: unknown): void;
   reject(error: Error): void;
 }
@@ -28,6 +30,8 @@ export class Decoder {
   readonly #sent: ByteRange[] = [];
   #source: ByteSource | undefined;
   #thread: Thread | undefined;
+  /** Calls are held back while the worker's script loads, since that may take several tries. */
+  #state: "unstarted" | "starting" | "running" = "unstarted";
   #failure: PackError | undefined;
 
   constructor(module: WebAssembly.Module, pack: NativePack, source: ByteSource, lifetime: Lifetime) {
@@ -49,11 +53,13 @@ export class Decoder {
       if (this.#failure) {
         throw this.#failure;
       }
-      const thread = this.#thread ?? this.#start();
-      // The bytes of other calls are still needed here.
-      thread.post({ method, parameters }, method === "addBytes" ? buffersIn(parameters) : []);
-      thread.setBusy(true);
-      this.#callers.push({ resolve, reject });
+      const question = { method, parameters };
+      this.#callers.push({ question, resolve, reject });
+      if (this.#state === "running") {
+        this.#post(question);
+      } else if (this.#state === "unstarted") {
+        void this.#start();
+      }
     });
   }
 
@@ -114,17 +120,53 @@ export class Decoder {
     this.#stop(closedError("pack"));
   }
 
-  #start(): Thread {
-    this.#thread = platform.startDecoderThread({
-      onMessage: (reply) => {
-        this.#settle(reply as Reply);
-      },
-      onError: (reason) => {
-        this.#stop(new PackError("io", `the worker failed: ${reason}`));
-      },
+  async #start(): Promise<void> {
+    this.#state = "starting";
+    try {
+      await withRetries(() => this.#startThread());
+    } catch (error) {
+      // The next call starts afresh.
+      this.#state = "unstarted";
+      this.#sent.length = 0;
+      this.#rejectCallers(new PackError("io", `the worker failed: ${reasonOf(error)}`));
+      return;
+    }
+    this.#state = "running";
+    for (const { question } of this.#callers) {
+      this.#post(question);
+    }
+  }
+
+  /** Resolves with the worker's first answer. */
+  #startThread(): Promise<void> {
+    return new Promise((resolve, reject) => {
+      if (this.#failure) {
+        resolve();
+        return;
+      }
+      this.#thread = platform.startDecoderThread({
+        onMessage: (reply) => {
+          if (this.#state === "running") {
+            this.#settle(reply as Reply);
+          }
+          resolve();
+        },
+        onError: (reason) => {
+          if (this.#state === "running") {
+            this.#stop(new PackError("io", `the worker failed: ${reason}`));
+          }
+          this.#thread?.terminate();
+          reject(new Error(reason));
+        },
+      });
+      this.#post({ method: "open", parameters: [this.#module, this.#pack.tables] });
     });
-    this.tell("open", this.#module, this.#pack.tables);
-    return this.#thread;
+  }
+
+  #post(question: Question): void {
+    // The bytes of other calls are still needed here.
+    this.#thread?.post(question, question.method === "addBytes" ? buffersIn(question.parameters) : []);
+    this.#thread?.setBusy(true);
   }
 
   #send(extent: Extent): void {
@@ -146,6 +188,10 @@ export class Decoder {
     this.#failure = failure;
     this.#thread?.terminate();
     this.#thread = undefined;
+    this.#rejectCallers(failure);
+  }
+
+  #rejectCallers(failure: PackError): void {
     for (const caller of this.#callers.splice(0)) {
       caller.reject(failure);
     }

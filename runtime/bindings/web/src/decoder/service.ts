@@ -1,3 +1,4 @@
+import type { ByteRange } from "../bytes/ranges.js";
 import type { Extent } from "../bytes/sparse-bytes.js";
 import { closedError, PackError } from "../error.js";
 import type { LoaderOptions } from "../options.js";
@@ -60,8 +61,16 @@ export class DecoderService {
     return loader.imagesLeftOut;
   }
 
-  work(id: number, timeUs: number): Batch {
-    return this.#loader(id).work(timeUs);
+  work(id: number, startUs: number, windowStartUs: number): Batch {
+    return this.#loader(id).work(startUs, windowStartUs);
+  }
+
+  ranges(id: number, startUs: number, endUs: number): ByteRange[] {
+    return this.#loader(id).ranges(startUs, endUs);
+  }
+
+  failedRanges(id: number): ByteRange[] {
+    return this.#loader(id).failedRanges();
   }
 
   retry(id: number): void {

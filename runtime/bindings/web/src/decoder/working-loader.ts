@@ -1,3 +1,4 @@
+import type { ByteRange } from "../bytes/ranges.js";
 import { type Failure, toFailure } from "../error.js";
 import type { LoaderOptions } from "../options.js";
 import type { Pointer } from "../wasm/exports.js";
@@ -10,6 +11,8 @@ export interface Piece {
   /** A content id. */
   readonly file: number;
   readonly firstFrame: number;
+  /** The frames that the sound has, now that it has these. */
+  readonly run: readonly [first: bigint, end: bigint];
   readonly bytes: Uint8Array<ArrayBuffer>;
   /** An image's copy with its black keyed out. */
   readonly transparent: Uint8Array<ArrayBuffer> | null;
@@ -32,15 +35,19 @@ const BATCH_BYTES = 1 << 20;
 
 /** A `bpk_loader` in the worker. It hands over what it decodes, and keeps nothing. */
 export class WorkingLoader {
+  readonly #pack: NativePack;
   readonly #runtime: Runtime;
   readonly #chart: Pointer;
   readonly #pointer: Pointer;
   readonly #heldImages = new Set<number>();
+  #options: LoaderOptions;
   #shouldRetry = false;
 
   constructor(pack: NativePack, chart: ChartKey, options: LoaderOptions) {
     const { runtime } = pack;
+    this.#pack = pack;
     this.#runtime = runtime;
+    this.#options = options;
     this.#chart = pack.loadChart(chart);
     try {
       this.#pointer = runtime.open((loader, error) => {
@@ -62,14 +69,37 @@ export class WorkingLoader {
     this.#shouldRetry = true;
   }
 
-  /** `timeUs` is where the image window starts. */
-  work(timeUs: number): Batch {
+  /** The bytes that it reads for this stretch of play. */
+  ranges(startUs: number, endUs: number): ByteRange[] {
+    const [start, end] = [toInt64(startUs), toInt64(endUs)];
+    return this.#pack.listRanges((...list) =>
+      this.#runtime.c.bpk_loader_ranges(this.#pointer, this.#chart, start, end, ...list),
+    );
+  }
+
+  failedRanges(): ByteRange[] {
+    return this.#pack.listRanges((...list) =>
+      this.#runtime.c.bpki_loader_failed_ranges(this.#pointer, this.#chart, ...list),
+    );
+  }
+
+  /** With another `startUs` it turns to what play needs from there, and keeps what it has decoded. */
+  work(startUs: number, windowStartUs: number): Batch {
     const { c } = this.#runtime;
+    if (startUs !== Math.max(this.#options.startUs ?? 0, 0)) {
+      const options = { ...this.#options, startUs };
+      this.#runtime.check((error) =>
+        c.bpk_loader_restart(this.#pointer, this.#chart, this.#pack.temporaryLoaderOptions(options), error),
+      );
+      this.#options = options;
+    }
     if (this.#shouldRetry) {
       this.#shouldRetry = false;
       c.bpk_loader_retry(this.#pointer);
     }
-    const windowFailure = this.#failureOf((error) => c.bpk_loader_set_time(this.#pointer, toInt64(timeUs), error));
+    const windowFailure = this.#failureOf((error) =>
+      c.bpk_loader_set_time(this.#pointer, toInt64(windowStartUs), error),
+    );
     const droppedImages = [...this.#heldImages].filter((file) => !c.bpk_loader_image(this.#pointer, file, 0));
     for (const file of droppedImages) {
       this.#heldImages.delete(file);
@@ -94,10 +124,11 @@ export class WorkingLoader {
     const runtime = this.#runtime;
     const pieces: Piece[] = [];
     let byteCount = 0;
-    runtime.takePiece = (file, firstFrame, size, data, transparent) => {
+    runtime.takePiece = (file, firstFrame, size, data, transparent, ...run) => {
       pieces.push({
         file,
         firstFrame: Number(firstFrame),
+        run,
         bytes: runtime.bytesAt(data, size).slice(),
         transparent: transparent ? runtime.bytesAt(transparent, size).slice() : null,
       });

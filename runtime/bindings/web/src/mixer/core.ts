@@ -150,8 +150,8 @@ export class MixerCore {
 
   #receive(pieces: readonly Piece[]): void {
     const runtime = this.#runtime;
-    for (const { file, firstFrame, bytes } of pieces) {
-      runtime.copyIn(runtime.c.bpkw_loader_receive(this.#loader, file, BigInt(firstFrame), bytes.length), bytes);
+    for (const { file, firstFrame, run, bytes } of pieces) {
+      runtime.copyIn(runtime.c.bpkw_loader_receive(this.#loader, file, BigInt(firstFrame), ...run), bytes);
     }
   }
 

@@ -4,6 +4,7 @@ import { fromFailure, PackError, reasonOf } from "../error.js";
 import type { Loader } from "../loader.js";
 import { runtimeModule } from "../module.js";
 import type { MixerOptions } from "../options.js";
+import { withRetries } from "../retries.js";
 import { PageClock } from "./clock.js";
 import { LOADER, MIXER_RULES, MixerControls } from "./controls.js";
 import { type FromWorklet, type MixerSetup, PROCESSOR_NAME, type ToWorklet } from "./messages.js";
@@ -22,13 +23,43 @@ function nodeOf(context: BaseAudioContext): Rule {
   };
 }
 
+function isLive(context: BaseAudioContext): context is AudioContext {
+  return !("startRendering" in context);
+}
+
+/** An iPhone's switch mutes a page that has not said that its sound is what it is for. A page's own choice stands. */
+function playThroughSilentSwitch(context: BaseAudioContext): void {
+  const { audioSession } = navigator as { audioSession?: { type: string } };
+  if (audioSession?.type === "auto" && isLive(context)) {
+    audioSession.type = "playback";
+  }
+}
+
+const worklets = new WeakMap<BaseAudioContext, Promise<void>>();
+let failedWorkletCount = 0;
+
+async function loadWorklet(context: BaseAudioContext): Promise<void> {
+  const url = new URL("./worklet.js", import.meta.url);
+  // A context never asks again for a URL that has failed.
+  url.hash = failedWorkletCount > 0 ? String(failedWorkletCount) : "";
+  try {
+    await context.audioWorklet.addModule(url);
+  } catch (error) {
+    failedWorkletCount++;
+    throw error;
+  }
+}
+
 async function addWorklet(context: BaseAudioContext): Promise<void> {
   if (!("audioWorklet" in context)) {
     throw new PackError("unsupported", "the browser gives AudioWorklet only to pages from HTTPS or localhost");
   }
+  const adding = worklets.get(context) ?? withRetries(() => loadWorklet(context));
+  worklets.set(context, adding);
   try {
-    await context.audioWorklet.addModule(new URL("./worklet.js", import.meta.url));
+    await adding;
   } catch (error) {
+    worklets.delete(context);
     throw new PackError("io", `cannot load the mixer: ${reasonOf(error)}`, "worklet.js");
   }
 }
@@ -37,6 +68,7 @@ async function addWorklet(context: BaseAudioContext): Promise<void> {
 export class Mixer extends MixerControls {
   readonly #node: AudioWorkletNode;
   readonly #clock: PageClock;
+  readonly #loader: Loader | null;
 
   /** It plays as soon as the context runs. A loader has one mixer at a time; without one, only your own sounds play. */
   static async open(context: BaseAudioContext, loader: Loader | null, options: AudioMixerOptions = {}): Promise<Mixer> {
@@ -44,6 +76,7 @@ export class Mixer extends MixerControls {
     checked("the loader", loader, LOADER);
     const rules = { ...MIXER_RULES, destination: nodeOf(context) };
     const { destination = context.destination, ...mixing } = checkedOptions("Mixer.open()", options, rules);
+    playThroughSilentSwitch(context);
     const [module] = await Promise.all([runtimeModule(), addWorklet(context)]);
     loader?.lifetime.check();
     const { sampleRate } = context;
@@ -55,6 +88,9 @@ export class Mixer extends MixerControls {
       format: "f32",
     });
     try {
+      if (mixing.startUs !== undefined) {
+        loader?.seek(mixing.startUs);
+      }
       await mixer.takeSoundsOf(loader);
       await mixer.#start();
       mixer.#node.connect(destination);
@@ -75,6 +111,22 @@ export class Mixer extends MixerControls {
     super(loader, setup.options.startUs);
     this.#node = node;
     this.#clock = clock;
+    this.#loader = loader;
+  }
+
+  /** It also turns the loader to that time, so that nothing before it holds play up. */
+  override seek(timeUs: number): void {
+    super.seek(timeUs);
+    this.#loader?.seek(timeUs);
+  }
+
+  /** Going on also resumes a context that has been suspended, as by a phone call. Call it on a tap or a key then. */
+  override setPaused(paused: boolean): void {
+    super.setPaused(paused);
+    const { context } = this.#node;
+    if (!paused && context.state !== "running" && isLive(context)) {
+      context.resume().catch(() => undefined);
+    }
   }
 
   /**

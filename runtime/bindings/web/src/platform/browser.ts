@@ -1,13 +1,22 @@
 // Bundlers find the files to copy by this very spelling of `new URL()` and `new Worker()`.
+import { withRetries } from "../retries.js";
 import type { Platform, Thread, ThreadListener } from "./platform.js";
 
-async function compileModule(): Promise<WebAssembly.Module> {
-  const response = await fetch(new URL("./bmspack.wasm", import.meta.url));
+/** Enough for the slowest line that could stream a song. */
+const MODULE_TIMEOUT_MS = 30_000;
+
+async function fetchModule(): Promise<ArrayBuffer> {
+  const signal = AbortSignal.timeout(MODULE_TIMEOUT_MS);
+  const response = await fetch(new URL("./bmspack.wasm", import.meta.url), { signal });
   if (!response.ok) {
     throw new Error(`the server answered ${response.status}`);
   }
+  return response.arrayBuffer();
+}
+
+async function compileModule(): Promise<WebAssembly.Module> {
   // compileStreaming() would insist on a content type that not every host sends.
-  return WebAssembly.compile(await response.arrayBuffer());
+  return WebAssembly.compile(await withRetries(fetchModule));
 }
 
 function startDecoderThread(listener: ThreadListener): Thread {

@@ -3,6 +3,8 @@ export type Pointer = number;
 type Result = number;
 /** 0 or 1. */
 type Bool = number;
+/** The last parameters of a call that lists ranges. */
+export type RangeList = [ranges: Pointer, capacity: number, count: Pointer, error: Pointer];
 
 /** What bmspack.wasm exports: the build takes its list of functions from here. `bpkw_` ones are in wasm/. */
 export interface Exports {
@@ -54,7 +56,8 @@ export interface Exports {
 
   bpk_loader_start(pack: Pointer, chart: Pointer, options: Pointer, loader: Pointer, error: Pointer): Result;
   bpkw_loader_start_handing_over(pack: Pointer, chart: Pointer, options: Pointer, out: Pointer, error: Pointer): Result;
-  bpkw_loader_receive(loader: Pointer, file: number, firstFrame: bigint, size: number): Pointer;
+  bpkw_loader_receive(loader: Pointer, file: number, firstFrame: bigint, runFirst: bigint, runEnd: bigint): Pointer;
+  bpk_loader_restart(loader: Pointer, chart: Pointer, options: Pointer, error: Pointer): Result;
   bpk_loader_close(loader: Pointer): void;
   bpk_loader_work(loader: Pointer): Bool;
   bpk_loader_wait(loader: Pointer, timeUs: bigint, error: Pointer): Result;
@@ -64,15 +67,8 @@ export interface Exports {
   bpk_loader_ready_us(loader: Pointer): bigint;
   bpk_loader_images_left_out(loader: Pointer): number;
   bpk_loader_image(loader: Pointer, file: number, flags: number): Pointer;
-  bpk_chart_ranges(
-    pack: Pointer,
-    chart: Pointer,
-    options: Pointer,
-    ranges: Pointer,
-    capacity: number,
-    count: Pointer,
-    error: Pointer,
-  ): Result;
+  bpk_loader_ranges(loader: Pointer, chart: Pointer, startUs: bigint, endUs: bigint, ...list: RangeList): Result;
+  bpki_loader_failed_ranges(loader: Pointer, chart: Pointer, ...list: RangeList): Result;
 
   bpki_animation_draw(
     chart: Pointer,

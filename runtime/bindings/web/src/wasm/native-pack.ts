@@ -1,7 +1,7 @@
 import type { ByteRange } from "../bytes/ranges.js";
 import type { Extent } from "../bytes/sparse-bytes.js";
 import type { ChartOptions, LoaderOptions } from "../options.js";
-import type { Pointer } from "./exports.js";
+import type { Pointer, RangeList } from "./exports.js";
 import { BPK, STRUCTS } from "./layouts.js";
 import type { Runtime } from "./runtime.js";
 import { enumValue, flagIf } from "./values.js";
@@ -76,14 +76,10 @@ export class NativePack {
     return this.runtime.temporaryOptions(STRUCTS.loaderOptions, { ...options, flags });
   }
 
-  /** The bytes that a loader with these options reads. */
-  loaderRanges(chart: Pointer, options: LoaderOptions): ByteRange[] {
+  listRanges(call: (...list: RangeList) => number): ByteRange[] {
     const { runtime } = this;
     const list = (ranges: Pointer, capacity: number): number => {
-      runtime.check((error) => {
-        const stretch = this.temporaryLoaderOptions(options);
-        return runtime.c.bpk_chart_ranges(this.pointer, chart, stretch, ranges, capacity, runtime.result, error);
-      });
+      runtime.check((error) => call(ranges, capacity, runtime.result, error));
       return runtime.view.getUint32(runtime.result, true);
     };
     return runtime.scoped(() => {

@@ -12,7 +12,15 @@ export class MissingBytes extends Error {
   }
 }
 
-type TakePiece = (file: number, firstFrame: bigint, size: number, data: Pointer, transparent: Pointer) => void;
+type TakePiece = (
+  file: number,
+  firstFrame: bigint,
+  size: number,
+  data: Pointer,
+  transparent: Pointer,
+  runFirst: bigint,
+  runEnd: bigint,
+) => void;
 
 const MAX_ALLOCATION = 2 ** 31 - 1;
 const ENOSYS = 52;
