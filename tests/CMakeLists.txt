@@ -12,9 +12,11 @@ endforeach()
 
 if(CMAKE_C_FLAGS MATCHES "-fsanitize")
   # The rest takes longer to optimise than to run.
-  foreach(busy bmspack_chunkspec bmspack_runtime fault_harness vorbis_harness)
+  foreach(busy bmspack_chunkspec bmspack_runtime bmspack_song fault_harness vorbis_harness)
     target_compile_options(${busy} PRIVATE -O1)
   endforeach()
+  file(GLOB encoders "${PROJECT_SOURCE_DIR}/packer/encode/*.c")
+  set_property(SOURCE ${encoders} TARGET_DIRECTORY bmspack_packer APPEND PROPERTY COMPILE_OPTIONS -O1)
 else()
   add_subdirectory(bench)
 endif()

@@ -1,4 +1,4 @@
-option(BMSPACK_LIBFUZZER "Link the fuzz targets with libFuzzer, as tests/fuzz/run.sh does" OFF)
+option(BMSPACK_LIBFUZZER "Let the fuzz targets be linked with libFuzzer, for tests/fuzz/run.sh" OFF)
 
 add_library(fuzz_support STATIC chart_text.c decoder_guards.c media_file.c)
 set_target_properties(fuzz_support PROPERTIES C_STANDARD 11)
@@ -8,16 +8,25 @@ foreach(guarded bpki_decode_mp3 bpki_decode_with_sndfile bpki_image_file_decode 
   target_link_options(fuzz_support INTERFACE "LINKER:--wrap=${guarded},--undefined=__wrap_${guarded}")
 endforeach()
 
-# run.sh fuzzes with every fuzz_*.c. Without libFuzzer, each target is a test that runs its seeds.
+# Each target is a test that runs its seeds. run.sh fuzzes with every fuzz_*.c.
 function(add_fuzz_target target library)
+  add_library(fuzz_${target}_code OBJECT fuzz_${target}.c)
+  target_compile_options(fuzz_${target}_code PRIVATE -Wall -Wextra)
+  target_link_libraries(fuzz_${target}_code PUBLIC ${library})
+  bmspack_test(fuzz_${target} SOURCES $<TARGET_OBJECTS:fuzz_replay> LIBRARIES fuzz_${target}_code LABELS faults)
   if(BMSPACK_LIBFUZZER)
-    add_executable(fuzz_${target} fuzz_${target}.c start.c)
-    target_link_libraries(fuzz_${target} PRIVATE ${library})
+    target_compile_options(fuzz_${target}_code PRIVATE -fsanitize=fuzzer-no-link)
+    add_executable(fuzz_${target} EXCLUDE_FROM_ALL $<TARGET_OBJECTS:fuzz_start>)
+    target_link_libraries(fuzz_${target} PRIVATE fuzz_${target}_code)
     target_link_options(fuzz_${target} PRIVATE -fsanitize=fuzzer)
-  else()
-    bmspack_test(fuzz_${target} SOURCES fuzz_${target}.c replay.c LIBRARIES ${library} LABELS faults)
   endif()
 endfunction()
+
+foreach(part mutate_numbers replay start)
+  add_library(fuzz_${part} OBJECT ${part}.c)
+  target_compile_options(fuzz_${part} PRIVATE -Wall -Wextra)
+  target_link_libraries(fuzz_${part} PRIVATE test_support)
+endforeach()
 
 foreach(target pack records bms bmson wav ogg bmp rar lanes paletted recoded)
   add_fuzz_target(${target} fuzz_support)
@@ -26,12 +35,10 @@ add_fuzz_target(vorbis vorbis_harness)
 add_fuzz_target(png random_png)
 
 if(BMSPACK_LIBFUZZER)
-  target_sources(fuzz_bms PRIVATE mutate_numbers.c)
-  target_sources(fuzz_bmson PRIVATE mutate_numbers.c)
-  # New paths through the harness are no progress.
-  target_compile_options(fault_harness PRIVATE -fno-sanitize=fuzzer-no-link)
-  target_compile_options(vorbis_harness PRIVATE -fno-sanitize=fuzzer-no-link)
-else()
-  # Compiled though never linked, so that the compiler and the linter see them.
-  target_sources(fuzz_support PRIVATE mutate_numbers.c start.c)
+  target_sources(fuzz_bms PRIVATE $<TARGET_OBJECTS:fuzz_mutate_numbers>)
+  target_sources(fuzz_bmson PRIVATE $<TARGET_OBJECTS:fuzz_mutate_numbers>)
+  # New paths through the harnesses are no progress.
+  foreach(guide bmspack_chunkspec bmspack_runtime bmspack_song bmspack_packer fuzz_support random_png)
+    target_compile_options(${guide} PRIVATE -fsanitize=fuzzer-no-link)
+  endforeach()
 endif()
