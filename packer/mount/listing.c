@@ -117,7 +117,8 @@ static os_error add_layer(const lister *job, pack_layer layer) {
     os_error failure = bpki_open_edition(&job->library->packs, layer.edition, &song);
     if (failure) {
         /* A pack that proves unreadable hides nothing else. */
-        return failure == EIO ? 0 : failure;
+        const open_packs *packs = &job->library->packs;
+        return failure == EIO && !is_missed(packs, edition_at(packs, layer.edition)) ? 0 : failure;
     }
     const char *inner = job->shown_path + layer.inner_start;
     size_t length = strlen(inner);

@@ -75,6 +75,17 @@ static bpk_result list_song(song_source *source, name_rules names, bpk_error *da
     return result;
 }
 
+/* A crash may leave of a new file only zeroes, or nothing. */
+static bool starts_blank(const char *path) {
+    uint8_t first = 0;
+    os_file file;
+    if (bpki_os_open_for_reading(path, &file) == 0) {
+        (void)bpki_os_read_at(&file, 0, &first, 1);
+        bpki_os_file_close(&file);
+    }
+    return first == 0;
+}
+
 static os_error load_song(const open_packs *packs, pack_edition *edition, song_source *source) {
     bpk_error damage, fault;
     bpk_result result = list_song(source, packs->names, &damage, &fault);
@@ -86,8 +97,12 @@ static os_error load_song(const open_packs *packs, pack_edition *edition, song_s
         return ENOMEM;
     }
     edition->is_readable = result == BPK_OK;
+    edition->is_other_file = result == BPK_ERROR_NOT_A_PACK && !starts_blank(edition->path);
     if (result != BPK_OK) {
-        report_once(packs, edition, "it is passed over", &fault);
+        /* Each failure needs its cause. */
+        edition->has_been_reported &= !is_missed(packs, edition);
+        report_once(packs, edition, is_missed(packs, edition) ? "the pack cannot be read" : "it is passed over",
+                    &fault);
         return EIO;
     }
     if (damage.result != BPK_OK) {
@@ -152,7 +167,8 @@ static os_error try_edition(open_packs *packs, uint32_t number) {
         edition->is_readable = true;
         return 0;
     }
-    return bpki_open_edition(packs, number, &(open_song *){NULL}) == ENOMEM ? ENOMEM : 0;
+    os_error failure = bpki_open_edition(packs, number, &(open_song *){NULL});
+    return failure == ENOMEM || is_missed(packs, edition) ? failure : 0;
 }
 
 os_error bpki_note_edition(open_packs *packs, const char *path, const os_status *status, uint64_t folder_inode,

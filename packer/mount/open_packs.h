@@ -23,6 +23,7 @@ typedef struct pack_edition {
     uint64_t folder_inode; /* of the folder that shows its song */
     struct open_song *song;
     bool is_readable, has_been_reported;
+    bool is_other_file; /* it was never a pack, as far as can be told */
 } pack_edition;
 
 typedef struct open_song {
@@ -32,11 +33,12 @@ typedef struct open_song {
     song_source source; /* its files are in the pack's order, with the names and sizes that they are shown with */
 } open_song;
 
-/* Set the listener and the names, and zero the rest. */
+/* Set the first three, and zero the rest. */
 typedef struct open_packs {
     const bpk_packer_options *listener;
-    name_rules names;     /* that the shown files obey */
-    lookup_table numbers; /* by path and status */
+    name_rules names;      /* that the shown files obey */
+    bool passes_over_none; /* since a game would take the song for deleted, and forget it */
+    lookup_table numbers;  /* by path and status */
     ARRAY(pack_edition) editions;
     recency_list songs;
 } open_packs;
@@ -47,7 +49,13 @@ static inline pack_edition *edition_at(const open_packs *packs, uint32_t number)
     return &packs->editions.items[number];
 }
 
-/* Gives the number of the pack's present edition. Tries it unless it is known to be readable, and says once if not. */
+/* Whether what shows the edition has to fail, and not do without it. */
+static inline bool is_missed(const open_packs *packs, const pack_edition *edition) {
+    return packs->passes_over_none && !edition->is_readable && !edition->is_other_file;
+}
+
+/* Gives the number of the pack's present edition. Tries it unless it is known to be readable, and says once if not.
+ * Fails with EIO if it is missed. */
 os_error bpki_note_edition(open_packs *packs, const char *path, const os_status *status, uint64_t folder_inode,
                            uint32_t *number);
 

@@ -166,6 +166,12 @@ class GameTest(CommandTest):
         self.assertEqual((game("readAllBytes", "song/a.bms"), game.wait()), ("", 1))
         self.assertIn("Cannot start bmspack", game.said())
 
+    def test_the_game_stops_before_a_scan_can_miss_a_pack_that_cannot_be_read(self):
+        self.write("songs", {"ruined.ck": bytes(5000)})
+        game = self.start()
+        self.assertEqual((game("newDirectoryStream", "songs"), game.wait()), ("", 1))
+        self.assertRegex(game.said(), r"(?s)ruined.ck: the pack cannot be read.*favourites.*move it out")
+
     def test_without_a_server_the_game_never_starts(self):
         self.write("alone", {AGENT.name: AGENT.read_bytes()})
         shutil.copy(AGENT, "renamed.jar")

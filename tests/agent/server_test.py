@@ -5,6 +5,7 @@ import struct
 import subprocess
 import time
 import unittest
+import zlib
 from pathlib import Path
 
 from harness import BMSPACK, ENVIRONMENT, CommandTest, chart, not_on_windows, small_song
@@ -55,6 +56,24 @@ class ServerTest(CommandTest):
             self.assertEqual(self.ask(b"D", path), (b"a", []), path)
         self.assertEqual(self.ask(b"R", "a"), (b"f", []))
         self.assertEqual(os.stat(".").st_mtime, 1e9, "it has written to the library")
+
+    def test_a_pack_that_cannot_be_read_is_a_failure_and_never_an_absence(self):
+        self.pack(small_song())
+        whole = Path("song.ck").read_bytes()
+        self.write(".", {"other.ck": b"// A program in ChucK"})
+        self.start()
+        self.assertEqual(self.names(""), ["song"])
+        newer = whole[:20] + b"\x09" + whole[21:60]
+        newer += struct.pack("<I", zlib.crc32(newer)) + whole[64:]
+        has_only_its_summary = whole[: self.report("list", "song.ck")["chunks"][2]["offset"]]
+        for number, spoilt in enumerate((newer, b"", bytes(len(whole)), whole[:30], has_only_its_summary)):
+            self.write(".", {f"bad{number}.ck": spoilt})
+            for _ in range(2):
+                self.assertEqual(self.ask(b"L", f"bad{number}")[0], b"f", number)
+            self.assertEqual(self.ask(b"L", "")[0], b"f", number)
+            self.assertEqual(self.names("song"), ["a.bms", "kick.wav"])
+            os.remove(f"bad{number}.ck")
+        self.assertEqual(self.names(""), ["song"])
 
     def test_the_history_is_never_shown(self):
         self.pack({**small_song(), "b.bms": chart()})

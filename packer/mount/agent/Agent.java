@@ -80,10 +80,15 @@ public final class Agent {
    * Ends the game, since a scan that misses the packs would drop their favourites. Other threads
    * that come here wait. It never returns, and its result only lets callers write {@code throw}.
    */
-  static synchronized Error stop(String cause) {
+  static Error stop(String cause) {
+    return stop(cause, "Run `bmspack connect` on the game's folder again.");
+  }
+
+  static synchronized Error stop(String cause, String advice) {
     String remedy =
         "The game is stopped, because a scan without its packed songs would drop them and their"
-            + " favourites. Run `bmspack connect` on the game's folder again.";
+            + " favourites. "
+            + advice;
     warn("error: " + cause);
     warn(remedy);
     Thread dialog = new Dialog("bmspack: " + cause + "\n\n" + remedy.replace(". ", ".\n"));

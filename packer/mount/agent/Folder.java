@@ -329,7 +329,9 @@ final class Folder {
       ask(kind, name, receiver);
     } catch (IOException failure) {
       // The game would take that for a song that has been deleted.
-      throw Agent.stop("Cannot look into the packs: " + failure.getMessage());
+      throw Agent.stop(
+          "Cannot look into the packs: " + failure.getMessage(),
+          "Mend or replace what cannot be read, or else move it out of the library.");
     }
     return found;
   }
