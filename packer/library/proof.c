@@ -278,7 +278,7 @@ static void compare_archived_song(comparer *run, archive_comparison *job, const 
 
 /* A song that another takes all of is proved with that. */
 static bool is_own_song(const song_map *map, const song_site *site) {
-    return takes_site(map, site) && !site->is_shared;
+    return takes_site(map, site) && !is_covered(site);
 }
 
 static void compare_entries(comparer *run, archive_comparison *job, const uint32_t *order) {

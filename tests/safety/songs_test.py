@@ -54,6 +54,17 @@ class SongTest(CommandTest):
             self.assertEqual(self.unpacked("out/all.ck"), files)
             self.assertEqual(self.unpacked("out/all/keys.ck"), own_song("inner"))
 
+    def test_a_chain_of_songs_that_play_the_next_ones_sounds_does_not_put_all_in_each_pack(self):
+        files = {}
+        for depth in range(8):
+            song = own_song(f"s{depth}", "d/" * depth)
+            names = [f"s{depth}_{number}.wav" for number in range(3)] + [f"d/s{depth + 1}_0.wav"] * (depth < 7)
+            files |= {**song, "d/" * depth + f"s{depth}.bms": chart(names, title=f"s{depth}")}
+        for _ in self.on_disk_and_zipped(files):
+            self.assertEqual(self.unpacked("out/all.ck"), {n: d for n, d in files.items() if n.count("/") <= 4})
+            self.assertEqual(len(self.unpacked("out/all/d/d/d.ck")), 5 * 4)
+            self.assertEqual(len(self.titles_in("out")), 8)
+
     def test_an_archive_in_a_song_is_one_of_its_files_unless_it_holds_a_song(self):
         outer = {
             **own_song("outer"),

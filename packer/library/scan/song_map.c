@@ -42,6 +42,11 @@ static bool has_sites_below(const song_map *map, uint32_t number) {
     return number + 1 < site_count(map) && contains(site_at(map, number), site_at(map, number + 1));
 }
 
+static bool has_files_in(const song_site *song, const song_site *inner) {
+    const char *name = inner->name + strlen(song->name);
+    return inner->kind == SITE_CHART_FOLDER && bpki_names_files_in(&song->verdict, name, strlen(name) - 1);
+}
+
 static bpk_result settle_topmost(const song_map *map, uint32_t number, bpk_error *error) {
     song_site *site = site_at(map, number);
     site->role = SITE_TAKEN;
@@ -59,6 +64,7 @@ static bpk_result settle_inner(const song_map *map, song_site *site, bpk_error *
     const song_site *outer = site_at(map, site->outer);
     const char *name = site->name + strlen(outer->name);
     site->role = SITE_INSIDE;
+    site->depth = outer->depth + 1;
     if (site->kind == SITE_UNREADABLE || site->kind == SITE_PACK || bpki_is_excluded(map->options, name)) {
         return BPK_OK;
     }
@@ -69,7 +75,7 @@ static bpk_result settle_inner(const song_map *map, song_site *site, bpk_error *
     } else {
         result = bpki_map_judge(map, site, error);
         is_own_song = site->verdict.finds_most;
-        site->is_shared = bpki_names_files_in(&outer->verdict, name, strlen(name) - 1);
+        site->sharer_count = has_files_in(outer, site) ? outer->sharer_count + 1 : 0;
     }
     if (is_own_song) {
         site->role = SITE_TAKEN;
@@ -83,9 +89,10 @@ static bool list_inner_sites(const song_map *map, uint32_t number) {
     for (uint32_t i = number + 1; i < site_count(map) && contains(outer, site_at(map, i)); i++) {
         const song_site *site = site_at(map, i);
         const char *name = site->name + strlen(outer->name);
+        bool is_at_a_border = site->outer == number || site->depth == outer->depth + MAX_SHARED_DEPTH + 1;
         if (outer->role == SITE_LOOSE) {
             bpki_table_add(&outer->inner, name, strcspn(name, "/"), i);
-        } else if (site->outer == number && site->role == SITE_TAKEN && !site->is_shared) {
+        } else if (site->role == SITE_TAKEN && is_at_a_border && !has_files_in(outer, site)) {
             bpki_table_add(&outer->inner, name, strlen(name) - (site->kind == SITE_CHART_FOLDER), i);
         }
     }

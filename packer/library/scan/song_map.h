@@ -10,6 +10,10 @@
 
 #define NO_SITE UINT32_MAX
 
+/* Of the songs inside it that a song takes along. Else a chain of them, each with files in the next, would fill packs
+ * with the square of its length. */
+#define MAX_SHARED_DEPTH 4u
+
 typedef enum site_kind { SITE_CHART_FOLDER, SITE_ARCHIVE, SITE_PACK, SITE_UNREADABLE } site_kind;
 
 typedef enum site_role {
@@ -25,7 +29,9 @@ typedef struct song_site {
     os_error failure; /* why it is unreadable */
     site_role role;
     uint32_t outer; /* the nearest song that it lies in, or NO_SITE */
-    bool is_shared; /* that song has files here, and so takes all of this one too */
+    uint32_t depth; /* how many songs it lies in */
+    /* That song has files here, and so takes all of this one too. It counts how many songs in a row do the same. */
+    uint32_t sharer_count;
     bool is_judged;
     folder_verdict verdict;
     lookup_table inner; /* what it leaves to other sites: names from its folder, without a last '/' */
@@ -61,6 +67,11 @@ static inline song_site *site_at(const song_map *map, uint32_t number) {
 
 static inline bool takes_site(const song_map *map, const song_site *site) {
     return site->role == SITE_TAKEN || (site->role == SITE_LOOSE && map->scope == MAP_ALL);
+}
+
+/* Whether all of it is in the pack of a song around it for which that is not so. */
+static inline bool is_covered(const song_site *site) {
+    return site->sharer_count % (MAX_SHARED_DEPTH + 1) != 0;
 }
 
 /* Takes over `name`, which is NULL for lack of memory. */

@@ -8,7 +8,7 @@
 
 typedef struct walk_state {
     folder_walker walker;
-    char *song_root; /* in a song: its real path, and a '/' */
+    const char *root;
     bool stopped, out_of_memory;
 } walk_state;
 
@@ -32,9 +32,11 @@ static void examine(const walk_state *state, walk_entry *entry) {
     if (entry->status.kind != OS_LINK) {
         return;
     }
-    char *real;
-    os_error failure = bpki_os_real_path(entry->path, &real);
-    bool stays_in_song = !failure && state->song_root && lies_in(real, state->song_root);
+    char *real = NULL, *real_root;
+    os_error failure = bpki_os_real_path(state->root, &real_root);
+    failure = failure ? failure : bpki_os_real_path(entry->path, &real);
+    bool stays_in_song = !failure && lies_in(real, real_root) && real[strlen(real_root)] == '/';
+    free(real_root);
     free(real);
     os_status target;
     if (failure == ENOMEM) {
@@ -123,17 +125,7 @@ static void walk_from(walk_state *state, const folder_chain *outer, const char *
 }
 
 bpk_result bpki_walk(const char *root, folder_walker walker, bpk_error *error) {
-    walk_state state = {.walker = walker};
-    if (walker.is_in_song) {
-        char *real_root;
-        os_error failure = bpki_os_real_path(root, &real_root);
-        state.song_root = failure ? NULL : bpki_format("%s/", real_root);
-        state.out_of_memory = failure ? failure == ENOMEM : !state.song_root;
-        free(real_root);
-    }
-    if (!state.out_of_memory) {
-        walk_from(&state, NULL, root, "");
-    }
-    free(state.song_root);
+    walk_state state = {.walker = walker, .root = root};
+    walk_from(&state, NULL, root, "");
     return state.out_of_memory ? FAIL_MEMORY(error) : BPK_OK;
 }
