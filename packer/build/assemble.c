@@ -339,7 +339,8 @@ bpk_result bpki_assemble_parts(pack_parts parts, bpk_write_fn write, void *user,
 
 bpk_result bpki_assemble(song_plan *plan, bpk_write_fn write, void *user, bpk_error *error) {
     file_digest *digests = bpki_allocate(NULL, plan->file_count, sizeof *digests, error);
-    bpk_result result = digests ? bpki_assemble_parts(parts_of(plan), write, user, digests, error) : BPK_ERROR_MEMORY;
+    pack_parts parts = {.plan = plan, .chunks_from = plan->source->pack};
+    bpk_result result = digests ? bpki_assemble_parts(parts, write, user, digests, error) : BPK_ERROR_MEMORY;
     free(digests);
     return result;
 }

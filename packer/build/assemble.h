@@ -12,10 +12,6 @@ typedef struct pack_parts {
     byte_cursor version_list;    /* only for a pack of another's history */
 } pack_parts;
 
-static inline pack_parts parts_of(song_plan *plan) {
-    return (pack_parts){.plan = plan, .chunks_from = plan->source->pack};
-}
-
 /* Completes the plan's summary on the way. `write` takes the pack's bytes, and `digests` those of the source's files.
  */
 bpk_result bpki_assemble_parts(pack_parts parts, bpk_write_fn write, void *user, file_digest *digests,

@@ -8,13 +8,22 @@
 
 #include <stdlib.h>
 
-uint32_t bpki_revision_to_write(const song_source *source) {
-    bool stays_as_stored =
-        source->pack && (source->is_addition || bpk_pack_summary(source->pack)->profile == BPK_PROFILE_INSTANT);
-    if (stays_as_stored && reading_revision_of(source->pack) < READING_REVISION) {
-        return reading_revision_of(source->pack);
+static bool has_packed_files(const song_source *source) {
+    for (uint32_t i = 0; i < source_count(source); i++) {
+        if (source_at(source, i)->packed != BPK_NO_FILE) {
+            return true;
+        }
     }
-    return READING_REVISION;
+    return false;
+}
+
+uint32_t bpki_revision_to_write(const song_source *source) {
+    if (!source->pack || reading_revision_of(source->pack) >= READING_REVISION) {
+        return READING_REVISION;
+    }
+    bool is_instant = bpk_pack_summary(source->pack)->profile == BPK_PROFILE_INSTANT;
+    bool stays_as_stored = source->is_addition || (is_instant && has_packed_files(source));
+    return stays_as_stored ? reading_revision_of(source->pack) : READING_REVISION;
 }
 
 void bpki_encode_added_runs(const song_source *source, byte_buffer *runs) {

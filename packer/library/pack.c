@@ -79,27 +79,11 @@ static bpk_result find_unchanged_pack(const library_packing *job, const library_
     return result;
 }
 
-static bpk_result carry_and_replace(const library_song *song, const pack_lock *lock, bpk_error *error) {
-    bpk_result result = bpki_carry_additions(song->source, lock->path, song->reporter, error);
-    return result == BPK_OK ? bpki_rewrite_pack(song->source, lock, song->reporter, error) : result;
-}
-
-/* The lock is held throughout, or what is added to the pack meanwhile would not be carried over. */
-static bpk_result replace_pack(const library_song *song, const char *pack, bpk_error *error) {
-    pack_lock lock;
-    bpk_result result = bpki_lock_pack(&lock, pack, song->reporter, error);
-    if (result == BPK_OK) {
-        result = carry_and_replace(song, &lock, error);
-    }
-    bpki_unlock_pack(&lock);
-    return result;
-}
-
 static bpk_result write_song(const library_packing *job, const library_song *song, const char *stem, bpk_error *error) {
     char *pack = bpki_path_of_pack(job->record.output, stem);
     bpk_result result = pack ? bpki_make_folder_above(pack, error) : FAIL_MEMORY(error);
     if (result == BPK_OK) {
-        result = kind_at(pack) == OS_FILE ? replace_pack(song, pack, error)
+        result = kind_at(pack) == OS_FILE ? bpki_pack_with_additions(song->source, pack, song->reporter, error)
                                           : bpki_write_pack(song->source, pack, song->reporter, error);
     }
     free(pack);

@@ -5,8 +5,10 @@
 #include "packer/input/packed_file.h"
 #include "packer/input/salvage/salvage.h"
 #include "packer/input/settings.h"
+#include "packer/pack/create.h"
 #include "packer/song/base/table.h"
 #include "packer/song/source/names.h"
+#include "runtime/pack/pack.h"
 
 #include <stdlib.h>
 
@@ -19,7 +21,7 @@ typedef struct carrying {
     file_digest *digests; /* of the source's files */
     lookup_table by_name, by_digest;
     bool *is_carried; /* for each file of the pack */
-    bool source_is_unchanged;
+    bool source_is_unchanged, carries_chunks;
     bpk_error *error;
 } carrying;
 
@@ -80,31 +82,37 @@ static bool stays(const source_file *file, uint32_t index, void *user) {
     return false;
 }
 
+/* A source has one pack, and this one may be a pack itself. */
+static bpk_result list_carried_file(carrying *job, bpk_file_id id) {
+    bpk_result result = bpki_list_packed_file(&job->old, id, job->error);
+    if (result != BPK_OK) {
+        return result;
+    }
+    source_file *file = source_at(&job->old, source_count(&job->old) - 1);
+    file->is_added = job->source->has_origin = true;
+    if (!job->source->pack) {
+        return BPK_OK;
+    }
+    file->encoding = "";
+    return bpki_spool_file(&job->old, file, &job->source->spool, job->error);
+}
+
 static bpk_result list_carried(carrying *job) {
     song_source *source = job->source;
     bpki_source_filter(source, stays, job);
     bpki_keep_removed(source, job->old.pack);
-    source->has_origin = source->removed.size > 0;
-    bpk_result result = BPK_OK;
-    for (bpk_file_id id = 0; id < bpk_pack_summary(job->old.pack)->file_count && result == BPK_OK; id++) {
-        result = job->is_carried[id] ? bpki_list_packed_file(&job->old, id, job->error) : BPK_OK;
-    }
-    for (uint32_t i = 0; i < source_count(&job->old) && result == BPK_OK; i++) {
-        source_file *file = source_at(&job->old, i);
-        file->is_added = source->has_origin = true;
-        /* A source has one pack, and this one may be a pack itself. */
-        if (source->pack) {
-            file->encoding = "";
-            result = bpki_spool_file(&job->old, file, &source->spool, job->error);
+    source->has_origin = source->removed.size > 0 || job->carries_chunks;
+    for (bpk_file_id id = 0; id < bpk_pack_summary(job->old.pack)->file_count; id++) {
+        bpk_result result = job->is_carried[id] ? list_carried_file(job, id) : BPK_OK;
+        if (result != BPK_OK) {
+            return result;
         }
-    }
-    if (result == BPK_OK) {
-        result = bpki_source_move_files(source, &job->old, job->error);
     }
     if (!source->pack) {
         source->pack = job->old.pack;
         job->old.pack = NULL;
     }
+    bpk_result result = bpki_source_move_files(source, &job->old, job->error);
     return result == BPK_OK ? bpki_make_names_unique(source, job->reporter, job->error) : result;
 }
 
@@ -123,21 +131,59 @@ static bpk_result carry(carrying *job) {
     return result == BPK_OK ? list_carried(job) : result;
 }
 
-bpk_result bpki_carry_additions(song_source *source, const char *path, song_reporter *reporter, bpk_error *error) {
-    bpk_pack *pack;
-    bpk_result result = bpki_pack_salvage(path, &pack, &(bpk_error){0}, NULL);
-    if (result != BPK_OK || !has_additions(pack)) {
-        bpk_pack_close(pack);
-        return result == BPK_ERROR_MEMORY ? FAIL_MEMORY(error) : BPK_OK;
+/* Fails only for lack of memory. Chunks of which one is damaged stay behind, and the history then keeps the old pack.
+ */
+static bpk_result has_whole_chunks(const bpk_pack *pack, bool *has, bpk_error *error) {
+    const pack_index *index = &pack->reader->index;
+    bpk_result result = BPK_OK;
+    *has = false;
+    for (uint32_t i = 0; i < index->entry_count && result == BPK_OK; i++) {
+        const index_entry *entry = &index->entries[i];
+        if (!bpki_chunk_is_ours(&entry->chunk)) {
+            chunk_payload payload = {0};
+            result = entry->block_count > 0 ? bpki_payload_load(pack->reader, entry, &payload, NULL) : BPK_OK;
+            bpki_payload_free(&payload);
+            *has = result == BPK_OK;
+        }
     }
-    carrying job = {source, source_like(source, path), reporter, .is_carried = bpki_decode_added_runs(pack, error),
-                    .error = error};
-    job.old.pack = pack;
-    result = job.is_carried ? carry(&job) : BPK_ERROR_MEMORY;
+    return result == BPK_ERROR_MEMORY ? FAIL_MEMORY(error) : BPK_OK;
+}
+
+static bpk_result carry_from_old_pack(carrying *job) {
+    bpk_result result = bpki_pack_salvage(job->old.label, &job->old.pack, &(bpk_error){0}, NULL);
+    if (result != BPK_OK) {
+        return result == BPK_ERROR_MEMORY ? FAIL_MEMORY(job->error) : BPK_OK;
+    }
+    /* A source that is a pack speaks for the chunks itself. */
+    result = job->source->pack ? BPK_OK : has_whole_chunks(job->old.pack, &job->carries_chunks, job->error);
+    if (result != BPK_OK || !(job->carries_chunks || has_additions(job->old.pack))) {
+        return result;
+    }
+    job->is_carried = bpki_decode_added_runs(job->old.pack, job->error);
+    return job->is_carried ? carry(job) : BPK_ERROR_MEMORY;
+}
+
+static bpk_result carry_and_rewrite(song_source *source, const pack_lock *lock, song_reporter *reporter,
+                                    bpk_error *error) {
+    const bpk_pack *own = source->pack;
+    carrying job = {source, source_like(source, lock->path), reporter, .error = error};
+    bpk_result result = carry_from_old_pack(&job);
     bpki_table_free(&job.by_name);
     bpki_table_free(&job.by_digest);
     free(job.digests);
     free(job.is_carried);
     bpki_source_close(&job.old);
+    return result == BPK_OK ? bpki_rewrite_pack(source, job.carries_chunks ? source->pack : own, lock, reporter, error)
+                            : result;
+}
+
+/* The lock is held throughout, or what is added to the pack meanwhile would not be carried over. */
+bpk_result bpki_pack_with_additions(song_source *source, const char *path, song_reporter *reporter, bpk_error *error) {
+    pack_lock lock;
+    bpk_result result = bpki_lock_pack(&lock, path, reporter, error);
+    if (result == BPK_OK) {
+        result = carry_and_rewrite(source, &lock, reporter, error);
+    }
+    bpki_unlock_pack(&lock);
     return result;
 }

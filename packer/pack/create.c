@@ -21,8 +21,8 @@ static bool lacks_originals(const song_source *source) {
 }
 
 /* Close the pack after a failure too. */
-static bpk_result write_song(new_pack *made, song_source *source, const char *path, song_reporter *reporter,
-                             bpk_error *error) {
+static bpk_result write_song(new_pack *made, song_source *source, const bpk_pack *chunks_from, const char *path,
+                             song_reporter *reporter, bpk_error *error) {
     if (source->options->profile != BPK_PROFILE_INSTANT && lacks_originals(source)) {
         bpki_report(reporter, BPK_FINDING_ODD_FILE, "", 0,
                     "an instant pack has no original sounds and images, so they are packed as WAV and PNG");
@@ -30,7 +30,7 @@ static bpk_result write_song(new_pack *made, song_source *source, const char *pa
     song_plan plan;
     bpk_result result = bpki_plan_open(&plan, source, reporter, error);
     if (result == BPK_OK) {
-        result = bpki_new_pack_write(made, parts_of(&plan), path, error);
+        result = bpki_new_pack_write(made, (pack_parts){.plan = &plan, .chunks_from = chunks_from}, path, error);
     }
     bpki_plan_close(&plan);
     bpki_report_repeats(reporter, "");
@@ -39,7 +39,7 @@ static bpk_result write_song(new_pack *made, song_source *source, const char *pa
 
 bpk_result bpki_write_pack(song_source *source, const char *output, song_reporter *reporter, bpk_error *error) {
     new_pack made = {0};
-    bpk_result result = write_song(&made, source, output, reporter, error);
+    bpk_result result = write_song(&made, source, source->pack, output, reporter, error);
     if (result != BPK_OK) {
         return bpki_new_pack_close(&made, result, error);
     }
@@ -52,9 +52,10 @@ bpk_result bpki_write_pack(song_source *source, const char *output, song_reporte
     return result;
 }
 
-bpk_result bpki_rewrite_pack(song_source *source, const pack_lock *lock, song_reporter *reporter, bpk_error *error) {
+bpk_result bpki_rewrite_pack(song_source *source, const bpk_pack *chunks_from, const pack_lock *lock,
+                             song_reporter *reporter, bpk_error *error) {
     new_pack made = {0};
-    bpk_result result = write_song(&made, source, lock->path, reporter, error);
+    bpk_result result = write_song(&made, source, chunks_from, lock->path, reporter, error);
     return result == BPK_OK ? bpki_replace_pack(&made, lock, source, reporter, error)
                             : bpki_new_pack_close(&made, result, error);
 }

@@ -11,8 +11,10 @@
  * It may close the source's pack, which can be that very one: Windows does not replace a file that is open. */
 bpk_result bpki_write_pack(song_source *source, const char *output, song_reporter *reporter, bpk_error *error);
 
-/* The same for a change to the locked pack itself, which is the source's. */
-bpk_result bpki_rewrite_pack(song_source *source, const pack_lock *lock, song_reporter *reporter, bpk_error *error);
+/* The same for a change to the locked pack itself, which is the source's. It gets the game's chunks of `chunks_from`,
+ * unless that is NULL. */
+bpk_result bpki_rewrite_pack(song_source *source, const bpk_pack *chunks_from, const pack_lock *lock,
+                             song_reporter *reporter, bpk_error *error);
 
 /* Whether packing it again by this revision of the rules would add nothing that today's packs, or these options, have.
  */

@@ -65,7 +65,7 @@ static bpk_result write_if_changed(song_source *source, const pack_lock *lock, s
         return result;
     }
     bool writes = !(source->options->flags & BPK_PACKER_DRY_RUN) && has_changed(source);
-    return writes ? bpki_rewrite_pack(source, lock, reporter, error)
+    return writes ? bpki_rewrite_pack(source, source->pack, lock, reporter, error)
                   : bpki_require_no_warnings(source->options, reporter, error);
 }
 
@@ -113,7 +113,7 @@ static bpk_result renew(song_source *source, const pack_lock *lock, song_reporte
     if (*is_unchanged) {
         return blame_pack(bpk_reader_verify(bpk_pack_reader(source->pack), error), source->label, error);
     }
-    return result == BPK_OK ? bpki_rewrite_pack(source, lock, reporter, error) : result;
+    return result == BPK_OK ? bpki_rewrite_pack(source, source->pack, lock, reporter, error) : result;
 }
 
 bpk_result bpki_renew_pack(const char *pack, bpk_packer_options options, song_reporter *reporter, bool *is_unchanged,

@@ -1,4 +1,6 @@
 /* The generic reader and writer, and a game's chunks beside a song. */
+#include <bmspack/history.h>
+
 #include "chunkspec/base/deflate.h"
 #include "chunkspec/writer.h"
 #include "tests/support/support.h"
@@ -191,6 +193,74 @@ static void chunks_of_games_and_of_later_versions_are_skipped_and_kept(void **st
     }
 }
 
+static void count_status(void *counts, const bpk_song_outcome *outcome) {
+    ((unsigned *)counts)[outcome->status]++;
+}
+
+/* The song's folder is the root, and the folder that holds it and its pack the library. */
+static void assert_library_run(const test_song *song, uint32_t flags, bpk_song_status expected) {
+    unsigned counts[BPK_SONG_ADDED + 1] = {0};
+    bpk_packer_options options = {.struct_size = sizeof options, .flags = flags, .user = counts};
+    assert_ok(bpk_packer_pack_library(song->folder, song->root, &options, count_status, &error));
+    assert_int_equal(counts[expected], 1);
+}
+
+static void count_version(void *count, const bpk_history_version *version) {
+    (void)version;
+    ++*(unsigned *)count;
+}
+
+static unsigned count_versions(const test_song *song) {
+    unsigned count = 0;
+    bpk_packer_options options = {.struct_size = sizeof options, .user = &count};
+    assert_ok(bpk_history_list(song->pack_path, &options, count_version, &error));
+    return count;
+}
+
+static void a_library_run_carries_a_games_chunks_over(void **state) {
+    (void)state;
+    test_song song = song_create();
+    append_chunks(&song, BPK_GAME_CONTAINER(1), BPK_GAME_LEAF(2));
+    assert_library_run(&song, 0, BPK_SONG_UNCHANGED);
+    assert_library_run(&song, BPK_PACKER_REPACK, BPK_SONG_PACKED);
+    assert_song_and_chunks(song.pack_path, BPK_GAME_CONTAINER(1), BPK_GAME_LEAF(2), 1);
+    song_add_text(&song, "b.bms", "#00111:01");
+    assert_library_run(&song, 0, BPK_SONG_PACKED);
+    assert_song_and_chunks(song.pack_path, BPK_GAME_CONTAINER(1), BPK_GAME_LEAF(2), 2);
+    assert_library_run(&song, 0, BPK_SONG_UNCHANGED);
+    assert_int_equal(count_versions(&song), 0);
+    song_remove(&song);
+}
+
+static void a_damaged_chunk_of_a_game_does_not_stop_a_library_run(void **state) {
+    (void)state;
+    test_song song = song_create();
+    append_chunks(&song, BPK_GAME_CONTAINER(1), BPK_GAME_LEAF(2));
+    byte_buffer bytes = read_whole_file(song.pack_path);
+    bpk_reader *reader;
+    assert_ok(bpk_reader_open_memory(bytes.data, bytes.size, NULL, &reader, &error));
+    const bpk_chunk *leaf = bpk_reader_find(reader, NULL, BPK_GAME_LEAF(2), "k.wav");
+    require(leaf);
+    bytes.data[leaf->offset + leaf->stored_size - 1] ^= 1;
+    write_whole_file(song.pack_path, bytes.data, bytes.size);
+    assert_library_run(&song, 0, BPK_SONG_PACKED);
+    assert_ok(bpk_packer_verify(song.pack_path, NULL, &error));
+    assert_int_equal(count_versions(&song), 1);
+    bpk_reader_close(reader);
+    bpki_buffer_free(&bytes);
+    song_remove(&song);
+}
+
+static void packing_the_unchanged_song_alone_keeps_a_games_chunks_in_the_history(void **state) {
+    (void)state;
+    test_song song = song_create();
+    append_chunks(&song, BPK_GAME_CONTAINER(1), BPK_GAME_LEAF(2));
+    assert_ok(bpk_packer_pack(song.folder, song.pack_path, NULL, &error));
+    assert_ok(bpk_history_restore(song.pack_path, 1, NULL, &error));
+    assert_song_and_chunks(song.pack_path, BPK_GAME_CONTAINER(1), BPK_GAME_LEAF(2), 1);
+    song_remove(&song);
+}
+
 static void assert_needs_newer(const byte_buffer *bytes, const char *words) {
     bpk_pack *pack;
     bpk_error error;
@@ -235,6 +305,9 @@ int main(void) {
         cmocka_unit_test(lookup_goes_by_type_name_and_parent_not_by_hash),
         cmocka_unit_test(a_misused_writer_never_finishes),
         cmocka_unit_test(chunks_of_games_and_of_later_versions_are_skipped_and_kept),
+        cmocka_unit_test(a_library_run_carries_a_games_chunks_over),
+        cmocka_unit_test(a_damaged_chunk_of_a_game_does_not_stop_a_library_run),
+        cmocka_unit_test(packing_the_unchanged_song_alone_keeps_a_games_chunks_in_the_history),
         cmocka_unit_test(what_must_be_understood_is_refused_and_says_so),
         cmocka_unit_test(a_pack_may_hold_no_song),
     };

@@ -4,7 +4,7 @@
 #include "packer/build/loudness.h"
 #include "packer/build/provenance.h"
 #include "packer/input/salvage/salvage.h"
-#include "packer/pack/history/replace.h"
+#include "packer/pack/create.h"
 #include "packer/pack/history/version.h"
 #include "packer/pack/options.h"
 #include "packer/song/base/blame.h"
@@ -270,29 +270,19 @@ static void take_settings(restoration *job) {
     job->present.pack = NULL;
 }
 
-static bpk_result write_version(restoration *job, const pack_lock *lock, bpk_error *error) {
-    take_settings(job);
-    /* The song's own faults were told when it was packed. */
-    song_reporter silent = silent_reporter(&job->present.reporter);
-    song_plan plan;
-    new_pack made = {0};
-    bpk_result result = bpki_plan_open(&plan, &job->source, &silent, error);
-    if (result == BPK_OK) {
-        pack_parts parts = {.plan = &plan, .chunks_from = job->chunks_from};
-        result = bpki_new_pack_write(&made, parts, lock->path, error);
-    }
-    bpki_plan_close(&plan);
-    return result == BPK_OK ? bpki_replace_pack(&made, lock, &job->source, &job->present.reporter, error)
-                            : bpki_new_pack_close(&made, result, error);
-}
-
 static bpk_result restore_locked(restoration *job, const pack_lock *lock, uint32_t number, bpk_error *error) {
     bpk_result result = open_present(&job->present, lock->path, error);
     if (result != BPK_OK) {
         return result;
     }
     result = gather_version(job, number, error);
-    return result == BPK_OK ? write_version(job, lock, error) : result;
+    if (result != BPK_OK) {
+        return result;
+    }
+    take_settings(job);
+    /* The song's own faults were told when it was packed. */
+    song_reporter silent = silent_reporter(&job->present.reporter);
+    return bpki_rewrite_pack(&job->source, job->chunks_from, lock, &silent, error);
 }
 
 bpk_result bpk_history_restore(const char *pack, uint32_t number, const bpk_packer_options *options, bpk_error *error) {

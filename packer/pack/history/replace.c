@@ -126,12 +126,13 @@ static bpk_result find_dropped(replacement *job, bpk_error *error) {
         job->damage = "other bytes follow it in its file";
         return BPK_OK;
     }
-    /* A pack of only a game's chunks has no fingerprint. */
-    if (old->summary->file_count > 0 && fingerprints_are_equal(old->summary->fingerprint, new->summary->fingerprint)) {
-        return BPK_OK;
-    }
     file_digest old_chunks = bpki_digest_foreign_chunks(old), new_chunks = bpki_digest_foreign_chunks(new);
     job->drops_chunks = is_known(&old_chunks) && !digests_are_equal(&old_chunks, &new_chunks);
+    /* The fingerprint says nothing of chunks that a game has added since, and a pack of only such has none. */
+    if (!job->drops_chunks && old->summary->file_count > 0 &&
+        fingerprints_are_equal(old->summary->fingerprint, new->summary->fingerprint)) {
+        return BPK_OK;
+    }
     job->options.profile = old->summary->profile;
     job->options.layout = old->summary->layout;
     result = read_contents(job, error);
