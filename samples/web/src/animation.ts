@@ -38,42 +38,51 @@ export class Animation {
     this.#context = contextOf(canvas);
   }
 
-  draw(timeUs: number, isRunning: boolean, hasMissed: boolean): void {
+  /** `missedUs` is the time of a miss that is to be shown, from which a video of it plays. */
+  draw(timeUs: number, isRunning: boolean, missedUs: number | null): void {
     const { cover } = this;
-    const shown = LAYERS.flatMap((layer) => this.#shownOn(layer, timeUs, isRunning) ?? []);
-    const missed = hasMissed && this.loader.image(this.chart.imageAt("miss", timeUs)?.file ?? null) !== null;
+    const layers = LAYERS.flatMap((layer) => this.#shownOn(layer, timeUs, isRunning) ?? []);
+    // Asked for in any case, so that a video is there by the first miss.
+    const miss = this.#shownOn("miss", timeUs, isRunning && missedUs !== null, missedUs ?? timeUs);
+    const shown = missedUs !== null && miss ? [miss] : layers;
     this.videos.pauseUnshown();
-    this.#hasShownAny ||= shown.length > 0;
+    this.#hasShownAny ||= layers.length > 0;
 
     // The cover stands in until the animation begins, which in some songs is never.
-    if (!this.#hasShownAny && !missed && cover.width > 0) {
+    if (!this.#hasShownAny && shown.length === 0 && cover.width > 0) {
       this.#clear(cover);
       this.#drawFitted(cover, cover, COVER_OPACITY);
       return;
     }
-    this.#clear(shown.reduce<Size>((largest, next) => (areaOf(next) > areaOf(largest) ? next : largest), CLASSIC));
-    // The images come as one frame, which takes the place of the uppermost.
-    const uppermostImage = shown.findLast(({ video }) => !video);
-    for (const next of missed ? [] : shown) {
+    this.#clear(
+      (layers.length > 0 ? layers : shown).reduce<Size>(
+        (largest, next) => (areaOf(next) > areaOf(largest) ? next : largest),
+        CLASSIC,
+      ),
+    );
+    // Images that have no video between them come as one frame.
+    let images: Layer[] = [];
+    for (const [index, next] of shown.entries()) {
       if (next.video) {
         this.#drawFitted(next.video, next, this.chart.opacityAt(next.layer, timeUs) / 255);
-      } else if (next === uppermostImage) {
-        this.#drawImages(timeUs, false);
+        continue;
       }
-    }
-    if (missed) {
-      this.#drawImages(timeUs, true);
+      images.push(next.layer);
+      if (index === shown.length - 1 || shown[index + 1]?.video) {
+        this.#drawImages(timeUs, images);
+        images = [];
+      }
     }
   }
 
-  #shownOn(layer: Layer, timeUs: number, isRunning: boolean): Shown | null {
+  #shownOn(layer: Layer, timeUs: number, isRunning: boolean, sinceUs?: number): Shown | null {
     const slot = this.chart.imageAt(layer, timeUs);
     const picture = this.loader.image(slot?.file ?? null);
     if (picture) {
       const { width, height } = slot?.crop ? CLASSIC : picture;
       return { layer, width, height };
     }
-    const video = slot && this.videos.show(slot.file, timeUs - slot.sinceUs, isRunning);
+    const video = slot && this.videos.show(slot.file, Math.max(timeUs - (sinceUs ?? slot.sinceUs), 0), isRunning);
     return video && { layer, video, width: video.videoWidth, height: video.videoHeight };
   }
 
@@ -89,14 +98,14 @@ export class Animation {
     this.#context.clearRect(0, 0, width, height);
   }
 
-  #drawImages(timeUs: number, missed: boolean): void {
+  #drawImages(timeUs: number, layers: Layer[]): void {
     const { width, height } = this.canvas;
     if (this.#frame?.width !== width || this.#frame.height !== height) {
       this.#frame = new ImageData(width, height);
       this.#images.width = width;
       this.#images.height = height;
     }
-    this.loader.drawAnimation(timeUs, this.#frame, { missed, background: false });
+    this.loader.drawAnimation(timeUs, this.#frame, { layers, missed: layers.includes("miss"), background: false });
     contextOf(this.#images).putImageData(this.#frame, 0, 0);
     this.#drawFitted(this.#images, this.#frame, 1);
   }

@@ -16,6 +16,11 @@ export function element(selector: string, within?: ParentNode): HTMLElement {
   return find(selector, HTMLElement, within);
 }
 
+/** A dialog that is open has the keyboard to itself. */
+export function isInDialog(): boolean {
+  return document.querySelector("dialog[open]") !== null;
+}
+
 /** Cheap enough for each frame, since it leaves equal text alone. */
 export function setText(target: Element, text: string | number): void {
   if (target.textContent !== String(text)) {

@@ -2,7 +2,8 @@
 import type { Chart, ChartObject } from "bmspack";
 import { contextOf } from "./dom.js";
 import type { Grade, Judge } from "./judge.js";
-import { keyLabel, type LaneLook } from "./lanes.js";
+import type { LaneKeys } from "./keys.js";
+import type { LaneLook } from "./lanes.js";
 
 /** At a speed of 1 and the chart's main tempo, a note takes this long to fall. */
 const FALL_SECONDS = 1.2;
@@ -22,6 +23,7 @@ export class Field {
     private readonly canvas: HTMLCanvasElement,
     private readonly chart: Chart,
     private readonly lanes: readonly LaneLook[],
+    private readonly keys: LaneKeys,
     private readonly mainBpm: number,
   ) {
     this.#context = contextOf(canvas);
@@ -45,7 +47,7 @@ export class Field {
       const flash = holding ? 1 : 1 - Math.abs(timeUs - lastHitUs) / FLASH_US;
       const look = this.lanes[lane];
       if (look) {
-        this.#drawKey(look, isDown || flash > 0, flash);
+        this.#drawKey(look, this.keys.labelOf(lane), isDown || flash > 0, flash);
       }
     });
     this.#drawGrade(judge, timeUs);
@@ -131,7 +133,7 @@ export class Field {
     this.#laneBox(look, look.color, y - NOTE_HEIGHT, NOTE_HEIGHT);
   }
 
-  #drawKey(look: LaneLook, isLit: boolean, flash: number): void {
+  #drawKey(look: LaneLook, label: string, isLit: boolean, flash: number): void {
     const context = this.#context;
     if (flash > 0) {
       this.#glow(look, 64, flash);
@@ -140,7 +142,7 @@ export class Field {
     context.fillStyle = isLit ? "#0d1017" : "#eef1f8";
     context.font = `600 13px ${FONT}`;
     const middle = (look.left + look.width / 2) * this.#width;
-    context.fillText(keyLabel(look.key), middle, this.#lineY + KEYS_HEIGHT / 2 + 2, look.width * this.#width - 3);
+    context.fillText(label, middle, this.#lineY + KEYS_HEIGHT / 2 + 2, look.width * this.#width - 3);
   }
 
   #drawGrade({ latest, combo }: Judge, timeUs: number): void {

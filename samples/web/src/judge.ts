@@ -58,10 +58,18 @@ export class Judge {
     this.#cursor.seek(startUs);
   }
 
-  /** The score as a share of the best that the notes so far allowed. */
-  get accuracy(): number {
+  /** The score as a share of the best that the notes so far allowed, or null before the first. */
+  get accuracy(): number | null {
     const judged = GRADES.reduce((sum, grade) => sum + this.counts[grade], 0);
-    return judged > 0 ? this.score / (judged * POINTS.Perfect) : 0;
+    return judged > 0 ? this.score / (judged * POINTS.Perfect) : null;
+  }
+
+  /** Moves a key without judging that. A long note that is under way goes on. */
+  setDown(lane: number, isDown: boolean): void {
+    const state = this.lanes[lane];
+    if (state) {
+      state.isDown = isDown;
+    }
   }
 
   /** Returns the note that was hit, if any. */

@@ -1,45 +1,37 @@
 /** Opens a pack from wherever the visitor gives one, and moves between its charts and playing. */
 import { Pack, PackError } from "bmspack";
-import { element, find, setText } from "./dom.js";
+import { element } from "./dom.js";
+import { namedPack, openNamedPack, showOpening } from "./download.js";
+import { onFile } from "./files.js";
 import { reasonOf } from "./format.js";
 import { hideMessage, showMessage } from "./message.js";
+import { catchBack, ignoreLateTaps } from "./navigation.js";
 import { playChart } from "./play-screen.js";
-import { focusChosenChart, onChoice, showSong } from "./song-screen.js";
-
-const DEFAULT_PACK = "song.ck";
+import { onChoice, showChosenChart, showSong } from "./song-screen.js";
 
 const songScreen = element("#song-screen");
-const fileInput = find("#file", HTMLInputElement);
-const openingBar = find("#opening-bar", HTMLProgressElement);
 
 let pack: Pack | undefined;
 let opening = new AbortController();
 let playing = new AbortController();
 
 function explain(error: unknown, name: string): string {
-  if (error instanceof PackError && error.code === "not-a-pack") {
+  if (error instanceof PackError && error.code === "not-a-pack" && !error.reason.includes("web page")) {
     return `${name} is not a pack. Open a .ck file: the bmspack command makes one from a song's folder or archive.`;
   }
   return `Cannot open ${name}: ${reasonOf(error)}.`;
 }
 
-function showDownload(receivedBytes: number, packSize: number | null): void {
-  if (packSize) {
-    openingBar.value = receivedBytes / packSize;
-  }
-}
-
-/** The song that is showing stays if the new one cannot be opened. */
-async function open(source: File | string, name: string): Promise<void> {
+/** Opens the file, or else the pack of the page's address. The song that is showing stays if that fails. */
+async function open(file?: File): Promise<void> {
+  const name = file?.name ?? namedPack;
   opening.abort();
   opening = new AbortController();
   const { signal } = opening;
   hideMessage();
-  setText(element("#opening-text"), `Opening ${name}…`);
-  openingBar.removeAttribute("value");
-  element("#opening").hidden = false;
+  showOpening(name);
   try {
-    const opened = await Pack.open(source, { signal, onDownload: showDownload });
+    const opened = await (file ? Pack.open(file, { signal }) : openNamedPack(signal));
     if (signal.aborted || opened.summary.charts.length === 0) {
       opened.close();
       throw new Error("it holds no song");
@@ -52,24 +44,35 @@ async function open(source: File | string, name: string): Promise<void> {
     if (signal.aborted) {
       return;
     }
-    showMessage(explain(error, name));
+    const mayPass = !file || (error instanceof PackError && error.code === "io");
+    showMessage(explain(error, name), mayPass ? () => void open(file) : undefined);
   }
-  element("#opening").hidden = true;
-  element("#no-song").hidden = pack !== undefined;
+  showOpening(null);
 }
 
 async function play(song: Pack, chartName: string, autoplay: boolean): Promise<void> {
+  const scrolled = scrollY;
   playing = new AbortController();
+  catchBack(() => {
+    playing.abort();
+  });
   hideMessage();
+  ignoreLateTaps();
   songScreen.hidden = true;
-  await playChart(song, chartName, autoplay, playing.signal);
+  const failure = await playChart(song, chartName, autoplay, playing.signal);
+  catchBack(undefined);
+  ignoreLateTaps();
   songScreen.hidden = false;
-  focusChosenChart();
-}
-
-function openFile(file: File | undefined): void {
-  if (file) {
-    void open(file, file.name);
+  scrollTo(0, scrolled);
+  showChosenChart();
+  if (song.hasChanged) {
+    await open();
+  } else if (failure) {
+    const mayPass = failure instanceof PackError && failure.code === "io";
+    showMessage(
+      `Cannot play this chart: ${reasonOf(failure)}.`,
+      mayPass ? () => void play(song, chartName, autoplay) : undefined,
+    );
   }
 }
 
@@ -78,28 +81,12 @@ onChoice((chartName, autoplay) => {
     void play(pack, chartName, autoplay);
   }
 });
+onFile((file) => void open(file));
 
-element("#open").addEventListener("click", () => {
-  fileInput.click();
-});
-fileInput.addEventListener("change", () => {
-  openFile(fileInput.files?.[0]);
-  // Else the same file could not be picked again.
-  fileInput.value = "";
-});
-
-addEventListener("dragover", (event) => {
-  event.preventDefault();
-  document.body.classList.add("dropping");
-});
-addEventListener("dragleave", () => {
-  document.body.classList.remove("dropping");
-});
-addEventListener("drop", (event) => {
-  event.preventDefault();
-  document.body.classList.remove("dropping");
-  openFile(event.dataTransfer?.files[0]);
-});
-
-const named = new URLSearchParams(location.search).get("pack") ?? DEFAULT_PACK;
-void open(named, named);
+if (namedPack) {
+  void open();
+} else {
+  showMessage(
+    "The link names no pack: nothing follows its ?pack=. Ask for the whole link, or open a pack of your own.",
+  );
+}

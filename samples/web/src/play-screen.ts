@@ -1,14 +1,18 @@
 /** The screen on which a chart is played, from loading to the result. */
-import type { Pack } from "bmspack";
+import type { Loader, Pack } from "bmspack";
 import { Animation } from "./animation.js";
 import { autoplayBox, connectControls, seekSlider, speedSlider } from "./controls.js";
-import { contextOf, element, find, setText } from "./dom.js";
+import { contextOf, element, find, isInDialog, setText } from "./dom.js";
+import { delay } from "./download.js";
 import { Field } from "./field.js";
 import { minutesAndSeconds, reasonOf, tempo } from "./format.js";
 import { Game } from "./game.js";
 import { CLEAR_GAUGE } from "./judge.js";
+import { keysDialog } from "./keys-dialog.js";
+import { LaneKeys } from "./keys.js";
+import { layOutLanes } from "./lanes.js";
 import { showMessage } from "./message.js";
-import { resultDialog, showResult } from "./result.js";
+import { kindOfRun, resultDialog, showResult } from "./result.js";
 import { cover, fullTitle } from "./song-screen.js";
 import { Videos } from "./videos.js";
 
@@ -22,7 +26,7 @@ const loadingBar = find("#loading", HTMLProgressElement);
 const loadedBar = find("#loaded", HTMLProgressElement);
 const gaugeBar = find("#gauge", HTMLProgressElement);
 
-let audio: AudioContext | undefined;
+let sharedAudio: AudioContext | undefined;
 
 /** Says why the notes stand still, or with "" nothing. */
 function showWaiting(text: string, loadingShare: number | null, canRetry = false): void {
@@ -38,10 +42,11 @@ function showState(game: Game, timeUs: number): void {
   if (game.stoppage) {
     showWaiting(`Loading has stopped: ${reasonOf(game.stoppage)}.`, null, true);
   } else if (loadingShare !== null) {
-    showWaiting("Loading…", loadingShare);
+    showWaiting(`Loading… ${delay}`.trim(), loadingShare);
   } else {
     showWaiting(game.isPaused ? "Paused" : "", null);
   }
+  setText(element("#run"), kindOfRun(game));
   setText(element("#pause"), game.isPaused ? "Resume" : "Pause");
   setText(element("#score"), judge.score);
   setText(element("#combo"), judge.combo);
@@ -49,19 +54,28 @@ function showState(game: Game, timeUs: number): void {
   gaugeBar.value = judge.gauge;
   gaugeBar.classList.toggle("clearing", judge.gauge >= CLEAR_GAUGE);
   loadedBar.value = game.loader.progress;
-  const shownUs = Math.min(timeUs, chart.info.endUs);
-  setText(element("#time"), `${minutesAndSeconds(shownUs)} / ${minutesAndSeconds(chart.info.endUs)}`);
+  const shownUs = Math.min(timeUs, chart.info.lengthUs);
+  setText(element("#time"), `${minutesAndSeconds(shownUs)} / ${minutesAndSeconds(chart.info.lengthUs)}`);
   seekSlider.valueAsNumber = Math.floor(shownUs / 1e6);
   seekSlider.ariaValueText = minutesAndSeconds(shownUs);
 }
 
+/** What the song has to play without. That may come to light at any time. */
+function lossesOf({ failure, imagesLeftOut }: Loader): string[] {
+  return [
+    ...(failure ? [`The song plays without the files that cannot be read, such as ${reasonOf(failure)}.`] : []),
+    ...(imagesLeftOut > 0 ? ["The song plays without some images, which are too large to hold in memory."] : []),
+  ];
+}
+
 /** Draws each frame until `leaving` aborts. */
-function run(pack: Pack, game: Game, mainBpm: number, leaving: AbortController): void {
+function run(pack: Pack, game: Game, audio: AudioContext, mainBpm: number, leaving: AbortController): void {
   const { chart, loader } = game;
   const { signal } = leaving;
-  const field = new Field(fieldCanvas, chart, game.lanes, mainBpm);
+  const field = new Field(fieldCanvas, chart, layOutLanes(chart.info), game.keys, mainBpm);
   const videos = new Videos(pack, loader);
   const animation = new Animation(animationCanvas, chart, loader, videos, cover);
+  const toldLosses = new Set<string>();
   let isOver = false;
 
   const drawFrame = (): void => {
@@ -72,8 +86,15 @@ function run(pack: Pack, game: Game, mainBpm: number, leaving: AbortController):
     const timeUs = game.advance();
     const { latest } = game.judge;
     field.draw(game.judge, timeUs, speedSlider.valueAsNumber);
-    animation.draw(timeUs, game.isRunning, latest?.grade === "Miss" && timeUs < latest.timeUs + MISS_SHOWN_US);
+    const hasMissed = latest?.grade === "Miss" && timeUs < latest.timeUs + MISS_SHOWN_US;
+    animation.draw(timeUs, game.isRunning, hasMissed ? latest.timeUs : null);
     showState(game, timeUs);
+    setText(element("#video-note"), videos.trouble);
+    const losses = lossesOf(loader);
+    if (losses.some((loss) => !toldLosses.has(loss))) {
+      losses.forEach((loss) => toldLosses.add(loss));
+      showMessage(losses.join(" "));
+    }
     if (!isOver && timeUs >= chart.info.endUs) {
       isOver = true;
       showResult(game);
@@ -86,14 +107,22 @@ function run(pack: Pack, game: Game, mainBpm: number, leaving: AbortController):
       return;
     }
     isOver = false;
-    game.seek(0);
-    game.setPaused(false);
+    game.restart();
     screen.focus();
   };
+  const retry = (): void => {
+    if (pack.hasChanged) {
+      leaving.abort();
+    } else {
+      game.retry();
+      screen.focus();
+    }
+  };
 
+  element("#retry").addEventListener("click", retry, { signal });
   resultDialog.addEventListener("close", afterResult, { signal });
-  seekSlider.max = String(Math.floor(chart.info.endUs / 1e6));
-  connectControls(game, field, signal);
+  seekSlider.max = String(Math.floor(chart.info.lengthUs / 1e6));
+  connectControls(game, field, audio, signal);
   screen.classList.remove("starting");
   drawFrame();
 }
@@ -105,16 +134,13 @@ function enter(title: string, autoplay: boolean, leaving: AbortController): void
   for (const canvas of [fieldCanvas, animationCanvas]) {
     contextOf(canvas).clearRect(0, 0, canvas.width, canvas.height);
   }
+  for (const note of ["#run", "#tip", "#video-note"]) {
+    setText(element(note), "");
+  }
   showWaiting("Loading…", 0);
   screen.classList.add("starting");
   screen.hidden = false;
   screen.focus();
-  const onKeyDown = ({ code }: KeyboardEvent): void => {
-    if (code === "Escape") {
-      leaving.abort();
-    }
-  };
-  addEventListener("keydown", onKeyDown, { signal });
   element("#back").addEventListener(
     "click",
     () => {
@@ -124,8 +150,16 @@ function enter(title: string, autoplay: boolean, leaving: AbortController): void
   );
 }
 
-/** Resolves when the visitor leaves, or `interruption` aborts. Call it on a click or a key, or there may be no sound. */
-export async function playChart(pack: Pack, name: string, autoplay: boolean, interruption: AbortSignal): Promise<void> {
+/**
+ * Resolves when the visitor leaves or `interruption` aborts, or with the error if the chart cannot start. Call it on a
+ * click or a key, or there may be no sound.
+ */
+export async function playChart(
+  pack: Pack,
+  name: string,
+  autoplay: boolean,
+  interruption: AbortSignal,
+): Promise<unknown> {
   const leaving = new AbortController();
   const left = new Promise((resolve) => {
     leaving.signal.addEventListener("abort", resolve);
@@ -136,29 +170,41 @@ export async function playChart(pack: Pack, name: string, autoplay: boolean, int
   const summary = pack.summary.charts.find((chart) => chart.name === name);
   enter(summary ? fullTitle(summary) : name, autoplay, leaving);
 
+  let game: Game | undefined;
+  const onKeyDown = ({ key, repeat }: KeyboardEvent): void => {
+    if (key !== "Escape" || repeat || isInDialog()) {
+      return;
+    }
+    // With a score to lose, it takes a second press.
+    if (game?.isInEarnest && game.judge.accuracy !== null) {
+      game.setPaused(true);
+    } else {
+      leaving.abort();
+    }
+  };
+  addEventListener("keydown", onKeyDown, { signal: leaving.signal });
+
   const start = async (): Promise<void> => {
-    audio ??= new AudioContext({ latencyHint: "interactive" });
-    void audio.resume();
+    const audio = (sharedAudio ??= new AudioContext({ latencyHint: "interactive" }));
+    audio.resume().catch(() => undefined);
     const chart = await pack.loadChart(name);
     void left.then(() => {
       chart.close();
     });
     element(".stage").classList.toggle("wide", chart.info.lanes.length > MOST_NARROW_LANES);
-    const game = await Game.start(audio, chart);
+    game = await Game.start(audio, chart, new LaneKeys(chart.info));
     leaving.signal.throwIfAborted();
-    game.onDamage = (error) => {
-      showMessage(`The song plays without a part of it: ${reasonOf(error)}.`);
-    };
-    run(pack, game, summary?.statistics?.mainBpm ?? chart.info.bpm, leaving);
+    run(pack, game, audio, summary?.statistics?.mainBpm ?? chart.info.bpm, leaving);
   };
+  let failure: unknown;
   start().catch((error: unknown) => {
-    if (!leaving.signal.aborted) {
-      showMessage(`Cannot play this chart: ${reasonOf(error)}.`);
-      leaving.abort();
-    }
+    failure = leaving.signal.aborted ? undefined : error;
+    leaving.abort();
   });
 
   await left;
   resultDialog.close();
+  keysDialog.close();
   screen.hidden = true;
+  return failure;
 }

@@ -96,12 +96,14 @@ export function showSong(pack: Pack): void {
   element("#charts").replaceChildren(...charts.map((chart) => chartRow(chart, songPeak)));
   element("#song").hidden = false;
   find("input", HTMLInputElement, form).click();
-  focusChosenChart();
+  element(":checked", form).focus({ preventScroll: true });
   void showCover(pack);
 }
 
-export function focusChosenChart(): void {
-  element(":checked", form).focus({ preventScroll: true });
+export function showChosenChart(): void {
+  const chosen = element(":checked", form);
+  chosen.focus({ preventScroll: true });
+  chosen.scrollIntoView({ block: "nearest" });
 }
 
 export function onChoice(listener: (chartName: string, autoplay: boolean) => void): void {

@@ -1,5 +1,6 @@
 /** The videos of an animation, which a pack carries unchanged for the browser to decode. */
-import type { Loader, Pack } from "bmspack";
+import type { FileInfo, Loader, Pack } from "bmspack";
+import { reasonOf } from "./format.js";
 
 /** Others, such as MPEG-1 and WMV, are not worth a download: no browser plays them. */
 const PLAYABLE = /\.(mp4|m4v|mov|webm)$/i;
@@ -7,6 +8,8 @@ const PLAYABLE = /\.(mp4|m4v|mov|webm)$/i;
 const MAX_DRIFT_SECONDS = 0.25;
 
 export class Videos {
+  /** A sentence on the latest video that could not be shown, or "". */
+  trouble = "";
   readonly #elements = new Map<number, HTMLVideoElement>();
   readonly #shown = new Set<HTMLVideoElement>();
   #isClosed = false;
@@ -19,10 +22,14 @@ export class Videos {
   /** A video at this time from its start, or null if the file is none or has no picture yet. */
   show(file: number | null, timeUs: number, isRunning: boolean): HTMLVideoElement | null {
     const info = file === null ? undefined : this.pack.files[file];
-    if (info?.kind !== "video" || !PLAYABLE.test(info.name)) {
+    if (info?.kind !== "video") {
       return null;
     }
-    const video = this.#elements.get(info.id) ?? this.#load(info.id);
+    if (!PLAYABLE.test(info.name)) {
+      this.trouble = `No video: browsers cannot play ${info.name}.`;
+      return null;
+    }
+    const video = this.#elements.get(info.id) ?? this.#load(info);
     if (video.videoWidth === 0) {
       return null;
     }
@@ -58,19 +65,26 @@ export class Videos {
     }
   }
 
-  #load(file: number): HTMLVideoElement {
+  #load({ id, name }: FileInfo): HTMLVideoElement {
     const video = document.createElement("video");
     video.muted = video.playsInline = true;
     video.preload = "auto";
-    this.#elements.set(file, video);
-    // A song plays as well without its video.
-    this.#fetchInto(video, file).catch(() => undefined);
+    // One whose sound alone is of a known kind loads without an error.
+    video.onerror = video.onloadeddata = () => {
+      if (video.error || video.videoWidth === 0) {
+        this.trouble = `No video: this browser cannot play ${name}.`;
+      }
+    };
+    this.#elements.set(id, video);
+    this.#fetchInto(video, id).catch((error: unknown) => {
+      this.trouble = `No video: ${reasonOf(error)}.`;
+    });
     return video;
   }
 
   async #fetchInto(video: HTMLVideoElement, file: number): Promise<void> {
-    // The sounds have the line first.
-    await this.loader.wait();
+    // The sounds have the line first, whatever becomes of them.
+    await this.loader.wait().catch(() => undefined);
     const bytes = await this.pack.readFile(file);
     if (!this.#isClosed) {
       video.src = URL.createObjectURL(new Blob([bytes]));

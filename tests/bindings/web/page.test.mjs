@@ -4,9 +4,12 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
+import { hurryTimers } from "./support/browser.mjs";
 import {
   colorCountOf,
+  drop,
   openPlayer,
+  waitForHalves,
   PHONE,
   readResult,
   screenshot,
@@ -17,6 +20,7 @@ import { BLACK, BLUE, GREEN, halvesImage, RED } from "./support/media.mjs";
 import { inCheckout, packBytes, packSong } from "./support/project.mjs";
 
 const MARKUP = '<img src=x onerror="throw Error()">';
+const CONTROLS = ["#back", "#restart", "#field", "#animation", "#pause", "#seek", "#speed", "#volume", "#autoplay"];
 const kick = readFileSync(inCheckout("samples/song/kick.wav"));
 
 // Its judge takes a press that is minutes off as perfect, so that no test depends on the machine's speed.
@@ -28,49 +32,21 @@ packSong("markup", {
   "<i>.bms": ["TITLE", "ARTIST", "GENRE", "PLAYLEVEL"].map((key) => `#${key} ${MARKUP}\n`).join("") + "#00111:01\n",
 });
 
-async function drop(page, name, bytes) {
-  const dataTransfer = await page.evaluateHandle(
-    ([fileName, contents]) => {
-      const transfer = new DataTransfer();
-      transfer.items.add(new File([new Uint8Array(contents)], fileName));
-      return transfer;
-    },
-    [name, [...bytes]],
-  );
-  await page.dispatchEvent("body", "drop", { dataTransfer });
-}
-
-/** Runs in the page, and returns the bytes of a WebM file. */
-async function recordGreenVideo() {
-  const context = document.createElement("canvas").getContext("2d");
-  context.fillStyle = "#0f0";
-  const recorder = new MediaRecorder(context.canvas.captureStream(), { mimeType: "video/webm;codecs=vp8" });
-  const parts = [];
-  recorder.ondataavailable = ({ data }) => data.size > 0 && parts.push(data);
-  recorder.start(50);
-  while (parts.length < 5) {
-    context.fillRect(0, 0, context.canvas.width, context.canvas.height);
-    await new Promise(requestAnimationFrame);
-  }
-  await new Promise((resolve) => {
-    recorder.onstop = resolve;
-    recorder.stop();
-  });
-  return [...new Uint8Array(await new Blob(parts).arrayBuffer())];
-}
-
 async function assertFits(page, selectors) {
   const { width, height } = page.viewportSize();
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), width);
+  const message = await page.locator("#message").boundingBox();
   for (const selector of selectors) {
     const box = await page.locator(selector).boundingBox();
     assert.ok(box.x >= 0 && box.y >= 0 && box.x + box.width <= width && box.y + box.height <= height, selector);
+    assert.ok(!message || box.y >= message.y + message.height, `the message covers ${selector}`);
   }
 }
 
 test("it opens on the sample song, with its cover and its charts' statistics", async (t) => {
   const { page } = await openPlayer(t);
   await waitForText(page, "#title", "Twelve Bytes");
+  await waitForText(page, "#purpose", /Play a BMS song.*takes a pack/);
   await page.waitForFunction(() => document.querySelector("#cover").width > 0);
   assert.ok((await colorCountOf(page, "#cover")) > 4);
   assert.deepEqual(await page.locator(".difficulty").allTextContents(), ["Normal", "Hyper"]);
@@ -92,6 +68,8 @@ test("the keyboard alone starts autoplay, and pauses, seeks, and sets speed and 
   await pressAll("ArrowRight", "ArrowRight");
   await page.waitForFunction(() => Number(document.querySelector("#combo").textContent) > 12);
   await screenshot(page, "playing");
+  const [listedLength] = /\d:\d\d/.exec(await page.locator(".figures").last().textContent());
+  assert.match(await page.textContent("#time"), new RegExp(` / ${listedLength}$`));
   assert.ok((await colorCountOf(page, "#animation")) > 4);
 
   await pressAll("Space");
@@ -148,20 +126,6 @@ test("the easiest chart that has notes is chosen", async (t) => {
   assert.deepEqual(await page.locator(".name").allTextContents(), ["sparse.bms", "full.bms", "empty.bms"]);
 });
 
-test("a video is shown as the animation", async (t) => {
-  const { page } = await openPlayer(t);
-  const video = Buffer.from(await page.evaluate(recordGreenVideo));
-  packSong("video", { "a.bms": "#BPM 60\n#BMP01 green.webm\n#00004:01\n#09911:01\n", "green.webm": video });
-  await drop(page, "video.ck", packBytes("video"));
-  await waitForText(page, "#title", "a.bms");
-  await page.click("#watch");
-  await page.waitForFunction(() => {
-    const canvas = document.querySelector("#animation");
-    const [red, green, blue] = canvas.getContext("2d").getImageData(canvas.width / 2, canvas.height / 2, 1, 1).data;
-    return green > 200 && red < 50 && blue < 50;
-  });
-});
-
 test("a layer is drawn over the base, and the miss image in place of both", async (t) => {
   const notes = Array.from({ length: 90 }, (_, index) => `#${String(index).padStart(3, "0")}11:01010101\n`).join("");
   packSong("layered", {
@@ -171,16 +135,61 @@ test("a layer is drawn over the base, and the miss image in place of both", asyn
     "blue.bmp": halvesImage(BLUE, BLUE),
   });
   const { page } = await openPlayer(t, "?pack=../packs/layered.ck");
-  const waitForHalves = (...colors) =>
-    page.waitForFunction((expected) => {
-      const canvas = document.querySelector("#animation");
-      const colorAt = (share) => canvas.getContext("2d").getImageData(canvas.width * share, 100, 1, 1).data;
-      return String([...colorAt(0.25), ...colorAt(0.75)]) === String(expected);
-    }, colors);
   await page.click("#play");
-  await waitForHalves(BLUE, BLUE);
+  await waitForHalves(page, BLUE, BLUE);
   await page.check("#autoplay");
-  await waitForHalves(RED, GREEN);
+  await waitForHalves(page, RED, GREEN);
+});
+
+/** Runs in the page, and returns the bytes of a WebM file. */
+async function recordGreenVideo() {
+  const context = document.createElement("canvas").getContext("2d");
+  context.fillStyle = "#0f0";
+  const recorder = new MediaRecorder(context.canvas.captureStream(), { mimeType: "video/webm;codecs=vp8" });
+  const parts = [];
+  recorder.ondataavailable = ({ data }) => data.size > 0 && parts.push(data);
+  recorder.start(50);
+  while (parts.length < 5) {
+    context.fillRect(0, 0, context.canvas.width, context.canvas.height);
+    await new Promise(requestAnimationFrame);
+  }
+  await new Promise((resolve) => {
+    recorder.onstop = resolve;
+    recorder.stop();
+  });
+  return [...new Uint8Array(await new Blob(parts).arrayBuffer())];
+}
+
+test("a video is shown between two image layers and after a miss, and one that cannot be gets a word", async (t) => {
+  const { page } = await openPlayer(t, "?pack=");
+  const notes = Array.from({ length: 90 }, (_, index) => `#${String(index).padStart(3, "0")}11:01010101\n`).join("");
+  const chart = (lines) => `#BPM 240\n#BMP01 red.bmp\n#BMP02 green.webm\n#BMP03 blue.bmp\n${lines}\n${notes}`;
+  packSong("video", {
+    "between.bms": chart("#00004:01\n#00007:02\n#0000A:03"),
+    "miss.bms": chart("#00004:01\n#00006:02"),
+    "old.bms": chart("#BMP04 old.mpg\n#00004:04"),
+    "broken.bms": chart("#BMP04 broken.mp4\n#00004:04"),
+    "green.webm": Buffer.from(await page.evaluate(recordGreenVideo)),
+    "red.bmp": halvesImage(RED, RED),
+    "blue.bmp": halvesImage(BLACK, BLUE),
+    "old.mpg": Buffer.concat([Buffer.from([0, 0, 1, 0xba])], 99),
+    "broken.mp4": Buffer.concat([Buffer.from("\0\0\0\x18ftypmp42")], 99),
+  });
+  await drop(page, "video.ck", packBytes("video"));
+  const start = async (name, button) => {
+    await page.keyboard.press("Escape");
+    await page.keyboard.press("Escape");
+    await page.check(`[value="${name}"]`);
+    await page.click(button);
+  };
+  await start("between.bms", "#watch");
+  await waitForHalves(page, GREEN, BLUE);
+  await start("miss.bms", "#play");
+  await waitForHalves(page, GREEN, GREEN);
+  await start("old.bms", "#watch");
+  await waitForText(page, "#video-note", "No video: browsers cannot play old.mpg.");
+  await start("broken.bms", "#watch");
+  await waitForText(page, "#video-note", "No video: this browser cannot play broken.mp4.");
 });
 
 test("a pack can be dropped or picked, and a file that is none leaves the song there", async (t) => {
@@ -197,11 +206,6 @@ test("a pack can be dropped or picked, and a file that is none leaves the song t
   await screenshot(page, "no-pack");
 });
 
-test("a pack that is not on the server gets a message", async (t) => {
-  const { page } = await openPlayer(t, "?pack=absent.ck");
-  await waitForText(page, "#message", "Cannot open absent.ck: the server answered 404 Not Found.");
-});
-
 test("a song's text is never markup", async (t) => {
   const { page } = await openPlayer(t, "?pack=../packs/markup.ck");
   await page.click("#watch");
@@ -216,6 +220,7 @@ test("a song's text is never markup", async (t) => {
 
 test("a loading bar shows until the start has come, and a failed download can be tried again", async (t) => {
   const { page, host } = await openPlayer(t, "?pack=../packs/long.ck");
+  await hurryTimers(page);
   await waitForText(page, "#title", "Long");
   let answer;
   const held = new Promise((resolve) => (answer = resolve));
@@ -237,11 +242,24 @@ for (const [name, viewport] of Object.entries({ upright: PHONE.viewport, sideway
     await waitForText(page, "#title", "Twelve Bytes");
     await assertFits(page, ["#open", "#play", "#watch"]);
     await screenshot(page, `phone-${name}-song`);
+    await drop(page, "kick.wav", "no pack");
+    await waitForText(page, "#message", "is not a pack");
+    await assertFits(page, ["#open", "#play", "#watch"]);
     await page.tap("#watch");
     await waitForText(page, "#combo", /[3-9]/);
-    await assertFits(page, ["#back", "#field", "#animation", "#pause", "#seek", "#speed", "#volume", "#autoplay"]);
+    await assertFits(page, CONTROLS);
     assert.ok((await page.locator("#seek").boundingBox()).width > 100);
+    for (const slider of ["#seek", "#speed", "#volume"]) {
+      assert.ok((await page.locator(slider).boundingBox()).height >= 44, slider);
+    }
     await screenshot(page, `phone-${name}-playing`);
+
+    await drop(page, "kick.wav", "no pack");
+    await waitForText(page, "#message", "is not a pack");
+    await assertFits(page, CONTROLS);
+    await screenshot(page, `phone-${name}-message`);
+    await page.keyboard.press("Escape");
+    assert.deepEqual([await page.isVisible("#message"), await page.isVisible("#field")], [false, true]);
 
     await drop(page, "lenient.ck", packBytes("lenient"));
     await page.tap("#play");

@@ -4,18 +4,41 @@ import { inCheckout } from "./project.mjs";
 import { Host } from "./server.mjs";
 
 export const DESKTOP = { viewport: { width: 1180, height: 720 } };
-export const PHONE = { viewport: { width: 360, height: 700 }, deviceScaleFactor: 2, isMobile: true, hasTouch: true };
+export const PHONE = { viewport: { width: 360, height: 700 }, isMobile: true, hasTouch: true };
 
-/** Opens samples/web for one test, which fails if the page throws. `query` is what follows its address. */
-export async function openPlayer(t, query = "", device = DESKTOP) {
+/** Runs in the page. Drawing without a graphics card is most of what these tests cost. */
+function drawSeldom() {
+  const request = requestAnimationFrame;
+  globalThis.requestAnimationFrame = (callback) => setTimeout(() => request(callback), 100);
+}
+
+/**
+ * Opens samples/web for one test, which fails if the page throws. `query` is what follows its address. `prepare` gets
+ * the page and its host before it loads.
+ */
+export async function openPlayer(t, query = "", device = DESKTOP, prepare = () => undefined) {
   const host = await Host.startFor(t);
   const page = await newPage(t, device);
   const errors = [];
   page.setDefaultTimeout(120_000);
   page.on("pageerror", (error) => errors.push(error.message));
   t.after(() => assert.deepEqual(errors, []));
+  await page.addInitScript(drawSeldom);
+  await prepare({ page, host });
   await page.goto(host.url(`site/index.html${query}`));
   return { page, host };
+}
+
+export async function drop(page, name, bytes) {
+  const dataTransfer = await page.evaluateHandle(
+    ([fileName, contents]) => {
+      const transfer = new DataTransfer();
+      transfer.items.add(new File([new Uint8Array(contents)], fileName));
+      return transfer;
+    },
+    [name, [...Buffer.from(bytes)]],
+  );
+  await page.dispatchEvent("body", "drop", { dataTransfer });
 }
 
 export function screenshot(page, name) {
@@ -37,6 +60,15 @@ export function colorCountOf(page, selector) {
     const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
     return new Set(new Uint32Array(data.buffer)).size;
   });
+}
+
+/** Until the animation's two halves have these colours, as nearly as a video keeps them. */
+export function waitForHalves(page, ...colors) {
+  return page.waitForFunction((expected) => {
+    const canvas = document.querySelector("#animation");
+    const colorAt = (share) => canvas.getContext("2d").getImageData(canvas.width * share, canvas.height / 2, 1, 1).data;
+    return [...colorAt(0.3), ...colorAt(0.7)].every((value, index) => Math.abs(value - expected[index]) < 50);
+  }, colors.flat());
 }
 
 export async function readResult(page) {
