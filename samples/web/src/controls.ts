@@ -30,6 +30,14 @@ function showTip(text: string): void {
   tipTimer = setTimeout(setText, TIP_SHOWN_MS, element("#tip"), "");
 }
 
+/** For a key or a finger, either of which may have slipped from a lane. */
+function seekUnlessInEarnest(game: Game, timeUs: number): void {
+  showTip(game.isInEarnest ? "Seeking would end this run. Pause first." : "");
+  if (!game.isInEarnest) {
+    game.seek(timeUs);
+  }
+}
+
 function step(slider: HTMLInputElement, steps: number): void {
   slider.stepUp(steps);
   slider.dispatchEvent(new Event("input"));
@@ -59,11 +67,7 @@ function showShortcuts(game: Game): void {
 /** By `KeyboardEvent.key`, so that they are where the visitor's keyboard has their signs. */
 function shortcutOf(game: Game, { key, repeat }: KeyboardEvent): (() => void) | undefined {
   const seekBy = (stepUs: number) => (): void => {
-    if (game.isInEarnest) {
-      showTip("Seeking would end this run. Pause first.");
-    } else {
-      game.seek(Math.max(game.mixer.timeUs, 0) + stepUs);
-    }
+    seekUnlessInEarnest(game, Math.max(game.mixer.timeUs, 0) + stepUs);
   };
   const move = (slider: HTMLInputElement, steps: number) => (): void => {
     step(slider, steps);
@@ -146,8 +150,14 @@ export function connectControls(game: Game, field: Field, audio: AudioContext, s
     on(setting, "input", applySettings);
   }
   applySettings();
+  let isTouched = false;
+  seekSlider.addEventListener("pointerdown", (event) => (isTouched = event.pointerType === "touch"), { signal });
   on(seekSlider, "input", () => {
-    game.seek(seekSlider.valueAsNumber * 1e6);
+    if (isTouched) {
+      seekUnlessInEarnest(game, seekSlider.valueAsNumber * 1e6);
+    } else {
+      game.seek(seekSlider.valueAsNumber * 1e6);
+    }
   });
   on(element("#pause"), "click", () => {
     game.setPaused(!game.isPaused);

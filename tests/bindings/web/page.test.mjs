@@ -250,7 +250,8 @@ for (const [name, viewport] of Object.entries({ upright: PHONE.viewport, sideway
     await assertFits(page, CONTROLS);
     assert.ok((await page.locator("#seek").boundingBox()).width > 100);
     for (const slider of ["#seek", "#speed", "#volume"]) {
-      assert.ok((await page.locator(slider).boundingBox()).height >= 44, slider);
+      const { width, height } = await page.locator(slider).boundingBox();
+      assert.ok(width >= 70 && height >= 44, slider);
     }
     await screenshot(page, `phone-${name}-playing`);
 

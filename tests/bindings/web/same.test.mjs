@@ -6,6 +6,7 @@ import { openEmptyPage } from "./support/browser.mjs";
 import { runInFirefox } from "./support/firefox.mjs";
 import { packBytes, packNames } from "./support/project.mjs";
 import { reportOn } from "./support/report.mjs";
+import { Host } from "./support/server.mjs";
 import { SAME_AS_OFFLINE } from "./support/worklet.mjs";
 
 function assertSameAsC(rows, name) {
@@ -35,17 +36,18 @@ test("in Chromium, from a URL and from a File", async (t) => {
   assertSameAsC(await page.evaluate(reportInPage, ["vorbis", true]), "vorbis");
 });
 
-test("in Firefox, with each codec, and through its worklet", async (t) => {
-  const { reports, worklet } = await runInFirefox(t, async () => {
+test("in Firefox, with each codec, from a host that compresses ranges, and through its worklet", async (t) => {
+  const [plain, gzipping] = [await Host.startFor(t), await Host.startFor(t)];
+  plain.headers = gzipping.headers = { "Access-Control-Allow-Origin": "*" };
+  gzipping.compresses = "file";
+  const hosts = { rich: gzipping, vorbis: plain, released: plain, codecs: plain };
+  const urls = Object.entries(hosts).map(([name, host]) => host.url(`packs/${name}.ck`));
+  const reportInPage = async (sources) => {
     const { reportOn } = await import("/support/report.mjs");
     const { compareWorklet } = await import("/support/worklet.mjs");
-    const reports = {};
-    for (const name of ["rich", "vorbis", "released", "codecs"]) {
-      reports[name] = await reportOn(`/packs/${name}.ck`);
-    }
-    return { reports, worklet: await compareWorklet() };
-  });
-  assert.equal(Object.keys(reports).length, 4);
-  Object.entries(reports).forEach(([name, rows]) => assertSameAsC(rows, name));
+    return { reports: await Promise.all(sources.map(reportOn)), worklet: await compareWorklet() };
+  };
+  const { reports, worklet } = await runInFirefox(t, reportInPage, urls);
+  Object.keys(hosts).forEach((name, index) => assertSameAsC(reports[index], name));
   assert.deepEqual(worklet, SAME_AS_OFFLINE);
 });

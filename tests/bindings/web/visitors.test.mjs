@@ -144,7 +144,7 @@ test("a chart that cannot start can be tried again, and a pack that has been rep
   await waitForText(page, "#title", "全部入り");
 });
 
-test("a second tap on Autoplay works no control, and Back returns to the chosen chart", async (t) => {
+test("a second tap on Autoplay works no control, nor does a stray one seek, and Back returns to the chosen chart", async (t) => {
   const names = Array.from({ length: 20 }, (_, index) => `${10 + index}.bms`);
   packSong("many", Object.fromEntries(names.map((name) => [name, `#TITLE ${name}\n#09911:01\n`])));
   const device = { ...PHONE, viewport: { width: 390, height: 700 } };
@@ -175,7 +175,10 @@ test("a second tap on Autoplay works no control, and Back returns to the chosen 
   assert.ok(row.y >= 0 && row.y + row.height <= y, JSON.stringify(row));
 
   // The page's own button leaves no entry behind, so the next Back leaves the page.
-  await page.tap("#watch");
+  await page.tap("#play");
+  await waitUntilPlaying(page);
+  await page.tap("#seek");
+  await waitForText(page, "#tip", "Pause first");
   await page.tap("#back");
   await page.waitForFunction(() => history.state === null);
   await page.goBack();

@@ -32,7 +32,7 @@ function preferencesFor(proxyPort) {
 }
 
 /** Runs a function in a page that can import the package, and returns what it gives. */
-export async function runInFirefox(t, work) {
+export async function runInFirefox(t, work, argument) {
   const host = await Host.startFor(t);
   const profile = resolve(mkdtempSync("firefox-"));
   const preferences = Object.entries(preferencesFor(Number(new URL(host.url()).port)));
@@ -41,7 +41,7 @@ export async function runInFirefox(t, work) {
   writeFileSync(
     "firefox.html",
     `${EMPTY_PAGE}<script type="module">
-      const outcome = await (${work})().then((value) => ({ value }), (error) => ({ failure: String(error) }));
+      const outcome = await (${work})(${JSON.stringify(argument)}).then((value) => ({ value }), (error) => ({ failure: String(error) }));
       await fetch("/done", { method: "POST", body: JSON.stringify(outcome) });
     </script>`,
   );
