@@ -7,6 +7,7 @@ bmspack_library(runtime
   codecs/shared.c codecs/paletted/picture.c
   codecs/lanes/block.c codecs/lanes/codec.c codecs/lanes/plain.c codecs/lanes/vector.c
   loader/assets.c loader/image_window.c loader/loader.c loader/needs.c loader/piece.c loader/queue.c loader/ranges.c
+  loader/unread.c
   media/image.c media/restore.c media/stream.c media/view.c
   mixer/bus.c mixer/clock.c mixer/control.c mixer/cues.c mixer/kernel.c mixer/limiter.c mixer/mixer.c
   mixer/own_sounds.c mixer/resampler.c mixer/song.c mixer/source.c

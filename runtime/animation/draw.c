@@ -3,6 +3,7 @@
 
 #include "chunkspec/base/error.h"
 #include "runtime/loader/loader.h"
+#include "runtime/pack/pack.h"
 
 #include <string.h>
 
@@ -153,7 +154,7 @@ bpk_result bpk_animation_draw(const bpk_chart *chart, const bpk_loader *loader, 
     layer_picture pictures[LAYER_COUNT] = {0};
     for (bpk_layer layer = BPK_LAYER_BASE; layer <= BPK_LAYER_MISS; layer++) {
         const bpk_image_slot *slot = bpk_chart_image_at(chart, layer, time_us, NULL);
-        const bpk_file_info *file = slot ? bpk_file_get_info(bpki_loader_pack(loader), slot->file) : NULL;
+        const bpk_file_info *file = slot ? known_info(bpki_loader_pack(loader), slot->file) : NULL;
         if (file) {
             pictures[layer] = (layer_picture){bpk_loader_image(loader, slot->file, 0), file->width, file->height};
         }

@@ -45,18 +45,25 @@ void bpk_chart_close(bpk_chart *chart) {
     }
 }
 
-static bpk_result find_chart(const bpk_pack *pack, const char *name, const pack_file **file, bpk_error *error) {
-    const bpk_chart_summary *first = bpk_summary_chart(pack->summary, 0);
-    if (!name && !first) {
-        return FAIL(error, BPK_ERROR_NOT_FOUND, "the pack holds no song");
-    }
-    name = name ? name : first->name;
+/* The parts may be read into `scratch`. */
+static bpk_result view_parts(const bpk_pack *pack, const char *name, byte_cursor parts[PART_COUNT],
+                             byte_buffer scratch[PART_COUNT], bpk_error *error) {
     bpk_file_id id = bpk_file_find(pack, name);
-    if (id == BPK_NO_FILE || pack->files[id].info.kind != BPK_FILE_CHART) {
-        return FAIL_IN(error, name, BPK_ERROR_NOT_FOUND, "the song has no chart of this name");
+    if (id != BPK_NO_FILE && pack->supplier) {
+        return pack->supplier->chart_parts(pack, id, parts, error);
     }
-    *file = &pack->files[id];
-    return BPK_OK;
+    if (id == BPK_NO_FILE || pack->files[id].info.kind != BPK_FILE_CHART) {
+        return FAIL_NO_SUCH_CHART(error, name);
+    }
+    bpk_result result = BPK_OK;
+    for (uint32_t i = 0; i < PART_COUNT && result == BPK_OK; i++) {
+        const index_entry *entry = bpki_reader_find_ours(pack->reader, (uint16_t)(CHUNK_BRANCHES + i), name);
+        scratch[i].heap = &pack->heap;
+        result = entry
+                     ? bpki_blocks_view(pack->reader, entry, 0, entry->block_count, &scratch[i], &parts[i], error)
+                     : FAIL_CHUNK(error, pack->files[id].entry, BPK_ERROR_CORRUPT, "the chart lacks one of its chunks");
+    }
+    return result;
 }
 
 static uint64_t add_to_hash(uint64_t hash, const void *data, size_t size) {
@@ -83,33 +90,15 @@ bpk_result bpki_chart_check_pack(const bpk_chart *chart, const bpk_pack *pack, b
     return BPK_OK;
 }
 
-static bpk_result load_named(const bpk_pack *pack, const char *name, const bpk_chart_options *options,
-                             bpk_chart **chart, bpk_error *error) {
+static bpk_result load_named(const bpk_pack *pack, const char *name, bpk_chart_options options, bpk_chart **chart,
+                             bpk_error *error) {
     *chart = NULL;
-    chart_input input = {.file_count = pack->summary->file_count};
-    const pack_file *file = NULL;
-    bpk_result result = COPY_OPTIONS(bpk_chart_options, &input.options, options, error);
-    if (result == BPK_OK && (unsigned)input.options.long_mode > BPK_LONG_HCN) {
-        return FAIL(error, BPK_ERROR_ARGUMENT, "long_mode is %u, which is no bpk_long_mode",
-                    (unsigned)input.options.long_mode);
-    }
-    if (result == BPK_OK) {
-        result = find_chart(pack, name, &file, error);
-    }
-    if (result != BPK_OK) {
-        return result;
-    }
-    input.name = file->info.name;
+    chart_input input = {.name = name, .file_count = pack->summary->file_count, .options = options};
     byte_buffer scratch[PART_COUNT] = {0};
-    for (uint32_t i = 0; i < PART_COUNT && result == BPK_OK; i++) {
-        const index_entry *entry = bpki_reader_find_ours(pack->reader, (uint16_t)(CHUNK_BRANCHES + i), input.name);
-        scratch[i].heap = &pack->heap;
-        result = entry
-                     ? bpki_blocks_view(pack->reader, entry, 0, entry->block_count, &scratch[i], &input.parts[i], error)
-                     : FAIL_CHUNK(error, file->entry, BPK_ERROR_CORRUPT, "the chart lacks one of its chunks");
-    }
+    bpk_result result = view_parts(pack, name, input.parts, scratch, error);
     if (result == BPK_OK) {
-        result = blame_chunk(bpki_chart_build(&input, &pack->heap, chart, error), file->entry, error);
+        const index_entry *entry = pack->files[bpk_file_find(pack, name)].entry;
+        result = blame_chunk(bpki_chart_build(&input, &pack->heap, chart, error), entry, error);
     }
     for (uint32_t i = 0; i < PART_COUNT; i++) {
         bpki_buffer_free(&scratch[i]);
@@ -120,21 +109,39 @@ static bpk_result load_named(const bpk_pack *pack, const char *name, const bpk_c
     return result;
 }
 
-bpk_result bpki_chart_load_fixed(const bpk_pack *pack, const char *name, const bpk_chart_options *options,
-                                 bpk_chart **chart, bpk_error *error) {
-    bpk_result result = load_named(pack, name, options, chart, error);
-    for (uint32_t i = 1;
-         result == BPK_OK && !name && i < pack->summary->chart_count && bpki_chart_worth(*chart) < HAS_SOUND; i++) {
-        bpk_chart *other;
-        result = load_named(pack, bpk_summary_chart(pack->summary, i)->name, options, &other, error);
-        if (result != BPK_OK || bpki_chart_worth(other) > bpki_chart_worth(*chart)) {
-            bpk_chart_close(*chart);
-            *chart = other;
-        } else {
-            bpk_chart_close(other);
+/* The first of those that play the most. */
+static bpk_result load_default(const bpk_pack *pack, bpk_chart_options options, bpk_chart **chart, bpk_error *error) {
+    for (uint32_t place = 0; !*chart || bpki_chart_worth(*chart) < HAS_SOUND;) {
+        const char *name;
+        bpk_result result = bpki_pack_next_chart(pack, &place, &name, error);
+        if (result == BPK_OK && !name) {
+            return *chart ? BPK_OK : FAIL(error, BPK_ERROR_NOT_FOUND, "the pack holds no song");
+        }
+        bpk_chart *other = NULL;
+        result = result == BPK_OK ? load_named(pack, name, options, &other, error) : result;
+        bool replaces = result != BPK_OK || !*chart || bpki_chart_worth(other) > bpki_chart_worth(*chart);
+        bpk_chart_close(replaces ? *chart : other);
+        *chart = replaces ? other : *chart;
+        if (result != BPK_OK) {
+            return result;
         }
     }
-    return result;
+    return BPK_OK;
+}
+
+bpk_result bpki_chart_load_fixed(const bpk_pack *pack, const char *name, const bpk_chart_options *options,
+                                 bpk_chart **chart, bpk_error *error) {
+    *chart = NULL;
+    bpk_chart_options chosen;
+    bpk_result result = COPY_OPTIONS(bpk_chart_options, &chosen, options, error);
+    if (result != BPK_OK) {
+        return result;
+    }
+    if ((unsigned)chosen.long_mode > BPK_LONG_HCN) {
+        return FAIL(error, BPK_ERROR_ARGUMENT, "long_mode is %u, which is no bpk_long_mode",
+                    (unsigned)chosen.long_mode);
+    }
+    return name ? load_named(pack, name, chosen, chart, error) : load_default(pack, chosen, chart, error);
 }
 
 bpk_result bpk_chart_load(const bpk_pack *pack, const char *name, const bpk_chart_options *options, bpk_chart **chart,

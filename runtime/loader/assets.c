@@ -7,6 +7,8 @@
 
 /* Memory comes in slabs of this size, so that the system can give it in large pages. */
 #define SLAB_SIZE (64u << 20)
+/* For assets that come one at a time. */
+#define SHARED_SLAB_SIZE (16u << 20)
 #define ALIGNMENT 64u
 
 typedef struct slab {
@@ -35,10 +37,12 @@ static void forget_plan(asset_list *assets) {
         item->stream = NULL;
         item->need = NULL;
         item->state = ASSET_IDLE;
-        item->is_windowed = false;
+        item->is_windowed = item->is_unread = item->may_be_sound = item->awaits_sounds = false;
+        item->weight = 0;
     }
     bpki_needs_free(&assets->needs);
     assets->images_left_out = 0;
+    assets->has_read_sounds = false;
 }
 
 /* Lets go of all that is decoded. No image in a window has memory. */
@@ -53,7 +57,7 @@ static void empty_assets(asset_list *assets) {
         item->data = item->decoded = item->transparent = NULL;
         item->first = item->ready = item->frames_behind = 0;
     }
-    assets->memory = 0;
+    assets->memory = assets->spare_size = 0;
 }
 
 void bpki_assets_close(asset_list *assets) {
@@ -133,6 +137,24 @@ static bpk_result give_memory(asset_list *assets, asset **lacking, size_t count,
     return BPK_OK;
 }
 
+bpk_result bpki_asset_give_room(asset_list *assets, asset *item, bpk_error *error) {
+    const memory_heap *heap = &assets->pack->heap;
+    uint64_t room = bpki_asset_room(item);
+    if (room >= assets->spare_size) {
+        bool is_counted = heap->allocator.allocate || heap->max_allocation;
+        uint64_t size = is_counted || room > SHARED_SLAB_SIZE ? room : SHARED_SLAB_SIZE;
+        assets->spare = add_slab(assets, size, error);
+        assets->spare_size = assets->spare ? size : 0;
+        if (!assets->spare) {
+            return BPK_ERROR_MEMORY;
+        }
+    }
+    assets->memory += bytes_lacking(item);
+    assets->spare = bpki_asset_place(item, assets->spare);
+    assets->spare_size -= room;
+    return BPK_OK;
+}
+
 /* A piece is taken away before the next is decoded, so one room, as large as the largest, serves them all. */
 static bpk_result give_shared_memory(asset_list *assets, asset **lacking, size_t count, bpk_error *error) {
     uint64_t size = ALIGNMENT;
@@ -171,6 +193,11 @@ static memory_need apply_needs(asset_list *assets) {
             continue;
         }
         item->need = &assets->needs.files[id];
+        if (item->need->is_unread) {
+            bpki_asset_await_reading(item);
+            item->is_windowed = assets->options.image_window_us > 0 && !item->may_be_sound;
+            continue;
+        }
         item->in_place = bpki_media_in_place(assets->pack, item->file) != NULL;
         item->is_windowed =
             assets->options.image_window_us > 0 && is_image(item) && copies_lacking(item) > 0 && !item->decoded;
@@ -185,6 +212,7 @@ static memory_need apply_needs(asset_list *assets) {
             sum.lacking_sounds += bytes_lacking(item);
         }
     }
+    bpki_assets_reserve(assets);
     return sum;
 }
 
@@ -199,7 +227,7 @@ static bool should_start_afresh(const asset_list *assets, memory_need need) {
 static size_t choose_what_fits(asset_list *assets, uint64_t room_for_images, asset **lacking) {
     size_t count = 0, kept = 0;
     for (asset *item = assets->items; item < assets->items + assets->count; item++) {
-        if (item->need && copies_lacking(item) > 0 && !item->is_windowed) {
+        if (item->need && !item->is_unread && copies_lacking(item) > 0 && !item->is_windowed) {
             lacking[count++] = item;
         }
     }
@@ -215,6 +243,19 @@ static size_t choose_what_fits(asset_list *assets, uint64_t room_for_images, ass
         }
     }
     return kept;
+}
+
+/* Finds the needs anew once the sounds have been read, if guesses at their sizes would decide what fits. */
+static bpk_result resolve_doubt(asset_list *assets, const bpk_chart *chart, bpk_error *error) {
+    memory_need need = apply_needs(assets);
+    if (assets->reserved == 0 ||
+        assets->memory + assets->reserved + need.lacking_sounds + need.lacking_images <= assets->options.memory_limit) {
+        return BPK_OK;
+    }
+    bpk_result result = bpki_assets_read_sounds(assets, error);
+    forget_plan(assets);
+    assets->has_read_sounds = true;
+    return result == BPK_OK ? bpki_needs_find(assets->pack, chart, &assets->options, &assets->needs, error) : result;
 }
 
 static bpk_result make_room(asset_list *assets, const bpk_chart *chart, asset **lacking, bpk_error *error) {
@@ -251,6 +292,9 @@ bpk_result bpki_assets_plan(asset_list *assets, const bpk_chart *chart, const bp
     forget_plan(assets);
     assets->options = *options;
     bpk_result result = bpki_needs_find(assets->pack, chart, options, &assets->needs, error);
+    if (result == BPK_OK && assets->pack->supplier) {
+        result = resolve_doubt(assets, chart, error);
+    }
     if (result == BPK_OK) {
         result = make_room(assets, chart, order, error);
     }
@@ -262,7 +306,7 @@ bpk_result bpki_assets_plan(asset_list *assets, const bpk_chart *chart, const bp
         if (!item->need || item->is_windowed) {
             continue;
         }
-        if (item->file->info.kind == BPK_FILE_SOUND) {
+        if (!item->is_unread && item->file->info.kind == BPK_FILE_SOUND) {
             keep_useful_frames(item);
         }
         if (bpki_asset_missing(assets, item) > 0) {
@@ -275,6 +319,6 @@ bpk_result bpki_assets_plan(asset_list *assets, const bpk_chart *chart, const bp
 }
 
 const asset *bpki_asset_find(const asset_list *assets, bpk_file_id file, bpk_file_kind kind) {
-    const bpk_file_info *info = bpk_file_get_info(assets->pack, file);
+    const bpk_file_info *info = known_info(assets->pack, file);
     return info && info->kind == kind ? &assets->items[info->content] : NULL;
 }

@@ -28,6 +28,13 @@ typedef struct asset {
     bool in_place;
     bool is_windowed, is_in_window;
 
+    /* If its file was unread when the plan was made. */
+    bool is_unread;     /* it has no room yet, and nothing of its file's info may be looked at */
+    bool may_be_sound;  /* set once for the plan */
+    bool awaits_sounds; /* it is an image that fits only if the sounds are smaller than they seem */
+    uint64_t reserved;  /* of the memory limit */
+    uint64_t weight;    /* what it counts for in the progress; else 0 */
+
     bpk_stream *stream;
     uint64_t frames_behind; /* decoded from the beginning on, toward `first` */
 
@@ -48,6 +55,10 @@ typedef struct asset_list {
     uint64_t memory;          /* the decoded bytes that it has room for */
     uint64_t room_for_images; /* what the sounds leave of the limit */
     _Atomic uint32_t images_left_out;
+    uint64_t reserved; /* by the unread assets together */
+    bool has_read_sounds;
+    uint8_t *spare; /* the end of a slab, which those share */
+    uint64_t spare_size;
     /* If there is one, it takes each piece away, and the assets outside an image window share one room. */
     piece_listener listener;
 } asset_list;
@@ -76,8 +87,16 @@ static inline uint64_t bytes_lacking(const asset *item) {
 
 /* False if the plan does not need it, or if it is an image for which there will never be room. */
 static inline bool may_be_loaded(const asset_list *assets, const asset *item) {
-    return item->need && !(item->is_windowed && bytes_lacking(item) > assets->room_for_images);
+    return item->need && !(item->is_windowed && !item->is_unread && bytes_lacking(item) > assets->room_for_images);
 }
+
+/* For an image, whose claim comes after those of all sounds. */
+static inline bool has_room_for(const asset_list *assets, const asset *item) {
+    return assets->memory + assets->reserved + bytes_lacking(item) <= assets->options.memory_limit;
+}
+
+/* Gives it the room that it lacks, after the plan has been made. */
+bpk_result bpki_asset_give_room(asset_list *assets, asset *item, bpk_error *error);
 
 /* Gives it the room that it lacks, from `memory` on. Returns the end of what it took. */
 uint8_t *bpki_asset_place(asset *item, uint8_t *memory);
@@ -85,7 +104,7 @@ uint64_t bpki_asset_room(const asset *item);
 
 /* ---- piece.c. One thread at a time may work on an asset. */
 
-/* The decoded bytes that are needed and not there. */
+/* The decoded bytes that are needed and not there, or their share of its weight. */
 uint64_t bpki_asset_missing(const asset_list *assets, const asset *item);
 
 /* When the next piece is needed, which is no earlier than `needed_us` says. */
@@ -102,7 +121,23 @@ void *bpki_asset_receive_piece(asset *item, const loaded_piece *piece);
  * `has_changed` if any asset's state or time has. */
 bpk_result bpki_image_window_move(asset_list *assets, int64_t time_us, bool *has_changed, bpk_error *error);
 
+bpk_result bpki_image_window_admit(asset_list *assets, asset *item, bpk_error *error);
+
 /* The asset is not busy. */
 void bpki_image_window_drop(asset_list *assets, asset *item);
+
+/* ---- unread.c */
+
+void bpki_asset_await_reading(asset *item);
+
+/* Sets what each asset has reserved, by what is known now. */
+void bpki_assets_reserve(asset_list *assets);
+
+/* Reads the files that may be sounds, until they pass the limit. It changes nothing in the list, like the next. */
+bpk_result bpki_assets_read_sounds(const asset_list *assets, bpk_error *error);
+
+/* The piece of work for an unread asset. If that succeeds, the next follows, with the list locked. */
+bpk_result bpki_asset_read(const asset_list *assets, const asset *item, bpk_error *error);
+bpk_result bpki_asset_admit(asset_list *assets, asset *item, bpk_error *error);
 
 #endif

@@ -10,14 +10,13 @@ void bpki_image_window_drop(asset_list *assets, asset *item) {
     item->state = ASSET_IDLE;
 }
 
-static bpk_result admit(asset_list *assets, asset *item, bpk_error *error) {
+bpk_result bpki_image_window_admit(asset_list *assets, asset *item, bpk_error *error) {
     item->own_memory = bpki_allocate(&assets->pack->heap, bpki_asset_room(item), 1, error);
     if (!item->own_memory) {
         return BPK_ERROR_MEMORY;
     }
     assets->memory += bytes_lacking(item);
     bpki_asset_place(item, item->own_memory);
-    item->state = ASSET_QUEUED;
     return BPK_OK;
 }
 
@@ -51,13 +50,15 @@ bpk_result bpki_image_window_move(asset_list *assets, int64_t time_us, bool *has
             continue;
         }
         item->is_in_window = false; /* so that it counts once, however often it is shown */
-        bool fits = assets->memory + bytes_lacking(item) <= assets->options.memory_limit;
-        if (!item->own_memory && fits && result == BPK_OK) {
+        /* One that is unread asks for its room later. */
+        bool is_due = item->is_unread ? item->state == ASSET_IDLE : !item->own_memory && has_room_for(assets, item);
+        if (is_due && result == BPK_OK) {
             item->needed_us = first[i].from_us > time_us ? first[i].from_us : time_us;
-            result = admit(assets, item, error);
+            result = item->is_unread ? BPK_OK : bpki_image_window_admit(assets, item, error);
+            item->state = result == BPK_OK ? ASSET_QUEUED : ASSET_IDLE;
             *has_changed = true;
         }
-        left_out += !item->own_memory;
+        left_out += !item->own_memory && !item->is_unread;
     }
     assets->images_left_out = left_out;
     return result;

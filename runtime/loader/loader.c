@@ -113,9 +113,13 @@ static bool work_once(bpk_loader *loader) {
 
     bpki_os_unlock(&loader->lock);
     bpk_error error;
-    bpk_result result = bpki_asset_load_piece(&loader->assets, item, &error);
+    bpk_result result = item->is_unread ? bpki_asset_read(&loader->assets, item, &error)
+                                        : bpki_asset_load_piece(&loader->assets, item, &error);
     bpki_os_lock(&loader->lock);
 
+    if (result == BPK_OK && item->is_unread) {
+        result = bpki_asset_admit(&loader->assets, item, &error);
+    }
     unlink_busy(loader, item);
     item->state = state_after(loader, item, result, loader->retries != retries_before);
     item->needed_us = bpki_asset_next_needed_us(item);

@@ -18,7 +18,7 @@ static uint64_t wanted_readiness(const asset *item) {
     return PIXELS_READY | (item->need->wants_transparent ? TRANSPARENT_READY : 0);
 }
 
-uint64_t bpki_asset_missing(const asset_list *assets, const asset *item) {
+static uint64_t bytes_missing(const asset_list *assets, const asset *item) {
     const bpk_file_info *info = &item->file->info;
     if (info->kind == BPK_FILE_IMAGE) {
         return wanted_readiness(item) & ~item->ready ? info->decoded_size : 0;
@@ -30,8 +30,20 @@ uint64_t bpki_asset_missing(const asset_list *assets, const asset *item) {
     return frames * info->channels * sizeof(int16_t);
 }
 
+uint64_t bpki_asset_missing(const asset_list *assets, const asset *item) {
+    if (item->is_unread) {
+        return item->weight;
+    }
+    bool has_room = item->need && (item->own_memory || !item->is_windowed);
+    uint64_t size = has_room ? bytes_missing(assets, item) : 0;
+    if (size == 0 || item->weight == 0) {
+        return size;
+    }
+    return 1 + (uint64_t)((double)(item->weight - 1) * ((double)size / (double)item->file->info.decoded_size));
+}
+
 int64_t bpki_asset_next_needed_us(const asset *item) {
-    if (item->file->info.kind == BPK_FILE_IMAGE) {
+    if (item->is_unread || !item->need || item->file->info.kind == BPK_FILE_IMAGE) {
         return item->needed_us;
     }
     if (frames_missing_ahead(item) == 0 || item->needed_us == NEEDED_LAST) {

@@ -36,7 +36,7 @@ static void add_sound(byte_buffer *ranges, const pack_file *file, const file_nee
 }
 
 static void add_files(byte_buffer *ranges, const bpk_pack *pack, const chart_needs *needs) {
-    for (uint32_t id = 0; id < pack->summary->file_count; id++) {
+    for (uint32_t id = 0; id < pack->summary->file_count && !pack->supplier; id++) {
         const pack_file *file = &pack->files[id];
         const file_need *need = &needs->files[id];
         if (!need->is_needed || need->needed_us == NEEDED_LAST) {

@@ -11,27 +11,29 @@ void bpki_make_black_transparent(uint8_t *pixels, size_t size) {
     }
 }
 
-static bpk_result decode_image(const bpk_pack *pack, const pack_file *file, uint8_t *pixels, bpk_error *error) {
+static bpk_result decode_image(open_media media, uint8_t *pixels, size_t capacity, bpk_error *error) {
+    if (capacity < media.file->info.decoded_size) {
+        return FAIL(error, BPK_ERROR_ARGUMENT, "the buffer needs %" PRIu64 " bytes", media.file->info.decoded_size);
+    }
     const codec_descriptor *codec;
-    bpk_result result = bpki_codec_find(pack, file, &codec, error);
-    return result == BPK_OK ? codec->decode(pack, file, pixels, error) : result;
+    bpk_result result = bpki_codec_find(media.pack, media.file, &codec, error);
+    return result == BPK_OK ? codec->decode(media.pack, media.file, pixels, error) : result;
 }
 
 bpk_result bpk_image_decode(const bpk_pack *pack, bpk_file_id image, uint32_t flags, void *pixels, size_t capacity,
                             bpk_error *error) {
-    const pack_file *file;
+    open_media media;
     bpk_result result = require_known_flags(flags, BPK_IMAGE_BLACK_TRANSPARENT, "BPK_IMAGE_", error);
     if (result == BPK_OK) {
-        result = bpki_pack_media(pack, image, BPK_FILE_IMAGE, &file, error);
+        result = bpki_media_open(pack, image, BPK_FILE_IMAGE, &media, error);
     }
     if (result != BPK_OK) {
         return result;
     }
-    uint64_t size = file->info.decoded_size;
-    result = capacity < size ? FAIL(error, BPK_ERROR_ARGUMENT, "the buffer needs %" PRIu64 " bytes", size)
-                             : decode_image(pack, file, pixels, error);
+    result = blame_chunk(decode_image(media, pixels, capacity, error), media.file->entry, error);
     if (result == BPK_OK && (flags & BPK_IMAGE_BLACK_TRANSPARENT)) {
-        bpki_make_black_transparent(pixels, (size_t)size);
+        bpki_make_black_transparent(pixels, (size_t)media.file->info.decoded_size);
     }
-    return blame_chunk(result, file->entry, error);
+    bpk_pack_close(media.single);
+    return result;
 }

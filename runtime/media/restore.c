@@ -83,6 +83,9 @@ bpk_result bpki_file_restore(const bpk_pack *pack, bpk_file_id id, byte_sink sin
     if (result != BPK_OK) {
         return result;
     }
+    if (pack->supplier) {
+        return pack->supplier->send_original(pack, id, sink, error);
+    }
     sized_sink sized = {sink, file->info.size};
     sink = (byte_sink){take_sized, &sized};
     if (file->record.restore == RESTORE_NONE) {
@@ -109,7 +112,7 @@ static bpk_result take_into_memory(void *user, const uint8_t *data, size_t size,
 }
 
 bpk_result bpk_file_read(const bpk_pack *pack, bpk_file_id file, void *buffer, size_t capacity, bpk_error *error) {
-    const bpk_file_info *info = bpk_file_get_info(pack, file);
+    const bpk_file_info *info = file < pack->summary->file_count ? &pack->files[file].info : NULL;
     /* Nothing in the pack bounds the size of an original that it lacks, so no caller is asked for that much room. */
     if (info && pack->files[info->content].record.restore < RESTORE_NONE && capacity < info->size) {
         return FAIL_IN(error, info->name, BPK_ERROR_ARGUMENT, "the buffer needs %" PRIu64 " bytes", info->size);

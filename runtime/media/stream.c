@@ -7,6 +7,7 @@
 
 struct bpk_stream {
     sound_source source;
+    bpk_pack *single; /* as in open_media */
     const codec_descriptor *codec;
     bpk_sample_format format;
     uint64_t position; /* the frame that the caller gets next */
@@ -20,39 +21,43 @@ struct bpk_stream {
 bpk_result bpk_stream_open(const bpk_pack *pack, bpk_file_id sound, bpk_sample_format format, bpk_stream **stream,
                            bpk_error *error) {
     *stream = NULL;
-    const pack_file *file;
-    bpk_result result = bpki_pack_media(pack, sound, BPK_FILE_SOUND, &file, error);
-    if (result != BPK_OK) {
-        return result;
-    }
     if (format != BPK_SAMPLES_S16 && format != BPK_SAMPLES_F32) {
         return FAIL(error, BPK_ERROR_ARGUMENT, "there is no such sample format");
     }
+    open_media media;
+    bpk_result result = bpki_media_open(pack, sound, BPK_FILE_SOUND, &media, error);
+    if (result != BPK_OK) {
+        return result;
+    }
     bpk_stream *opened = bpki_allocate(&pack->heap, 1, sizeof *opened, error);
     if (!opened) {
+        bpk_pack_close(media.single);
         return BPK_ERROR_MEMORY;
     }
-    *opened = (bpk_stream){.source = source_of(pack, file), .format = format};
-    result = bpki_codec_find(pack, file, &opened->codec, error);
+    *opened = (bpk_stream){.source = source_of(media.pack, media.file), .single = media.single, .format = format};
+    result = bpki_codec_find(media.pack, media.file, &opened->codec, error);
     if (result == BPK_OK && opened->codec->open) {
         result = opened->codec->open(&opened->source, error);
     }
-    if (result != BPK_OK) {
+    if (blame_chunk(result, media.file->entry, error) != BPK_OK) {
         bpk_stream_close(opened);
-        return blame_chunk(result, file->entry, error);
+        return result;
     }
     *stream = opened;
     return BPK_OK;
 }
 
 void bpk_stream_close(bpk_stream *stream) {
-    if (stream) {
-        if (stream->codec && stream->codec->close) {
-            stream->codec->close(&stream->source);
-        }
-        bpki_buffer_free(&stream->source.scratch);
-        bpki_release(&stream->source.pack->heap, stream);
+    if (!stream) {
+        return;
     }
+    if (stream->codec && stream->codec->close) {
+        stream->codec->close(&stream->source);
+    }
+    bpk_pack *single = stream->single;
+    bpki_buffer_free(&stream->source.scratch);
+    bpki_release(&stream->source.pack->heap, stream);
+    bpk_pack_close(single);
 }
 
 void bpk_stream_seek(bpk_stream *stream, uint64_t frame) {

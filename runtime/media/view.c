@@ -5,10 +5,13 @@
 const uint8_t *bpki_media_in_place(const bpk_pack *pack, const pack_file *file) {
     const pack_input *input = &pack->reader->input;
     const file_record *record = &file->record;
+    if (!input->memory) {
+        return NULL;
+    }
     bool decoded = file->info.kind == BPK_FILE_SOUND
                        ? record->codec == CODEC_PCM && record->parameters.pcm_type == PCM_S16
                        : file->info.kind == BPK_FILE_IMAGE && record->codec == CODEC_RGBA;
-    if (!input->memory || !decoded || file->entry->alignment_log2 < MEDIA_ALIGNMENT_LOG2 ||
+    if (!decoded || file->entry->alignment_log2 < MEDIA_ALIGNMENT_LOG2 ||
         !bpki_blocks_are_plain(file->entry, 0, record->media_blocks)) {
         return NULL;
     }

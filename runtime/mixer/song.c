@@ -1,12 +1,13 @@
 #include "runtime/mixer/song.h"
 
 #include "runtime/loader/loader.h"
+#include "runtime/pack/pack.h"
 
 #include <math.h>
 
 typedef struct slot_voice {
-    const bpk_sound_slot *slot;
-    const bpk_file_info *sound; /* NULL if the slot is silent */
+    const bpk_sound_slot *slot; /* NULL if it is silent */
+    const bpk_file_info *sound; /* NULL until its file has been read, like the next */
     double step;                /* source frames to each chart frame */
     float slot_sides[2];        /* the gains that the chart gives it */
 
@@ -14,7 +15,7 @@ typedef struct slot_voice {
     double end;
     float sides[2];
     gain_ramp fade;
-    bool is_key, is_listed;
+    bool is_key, is_listed, is_cued;
     bool has_sounded;    /* since it was started; if not, there is nothing to fade out */
     mixer_source source; /* for one block */
 } slot_voice;
@@ -28,23 +29,39 @@ static float gain_of(int32_t hundredths_of_decibel) {
 }
 
 static slot_voice voice_for(const song_player *song, const bpk_sound_slot *slot, double mixer_gain) {
-    const bpk_file_info *sound = slot ? bpk_file_get_info(bpki_loader_pack(song->loader), slot->file) : NULL;
-    if (!sound || sound->kind != BPK_FILE_SOUND) {
+    if (!slot || slot->file == BPK_NO_FILE) {
         return (slot_voice){0};
     }
     float gain = (float)(mixer_gain * song->chart->info.volume) * gain_of(slot->volume);
-    uint32_t sample_rate = slot->sample_rate ? slot->sample_rate : sound->sample_rate;
-    return (slot_voice){.slot = slot,
-                        .sound = sound,
-                        .step = (double)sample_rate / song->bus->sample_rate,
-                        .slot_sides = {gain * gain_of(-slot->pan), gain * gain_of(slot->pan)}};
+    return (slot_voice){.slot = slot, .slot_sides = {gain * gain_of(-slot->pan), gain * gain_of(slot->pan)}};
 }
 
-/* A vote by length, which finds the step of more than half of the sound if there is one. */
+/* A song that is not packed learns what its files are only as it loads. Returns whether the voice has a sound. */
+static bool find_sound(const song_player *song, slot_voice *voice) {
+    const bpk_file_info *file =
+        voice->slot && !voice->sound ? known_info(bpki_loader_pack(song->loader), voice->slot->file) : NULL;
+    if (file && file->kind == BPK_FILE_SOUND) {
+        uint32_t sample_rate = voice->slot->sample_rate ? voice->slot->sample_rate : file->sample_rate;
+        voice->sound = file;
+        voice->step = (double)sample_rate / song->bus->sample_rate;
+    } else if (file) {
+        voice->slot = NULL;
+    }
+    return voice->sound != NULL;
+}
+
+/* A vote by length, which finds the step of more than half of the sound if there is one. Only the slots that the chart
+ * plays have a say, since a loader reads no others. Gives 0 if none has a sound yet. */
 static double find_main_step(const song_player *song) {
-    double leader = 1, margin = 0;
-    for (const slot_voice *voice = song->voices; voice < song->voices + song->slot_count; voice++) {
-        double length = voice->sound ? (double)voice->sound->frame_count / voice->step : 0;
+    for (size_t i = 0; i < ITEM_COUNT(song->cues, mixer_cue); i++) {
+        const mixer_cue *cue = &ITEMS(song->cues, mixer_cue)[i];
+        if (!cue->is_volume && cue->value < song->slot_count) {
+            song->voices[cue->value].is_cued = true;
+        }
+    }
+    double leader = 0, margin = 0;
+    for (slot_voice *voice = song->voices; voice < song->voices + song->slot_count; voice++) {
+        double length = voice->is_cued && find_sound(song, voice) ? (double)voice->sound->frame_count / voice->step : 0;
         margin += voice->step == leader ? length : -length;
         if (margin < 0) {
             leader = voice->step;
@@ -77,8 +94,8 @@ bpk_result bpki_player_open(song_player *song, const bpk_chart *chart, const bpk
     for (uint32_t id = 0; id < song->slot_count; id++) {
         song->voices[id] = voice_for(song, bpk_chart_sound_slot(chart, id), options->gain);
     }
-    song->main_step = find_main_step(song);
     bpki_cues_list(chart, &song->cues);
+    song->main_step = find_main_step(song);
     return buffer_result(&song->cues, error);
 }
 
@@ -137,7 +154,16 @@ static void fade_all_in(const song_player *song) {
 }
 
 static slot_voice *voice_of(const song_player *song, uint32_t slot) {
-    return slot < song->slot_count && song->voices[slot].sound ? &song->voices[slot] : NULL;
+    return slot < song->slot_count && song->voices[slot].slot ? &song->voices[slot] : NULL;
+}
+
+/* Fits a voice that has been started to its sound. */
+static void fit_to_sound(song_player *song, slot_voice *voice) {
+    song->main_step = song->main_step == 0 ? voice->step : song->main_step;
+    voice->end = fmin(voice->end, voice->origin + ceil((double)voice->sound->frame_count / voice->step));
+    if (voice->step == song->main_step && voice->step != 1) {
+        voice->origin = round(voice->origin * voice->step) / voice->step;
+    }
 }
 
 static void start_voice(song_player *song, const slot_trigger *trigger, bool is_key, bool fades) {
@@ -150,12 +176,9 @@ static void start_voice(song_player *song, const slot_trigger *trigger, bool is_
     }
     /* Both ends come from times, so that one slice meets the next without a frame lost or doubled. */
     voice->origin = fmin(frame_at(song, trigger->time_us - voice->slot->start_us), floor(song->frame));
-    voice->end = voice->origin + ceil((double)voice->sound->frame_count / voice->step);
-    if (voice->step == song->main_step && voice->step != 1) {
-        voice->origin = round(voice->origin * voice->step) / voice->step;
-    }
-    if (voice->slot->length_us) {
-        voice->end = fmin(voice->end, frame_at(song, trigger->time_us + voice->slot->length_us));
+    voice->end = voice->slot->length_us ? frame_at(song, trigger->time_us + voice->slot->length_us) : HUGE_VAL;
+    if (find_sound(song, voice)) {
+        fit_to_sound(song, voice);
     }
     voice->sides[0] = voice->slot_sides[0] * trigger->sides[0];
     voice->sides[1] = voice->slot_sides[1] * trigger->sides[1];
@@ -218,6 +241,16 @@ static void play_voices(song_player *song, size_t count) {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < song->playing_count; i++) {
         slot_voice *voice = &song->voices[song->playing[i]];
+        if (!voice->sound && find_sound(song, voice)) {
+            fit_to_sound(song, voice);
+        }
+        if (!voice->sound) {
+            /* It comes in once its file is read, which may be never. */
+            voice->is_listed = voice->slot && fmin(voice->end, frame_at(song, song->chart->info.end_us)) > end;
+            song->playing[kept] = song->playing[i];
+            kept += voice->is_listed;
+            continue;
+        }
         voice->is_listed = voice->end > end;
         voice->has_sounded = true;
         bool is_steady = voice->fade.frames_left == 0 && song->volumes[voice->is_key].frames_left == 0;

@@ -149,7 +149,8 @@ bpk_file_id bpk_file_find(const bpk_pack *pack, const char *name) {
 }
 
 const bpk_file_info *bpk_file_get_info(const bpk_pack *pack, bpk_file_id file) {
-    return file < pack->summary->file_count ? &pack->files[file].info : NULL;
+    bool is_unread = file < pack->summary->file_count && pack->files[file].is_unread;
+    return is_unread ? pack->supplier->describe(pack, file) : known_info(pack, file);
 }
 
 bpk_result bpki_pack_content(const bpk_pack *pack, bpk_file_id id, const pack_file **file, bpk_error *error) {
@@ -160,15 +161,38 @@ bpk_result bpki_pack_content(const bpk_pack *pack, bpk_file_id id, const pack_fi
     return BPK_OK;
 }
 
-bpk_result bpki_pack_media(const bpk_pack *pack, bpk_file_id id, bpk_file_kind kind, const pack_file **file,
+bpk_result bpki_media_open(const bpk_pack *pack, bpk_file_id id, bpk_file_kind kind, open_media *media,
                            bpk_error *error) {
-    bpk_result result = bpki_pack_content(pack, id, file, error);
-    if (result == BPK_OK && (*file)->info.kind != kind) {
+    *media = (open_media){.pack = pack};
+    const pack_file *file;
+    bpk_result result = bpki_pack_content(pack, id, &file, error);
+    if (result == BPK_OK && file->is_unread) {
+        result = pack->supplier->read(pack, id, error);
+    }
+    if (result != BPK_OK) {
+        return result;
+    }
+    if (file->info.kind != kind) {
         return FAIL_CHUNK(error, pack->files[id].entry, BPK_ERROR_ARGUMENT, "the file is not %s that bmspack decodes",
                           kind == BPK_FILE_SOUND ? "a sound" : "an image");
     }
+    if (!pack->supplier) {
+        media->file = media_holder(pack, file);
+        return BPK_OK;
+    }
+    result = pack->supplier->open_media(pack, id, &media->single, error);
     if (result == BPK_OK) {
-        *file = media_holder(pack, *file);
+        media->pack = media->single;
+        media->file = media->single->files;
     }
     return result;
+}
+
+bpk_result bpki_pack_next_chart(const bpk_pack *pack, uint32_t *place, const char **name, bpk_error *error) {
+    if (pack->supplier) {
+        return pack->supplier->next_chart(pack, place, name, error);
+    }
+    const bpk_chart_summary *chart = bpk_summary_chart(pack->summary, (*place)++);
+    *name = chart ? chart->name : NULL;
+    return BPK_OK;
 }

@@ -94,6 +94,10 @@ void bpk_pack_close(bpk_pack *pack) {
     if (!pack) {
         return;
     }
+    if (pack->close) {
+        pack->close(pack);
+        return;
+    }
     for (const shared_chunks *chunks = pack->shared; chunks < pack->shared + SHARED_KINDS; chunks++) {
         for (uint32_t i = 0; i < chunks->count; i++) {
             if (chunks->items[i].parsed) {
@@ -113,7 +117,7 @@ void bpk_pack_close(bpk_pack *pack) {
 }
 
 const bpk_summary *bpk_pack_summary(const bpk_pack *pack) {
-    return pack->summary;
+    return pack->supplier ? pack->supplier->summarise(pack) : pack->summary;
 }
 
 const bpk_reader *bpk_pack_reader(const bpk_pack *pack) {

@@ -1,4 +1,5 @@
-/* An open pack and the files of its song. A pack is immutable: any number of threads may use it at once. */
+/* An open pack and the files of its song. Any number of threads may use a pack at once. song.h opens a song's folder or
+ * zip as one. */
 #ifndef BMSPACK_PACK_H
 #define BMSPACK_PACK_H
 
@@ -48,13 +49,15 @@ typedef struct bpk_file_info {
     const char *name; /* its path in the song, in NFC with '/'; from a stranger's pack, do not trust it as a path */
     uint64_t size;    /* of the original file */
     uint64_t offset;  /* where the original's `size` bytes lie as they are, from the pack's start; else 0. A video
-                         always has one, to hand to a decoder. Reading there bypasses the checksums. */
+                         in a pack always has one, to hand to a decoder. Reading there bypasses the checksums. */
     uint64_t decoded_size; /* in bytes: a sound as 16-bit frames, an image as RGBA8; else 0 */
     uint64_t frame_count;  /* of a sound, like the next two */
     uint32_t sample_rate, channels;
     uint32_t width, height; /* of an image */
     bpk_file_kind kind;
     bpk_file_id content; /* equal files are stored once and share this id, which suits a cache key */
+    const char *path;    /* NULL in a pack. Of a song that is not packed: the file on disk in which the original lies as
+                            it is, from `offset` on; or NULL if a zip has compressed it. */
 } bpk_file_info;
 
 /* Takes the exact name. Returns BPK_NO_FILE if there is none. */
