@@ -43,8 +43,11 @@ function(bmspack_install_completion shell folder name)
 endfunction()
 
 set(libraries chunkspec runtime)
+if(TARGET bmspack_song)
+  list(APPEND libraries song)
+endif()
 if(BMSPACK_BUILD_PACKER)
-  list(APPEND libraries song packer)
+  list(APPEND libraries packer)
 endif()
 foreach(name IN LISTS libraries)
   bmspack_install_library(${name})
@@ -72,7 +75,7 @@ bmspack_install_pkg_config(chunkspec "Reads and writes the chunks of a bmspack f
 bmspack_install_pkg_config(runtime "Loads and plays packed BMS songs"
   REQUIRES bmspack-chunkspec ${runtime_modules} LIBS ${system_libs})
 
-if(BMSPACK_BUILD_PACKER)
+if(TARGET bmspack_song)
   set(song_packages "")
   set(iconv_libs "")
   if(NOT WIN32)
@@ -82,8 +85,11 @@ if(BMSPACK_BUILD_PACKER)
       set(iconv_libs -liconv)
     endif()
   endif()
-  bmspack_install_pkg_config(song "Reads BMS songs that are not packed"
+  bmspack_install_pkg_config(song "Loads and plays BMS songs from packs, folders and zips"
     REQUIRES bmspack ${song_modules} LIBS ${iconv_libs})
+endif()
+
+if(BMSPACK_BUILD_PACKER)
   bmspack_install_pkg_config(packer "Packs BMS songs" REQUIRES bmspack-song ${packer_modules})
   install(TARGETS bmspack EXPORT bmspack-command)
   install(EXPORT bmspack-command NAMESPACE bmspack:: FILE command.cmake DESTINATION "${package_dir}")

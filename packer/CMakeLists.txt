@@ -1,13 +1,8 @@
-if(NOT (BMSPACK_WITH_FLAC AND BMSPACK_WITH_VORBIS AND BMSPACK_WITH_STB_IMAGE))
-  message(FATAL_ERROR "The packer needs every codec: set BMSPACK_BUILD_PACKER=OFF to build the runtime alone")
-endif()
 if(WIN32)
   set(os os/windows)
 else()
   set(os os/posix)
 endif()
-
-add_subdirectory(song)
 
 bmspack_library(packer)
 target_sources(bmspack_packer PRIVATE
@@ -40,8 +35,11 @@ target_sources(bmspack_packer PRIVATE
   build/provenance.c build/selection.c build/spares.c build/stream.c)
 
 target_sources(bmspack_packer PRIVATE
-  encode/encode.c encode/flac.c encode/lanes.c encode/mp3.c encode/paletted.c encode/sndfile.c
+  encode/encode.c encode/flac.c encode/lanes.c encode/paletted.c
   encode/symbols.c encode/taps.c encode/training.c encode/vorbis.c)
+if(NOT BMSPACK_SONG_WITH_LGPL)
+  target_sources(bmspack_packer PRIVATE encode/mp3.c encode/sndfile.c)
+endif()
 
 target_sources(bmspack_packer PRIVATE
   input/archive.c input/archive_reader.c input/archive_songs.c input/open.c input/packed_file.c input/png_writer.c

@@ -185,7 +185,7 @@ static bpk_result prepare_to_stream(const song_source *source, const source_file
 static bpk_result prepare_chart(const source_file *file, const compiled_chart *chart, prepared_file *prepared,
                                 bpk_error *error) {
     if (memcmp(chart->summary.sha256, prepared->digest.bytes, DIGEST_SIZE) != 0) {
-        return FAIL_IN(error, place_of(file), BPK_ERROR_IO, "the file changed while the song was being packed");
+        return FAIL_IN(error, place_of(file), BPK_ERROR_IO, FILE_HAS_CHANGED);
     }
     for (size_t i = 0; i < PART_COUNT; i++) {
         bpki_payload_add(&prepared->chart_parts[i], chart->parts[i].data, chart->parts[i].size, LEVEL_DEFAULT);

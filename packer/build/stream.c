@@ -6,16 +6,6 @@
 #include "runtime/pack/pack.h"
 
 #define MAX_HELD_SIZE (8u << 20)
-/* What a file's kind is told by. */
-#define START_SIZE 4096u
-
-/* Stops the reading with BPK_ERROR_CANCELLED once it has enough. */
-static bpk_result take_start(void *user, const uint8_t *data, size_t size, bpk_error *error) {
-    byte_buffer *start = user;
-    size_t wanted = START_SIZE - start->size;
-    put_bytes(start, data, size < wanted ? size : wanted);
-    return start->size == START_SIZE ? BPK_ERROR_CANCELLED : buffer_result(start, error);
-}
 
 static bool is_stored_in_a_later_way(const song_source *source, const source_file *file) {
     if (file->packed == BPK_NO_FILE) {
@@ -26,17 +16,6 @@ static bool is_stored_in_a_later_way(const song_source *source, const source_fil
     return record_is_from_later(holder) || holder->restore == RESTORE_NONE;
 }
 
-static bpk_result type_by_start(byte_cursor start, unsigned expected, uint16_t *type, bpk_error *error) {
-    stored_file stored = {0};
-    bpk_result result = bpki_store_file(start, expected, BPK_PROFILE_COMPACT, &stored, &(bpk_error){0}, error);
-    bool may_be_media = expected || bpki_looks_like_sound(start) || bpki_looks_like_image(start);
-    if (stored.type == CHUNK_VIDEO || (stored.type == CHUNK_FILE && !may_be_media)) {
-        *type = stored.type;
-    }
-    bpki_stored_free(&stored);
-    return result;
-}
-
 bpk_result bpki_choose_streamed_type(const song_source *source, const planned_file *planned, uint16_t *type,
                                      bpk_error *error) {
     const source_file *file = source_at(source, planned->number);
@@ -45,9 +24,10 @@ bpk_result bpki_choose_streamed_type(const song_source *source, const planned_fi
         return BPK_OK;
     }
     byte_buffer start = {0};
-    bpk_result result = bpki_source_send(source, file, (byte_sink){take_start, &start}, error);
-    if (result == BPK_ERROR_CANCELLED) {
-        result = type_by_start(buffer_cursor(&start), planned->expected, type, error);
+    bpk_result result = bpki_source_read_start(source, file, &start, error);
+    uint16_t claimed = bpki_choose_type(buffer_cursor(&start), planned->expected);
+    if (result == BPK_OK && (claimed == CHUNK_VIDEO || claimed == CHUNK_FILE)) {
+        *type = claimed;
     }
     bpki_buffer_free(&start);
     return result;

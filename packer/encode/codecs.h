@@ -11,10 +11,6 @@ bpk_result bpki_store_flac(const pcm_sound *sound, stored_file *file, bpk_error 
 /* Also takes layers I and II. */
 bpk_result bpki_decode_mp3(const store_job *job, byte_cursor stream, byte_buffer *samples, pcm_sound *sound);
 
-/* The first takes only a rebuilt WAV file, and what the second accepts. */
-bpk_result bpki_decode_with_sndfile(const store_job *job, byte_cursor stream, byte_buffer *samples, pcm_sound *sound);
-bool bpki_is_for_sndfile(byte_cursor stream);
-
 /* What a library decodes as floats, gathered into 16-bit frames. */
 typedef struct decoded_sound {
     byte_buffer *samples;

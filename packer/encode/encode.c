@@ -239,7 +239,6 @@ static bpk_result store_pixels(const bpk_pack *pack, const bpk_file_info *info, 
 
 static bpk_result make_instant(stored_file *file, bool only_tries, bpk_error *error) {
     trial_pack trial = {0};
-    file->record.restore = RESTORE_NONE;
     bpk_result result = open_trial(&trial, file, 0, error);
     if (result == BPK_OK) {
         const bpk_file_info *info = bpk_file_get_info(trial.pack, 0);
@@ -249,13 +248,6 @@ static bpk_result make_instant(stored_file *file, bool only_tries, bpk_error *er
     file->record.restore = RESTORE_NONE;
     file->payload.alignment_log2 = MEDIA_ALIGNMENT_LOG2;
     return close_trial(&trial, result);
-}
-
-/* MP3 has no mark at its start, so it is what remains. */
-static bpk_result decode(const store_job *job, byte_cursor stream, bool is_wav, byte_buffer *samples,
-                         pcm_sound *sound) {
-    return (is_wav || bpki_is_for_sndfile(stream) ? bpki_decode_with_sndfile : bpki_decode_mp3)(job, stream, samples,
-                                                                                                sound);
 }
 
 /* FLAC takes several times as long to decode, so it has to be smaller by more than a trifle. */
@@ -277,4 +269,4 @@ static bpk_result encode_lossless(const pcm_sound *sound, stored_file *file, bpk
     return result == BPK_ERROR_MEMORY ? result : BPK_OK;
 }
 
-const media_hooks bpki_packer_hooks = {decode, encode_lossless, prove_reversible, make_instant};
+const media_hooks bpki_packer_hooks = {bpki_decode_through_libraries, encode_lossless, prove_reversible, make_instant};

@@ -61,7 +61,7 @@ static sf_count_t read_bytes(void *out, sf_count_t count, void *user) {
 
 /* Given what it does not know by its first bytes, libsndfile looks in the working folder for a Macintosh resource fork,
  * and then tries libmpg123, which it lets print. So it gets only these. */
-bool bpki_is_for_sndfile(byte_cursor stream) {
+static bool is_for_sndfile(byte_cursor stream) {
     static const char *const marks[][2] = {
         {"OggS", ""},     {"fLaC", ""}, {"RIFX", "WAVE"}, {"RF64", "WAVE"}, {"riff", ""},     {"FORM", ""},
         {"caff", "desc"}, {".snd", ""}, {"dns.", ""},     {"NIST", ""},     {"Creative", ""}, {"Extended", " Ins"},
@@ -101,7 +101,8 @@ static bpk_result read_frames(SNDFILE *opened, decoded_sound *decoded, bpk_error
     return result;
 }
 
-bpk_result bpki_decode_with_sndfile(const store_job *job, byte_cursor stream, byte_buffer *samples, pcm_sound *sound) {
+static bpk_result decode_with_sndfile(const store_job *job, byte_cursor stream, byte_buffer *samples,
+                                      pcm_sound *sound) {
     memory_file file = {stream, 0};
     SF_INFO info = {0};
     SNDFILE *opened;
@@ -114,4 +115,10 @@ bpk_result bpki_decode_with_sndfile(const store_job *job, byte_cursor stream, by
     *sound = decoded_pcm(&decoded);
     sf_close(opened);
     return result;
+}
+
+/* MP3 has no mark at its start, so it is what remains. */
+bpk_result bpki_decode_through_libraries(const store_job *job, byte_cursor stream, bool is_wav, byte_buffer *samples,
+                                         pcm_sound *sound) {
+    return (is_wav || is_for_sndfile(stream) ? decode_with_sndfile : bpki_decode_mp3)(job, stream, samples, sound);
 }

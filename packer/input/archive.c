@@ -6,16 +6,11 @@
 #include "packer/song/base/path.h"
 #include "packer/song/base/table.h"
 #include "packer/song/base/text.h"
-#include "packer/song/source/folder.h"
-#include "packer/song/source/names.h"
+#include "packer/song/open/entries.h"
 #include "packer/song/text/encoding.h"
 
 #include <archive_entry.h>
-#include <stdio.h>
 #include <stdlib.h>
-
-#define MAX_EXPANDED_SIZE ((uint64_t)32 << 30)
-#define MAX_ENTRIES 2000000u
 
 typedef struct archive_listing {
     song_archive *archive;
@@ -27,19 +22,6 @@ typedef struct archive_listing {
     uint64_t total_size;
     bpk_error *error;
 } archive_listing;
-
-bpk_result bpki_check_expanded_size(const char *label, const char *name, uint64_t size, uint64_t total,
-                                    bpk_error *error) {
-    if (size > MAX_FILE_SIZE) {
-        return FAIL_HINTING(error, BPK_HINT_EXCLUDE, label, BPK_ERROR_LIMIT,
-                            "%s passes the limit of 4 GiB for one file", name);
-    }
-    if (total > MAX_EXPANDED_SIZE) {
-        return FAIL_HINTING(error, BPK_HINT_MANY_SONGS, label, BPK_ERROR_LIMIT,
-                            "it passes the limit of 32 GiB for one song when expanded");
-    }
-    return BPK_OK;
-}
 
 /* Puts back each 0x5C that was the second half of a character before libarchive made it a '/'. */
 static void restore_trail_bytes(char *name, const char *given_encoding, bool *failed) {
@@ -118,15 +100,8 @@ static bpk_result list_entry(archive_listing *listing, struct archive_entry *ent
     if (archive_entry_filetype(entry) == AE_IFREG) {
         return list_file(listing, name, number, stated_size(entry));
     }
-    if (archive_entry_filetype(entry) == AE_IFDIR) {
-        return BPK_OK;
-    }
-    if (bpki_excludes(&listing->archive->entries.settings, name)) {
-        bpki_report_left_out(listing->reporter, name, LEFT_OUT_BY_OPTIONS);
-    } else {
-        bpki_report(listing->reporter, BPK_FINDING_ODD_FILE, name, 0,
-                    "the entry is a link or a device, so it is left out");
-        bpki_report_left_out(listing->reporter, name, "it is a link or a device");
+    if (archive_entry_filetype(entry) != AE_IFDIR) {
+        bpki_report_odd_entry(&listing->archive->entries, name, listing->reporter);
     }
     return BPK_OK;
 }
@@ -140,8 +115,7 @@ static bpk_result list_each_entry(archive_listing *listing) {
             return result;
         }
         if (number == MAX_ENTRIES) {
-            return FAIL_IN(listing->error, reader->label, BPK_ERROR_LIMIT,
-                           "the archive passes the limit of %u entries: extract it first", MAX_ENTRIES);
+            return FAIL_ON_ENTRY_COUNT(listing->error, reader->label);
         }
         listing->archive->is_solid = bpki_may_be_solid(reader->archive);
         result = list_entry(listing, entry, number);
@@ -190,22 +164,6 @@ static bpk_result survey_rar(archive_listing *listing) {
     bpk_result result =
         takes_all ? bpki_check_expanded_size(label, "", 0, listing->rar.expanded_size, listing->error) : BPK_OK;
     return result == BPK_OK ? index_rar_copies(listing) : result;
-}
-
-/* Only now that the name is decoded is a backslash surely a separator. */
-static bool keep_if_inside(const source_file *file, uint32_t index, void *reporter) {
-    (void)index;
-    char shown[256];
-    (void)snprintf(shown, sizeof shown, "%s", file->name);
-    bpki_turn_backslashes(file->name);
-    bool is_folder = *file->name && file->name[strlen(file->name) - 1] == '/';
-    if (*file->name == '/' || has_drive_letter(file->name) || !bpki_path_tidy(file->name)) {
-        bpki_report(reporter, BPK_FINDING_ODD_FILE, "", 0, "the entry %s points outside the song, so it is left out",
-                    shown);
-        bpki_report_left_out(reporter, shown, "its name points outside the archive");
-        return false;
-    }
-    return *file->name && !is_folder;
 }
 
 static bpk_result find_bytes(song_archive *archive, archive_place place, bpk_error *error) {
@@ -261,13 +219,7 @@ bpk_result bpki_archive_open(song_archive *archive, archive_place place, const b
     if (result != BPK_OK) {
         return result == BPK_ERROR_SOURCE && bpki_is_part_name(place.label) ? FAIL_AS_PART(error, place.label) : result;
     }
-    result = bpki_decode_names(&archive->entries, error);
-    if (result != BPK_OK) {
-        return result;
-    }
-    bpki_source_filter(&archive->entries, keep_if_inside, reporter);
-    bpki_source_sort(&archive->entries);
-    return BPK_OK;
+    return bpki_settle_entries(&archive->entries, reporter, error);
 }
 
 void bpki_archive_close(song_archive *archive) {

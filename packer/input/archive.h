@@ -34,10 +34,6 @@ bpk_result bpki_archive_open(song_archive *archive, archive_place place, const b
                              song_reporter *reporter, bpk_error *error);
 void bpki_archive_close(song_archive *archive);
 
-/* Fails if a file of this size, or a song that comes to `total` with it, is too large to expand. */
-bpk_result bpki_check_expanded_size(const char *label, const char *name, uint64_t size, uint64_t total,
-                                    bpk_error *error);
-
 /* ---- Expanding an archive's entries. It can only be read in its own order, and the packer needs charts first, so the
  * entries that are wanted go into one scratch file. */
 

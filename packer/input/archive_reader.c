@@ -45,8 +45,6 @@ static bool starts_like_an_archive(file_span span) {
     return false;
 }
 
-#define END_RECORD_SIZE 22u
-
 /* Its end record numbers the part that it is in. */
 static bool is_last_part_of_zip(file_span span) {
     uint8_t record[END_RECORD_SIZE];
@@ -305,58 +303,4 @@ bpk_result bpki_check_gzip(const char *label, file_span span, const song_reporte
         return FAIL_IN(error, label, BPK_ERROR_SOURCE, "the archive is damaged: it does not match its checksum");
     }
     return result;
-}
-
-#define ZIP64_LOCATOR_SIZE 20u
-#define MAX_ZIP_TRAILER (16u << 20)
-
-static bool has_mark_at(file_span span, uint64_t offset, const char *mark) {
-    char found[4];
-    return read_span(span, offset, found, sizeof found) == 0 && memcmp(found, mark, sizeof found) == 0;
-}
-
-/* A zip that is stored inside one that is cut short has an end record too, but its offsets do not fit. */
-static bool is_own_end(file_span span, const uint8_t *record, uint64_t offset) {
-    uint64_t directory_size = load_little_endian(record + 12, 4), directory_offset = load_little_endian(record + 16, 4);
-    if (offset + END_RECORD_SIZE + load_little_endian(record + 20, 2) == span.size) {
-        return true;
-    }
-    if (directory_offset + directory_size == offset) {
-        return has_mark_at(span, directory_offset, "PK\1\2");
-    }
-    uint8_t locator[ZIP64_LOCATOR_SIZE];
-    return read_span(span, offset - sizeof locator, locator, sizeof locator) == 0 &&
-           memcmp(locator, "PK\6\7", 4) == 0 && has_mark_at(span, load_little_endian(locator + 8, 8), "PK\6\6");
-}
-
-/* Looks in the last `size` bytes, and sets `end` if it finds it. Returns false for lack of memory. */
-static bool find_zip_end(file_span span, size_t size, uint64_t *end) {
-    uint8_t *tail = malloc(size);
-    bool has_memory = tail != NULL;
-    uint64_t start = span.size - size;
-    bool is_read = tail && read_span(span, start, tail, size) == 0;
-    for (size_t after = size; is_read && after >= END_RECORD_SIZE && *end == 0; after--) {
-        const uint8_t *record = tail + after - END_RECORD_SIZE;
-        if (memcmp(record, "PK\5\6", 4) == 0 && is_own_end(span, record, start + after - END_RECORD_SIZE)) {
-            *end = start + after;
-        }
-    }
-    free(tail);
-    return has_memory;
-}
-
-bpk_result bpki_trim_zip(file_span *span, bpk_error *error) {
-    char start[2];
-    if (read_span(*span, 0, start, sizeof start) != 0 || memcmp(start, "PK", sizeof start) != 0) {
-        return BPK_OK;
-    }
-    static const size_t reaches[] = {END_RECORD_SIZE + UINT16_MAX, END_RECORD_SIZE + MAX_ZIP_TRAILER};
-    uint64_t end = 0;
-    for (size_t i = 0; i < COUNT_OF(reaches) && end == 0; i++) {
-        if (!find_zip_end(*span, span->size < reaches[i] ? (size_t)span->size : reaches[i], &end)) {
-            return FAIL_MEMORY(error);
-        }
-    }
-    span->size = end ? end : span->size;
-    return BPK_OK;
 }

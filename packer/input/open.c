@@ -9,14 +9,6 @@
 #include "packer/song/source/folder.h"
 #include "packer/song/source/names.h"
 
-static bpk_result open_folder(song_source *source, const char *output, song_reporter *reporter, bpk_error *error) {
-    bpk_result result = bpki_require_song_folder(&source->settings, source->label, error);
-    if (result == BPK_OK) {
-        result = bpki_list_path(source, source->label, output, reporter, error);
-    }
-    return result == BPK_OK ? bpki_settle_listing(source, reporter, error) : result;
-}
-
 /* A file that was asked for by name has to be a pack or an archive, so its contents can decide which. */
 static bpk_result open_file(song_source *source, song_reporter *reporter, bpk_error *error) {
     if (bpki_is_chart_name(bpki_disk_base_name(source->label))) {
@@ -45,7 +37,7 @@ bpk_result bpki_source_open(song_source *source, const char *output, song_report
         return FAIL_IN(error, source->label, BPK_ERROR_SOURCE, "this is not a folder, an archive or a pack");
     }
     if (status.kind == OS_FOLDER) {
-        return open_folder(source, output, reporter, error);
+        return bpki_list_song_folder(source, output, reporter, error);
     }
     bpk_result result = open_file(source, reporter, error);
     return result == BPK_OK ? bpki_make_names_unique(source, reporter, error) : result;

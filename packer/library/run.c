@@ -192,7 +192,7 @@ static bpk_result account_for_the_rest(const archive_run *run, song_reporter *re
         bool is_taken = bpki_site_of(&run->mapped.map, name) &&
                         !(is_twin && bpki_table_find(&run->mapped.map.taken, name, strlen(name)) != NOT_IN_TABLE);
         if (!is_taken && !bpki_report_if_loose(name, reporter)) {
-            bpki_report_outside_songs(&run->mapped.archive, name, reporter);
+            bpki_report_outside_songs(entries, name, reporter);
         }
     }
     return bpki_require_no_warnings(entries->options, reporter, error);

@@ -247,6 +247,7 @@ static bpk_result copy_from_pack(const bpk_review *review, bpk_file_id only_char
 
 static void count_files(song_plan *plan, bool only_used) {
     bpk_summary *song = &plan->summary.song;
+    song->source_size = song->file_count = song->sound_count = song->image_count = 0;
     for (uint32_t i = 0; i < plan->file_count; i++) {
         const planned_file *file = &plan->files[i];
         if (only_used && !file->is_used) {

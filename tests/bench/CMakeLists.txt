@@ -27,7 +27,7 @@ endif()
 
 add_executable(bench_load load.c)
 bmspack_use_internals(bench_load)
-target_link_libraries(bench_load PRIVATE bmspack::runtime)
+target_link_libraries(bench_load PRIVATE bmspack::song)
 
 add_executable(bench_playing playing.c)
 target_link_libraries(bench_playing PRIVATE test_support)

@@ -29,6 +29,7 @@ def bench_bulletml(bench):
 
 SECTIONS = {
     "load": loading.bench_load,
+    "unpacked": loading.bench_unpacked,
     "verify": loading.bench_verify,
     "cold": loading.bench_cold,
     "partial": playing.bench_partial,

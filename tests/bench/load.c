@@ -1,6 +1,6 @@
-/* bench_load PACK THREADS FLAGS: prints the seconds from opening the pack until these are ready: chart time 5 s, 5 s
+/* bench_load SONG THREADS FLAGS: prints the seconds from opening the song until these are ready: chart time 5 s, 5 s
  * past the first sound, and everything. */
-#include <bmspack/bmspack.h>
+#include <bmspack/song.h>
 
 #include "tests/bench/clock.h"
 
@@ -39,7 +39,7 @@ int main(int count, char **words) {
     bpk_chart *chart;
     bpk_loader *loader;
     double start = now();
-    require_ok(bpk_pack_open_file(words[1], NULL, &pack, &error), &error);
+    require_ok(bpk_song_open(words[1], NULL, &pack, &error), &error);
     require_ok(bpk_chart_load(pack, NULL, NULL, &chart, &error), &error);
     const int64_t goals[] = {LEAD_US, first_sound_us(chart) + LEAD_US, BPK_TIME_ALL};
     require_ok(bpk_loader_start(pack, chart, &options, &loader, &error), &error);

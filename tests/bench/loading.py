@@ -1,6 +1,7 @@
 """Loading songs from their packs, beside loading them from their folders."""
 
 import os
+import shutil
 
 from kit import ALL, faster, files_of, measure_by_turns, ms, table
 
@@ -57,6 +58,27 @@ def bench_load(bench):
         [
             [name, ms(folder), faster(ours, folder), ms(read), f"{ours / read:.2f}"]
             for name, (folder, ours, read) in bench.with_totals(instants).items()
+        ],
+    )
+
+
+def bench_unpacked(bench):
+    rows = {}
+    for song in bench.songs:
+        zipped = shutil.make_archive(bench.scratch / f"{song.name}-played", "zip", song)
+        commands = {
+            "baseline": folder_load(bench, song, 2),
+            "folder": [bench.program("load"), song, 2, 0],
+            "zip": [bench.program("load"), zipped, 2, 0],
+        }
+        took = measure_by_turns(commands)
+        rows[song.name] = [*took["baseline"], *(took[name][goal] for name in ("folder", "zip") for goal in (0, -1))]
+    table(
+        "Playing a song that is not packed, 2 threads (ms)",
+        ["Song", "Folder", "Up to 5 s", "Everything", "From a zip, up to 5 s", "From a zip, everything"],
+        [
+            [name, ms(folder), *(faster(seconds, folder) for seconds in ours)]
+            for name, (folder, *ours) in bench.with_totals(rows).items()
         ],
     )
 

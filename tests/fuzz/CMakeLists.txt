@@ -4,7 +4,7 @@ add_library(fuzz_support STATIC chart_text.c decoder_guards.c media_file.c)
 set_target_properties(fuzz_support PROPERTIES C_STANDARD 11)
 target_compile_options(fuzz_support PRIVATE -Wall -Wextra)
 target_link_libraries(fuzz_support PUBLIC fault_harness)
-foreach(guarded bpki_decode_mp3 bpki_decode_with_sndfile bpki_image_file_decode bpki_image_file_size)
+foreach(guarded bpki_decode_through_libraries bpki_image_file_decode bpki_image_file_size)
   target_link_options(fuzz_support INTERFACE "LINKER:--wrap=${guarded},--undefined=__wrap_${guarded}")
 endforeach()
 

@@ -8,10 +8,8 @@ bpk_result real_image_decode(const memory_heap *heap, byte_cursor file, uint32_t
                              uint8_t *pixels, bpk_error *error) __asm__("__real_bpki_image_file_decode");
 bpk_result guard_image_decode(const memory_heap *heap, byte_cursor file, uint32_t width, uint32_t height,
                               uint8_t *pixels, bpk_error *error) __asm__("__wrap_bpki_image_file_decode");
-bpk_result guard_sndfile(const store_job *job, byte_cursor bytes, byte_buffer *samples,
-                         pcm_sound *sound) __asm__("__wrap_bpki_decode_with_sndfile");
-bpk_result guard_mp3(const store_job *job, byte_cursor bytes, byte_buffer *samples,
-                     pcm_sound *sound) __asm__("__wrap_bpki_decode_mp3");
+bpk_result guard_libraries(const store_job *job, byte_cursor bytes, bool is_wav, byte_buffer *samples,
+                           pcm_sound *sound) __asm__("__wrap_bpki_decode_through_libraries");
 
 /* Only BMPs get to stb_image, since the packer writes headers of its own for those. */
 bool guard_image_size(byte_cursor file, uint32_t *width, uint32_t *height) {
@@ -31,16 +29,13 @@ bpk_result guard_image_decode(const memory_heap *heap, byte_cursor file, uint32_
     return BPK_OK;
 }
 
-/* Stands in for libsndfile altogether: a WAV file's own bytes are its samples. */
-bpk_result guard_sndfile(const store_job *job, byte_cursor bytes, byte_buffer *samples, pcm_sound *sound) {
-    if (!starts_with(bytes, 0, "RIFF")) {
+/* Stands in for libsndfile and libmpg123 altogether: a WAV file's own bytes are its samples. */
+bpk_result guard_libraries(const store_job *job, byte_cursor bytes, bool is_wav, byte_buffer *samples,
+                           pcm_sound *sound) {
+    if (!is_wav) {
         return FAIL(job->error, BPK_ERROR_SOURCE, "it is not WAV");
     }
     put_bytes(samples, bytes.at, bytes.left / 2 * 2);
     *sound = (pcm_sound){buffer_cursor(samples), PCM_S16, 8000, 1};
     return BPK_OK;
-}
-
-bpk_result guard_mp3(const store_job *job, byte_cursor bytes, byte_buffer *samples, pcm_sound *sound) {
-    return guard_sndfile(job, bytes, samples, sound);
 }

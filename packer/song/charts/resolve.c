@@ -83,15 +83,17 @@ static uint16_t usable_type(file_resolver *resolver, bpk_file_id file, bool as_s
     return *type;
 }
 
-bool bpki_decodes_as_image(file_resolver *resolver, bpk_file_id file) {
-    return usable_type(resolver, file, false) == CHUNK_IMAGE;
+bool bpki_may_be_cover(file_resolver *resolver, bpk_file_id file) {
+    const source_file *found = source_at(resolver->source, file);
+    return resolver->trusts_names ? found->size > 0 && !bpki_has_extension(found->name, bpki_video_extensions)
+                                  : usable_type(resolver, file, false) == CHUNK_IMAGE;
 }
 
 static bool suits_role(file_resolver *resolver, bpk_file_id file, uint8_t role) {
     if (role == ROLE_SOUND) {
         return usable_type(resolver, file, true) == CHUNK_SOUND;
     }
-    return role == ROLE_ANY || bpki_decodes_as_image(resolver, file) ||
+    return role == ROLE_ANY || usable_type(resolver, file, false) == CHUNK_IMAGE ||
            usable_type(resolver, file, false) == CHUNK_VIDEO;
 }
 

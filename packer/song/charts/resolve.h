@@ -29,7 +29,7 @@ void bpki_resolver_close(file_resolver *resolver);
 /* Returns the file's index in the source, or BPK_NO_FILE after adding the name to `missing`. */
 bpk_file_id bpki_resolve(file_resolver *resolver, const file_reference *reference, lookup_table *missing);
 
-/* Reads the file to tell. */
-bool bpki_decodes_as_image(file_resolver *resolver, bpk_file_id file);
+/* Whether it is an image that decodes. Unless names are trusted, it reads the file to tell. */
+bool bpki_may_be_cover(file_resolver *resolver, bpk_file_id file);
 
 #endif

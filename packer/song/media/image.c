@@ -12,25 +12,38 @@ bool bpki_looks_like_image(byte_cursor bytes) {
     return is_compressed_image(bytes) || starts_with(bytes, 0, "BM");
 }
 
-static bpk_result try_decoding(byte_cursor bytes, const file_record *image, bpk_error *error) {
-    uint8_t *pixels = bpki_allocate(NULL, (uint64_t)image->width * image->height, 4, error);
+bpk_result bpki_add_image_file(const store_job *job, byte_cursor bytes, int level) {
+    stored_file *file = job->file;
+    uint8_t *pixels = bpki_allocate(NULL, file->decoded_size, 1, job->error);
     if (!pixels) {
         return BPK_ERROR_MEMORY;
     }
-    bpk_result result = bpki_image_file_decode(NULL, bytes, image->width, image->height, pixels, error);
+    bpk_result result =
+        bpki_image_file_decode(NULL, bytes, file->record.width, file->record.height, pixels, job->error);
+    /* A JPEG is played through another decoder than judges it, whose rounding differs. */
+    if (result == BPK_OK && job->is_played && !starts_with(bytes, 0, "\xFF\xD8")) {
+        file->record.codec = CODEC_RGBA;
+        bpki_buffer_reserve(&file->payload.bytes, file->decoded_size);
+        bpki_add_media(file, cursor_over(pixels, (size_t)file->decoded_size), LEVEL_STORE);
+    } else if (result == BPK_OK) {
+        bpki_add_media(file, bytes, level);
+    }
     free(pixels);
     return result;
 }
 
 static bpk_result store_as_it_is(const store_job *job) {
     byte_cursor bytes = job->original;
-    bool is_decoded_later = job->is_draft && job->hooks.make_instant;
-    bpk_result result = is_decoded_later ? BPK_OK : try_decoding(bytes, &job->file->record, job->error);
-    if (result == BPK_OK) {
-        bpki_add_media(job->file, bytes, is_compressed_image(bytes) ? LEVEL_STORE : job_level(job));
-        job->file->record.size = (uint32_t)bytes.left;
-        result = bpki_stored_check(job->file, job->error);
+    if (job->is_draft && job->hooks.make_instant) { /* which decodes it */
+        bpki_add_media(job->file, bytes, LEVEL_STORE);
+        return BPK_OK;
     }
+    bpk_result result = bpki_add_image_file(job, bytes, is_compressed_image(bytes) ? LEVEL_STORE : job_level(job));
+    if (result != BPK_OK || job->is_draft) {
+        return result;
+    }
+    job->file->record.size = (uint32_t)bytes.left;
+    result = bpki_stored_check(job->file, job->error);
     /* A blank run-length TGA deflates to fewer bytes than a pack must have for that many pixels. */
     if (result == BPK_OK && !bpki_stored_is_valid(job->file)) {
         bpki_payload_free(&job->file->payload);
@@ -40,10 +53,9 @@ static bpk_result store_as_it_is(const store_job *job) {
 }
 
 static bpk_result store_mended_png(const store_job *job, byte_cursor mended) {
-    bpk_result result = try_decoding(mended, &job->file->record, job->error);
+    bpk_result result = bpki_add_image_file(job, mended, LEVEL_STORE);
     if (result == BPK_OK) {
         job->file->mended = "the PNG has a chunk that is invalid or out of place, which is ignored";
-        bpki_add_media(job->file, mended, LEVEL_STORE);
         bpki_add_original(job->file, job->original, LEVEL_STORE);
     }
     return result;

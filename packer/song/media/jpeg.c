@@ -172,17 +172,7 @@ static bpk_result store_copy(const store_job *job, const byte_buffer *copy) {
         return FAIL(job->error, BPK_ERROR_CORRUPT, "its header is damaged");
     }
     bpk_result result = bpki_start_image(job->file, CODEC_IMAGE_FILE, width, height, job->original.left, job->error);
-    if (result != BPK_OK) {
-        return result;
-    }
-    uint8_t *pixels = bpki_allocate(NULL, job->file->decoded_size, 1, job->error);
-    result = pixels ? bpki_image_file_decode(NULL, buffer_cursor(copy), width, height, pixels, job->error)
-                    : BPK_ERROR_MEMORY;
-    free(pixels);
-    if (result == BPK_OK) {
-        bpki_add_media(job->file, buffer_cursor(copy), LEVEL_STORE);
-    }
-    return result;
+    return result == BPK_OK ? bpki_add_image_file(job, buffer_cursor(copy), LEVEL_STORE) : result;
 }
 
 bpk_result bpki_store_jpeg(const store_job *job) {

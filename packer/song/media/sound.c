@@ -1,7 +1,5 @@
 /* Finds the audio inside a sound file, and picks the way to store it. */
 #include "packer/song/media/store.h"
-
-#include "packer/song/media/store.h"
 #include "packer/song/media/wav.h"
 
 #define PCM_BLOCK_SIZE (1u << 17)
@@ -22,6 +20,7 @@ static bpk_result store_pcm(const pcm_sound *sound, int level, stored_file *file
         return result;
     }
     file->record.parameters.pcm_type = sound->type;
+    bpki_buffer_reserve(&file->payload.bytes, level == LEVEL_STORE ? sound->samples.left : 0);
     size_t frame_size = (size_t)sound->channels * pcm_size(sound->type),
            block_size = PCM_BLOCK_SIZE / frame_size * frame_size;
     for (byte_cursor rest = sound->samples; rest.left > 0 && !bpki_is_cancelled(block_size);) {
@@ -94,22 +93,23 @@ static bpk_result store_plain_wav(const store_job *job, const wav_file *wav) {
 }
 
 /* For a codec that the runtime lacks: the decoded sound, and the original beside it. */
-static bpk_result store_decoded(const store_job *job, byte_cursor stream, bool is_rebuilt_wav, uint64_t max_frames) {
+static bpk_result store_beside_original(const store_job *job, const pcm_sound *sound) {
+    bpk_result result = compress_pcm(job, sound);
+    if (result == BPK_OK) {
+        bpki_add_original(job->file, job->original, job_level(job));
+    }
+    return result;
+}
+
+static bpk_result store_decoded(const store_job *job, byte_cursor stream, bool is_rebuilt_wav) {
     if (!job->hooks.decode) {
-        return FAIL(job->error, BPK_ERROR_SOURCE, "it is damaged, or in a codec that this build cannot decode");
+        return FAIL(job->error, BPK_ERROR_SOURCE,
+                    "it is damaged, or in a codec such as MP3 that this build has no decoder for; a pack plays those");
     }
     byte_buffer samples = {0};
     pcm_sound sound;
     bpk_result result = job->hooks.decode(job, stream, is_rebuilt_wav, &samples, &sound);
-    if (result == BPK_OK) {
-        size_t frame_size = sound.channels * sizeof(int16_t);
-        sound.samples.left =
-            sound.samples.left / frame_size > max_frames ? (size_t)max_frames * frame_size : sound.samples.left;
-        result = compress_pcm(job, &sound);
-    }
-    if (result == BPK_OK) {
-        bpki_add_original(job->file, job->original, job_level(job));
-    }
+    result = result == BPK_OK ? store_beside_original(job, &sound) : result;
     bpki_buffer_free(&samples);
     return result;
 }
@@ -125,7 +125,7 @@ static bpk_result store_stream(const store_job *job, byte_cursor stream) {
         result = prove(job, is_ogg ? bpki_split_vorbis(job, stream) : bpki_split_flac(job, stream));
         job->file->mended = job->file->mended ? job->file->mended : mended;
     }
-    return result == BPK_ERROR_SOURCE ? store_decoded(job, stream, false, UINT64_MAX) : result;
+    return result == BPK_ERROR_SOURCE ? store_decoded(job, stream, false) : result;
 }
 
 static bpk_result store_wav(const store_job *job, byte_cursor stream) {
@@ -142,10 +142,16 @@ static bpk_result store_wav(const store_job *job, byte_cursor stream) {
         starts_with(wav.data, 0, "fLaC")) {
         return store_stream(job, bpki_skip_leading_tags(wav.data));
     }
-    byte_buffer rebuilt = {0};
-    uint64_t frames = bpki_wav_rebuild(&wav, &rebuilt);
-    result = rebuilt.failed ? FAIL_MEMORY(job->error) : store_decoded(job, buffer_cursor(&rebuilt), true, frames);
-    bpki_buffer_free(&rebuilt);
+    byte_buffer made = {0};
+    if (bpki_wav_has_own_codec(&wav)) {
+        result = bpki_wav_decode(&wav, &made, job->error);
+        pcm_sound sound = {buffer_cursor(&made), PCM_S16, wav.sample_rate, wav.channels};
+        result = result == BPK_OK ? store_beside_original(job, &sound) : result;
+    } else {
+        bpki_wav_rebuild(&wav, &made);
+        result = made.failed ? FAIL_MEMORY(job->error) : store_decoded(job, buffer_cursor(&made), true);
+    }
+    bpki_buffer_free(&made);
     return result;
 }
 

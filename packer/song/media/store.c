@@ -9,7 +9,7 @@ static bool looks_like_video(byte_cursor bytes) {
            starts_with(bytes, 0, "FLV\1") || bpki_ogg_has_theora(bytes);
 }
 
-static uint16_t choose_type(byte_cursor bytes, unsigned expected) {
+uint16_t bpki_choose_type(byte_cursor bytes, unsigned expected) {
     if (expected & EXPECT_CHART) {
         return CHUNK_CHART_TEXT;
     }
@@ -26,7 +26,12 @@ static uint16_t choose_type(byte_cursor bytes, unsigned expected) {
 }
 
 static bpk_result try_storing(const store_job *job, uint16_t type) {
+    bool needs_no_tail = job->is_played || (job->is_draft && job->hooks.make_instant);
+    job->file->needs_no_tail = needs_no_tail;
     bpk_result result = type == CHUNK_SOUND ? bpki_store_sound(job) : bpki_store_image(job);
+    if (needs_no_tail) {
+        job->file->record.restore = RESTORE_NONE;
+    }
     if (result == BPK_OK && job->is_draft && job->hooks.make_instant) {
         result = job->hooks.make_instant(job->file, job->only_tries, job->error);
     }
@@ -56,11 +61,17 @@ static bpk_result store_media(const store_job *job, uint16_t type) {
 
 bpk_result bpki_store_with(const media_hooks *hooks, byte_cursor bytes, unsigned expected, bpk_profile profile,
                            stored_file *file, bpk_error *fault, bpk_error *error) {
-    uint16_t type = choose_type(bytes, expected);
+    uint16_t type = bpki_choose_type(bytes, expected);
     bpk_result result = BPK_OK;
     if (type == CHUNK_SOUND || type == CHUNK_IMAGE) {
-        store_job job = {hooks ? *hooks : (media_hooks){0}, bytes, profile != BPK_PROFILE_COMPACT, file, fault,
-                         profile == PROFILE_TRIAL};
+        store_job job = {.hooks = hooks ? *hooks : (media_hooks){0},
+                         .original = bytes,
+                         .is_draft = profile != BPK_PROFILE_COMPACT,
+                         .file = file,
+                         .error = fault,
+                         .only_tries = profile == PROFILE_TRIAL,
+                         .is_played = profile == PROFILE_PLAYED};
+        job.hooks.make_instant = job.is_played ? NULL : job.hooks.make_instant;
         result = store_media(&job, type);
         if (result == BPK_ERROR_MEMORY) {
             return FAIL_MEMORY(error);

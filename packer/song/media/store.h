@@ -8,6 +8,8 @@ enum expectation { EXPECT_SOUND = 1, EXPECT_IMAGE = 2, EXPECT_VIDEO = 4, EXPECT_
 
 /* The instant profile for a file that is thrown away once it has proved to decode: a sound's frames are not kept. */
 #define PROFILE_TRIAL ((bpk_profile)(BPK_PROFILE_INSTANT + 1))
+/* For a file that is about to be played. It stays in its own codec, unless judging it has decoded it anyway. */
+#define PROFILE_PLAYED ((bpk_profile)(BPK_PROFILE_INSTANT + 2))
 
 typedef struct store_job store_job;
 
@@ -30,6 +32,13 @@ typedef struct media_hooks {
     bpk_result (*make_instant)(stored_file *file, bool only_tries, bpk_error *error);
 } media_hooks;
 
+/* The `decode` of the packer's hooks. Only a build with libsndfile and libmpg123 has it. */
+bpk_result bpki_decode_through_libraries(const store_job *job, byte_cursor stream, bool is_wav, byte_buffer *samples,
+                                         pcm_sound *sound);
+
+/* What the file claims to be, by its first few kilobytes. Only a sound or an image may yet prove to be a plain file. */
+uint16_t bpki_choose_type(byte_cursor start, unsigned expected);
+
 /* If the file is not the sound or image that it should be, it is stored as plain bytes, the call succeeds, and `fault`
  * says what is wrong. Fails only for lack of memory, or if cancelled. `hooks` may be NULL. */
 bpk_result bpki_store_with(const media_hooks *hooks, byte_cursor bytes, unsigned expected, bpk_profile profile,
@@ -49,7 +58,7 @@ struct store_job {
     bool is_draft; /* it is about to be decoded and thrown away, so size and reversibility do not matter */
     stored_file *file;
     bpk_error *error;
-    bool only_tries;
+    bool only_tries, is_played;
 };
 
 static inline int job_level(const store_job *job) {
@@ -68,6 +77,9 @@ bool bpki_looks_like_image(byte_cursor bytes);
 bpk_result bpki_store_image(const store_job *job);
 bpk_result bpki_store_bmp(const store_job *job);
 bpk_result bpki_store_jpeg(const store_job *job);
+
+/* Makes these bytes the media of an image that has been started, if they decode. */
+bpk_result bpki_add_image_file(const store_job *job, byte_cursor bytes, int level);
 
 /* Fills an empty buffer with a PNG as libpng reads it, or leaves it empty if the runtime reads the file so as it is. */
 void bpki_mend_png(byte_cursor file, byte_buffer *copy);

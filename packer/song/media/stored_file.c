@@ -14,8 +14,9 @@ void bpki_stored_free(stored_file *file) {
 
 static void start_media(stored_file *file, uint16_t type, file_record record) {
     const char *mended = file->mended;
+    bool needs_no_tail = file->needs_no_tail;
     bpki_stored_free(file);
-    *file = (stored_file){.type = type, .record = record, .mended = mended};
+    *file = (stored_file){.type = type, .record = record, .mended = mended, .needs_no_tail = needs_no_tail};
 }
 
 bpk_result bpki_start_sound(stored_file *file, uint32_t codec, uint32_t sample_rate, uint32_t channels,
@@ -70,6 +71,9 @@ void bpki_add_media(stored_file *file, byte_cursor bytes, int level) {
 void bpki_add_wrapper(stored_file *file, uint32_t restore, byte_cursor original, byte_cursor body,
                       byte_cursor ogg_pages) {
     assert(body.at >= original.at && body.at + body.left <= original.at + original.left);
+    if (file->needs_no_tail) {
+        return;
+    }
     size_t prefix_size = (size_t)(body.at - original.at);
     file_wrapper wrapper = {cursor_over(original.at, prefix_size),
                             cursor_over(body.at + body.left, original.left - prefix_size - body.left), ogg_pages};
@@ -82,8 +86,10 @@ void bpki_add_wrapper(stored_file *file, uint32_t restore, byte_cursor original,
 }
 
 void bpki_add_original(stored_file *file, byte_cursor original, int level) {
-    add_blocks(file, original, level);
-    file->record.restore = RESTORE_TAIL;
+    if (!file->needs_no_tail) {
+        add_blocks(file, original, level);
+        file->record.restore = RESTORE_TAIL;
+    }
 }
 
 bpk_result bpki_stored_check(const stored_file *file, bpk_error *error) {

@@ -22,6 +22,7 @@ typedef struct stored_file {
     } model;
     uint64_t decoded_size;
     const char *mended; /* what was wrong with the file, if it is usable all the same */
+    bool needs_no_tail; /* it is only to be decoded */
 } stored_file;
 
 void bpki_stored_free(stored_file *file);

@@ -5,6 +5,7 @@
 #include "runtime/codecs/vorbis/setup/setup.h"
 
 #include <ogg/ogg.h>
+#include <stdlib.h>
 
 /* ---- The pages of an Ogg file in memory, as libogg finds and checks them. */
 
@@ -12,7 +13,7 @@ typedef struct ogg_reader {
     ogg_sync_state sync;
     byte_cursor rest;  /* after the last page that was taken */
     byte_cursor unfed; /* what libogg has not been given yet */
-    bool has_met_bad_page, out_of_memory;
+    bool out_of_memory;
 } ogg_reader;
 
 /* libogg works on a copy, so it is fed a piece at a time. */
@@ -53,24 +54,19 @@ static bool next_page(ogg_reader *reader, ogg_page *page) {
     if (found > 0) {
         take_bytes(&reader->rest, (uint64_t)found);
     }
-    /* libogg passes over a capture pattern only when the page is whole and its checksum wrong. */
-    reader->has_met_bad_page = found < 0 && memcmp(reader->rest.at, "OggS", 4) == 0;
     return found > 0;
 }
 
-/* Once no page could be taken: whether that is for a damaged page or a gap, and not because the pages end here. */
-static bool is_stopped_by_damage(ogg_reader *reader) {
-    if (reader->has_met_bad_page || reader->rest.left == 0) {
-        return reader->has_met_bad_page;
-    }
+/* Once no page could be taken: passes over the damage as players do, to the next whole page if there is one. */
+static bool next_page_past_damage(ogg_reader *reader, ogg_page *page) {
     /* A damaged length makes a page look cut short, so the search starts again inside it. */
     ogg_sync_reset(&reader->sync);
+    take_bytes(&reader->rest, 1);
     reader->unfed = reader->rest;
-    take_u8(&reader->unfed);
-    ogg_page page;
     long found;
     do {
-        found = seek_page(reader, &page);
+        found = seek_page(reader, page);
+        take_bytes(&reader->rest, (uint64_t)labs(found));
     } while (found < 0);
     return found > 0;
 }
@@ -135,9 +131,12 @@ typedef struct vorbis_splitter {
     byte_buffer pages;
     ogg_page_record page;
     uint32_t serial, next_sequence;
-    const uint8_t *end; /* of the last page that was taken */
-    bool has_hole;
-    bool is_unusual; /* its pages cannot be rebuilt from a page list */
+    const uint8_t *end;  /* of the last page that was taken */
+    bool has_hole;       /* anywhere */
+    bool is_past_hole;   /* and no granule position has told yet how many frames went with it */
+    bool skips_packet;   /* the rest of one whose start went with it */
+    int64_t lost_frames; /* with all of them */
+    bool is_unusual;     /* its pages cannot be rebuilt from a page list */
 } vorbis_splitter;
 
 static void finish_block(vorbis_splitter *splitter) {
@@ -242,8 +241,9 @@ static bpk_result take_packets(vorbis_splitter *splitter, const ogg_page *page) 
     for (size_t i = 0; i < record.segment_count && result == BPK_OK; i++) {
         put_bytes(&splitter->packet, take_bytes(&body, segment_sizes[i]), segment_sizes[i]);
         if (segment_sizes[i] < 255) {
-            result = bpki_buffer_reserve(&splitter->packet, 0) ? take_whole_packet(splitter)
-                                                               : FAIL_MEMORY(splitter->job->error);
+            result = bpki_buffer_reserve(&splitter->packet, 0) ? BPK_OK : FAIL_MEMORY(splitter->job->error);
+            result = result == BPK_OK && !splitter->skips_packet ? take_whole_packet(splitter) : result;
+            splitter->skips_packet = false;
             splitter->packet.size = 0;
         }
     }
@@ -256,6 +256,10 @@ static bpk_result take_packets(vorbis_splitter *splitter, const ogg_page *page) 
         int64_t first = (int64_t)record.granule - splitter->frames;
         splitter->first_granule = splitter->has_ended && first < 0 ? 0 : first;
         splitter->knows_first_granule = true;
+    }
+    if (splitter->is_past_hole && !splitter->has_ended && record.granule <= INT64_MAX / 2) {
+        splitter->lost_frames = (int64_t)record.granule - splitter->first_granule - splitter->frames;
+        splitter->is_past_hole = false;
     }
     return result;
 }
@@ -279,7 +283,9 @@ static void trim_ends(const vorbis_splitter *splitter, stored_file *file) {
             (uint32_t)trim_block(file, 0, (uint64_t)-splitter->first_granule);
     }
     bool states_end = splitter->has_ended && splitter->page.granule <= INT64_MAX / 2;
-    int64_t excess = states_end ? splitter->first_granule + splitter->frames - (int64_t)splitter->page.granule : 0;
+    int64_t excess = states_end ? splitter->first_granule + splitter->frames + splitter->lost_frames -
+                                      (int64_t)splitter->page.granule
+                                : 0;
     /* Only the last packet has padding, and libvorbis takes off no more than that. */
     if (excess > splitter->packet_frames) {
         excess = splitter->packet_frames;
@@ -299,7 +305,11 @@ static bpk_result take_page(vorbis_splitter *splitter, const ogg_page *page, con
     } else {
         bool follows_another_stream = splitter->end + page->header_len + page->body_len != reader->rest.at;
         splitter->is_unusual |= follows_another_stream;
-        splitter->has_hole |= sequence != splitter->next_sequence;
+        if (sequence != splitter->next_sequence) {
+            splitter->has_hole = splitter->is_past_hole = splitter->is_unusual = true;
+            splitter->skips_packet = ogg_page_continued(page);
+            splitter->packet.size = 0;
+        }
     }
     splitter->next_sequence = sequence + 1;
     splitter->end = reader->rest.at;
@@ -312,7 +322,13 @@ static bpk_result take_own_pages(vorbis_splitter *splitter, ogg_reader *reader, 
     bool is_past_first_pages = false;
     ogg_page page;
     bpk_result result = BPK_OK;
-    for (*rest = reader->rest; result == BPK_OK && next_page(reader, &page); *rest = reader->rest) {
+    for (*rest = reader->rest; result == BPK_OK; *rest = reader->rest) {
+        if (!next_page(reader, &page)) {
+            if (splitter->has_ended || !splitter->windows || !next_page_past_damage(reader, &page)) {
+                break;
+            }
+            splitter->has_hole = true;
+        }
         if (bpki_is_cancelled((size_t)page.body_len)) {
             return BPK_ERROR_CANCELLED;
         }
@@ -327,11 +343,10 @@ static bpk_result take_own_pages(vorbis_splitter *splitter, ogg_reader *reader, 
             result = take_page(splitter, &page, reader);
         }
     }
-    splitter->has_hole |= result == BPK_OK && !splitter->has_ended && is_stopped_by_damage(reader);
     return result;
 }
 
-/* BPK_ERROR_SOURCE hands the sound to libsndfile, which finds its way past damage as players do. */
+/* BPK_ERROR_SOURCE hands the sound to libsndfile, which knows other codecs in Ogg. */
 static bpk_result take_pages(vorbis_splitter *splitter, ogg_reader *reader, byte_cursor *rest) {
     const store_job *job = splitter->job;
     bool is_vorbis = starts_with(reader->rest, PAGE_HEADER_SIZE + 1, "\1vorbis");
@@ -346,10 +361,6 @@ static bpk_result take_pages(vorbis_splitter *splitter, ogg_reader *reader, byte
         /* libsndfile must not get Vorbis whose codebooks have not been vetted. */
         return FAIL(job->error, is_vorbis ? BPK_ERROR_CORRUPT : BPK_ERROR_SOURCE,
                     "its Vorbis headers are damaged or cut short");
-    }
-    if (splitter->has_hole) {
-        job->file->mended = "its Ogg stream is damaged in the middle; the rest of it is used";
-        return FAIL_STREAM(job, "is damaged");
     }
     return BPK_OK;
 }
@@ -366,7 +377,9 @@ static bpk_result split_stream(vorbis_splitter *splitter, byte_cursor stream) {
     }
     finish_block(splitter);
     trim_ends(splitter, job->file);
-    if (!splitter->has_ended && rest.left > 0) {
+    if (splitter->has_hole) {
+        job->file->mended = "its Ogg stream is damaged in the middle; the rest of it is used";
+    } else if (!splitter->has_ended && rest.left > 0) {
         job->file->mended = "its Ogg stream is damaged or cut short; the part before that is used";
     } else if (starts_with(rest, 0, "OggS")) {
         job->file->mended = "it is a chain of Ogg streams; only the first is played";

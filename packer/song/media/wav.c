@@ -121,29 +121,9 @@ static void put_wav_header(byte_buffer *out, byte_cursor format, size_t data_siz
     put_chunk_start(out, "data", data_size);
 }
 
-/* An ADPCM block holds a header with its first samples for each channel, then two samples to a byte. */
-static uint64_t frames_in_adpcm(const wav_file *wav, size_t size) {
-    size_t header = (wav->format == WAV_MS_ADPCM ? 7u : 4u) * wav->channels;
-    return size < header ? 0 : (size - header) * 2 / wav->channels + (wav->format == WAV_MS_ADPCM ? 2 : 1);
-}
-
-uint64_t bpki_wav_rebuild(const wav_file *wav, byte_buffer *out) {
-    bool is_adpcm = (wav->format == WAV_MS_ADPCM || wav->format == WAV_IMA_ADPCM) && wav->block_size && wav->channels;
-    /* libsndfile drops a last block that is not full. */
-    size_t rest = is_adpcm ? wav->data.left % wav->block_size : 0, padding = rest ? wav->block_size - rest : 0;
-    put_wav_header(out, wav->format_chunk, wav->data.left + padding);
+void bpki_wav_rebuild(const wav_file *wav, byte_buffer *out) {
+    put_wav_header(out, wav->format_chunk, wav->data.left);
     put_bytes(out, wav->data.at, wav->data.left);
-    uint8_t *zeroes = buffer_extend(out, padding);
-    if (!is_adpcm || !zeroes) {
-        return UINT64_MAX;
-    }
-    memset(zeroes, 0, padding);
-    uint64_t per_block = frames_in_adpcm(wav, wav->block_size);
-    uint64_t frames = wav->data.left / wav->block_size * per_block + frames_in_adpcm(wav, rest);
-    /* The fact chunk is believed only where it ends the sound inside the last block. */
-    return wav->stated_frames && wav->stated_frames < frames && frames - wav->stated_frames < per_block
-               ? wav->stated_frames
-               : frames;
 }
 
 bpk_result bpki_send_wav_header(uint32_t sample_rate, uint32_t channels, uint64_t frame_count, byte_sink sink,

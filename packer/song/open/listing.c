@@ -77,13 +77,6 @@ typedef struct sifting {
     bool failed; /* for lack of memory */
 } sifting;
 
-/* Stops the reading at its first piece. */
-static bpk_result look_at_start(void *is_pack, const uint8_t *data, size_t size, bpk_error *error) {
-    (void)error;
-    *(bool *)is_pack = size >= HEAD_SIZE && bpki_head_has_signature(data);
-    return BPK_ERROR_CANCELLED;
-}
-
 /* A pack may have been given any name, and a file of the song may end in ".ck". Media are too many to open twice. */
 static bool is_a_pack(sifting *job, const source_file *file) {
     const char *name = file->name;
@@ -91,9 +84,10 @@ static bool is_a_pack(sifting *job, const source_file *file) {
         bpki_has_extension(name, bpki_video_extensions) || bpki_is_chart_name(name)) {
         return false;
     }
-    bool is_pack = false;
-    byte_sink sink = {look_at_start, &is_pack};
-    job->failed |= bpki_source_send(job->source, file, sink, &(bpk_error){0}) == BPK_ERROR_MEMORY;
+    byte_buffer start = {0};
+    job->failed |= bpki_source_read_start(job->source, file, &start, &(bpk_error){0}) == BPK_ERROR_MEMORY;
+    bool is_pack = start.size >= HEAD_SIZE && bpki_head_has_signature(start.data);
+    bpki_buffer_free(&start);
     return is_pack;
 }
 

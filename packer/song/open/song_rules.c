@@ -50,11 +50,19 @@ static walk_step judge_by_first_find(void *user, const walk_entry *entry) {
     return WALK_STOP;
 }
 
-bpk_result bpki_require_song_folder(const song_settings *settings, const char *path, bpk_error *error) {
+static bpk_result require_song_folder(const song_settings *settings, const char *path, bpk_error *error) {
     first_find verdict = {FAIL_IN(error, path, BPK_ERROR_SOURCE, "the folder holds " NO_CHART), settings, path, error};
     folder_walker walker = {.wants = may_hold_a_song, .visit = judge_by_first_find, .user = &verdict};
     bpk_result result = bpki_walk(path, walker, error);
     return result == BPK_OK ? verdict.result : result;
+}
+
+bpk_result bpki_list_song_folder(song_source *source, const char *output, song_reporter *reporter, bpk_error *error) {
+    bpk_result result = require_song_folder(&source->settings, source->label, error);
+    if (result == BPK_OK) {
+        result = bpki_list_path(source, source->label, output, reporter, error);
+    }
+    return result == BPK_OK ? bpki_settle_listing(source, reporter, error) : result;
 }
 
 bool bpki_ignores_hidden(const song_source *tree) {

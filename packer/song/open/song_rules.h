@@ -18,8 +18,9 @@
 /* Whether a chart lies directly in the folder that the walk has come to. */
 bool bpki_holds_a_chart(const song_settings *settings, const walk_entry *folder);
 
-/* Fails, saying what to do instead, unless the folder is a song's. */
-bpk_result bpki_require_song_folder(const song_settings *settings, const char *path, bpk_error *error);
+/* Fills an empty source with the song in the folder at its label, sorted by name, but never with `output`, which may be
+ * NULL. Fails, saying what to do instead, unless the folder is a song's. */
+bpk_result bpki_list_song_folder(song_source *source, const char *output, song_reporter *reporter, bpk_error *error);
 
 /* ---- In a tree that has been listed, such as an archive. Names are paths from its top. */
 

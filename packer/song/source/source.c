@@ -114,8 +114,8 @@ void bpki_source_close(song_source *source) {
 
 #define PIECE_SIZE (256u << 10)
 
-static bpk_result fail_on_file(const song_source *source, const source_file *file, bpk_result result, const char *cause,
-                               bpk_error *error) {
+bpk_result bpki_fail_on_file(const song_source *source, const source_file *file, bpk_result result, const char *cause,
+                             bpk_error *error) {
     char *in_archive = file->path ? NULL : bpki_disk_join(source->label, file->disk_name);
     const char *place = file->path ? file->path : in_archive;
     bpki_error_set(error, result, "%s", cause);
@@ -128,18 +128,20 @@ static bpk_result fail_on_file(const song_source *source, const source_file *fil
 static bpk_result read_from(const os_file *from, const song_source *source, const source_file *file, file_target target,
                             bpk_error *error) {
     byte_buffer piece = {0};
-    uint64_t step = file->size < PIECE_SIZE ? file->size : PIECE_SIZE;
-    uint8_t *room = target.whole ? buffer_extend(target.whole, file->size) : buffer_extend(&piece, step);
+    uint8_t *room = target.whole ? buffer_extend(target.whole, file->size)
+                                 : buffer_extend(&piece, file->size < PIECE_SIZE ? file->size : PIECE_SIZE);
     if (!room) {
-        return fail_on_file(source, file, BPK_ERROR_MEMORY, "out of memory", error);
+        return bpki_fail_on_file(source, file, BPK_ERROR_MEMORY, "out of memory", error);
     }
     bpk_result result = BPK_OK;
-    for (uint64_t done = 0; done < file->size && result == BPK_OK; done += step) {
-        size_t size = (size_t)(file->size - done < step ? file->size - done : step);
+    size_t size = 0;
+    for (uint64_t done = 0; done < file->size && result == BPK_OK; done += size) {
+        size = done == 0 && !target.whole ? FIRST_PIECE_SIZE : PIECE_SIZE;
+        size = file->size - done < size ? (size_t)(file->size - done) : size;
         os_error failure = bpki_os_read_at(from, file->offset + done, target.whole ? room + done : room, size);
         if (failure) {
             const char *cause = file->path ? bpki_os_message(failure) : "cannot read back the expanded archive";
-            result = fail_on_file(source, file, BPK_ERROR_IO, cause, error);
+            result = bpki_fail_on_file(source, file, BPK_ERROR_IO, cause, error);
         } else {
             result = target.whole ? count_work(size, error) : target.sink.take(target.sink.user, room, size, error);
         }
@@ -148,23 +150,39 @@ static bpk_result read_from(const os_file *from, const song_source *source, cons
     return result;
 }
 
+static bool is_as_listed(const os_file *opened, const source_file *file) {
+    os_status status;
+    return bpki_os_open_status(opened, &status) == 0 && status.kind == OS_FILE && status.size == file->size &&
+           status.change_stamp == file->change_stamp;
+}
+
+/* It is looked at beforehand too, since a link out of the song may have taken its place. */
 static bpk_result read_disk_file(const song_source *source, const source_file *file, file_target target,
                                  bpk_error *error) {
     os_file opened;
     os_error failure = bpki_os_open_for_reading(file->path, &opened);
     if (failure) {
-        const char *cause =
-            failure == ENOENT ? "the file vanished while the song was being packed" : bpki_os_message(failure);
-        return fail_on_file(source, file, BPK_ERROR_IO, cause, error);
+        const char *cause = failure == ENOENT ? "the file vanished while the song was open" : bpki_os_message(failure);
+        return bpki_fail_on_file(source, file, failure == ENOMEM ? BPK_ERROR_MEMORY : BPK_ERROR_IO, cause, error);
     }
-    bpk_result result = read_from(&opened, source, file, target, error);
-    os_status status;
-    bool is_as_listed = bpki_os_open_status(&opened, &status) == 0 && status.kind == OS_FILE &&
-                        status.size == file->size && status.change_stamp == file->change_stamp;
+    bool is_unchanged = is_as_listed(&opened, file);
+    bpk_result result = is_unchanged ? read_from(&opened, source, file, target, error) : BPK_OK;
+    is_unchanged = is_unchanged && is_as_listed(&opened, file);
     bpki_os_file_close(&opened);
-    return is_as_listed
-               ? result
-               : fail_on_file(source, file, BPK_ERROR_IO, "the file changed while the song was being packed", error);
+    return is_unchanged ? result : bpki_fail_on_file(source, file, BPK_ERROR_IO, FILE_HAS_CHANGED, error);
+}
+
+static bpk_result take_first_piece(void *start, const uint8_t *data, size_t size, bpk_error *error) {
+    byte_buffer *bytes = start;
+    size_t wanted = FIRST_PIECE_SIZE - bytes->size;
+    put_bytes(bytes, data, size < wanted ? size : wanted);
+    return bytes->size == FIRST_PIECE_SIZE ? BPK_ERROR_CANCELLED : buffer_result(bytes, error);
+}
+
+bpk_result bpki_source_read_start(const song_source *source, const source_file *file, byte_buffer *start,
+                                  bpk_error *error) {
+    bpk_result result = bpki_source_send(source, file, (byte_sink){take_first_piece, start}, error);
+    return result == BPK_ERROR_CANCELLED && start->size == FIRST_PIECE_SIZE ? BPK_OK : result;
 }
 
 source_file bpki_disk_file(char *path, const os_status *status) {
@@ -177,6 +195,7 @@ source_file bpki_disk_file(char *path, const os_status *status) {
 }
 
 bpk_result bpki_read_entry(const song_source *source, const source_file *file, file_target target, bpk_error *error) {
-    return file->container ? read_from(file->container, source, file, target, error)
-                           : fail_on_file(source, file, BPK_ERROR_SOURCE, "the entry has not been expanded", error);
+    return file->container
+               ? read_from(file->container, source, file, target, error)
+               : bpki_fail_on_file(source, file, BPK_ERROR_SOURCE, "the entry has not been expanded", error);
 }

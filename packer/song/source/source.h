@@ -49,8 +49,8 @@ struct source_file {
     uint64_t change_stamp;
     bpk_file_id packed;       /* a file of the source's pack, or BPK_NO_FILE */
     uint32_t entry;           /* an archive's entry, */
-    const os_file *container; /* which lies at this offset of an open file once it has been expanded */
-    uint64_t offset;
+    const os_file *container; /* which can be read from this open file: a zip, or what it was expanded into, */
+    uint64_t offset;          /* where it starts in the second */
 };
 
 /* Where a zip that macOS has made keeps the "._" files. */
@@ -136,6 +136,19 @@ static inline bpk_result bpki_source_send(const song_source *source, const sourc
     assert(file->read);
     return file->read(source, file, (file_target){.sink = sink}, error);
 }
+
+/* What a file's kind is told by. */
+#define FIRST_PIECE_SIZE 4096u
+
+/* Fills an empty buffer with that much of a file, or with all of a shorter one. */
+bpk_result bpki_source_read_start(const song_source *source, const source_file *file, byte_buffer *start,
+                                  bpk_error *error);
+
+#define FILE_HAS_CHANGED "the file changed while the song was open"
+
+/* Fills the error, with the file's path or its place in its archive. */
+bpk_result bpki_fail_on_file(const song_source *source, const source_file *file, bpk_result result, const char *cause,
+                             bpk_error *error);
 
 /* A file on disk that has no names yet. It takes over `path` if it is added to a source. */
 source_file bpki_disk_file(char *path, const os_status *status);

@@ -1,0 +1,25 @@
+/* A song that has been listed, as a pack that reads each file when it is first needed. */
+#ifndef BPKI_LAZY_PACK_H
+#define BPKI_LAZY_PACK_H
+
+#include "packer/song/source/source.h"
+#include "runtime/pack/pack.h"
+
+typedef struct lazy_song {
+    /* Both must outlive the pack. The source's files are sorted, and only the pack uses the reporter meanwhile. */
+    song_source *source;
+    song_reporter *reporter;
+    bpk_file_id only_chart; /* the default and the summary's only one; or BPK_NO_FILE */
+    bool trusts_names;      /* no file is read to choose among several */
+    memory_heap heap;
+    void (*close)(void *user); /* follows the pack's closing; may be NULL */
+    void *user;
+} lazy_song;
+
+/* Compiles the first chart, and fails as planning does if none can be read. */
+bpk_result bpki_lazy_pack_open(const lazy_song *song, bpk_pack **pack, bpk_error *error);
+
+/* As bpk_pack_summary(), but it can fail, and the summary is the caller's to close. */
+bpk_result bpki_lazy_pack_copy_summary(const bpk_pack *pack, bpk_summary **summary, bpk_error *error);
+
+#endif
