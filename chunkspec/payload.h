@@ -20,6 +20,10 @@ static inline uint32_t payload_block_count(const chunk_payload *payload) {
     return (uint32_t)ITEM_COUNT(payload->blocks, data_block);
 }
 
+static inline const data_block *payload_blocks(const chunk_payload *payload) {
+    return ITEMS(payload->blocks, data_block);
+}
+
 static inline bool payload_failed(const chunk_payload *payload) {
     return payload->bytes.failed || payload->blocks.failed;
 }

@@ -16,11 +16,12 @@ target_sources(bmspack_packer PRIVATE
   review/diff/sound_events.c)
 
 target_sources(bmspack_packer PRIVATE
-  library/add.c library/add_to_pack.c library/digest_set.c library/history.c library/log.c library/pack.c
-  library/pack_list.c library/proof.c library/run.c library/song_files.c library/sources_file.c library/unpack.c
-  library/import/add_ons.c library/import/catalog.c library/import/homes.c library/import/match.c
-  library/import/merge.c library/import/pack_names.c library/scan/archive_map.c library/scan/disk_map.c
-  library/scan/song_map.c library/search/duplicates.c library/search/search.c library/search/table.c)
+  library/add.c library/add_to_pack.c library/history.c library/log.c library/pack.c
+  library/pack_list.c library/run.c library/song_files.c library/sources_file.c library/unpack.c
+  library/import/add_ons.c library/import/catalog.c library/import/homes.c library/import/kinship.c
+  library/import/match.c library/import/merge.c library/import/pack_names.c
+  library/proof/comparer.c library/proof/digest_set.c library/proof/proof.c library/scan/archive_map.c
+  library/scan/disk_map.c library/scan/song_map.c library/search/duplicates.c library/search/search.c library/search/table.c)
 
 target_sources(bmspack_packer PRIVATE
   pack/carry_added.c pack/create.c pack/edit.c pack/lock.c pack/losses.c pack/new_pack.c
@@ -28,11 +29,11 @@ target_sources(bmspack_packer PRIVATE
   pack/options.c pack/verify.c pack/unpack/names.c pack/unpack/to_folder.c pack/unpack/to_zip.c pack/unpack/unpack.c)
 
 target_sources(bmspack_packer PRIVATE
-  export/level.c export/list.c export/marked_file.c export/render.c)
+  export/list.c export/marked_file.c export/render.c)
 
 target_sources(bmspack_packer PRIVATE
   build/assemble.c build/fingerprint.c build/loudness.c build/models.c build/pipeline.c build/prepare.c
-  build/provenance.c build/selection.c build/spares.c build/stream.c)
+  build/provenance.c build/spares.c build/stream.c)
 
 target_sources(bmspack_packer PRIVATE
   encode/encode.c encode/flac.c encode/lanes.c encode/paletted.c

@@ -7,7 +7,6 @@
 #include "packer/build/stream.h"
 #include "packer/encode/encode.h"
 #include "packer/song/base/blame.h"
-#include "runtime/pack/pack.h"
 
 #include <stdlib.h>
 
@@ -83,7 +82,7 @@ static uint32_t choose_holder(assembly *job, const planned_file *planned, const 
         return planned->number;
     }
     content_key key = {.digest = prepared->digest, .form = prepared->stored.type, .later_form = prepared->later_form};
-    uint32_t holder = bpki_holders_claim(&job->holders, key, planned->number);
+    uint32_t holder = bpki_table_add(&job->holders.by_type, &key, sizeof key, planned->number);
     /* A file that earns a warning is stored again for each copy, so that each is named. */
     if (prepared->fault.result == BPK_OK && !prepared->stored.mended) {
         key.form = planned->expected;

@@ -3,8 +3,6 @@
 #include "packer/input/settings.h"
 #include "runtime/pack/pack.h"
 
-#include <stdlib.h>
-
 typedef struct watched_digest {
     running_digest running;
     const song_reporter *reporter;
@@ -50,31 +48,31 @@ bpk_result bpki_digest_stored_form(const stored_file *stored, file_digest *diges
     return result;
 }
 
-static void add_text(running_digest *running, const char *text) {
-    digest_add(running, cursor_over(text, strlen(text) + 1));
+/* Its checksums stand for its contents. Returns false, and adds nothing, for one of bmspack's own. */
+static bool add_foreign_chunk(running_digest *running, const index_entry *entry) {
+    if (bpki_chunk_is_ours(&entry->chunk)) {
+        return false;
+    }
+    digest_add_text(running, entry->chunk.name);
+    digest_add_number(running, entry->chunk.type);
+    for (uint32_t block = 0; block < entry->block_count; block++) {
+        digest_add_number(running, entry->blocks[block].crc);
+    }
+    return true;
 }
 
-void bpki_digest_number(running_digest *running, uint64_t number) {
-    uint8_t bytes[8];
-    store_little_endian(bytes, number, sizeof bytes);
-    digest_add(running, cursor_over(bytes, sizeof bytes));
+bool bpki_digest_foreign_chunk(const bpk_pack *pack, uint32_t number, file_digest *digest) {
+    running_digest running = digest_start();
+    bool is_foreign = add_foreign_chunk(&running, &pack->reader->index.entries[number]);
+    digest_finish(&running, digest->bytes);
+    return is_foreign;
 }
 
-/* Their checksums stand for their contents. Returns whether there are any. */
+/* Returns whether there are any. */
 static bool add_foreign_chunks(running_digest *running, const bpk_pack *pack) {
-    const pack_index *index = &pack->reader->index;
     bool has_any = false;
-    for (uint32_t i = 0; i < index->entry_count; i++) {
-        const index_entry *entry = &index->entries[i];
-        if (bpki_chunk_is_ours(&entry->chunk)) {
-            continue;
-        }
-        has_any = true;
-        add_text(running, entry->chunk.name);
-        bpki_digest_number(running, entry->chunk.type);
-        for (uint32_t block = 0; block < entry->block_count; block++) {
-            bpki_digest_number(running, entry->blocks[block].crc);
-        }
+    for (uint32_t i = 0; i < pack->reader->index.entry_count; i++) {
+        has_any |= add_foreign_chunk(running, &pack->reader->index.entries[i]);
     }
     return has_any;
 }
@@ -91,13 +89,13 @@ file_digest bpki_digest_foreign_chunks(const bpk_pack *pack) {
 void bpki_fingerprint(const song_source *source, const file_digest *digests, const bpk_pack *chunks_from,
                       uint8_t fingerprint[FINGERPRINT_SIZE]) {
     running_digest running = digest_start();
-    bpki_digest_number(&running, source->options->profile);
-    bpki_digest_number(&running, source->options->layout);
+    digest_add_number(&running, source->options->profile);
+    digest_add_number(&running, source->options->layout);
     for (uint32_t i = 0; i < source_count(source); i++) {
         const source_file *file = source_at(source, i);
-        add_text(&running, file->name);
-        add_text(&running, file->disk_name);
-        add_text(&running, file->encoding);
+        digest_add_text(&running, file->name);
+        digest_add_text(&running, file->disk_name);
+        digest_add_text(&running, file->encoding);
         digest_add(&running, cursor_over(digests[i].bytes, DIGEST_SIZE));
     }
     if (chunks_from) {

@@ -33,7 +33,8 @@ bpk_result bpki_digest_stored_form(const stored_file *stored, file_digest *diges
 /* Of all the chunks that bmspack does not define, or all zeroes if the pack has none. */
 file_digest bpki_digest_foreign_chunks(const bpk_pack *pack);
 
-void bpki_digest_number(running_digest *running, uint64_t number);
+/* Of the chunk with this number in the index. Returns false unless it is a game's or a later version's. */
+bool bpki_digest_foreign_chunk(const bpk_pack *pack, uint32_t number, file_digest *digest);
 
 /* `digests` are those of the source's files, in its order. The foreign chunks of `chunks_from`, unless that is NULL,
  * are input too. */

@@ -132,7 +132,7 @@ static bpk_result survey_file(void *user, size_t item, bpk_error *error) {
         found->size = (uint32_t)bpki_payload_size(payload, count);
         found->is_long = count > MOST_WHOLE_BLOCKS;
         for (uint32_t i = 0; i < count; i++) {
-            found->crc = bpki_crc32(found->crc, &ITEMS(payload->blocks, data_block)[i].crc, sizeof found->crc);
+            found->crc = bpki_crc32(found->crc, &payload_blocks(payload)[i].crc, sizeof found->crc);
         }
     }
     free_read_file(&file);

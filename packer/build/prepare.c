@@ -4,7 +4,6 @@
 #include "packer/build/provenance.h"
 #include "packer/build/stream.h"
 #include "packer/encode/encode.h"
-#include "packer/input/packed_file.h"
 #include "packer/song/base/blame.h"
 #include "packer/song/media/store.h"
 #include "runtime/pack/pack.h"
@@ -32,17 +31,14 @@ void bpki_holders_free(content_holders *holders) {
     bpki_os_mutex_destroy(&holders->lock);
 }
 
-uint32_t bpki_holders_claim(content_holders *holders, content_key key, uint32_t number) {
-    return bpki_table_add(&holders->by_type, &key, sizeof key, number);
-}
-
 void bpki_holders_foretell(content_holders *holders, content_key key, uint32_t holder) {
     bpki_os_lock(&holders->lock);
     bpki_table_add(&holders->by_expectation, &key, sizeof key, holder);
     bpki_os_unlock(&holders->lock);
 }
 
-uint32_t bpki_holders_foreseen(content_holders *holders, content_key key) {
+/* Returns NOT_IN_TABLE if none is known for this key by expectation. */
+static uint32_t foreseen_holder(content_holders *holders, content_key key) {
     bpki_os_lock(&holders->lock);
     uint32_t holder = bpki_table_find(&holders->by_expectation, &key, sizeof key);
     bpki_os_unlock(&holders->lock);
@@ -76,11 +72,11 @@ void bpki_holders_share_media(content_holders *holders, prepared_file *prepared)
 static void digest_media(const stored_file *stored, file_digest *digest) {
     const file_record *record = &stored->record;
     running_digest running = digest_start();
-    bpki_digest_number(&running, (uint64_t)record->media_blocks << 32 | record->parameters.vorbis.skipped_frames);
-    bpki_digest_number(&running, (uint64_t)record->sample_rate << 32 | record->channels);
+    digest_add_number(&running, (uint64_t)record->media_blocks << 32 | record->parameters.vorbis.skipped_frames);
+    digest_add_number(&running, (uint64_t)record->sample_rate << 32 | record->channels);
     for (uint32_t i = 0; i < record->media_blocks; i++) {
-        const data_block *block = &ITEMS(stored->payload.blocks, data_block)[i];
-        bpki_digest_number(&running, (uint64_t)block->stored_size << 32 | block->size);
+        const data_block *block = &payload_blocks(&stored->payload)[i];
+        digest_add_number(&running, (uint64_t)block->stored_size << 32 | block->size);
     }
     digest_add(&running, buffer_cursor(&stored->block_frames));
     digest_add(&running,
@@ -160,17 +156,21 @@ static bpk_result store(const song_source *source, const planned_file *planned, 
                         content_holders *holders, prepared_file *prepared, bpk_error *error) {
     byte_buffer original = {0};
     bpk_result result = bpki_source_read(source, source_at(source, planned->number), &original, error);
+    if (result != BPK_OK) {
+        goto done;
+    }
+    digest_bytes(buffer_cursor(&original), prepared->digest.bytes);
+    prepared->foreseen_holder =
+        foreseen_holder(holders, (content_key){prepared->digest, planned->expected, NO_LATER_FORM});
+    if (prepared->foreseen_holder != NOT_IN_TABLE) {
+        goto done;
+    }
+    result = bpki_store_file(buffer_cursor(&original), planned->expected, storing_profile(source), &prepared->stored,
+                             &prepared->fault, error);
     if (result == BPK_OK) {
-        digest_bytes(buffer_cursor(&original), prepared->digest.bytes);
-        prepared->foreseen_holder =
-            bpki_holders_foreseen(holders, (content_key){prepared->digest, planned->expected, NO_LATER_FORM});
+        result = bpki_apply_models(models, &prepared->stored, buffer_cursor(&original), error);
     }
-    if (result == BPK_OK && prepared->foreseen_holder == NOT_IN_TABLE) {
-        result = bpki_store_file(buffer_cursor(&original), planned->expected, storing_profile(source),
-                                 &prepared->stored, &prepared->fault, error);
-        result =
-            result == BPK_OK ? bpki_apply_models(models, &prepared->stored, buffer_cursor(&original), error) : result;
-    }
+done:
     bpki_buffer_free(&original);
     return result;
 }

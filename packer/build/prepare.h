@@ -21,7 +21,7 @@ typedef struct content_key {
 } content_key;
 
 typedef struct content_holders {
-    lookup_table by_type;
+    lookup_table by_type;  /* this and the next are the writing thread's */
     lookup_table by_media; /* of sounds that may lend their blocks */
     /* The same bytes with the same expectation end up the same type, so a worker can skip them. */
     lookup_table by_expectation;
@@ -31,14 +31,8 @@ typedef struct content_holders {
 void bpki_holders_init(content_holders *holders);
 void bpki_holders_free(content_holders *holders);
 
-/* For the writing thread. Returns the holder of a key by type, which is `number` if there was none yet. */
-uint32_t bpki_holders_claim(content_holders *holders, content_key key, uint32_t number);
-
 /* For the writing thread: from now on, this key by expectation is known to have this holder. */
 void bpki_holders_foretell(content_holders *holders, content_key key, uint32_t holder);
-
-/* For any thread. Returns NOT_IN_TABLE if no holder is known for this key by expectation. */
-uint32_t bpki_holders_foreseen(content_holders *holders, content_key key);
 
 static inline bool holders_failed(const content_holders *holders) {
     return holders->by_type.failed || holders->by_media.failed || holders->by_expectation.failed;

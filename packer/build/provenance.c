@@ -102,17 +102,18 @@ static int compare_removed(const void *left, const void *right) {
 }
 
 void bpki_sort_removed(byte_buffer *removed) {
-    removed_file *files = ITEMS(*removed, removed_file);
-    size_t count = ITEM_COUNT(*removed, removed_file), kept = 0;
-    if (count > 0) {
-        qsort(files, count, sizeof *files, compare_removed);
+    const size_t size = sizeof(removed_file);
+    if (removed->size == 0) {
+        return;
     }
-    for (size_t i = 0; i < count; i++) {
-        if (kept == 0 || compare_removed(&files[kept - 1], &files[i]) != 0) {
-            files[kept++] = files[i];
+    qsort(removed->data, removed->size / size, size, compare_removed);
+    uint8_t *last = removed->data;
+    for (const uint8_t *next = last + size; next < removed->data + removed->size; next += size) {
+        if (memcmp(last, next, size) != 0) {
+            last = memmove(last + size, next, size);
         }
     }
-    removed->size = kept * sizeof *files;
+    removed->size = (size_t)(last - removed->data) + size;
 }
 
 void bpki_keep_removed(song_source *source, const bpk_pack *pack) {

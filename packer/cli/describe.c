@@ -174,3 +174,15 @@ int conclude_packing(const command_line *line, bpk_result result, const bpk_erro
     bpk_summary_close(song);
     return STATUS_OK;
 }
+
+int conclude_run(const command_line *line, bpk_result result, const bpk_error *error, uint64_t failed_count,
+                 uint64_t warning_count) {
+    if (result != BPK_OK) {
+        return print_error(error);
+    }
+    bool fails_strictly = (line->packer.flags & BPK_PACKER_STRICT) && warning_count > 0;
+    if (fails_strictly && failed_count == 0) {
+        print_diagnostic(line->operands[0], 0, "error", "there were warnings under --strict");
+    }
+    return fails_strictly || failed_count > 0 ? STATUS_FAILED : STATUS_OK;
+}

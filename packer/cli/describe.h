@@ -30,4 +30,8 @@ void describe_song(json_writer *json, const char *path, const bpk_summary *song)
 /* The last words of pack, add and remove: the error, or what the pack now holds. Returns the exit status. */
 int conclude_packing(const command_line *line, bpk_result result, const bpk_error *error, const char *pack);
 
+/* The same for a run over many songs, whose own failures have been printed. */
+int conclude_run(const command_line *line, bpk_result result, const bpk_error *error, uint64_t failed_count,
+                 uint64_t warning_count);
+
 #endif

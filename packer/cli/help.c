@@ -48,7 +48,7 @@ static void print_bash_values(void) {
         if (rule->letter) {
             printf(" | -%c", rule->letter);
         }
-        if (!takes_a_path(rule)) {
+        if (!rule->takes_a_path) {
             printf(") mapfile -t COMPREPLY < <(compgen -W '%s' -- \"$word\"); compopt +o default 2>/dev/null; return 0 "
                    ";;\n",
                    rule->choices ? rule->choices : "");
@@ -117,7 +117,7 @@ static void print_zsh_option(const command *chosen, const option_rule *rule) {
     }
     print_for_zsh(option_help(chosen, rule));
     printf("]");
-    if (rule->value && !takes_a_path(rule)) {
+    if (rule->value && !rule->takes_a_path) {
         printf(":%s:(%s)", rule->value, rule->choices ? rule->choices : "");
     } else if (rule->value) {
         printf(":%s:_files", rule->value);

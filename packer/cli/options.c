@@ -20,12 +20,6 @@ static bool set_flag(const option_rule *rule, const char *value, void *flags) {
     return true;
 }
 
-static bool parse_path(const option_rule *rule, const char *value, void *path) {
-    (void)rule;
-    *(const char **)path = value;
-    return *value != '\0';
-}
-
 static bool parse_encoding(const option_rule *rule, const char *value, void *encoding) {
     (void)rule;
     *(const char **)encoding = value;
@@ -140,7 +134,7 @@ static bool parse_length(const option_rule *rule, const char *value, void *lengt
 #define INTO(parser, field) .parse = (parser), .target = offsetof(command_line, field)
 #define SWITCH(field) INTO(set_switch, field)
 #define FLAG(bit) INTO(set_flag, packer.flags), .flag = (bit)
-#define PATH(field) INTO(parse_path, field), .accepts = "a path"
+#define PATH(field) INTO(parse_text, field), .accepts = "a path", .takes_a_path = true
 
 const option_rule option_rules[] = {
     {"output", "PATH", PATH(output), .letter = 'o'},
@@ -218,10 +212,6 @@ const char *option_help(const command *chosen, const option_rule *rule) {
     }
     assert(rule->help);
     return rule->help;
-}
-
-bool takes_a_path(const option_rule *rule) {
-    return rule->parse == parse_path;
 }
 
 bool is_repeatable(const option_rule *rule) {

@@ -16,6 +16,7 @@ typedef struct option_rule {
     const char *key;     /* by which commands list it; default: its name. Two rows with one name need one. */
     uint32_t flag, min, max;
     char letter;
+    bool takes_a_path;
 } option_rule;
 
 /* In the order of the help. The last has no name. */
@@ -26,8 +27,7 @@ bool takes_option(const command *chosen, const option_rule *rule);
 /* What the option means to this command. */
 const char *option_help(const command *chosen, const option_rule *rule);
 
-/* Whether its value is a path, and whether it may be given again and again. */
-bool takes_a_path(const option_rule *rule);
+/* Whether it may be given again and again. */
 bool is_repeatable(const option_rule *rule);
 
 /* In place of an exit status. */

@@ -6,9 +6,6 @@
 #include "packer/song/base/blame.h"
 #include "packer/song/os/paths.h"
 
-#define FAIL_TO_WRITE(error, path, failure)                                                                            \
-    FAIL_IN(error, path, BPK_ERROR_IO, "cannot write: %s", bpki_os_message(failure))
-
 /* A device or a pipe has no format, and cannot be replaced. */
 static bool is_stream(const char *path) {
     os_kind kind = kind_at(path);
@@ -120,33 +117,12 @@ static bpk_result write_to_stream(const char *path, const char *pack, output_wri
     return result;
 }
 
-typedef struct file_comparison {
-    os_file file;
-    uint64_t offset;
-    bool differs;
-} file_comparison;
-
-static bpk_result compare_piece(void *user, const uint8_t *data, size_t size, bpk_error *error) {
-    file_comparison *job = user;
-    uint8_t there[1 << 15];
-    for (size_t done = 0; done < size && !job->differs; done += sizeof there) {
-        size_t count = size - done < sizeof there ? size - done : sizeof there;
-        job->differs =
-            bpki_os_read_at(&job->file, job->offset, there, count) != 0 || memcmp(there, data + done, count) != 0;
-        job->offset += count;
-    }
-    return job->differs ? FAIL(error, BPK_ERROR_CANCELLED, "the bytes differ") : BPK_OK;
-}
-
 static bpk_result require_same_bytes(const char *path, const char *source, output_writer write, void *user,
                                      bpk_error *error) {
-    file_comparison job = {0};
-    os_status status;
-    if (bpki_os_status(path, &status) == 0 && bpki_os_open_for_reading(path, &job.file) == 0) {
-        bpk_result result = write(user, (byte_sink){compare_piece, &job}, error);
-        bool is_whole = job.offset == status.size;
-        bpki_os_file_close(&job.file);
-        if (!job.differs && (result != BPK_OK || is_whole)) {
+    file_comparison there;
+    if (bpki_comparison_open(&there, path)) {
+        bpk_result result = write(user, (byte_sink){bpki_compare_piece, &there}, error);
+        if (!bpki_comparison_close(&there, result)) {
             return blame_pack(result, source, error);
         }
     }

@@ -33,6 +33,16 @@ static inline void digest_add(running_digest *running, byte_cursor bytes) {
     }
 }
 
+static inline void digest_add_text(running_digest *running, const char *text) {
+    digest_add(running, cursor_over(text, strlen(text) + 1));
+}
+
+static inline void digest_add_number(running_digest *running, uint64_t number) {
+    uint8_t bytes[sizeof number];
+    store_little_endian(bytes, number, sizeof bytes);
+    digest_add(running, cursor_over(bytes, sizeof bytes));
+}
+
 static inline void digest_finish(running_digest *running, uint8_t digest[DIGEST_SIZE]) {
     sha256_digest(running, DIGEST_OUTPUT(DIGEST_SIZE, digest));
 }

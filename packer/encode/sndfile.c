@@ -10,7 +10,7 @@
 
 bpk_result bpki_decoded_append(decoded_sound *decoded, const float *frames, size_t frame_count, bpk_error *error) {
     size_t count = frame_count * decoded->channels;
-    uint64_t total = (uint64_t)ITEM_COUNT(*decoded->samples, int16_t) + count;
+    uint64_t total = (uint64_t)decoded->samples->size / sizeof(int16_t) + count;
     if (total > MAX_SOUND_SAMPLES || total > (uint64_t)decoded->source_size * MAX_MEDIA_RATIO) {
         return FAIL(error, BPK_ERROR_LIMIT, "decoded, it passes the limit of 4 GiB, or of %u samples to a byte",
                     MAX_MEDIA_RATIO);

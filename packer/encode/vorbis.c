@@ -258,7 +258,7 @@ static bpk_result sample_vorbis(const file_family *family, const stored_file *fi
     (void)original;
     block_parser parser;
     bpk_result result = open_parser(&parser, family, file, error);
-    const data_block *blocks = ITEMS(file->payload.blocks, data_block);
+    const data_block *blocks = payload_blocks(&file->payload);
     const uint8_t *stored = file->payload.bytes.data;
     for (uint32_t i = 0; i < file->record.media_blocks && result == BPK_OK; stored += blocks[i++].stored_size) {
         if (i % stride == 0 && (result = parse_block(&parser, &blocks[i], stored, error)) == BPK_OK) {
@@ -276,7 +276,7 @@ static bpk_result recode_blocks(block_parser *parser, const file_family *family,
     const stored_file *file = parser->file;
     file_record record = file->record;
     record.block_frames = buffer_cursor(&file->block_frames);
-    const data_block *blocks = ITEMS(file->payload.blocks, data_block);
+    const data_block *blocks = payload_blocks(&file->payload);
     const uint8_t *stored = file->payload.bytes.data;
     byte_buffer block = {0};
     bpk_result result = BPK_OK;

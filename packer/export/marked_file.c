@@ -5,7 +5,6 @@
 #include "chunkspec/base/deflate.h"
 #include "packer/input/packed_file.h"
 #include "packer/input/png_writer.h"
-#include "packer/os/locks.h"
 #include "packer/song/media/wav.h"
 #include "packer/song/os/files.h"
 #include "runtime/codecs/samples.h"

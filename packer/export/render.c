@@ -4,7 +4,7 @@
 
 #include <bmspack/mixer.h>
 
-#include "packer/export/level.h"
+#include "packer/build/loudness.h"
 #include "packer/export/marked_file.h"
 #include "packer/song/charts/statistics.h"
 
@@ -17,9 +17,16 @@
 #define FADE_SECONDS 0.5
 /* A song list plays a preview in a loop, where a short fade sounds like a skip. */
 #define PREVIEW_FADE_SECONDS 1.5
+/* Just under full scale, so that no sample even looks clipped; and 1 dB under it, for the peaks that an encoder adds.
+ */
+#define HIGHEST_PEAK 0.99f
+#define HIGHEST_LOSSY_PEAK 0.89f
+/* Low enough for most mixes to reach it without a limiter, which would change how they sound. */
+#define PREVIEW_LUFS (-16.0)
+
 #define KNOWN_FLAGS (BPK_RENDER_BACKGROUND_ONLY | BPK_RENDER_OGG | BPK_RENDER_PREVIEW)
 
-typedef struct rendering {
+typedef struct chart_mix {
     bpk_render_options options;
     const bpk_chart *chart;
     bpk_loader *loader;
@@ -27,7 +34,7 @@ typedef struct rendering {
     uint64_t frame_count;
     float gain;
     double fade_in_frames, fade_out_frames; /* 0 for none */
-} rendering;
+} chart_mix;
 
 static double frames_in(const bpk_render_options *options, int64_t time_us) {
     return (double)time_us / 1e6 * options->sample_rate;
@@ -37,7 +44,7 @@ static size_t piece_of(uint64_t frames_left) {
     return frames_left < PIECE_FRAMES ? (size_t)frames_left : PIECE_FRAMES;
 }
 
-static void choose_fades(rendering *job, bool is_cut_short) {
+static void choose_fades(chart_mix *job, bool is_cut_short) {
     bool is_preview = job->options.flags & BPK_RENDER_PREVIEW;
     double seconds = is_preview ? PREVIEW_FADE_SECONDS : FADE_SECONDS;
     double fade_out = fmin(seconds * job->options.sample_rate, (double)job->frame_count / 8);
@@ -50,32 +57,41 @@ static void choose_fades(rendering *job, bool is_cut_short) {
     }
 }
 
-static bpk_result measure(rendering *job, bpk_error *error) {
+/* A preview goes up or down to its loudness, as far as the peak allows. Else it is just enough not to clip. */
+static float choose_gain(uint64_t flags, float peak, double lufs) {
+    if ((flags & BPK_RENDER_PREVIEW) && peak > 0) {
+        return (float)fmin(pow(10, (PREVIEW_LUFS - lufs) / 20), HIGHEST_LOSSY_PEAK / peak);
+    }
+    float highest = flags & BPK_RENDER_OGG ? HIGHEST_LOSSY_PEAK : HIGHEST_PEAK;
+    return peak > highest ? highest / peak : 1;
+}
+
+static bpk_result measure(chart_mix *job, bpk_error *error) {
     const bpk_render_options *options = &job->options;
     uint64_t most = MAX_WAV_FRAMES;
     if (options->length_us > 0) {
         most = (uint64_t)llround(fmin(frames_in(options, options->length_us), (double)most));
     }
-    level_meter meter = {0};
-    if (options->flags & BPK_RENDER_PREVIEW) {
-        bpki_level_measure_loudness(&meter, options->sample_rate);
-    }
+    bool wants_loudness = (options->flags & BPK_RENDER_PREVIEW) && bpki_require_loudness(NULL) == BPK_OK;
+    struct loudness_meter *meter = wants_loudness ? bpki_meter_open(options->sample_rate) : NULL;
+    bool failed = wants_loudness && !meter;
+    float peak = 0;
     while (job->frame_count < most && !bpk_mixer_ended(job->mixer)) {
         float piece[2 * PIECE_FRAMES];
         size_t count = piece_of(most - job->frame_count);
         bpk_mixer_mix(job->mixer, piece, count);
-        bpki_level_add(&meter, piece, count);
+        for (size_t i = 0; i < 2 * count; i++) {
+            peak = fabsf(piece[i]) > peak ? fabsf(piece[i]) : peak;
+        }
+        failed |= meter && !bpki_meter_add(meter, piece, count);
         job->frame_count += count;
     }
     choose_fades(job, !bpk_mixer_ended(job->mixer));
-    job->gain = options->flags & BPK_RENDER_PREVIEW
-                    ? bpki_gain_for_preview(&meter)
-                    : bpki_gain_against_clipping(&meter, options->flags & BPK_RENDER_OGG);
-    bpki_level_close(&meter);
-    return meter.failed ? FAIL_MEMORY(error) : BPK_OK;
+    job->gain = choose_gain(options->flags, peak, bpki_meter_close(meter));
+    return failed ? FAIL_MEMORY(error) : BPK_OK;
 }
 
-static float gain_at(const rendering *job, uint64_t frame) {
+static float gain_at(const chart_mix *job, uint64_t frame) {
     double in = job->fade_in_frames > 0 ? (double)(frame + 1) / job->fade_in_frames : 1;
     double out = job->fade_out_frames > 0 ? (double)(job->frame_count - frame) / job->fade_out_frames : 1;
     return job->gain * (float)fmin(1, fmin(in, out));
@@ -83,7 +99,7 @@ static float gain_at(const rendering *job, uint64_t frame) {
 
 /* Mixes the frames that follow the first `done`, as they are to be heard. Returns how many. */
 static size_t mix_piece(void *user, uint64_t done, float piece[2 * PIECE_FRAMES]) {
-    const rendering *job = user;
+    const chart_mix *job = user;
     size_t count = piece_of(job->frame_count - done);
     bpk_mixer_mix(job->mixer, piece, count);
     for (size_t i = 0; i < count; i++) {
@@ -172,12 +188,12 @@ int64_t bpki_render_needs_until_us(const bpk_render_options *options) {
     return options->start_us + options->length_us + margin_us;
 }
 
-static bpk_result load_sounds(rendering *job, const bpk_pack *pack, const bpk_chart *chart, bpk_error *error) {
+static bpk_result load_sounds(chart_mix *job, const bpk_pack *pack, bpk_error *error) {
     bpk_loader_options loading = {.struct_size = sizeof loading,
                                   .memory_limit = UINT64_MAX,
                                   .threads = job->options.threads,
                                   .flags = BPK_LOADER_NO_IMAGES};
-    bpk_result result = bpk_loader_start(pack, chart, &loading, &job->loader, error);
+    bpk_result result = bpk_loader_start(pack, job->chart, &loading, &job->loader, error);
     if (result == BPK_OK) {
         result = bpk_loader_wait(job->loader, bpki_render_needs_until_us(&job->options), error);
         bpk_loader_cancel(job->loader);
@@ -187,7 +203,7 @@ static bpk_result load_sounds(rendering *job, const bpk_pack *pack, const bpk_ch
 
 /* Each pass has a mixer of its own, since a seek would fade the end of the first into the start of the second. */
 static bpk_result start_pass(void *user, bpk_error *error) {
-    rendering *job = user;
+    chart_mix *job = user;
     const bpk_render_options *options = &job->options;
     bpk_mixer_options mixing = {.struct_size = sizeof mixing,
                                 .gain = 1,
@@ -203,14 +219,12 @@ static bpk_result start_pass(void *user, bpk_error *error) {
     return result;
 }
 
-static void fill_report(const rendering *job, bpk_render_report *report) {
-    report->length_us = (int64_t)(job->frame_count * 1000000 / job->options.sample_rate);
-    report->gain = job->gain;
-    report->start_us = job->options.start_us;
-}
-
-static bpk_result mix_and_send(rendering *job, byte_sink sink, bpk_error *error) {
-    bpk_result result = start_pass(job, error);
+static bpk_result mix_and_send(chart_mix *job, const bpk_pack *pack, byte_sink sink, bpk_error *error) {
+    bpk_result result = load_sounds(job, pack, error);
+    if (result != BPK_OK) {
+        return result;
+    }
+    result = start_pass(job, error);
     if (result != BPK_OK) {
         return result;
     }
@@ -226,17 +240,16 @@ static bpk_result mix_and_send(rendering *job, byte_sink sink, bpk_error *error)
 
 bpk_result bpk_export_render(const bpk_pack *pack, const bpk_chart *chart, const bpk_render_options *options,
                              bpk_send_fn send, void *user, bpk_render_report *report, bpk_error *error) {
-    rendering job = {.chart = chart};
+    chart_mix job = {.chart = chart};
     bpk_result result = bpki_take_render_options(&job.options, options, pack, chart, error);
     if (result != BPK_OK) {
         return result;
     }
-    result = load_sounds(&job, pack, chart, error);
-    if (result == BPK_OK) {
-        result = mix_and_send(&job, (byte_sink){send, user}, error);
-    }
+    result = mix_and_send(&job, pack, (byte_sink){send, user}, error);
     if (result == BPK_OK && report) {
-        fill_report(&job, report);
+        report->length_us = (int64_t)(job.frame_count * 1000000 / job.options.sample_rate);
+        report->gain = job.gain;
+        report->start_us = job.options.start_us;
     }
     bpk_mixer_close(job.mixer);
     bpk_loader_close(job.loader);

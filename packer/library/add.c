@@ -5,6 +5,7 @@
 #include "packer/library/import/add_ons.h"
 #include "packer/library/import/merge.h"
 #include "packer/library/import/pack_names.h"
+#include "packer/library/pack_list.h"
 #include "packer/os/folder.h"
 #include "packer/pack/edit.h"
 #include "packer/pack/lock.h"
@@ -134,8 +135,9 @@ static bpk_result try_relative(song_import *import, catalog_entry *entry, bpk_er
     if (!is_its_fault || strcmp(error->name, entry->path) != 0) {
         return result;
     }
-    song_reporter reporter = {.listener = listener_of(options), .source = entry->path, .muted = import->is_trial};
-    bpki_report(&reporter, BPK_FINDING_UNDECODABLE, "", 0, "it is passed over: %s", error->message);
+    if (!import->is_trial) {
+        bpki_report_passed_over(options, entry->path, error->message);
+    }
     import->status = BPK_ROUTE_NEW;
     return BPK_OK;
 }
@@ -234,14 +236,10 @@ static bpk_result take_song(void *user, const library_song *place, byte_buffer *
     return result;
 }
 
-static bool is_of_the_library(void *job, const char *path) {
-    return (bpki_is_pack_name(path) || bpki_is_own_name(bpki_disk_base_name(path))) &&
-           bpki_lies_below(path, ((const importing *)job)->real_library);
-}
-
 static bool is_there_already(void *job, const library_item *item, byte_buffer *log) {
     (void)log;
-    return site_at(&item->disk->map, item->site)->kind == SITE_PACK && is_of_the_library(job, item->path);
+    return site_at(&item->disk->map, item->site)->kind == SITE_PACK &&
+           bpki_is_of_library(item->path, ((const importing *)job)->real_library);
 }
 
 /* ---- On the calling thread. */
@@ -279,26 +277,12 @@ static void tell_song(void *user, const song_ending *ending) {
     tell_ending(job, ending);
 }
 
-/* Passes on only a cancellation. Frees the outcome. */
-static bpk_result tell_result(importing *job, const char *source, bpk_result result, byte_buffer *outcome,
-                              bpk_error *failure, bpk_error *error) {
-    result = result == BPK_OK ? buffer_result(outcome, failure) : result;
-    if (result != BPK_OK && !*failure->name) {
-        bpki_error_locate(failure, source, 0);
-    }
-    if (result != BPK_ERROR_CANCELLED) {
-        tell_ending(job, &(song_ending){source, result == BPK_OK ? NULL : failure, buffer_cursor(outcome)});
-    }
-    bpki_buffer_free(outcome);
-    return result == BPK_ERROR_CANCELLED ? FAIL_IN(error, source, result, "interrupted") : BPK_OK;
-}
-
 static bpk_result make_song(void *job, add_on_bundle *bundle, const library_song *place, bpk_error *error) {
     byte_buffer outcome = {0};
     bpk_error failure;
     bpk_result result = import_song(job, place, &bundle->song, false, &outcome, &failure);
     bpki_report_repeats(place->reporter, "");
-    return tell_result(job, bundle->label, result, &outcome, &failure, error);
+    return bpki_end_song(tell_ending, job, bundle->label, result, &outcome, &failure, error);
 }
 
 static bpk_result give_catalog(void *job, library_catalog **catalog, bpk_error *error) {
@@ -320,20 +304,21 @@ static size_t disk_folder_length(const char *path) {
 static bpk_result take_listed_files(importing *job, song_source *source, song_reporter *reporter, const char *first,
                                     byte_buffer *outcome, bpk_error *error) {
     bpk_result result = bpki_settle_listing(source, reporter, error);
+    if (result != BPK_OK) {
+        return result;
+    }
     bool has_chart = false, has_sound = false;
-    for (uint32_t i = 0; i < source_count(source) && result == BPK_OK; i++) {
+    for (uint32_t i = 0; i < source_count(source); i++) {
         has_chart |= bpki_is_chart_name(source_at(source, i)->name);
         has_sound |= bpki_has_extension(source_at(source, i)->name, bpki_sound_extensions);
     }
-    if (result == BPK_OK && !has_chart) {
+    if (!has_chart) {
         return FAIL_IN(error, first, BPK_ERROR_SOURCE,
                        "there is " NO_CHART
                        " with it to tell which song it is for: name its pack in place of the library");
     }
     library_item item = {.number = SIZE_MAX};
-    return result == BPK_OK
-               ? take_song(job, &(library_song){source, reporter, &item, "", "", !has_sound, NULL}, outcome, error)
-               : result;
+    return take_song(job, &(library_song){source, reporter, &item, "", "", !has_sound, NULL}, outcome, error);
 }
 
 /* Takes the first path, and those of the others that are single files beside it. */
@@ -354,7 +339,7 @@ static bpk_result take_single_files(importing *job, const char *const *paths, si
     }
     result = result == BPK_OK ? take_listed_files(job, &source, &reporter, paths[0], &outcome, &failure) : result;
     bpki_report_repeats(&reporter, "");
-    result = tell_result(job, result == BPK_OK ? folder : paths[0], result, &outcome, &failure, error);
+    result = bpki_end_song(tell_ending, job, result == BPK_OK ? folder : paths[0], result, &outcome, &failure, error);
     bpki_table_free(&listed);
     bpki_source_close(&source);
     free(folder);
@@ -371,7 +356,7 @@ static bpk_result map_source(importing *job, const char *path, bpk_error *error)
     bpk_result result = bpki_map_songs(disk, path, MAP_ALL, &job->options, &failure);
     if (result != BPK_OK) {
         bpki_map_free(&disk->map);
-        return tell_result(job, path, result, &(byte_buffer){0}, &failure, error);
+        return bpki_end_song(tell_ending, job, path, result, &(byte_buffer){0}, &failure, error);
     }
     return bpki_make_item_stems(&job->stems[job->disk_count++], disk, job->library, error);
 }
@@ -390,7 +375,7 @@ static bpk_result take_trees(importing *job, const char *const *paths, size_t co
     library_work work = {.user = job,
                          .work_on = take_song,
                          .ended = tell_song,
-                         .is_output = is_of_the_library,
+                         .output = job->real_library,
                          .recalls = is_there_already,
                          .turns_to = turn_to_item};
     result = bpki_run_library(job->disks, job->disk_count, &work, &job->options, error);

@@ -1,7 +1,7 @@
 /* Adding to one pack, which for another pack is merging the two. */
 #include <bmspack/packer.h>
 
-#include "packer/library/import/match.h"
+#include "packer/library/import/kinship.h"
 #include "packer/library/import/merge.h"
 #include "packer/pack/edit.h"
 #include "packer/pack/options.h"
@@ -16,13 +16,16 @@ static bpk_result merge_songs(song_files *held, incoming_song *other, song_repor
     const char *path = other->files.source->label;
     song_kinship kinship;
     bpk_result result = bpki_compare_songs(held, other, false, &kinship, error);
-    if (result == BPK_OK && !kinship.is_same && !kinship.supplies) {
+    if (result != BPK_OK) {
+        return result;
+    }
+    if (!kinship.is_same && !kinship.supplies) {
         return FAIL_IN(error, path, BPK_ERROR_SOURCE, "this pack holds another song, so the two are not merged");
     }
     merge_order order = {
         .files = &other->files, .overwrites = held->source->options->flags & BPK_PACKER_OVERWRITE, .brings_back = true};
     merge_outcome outcome;
-    result = result == BPK_OK ? bpki_merge_song(held, order, reporter, &outcome, error) : result;
+    result = bpki_merge_song(held, order, reporter, &outcome, error);
     if (result == BPK_OK && outcome.clash != BPK_NO_FILE) {
         return FAIL_HINTING(error, BPK_HINT_OVERWRITE, path, BPK_ERROR_SOURCE, "the two are not merged, since %s",
                             outcome.reason.message);

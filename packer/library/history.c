@@ -29,23 +29,20 @@ static bpk_result delete_versions(const pack_history *history, bpk_error *error)
     return BPK_OK;
 }
 
-static bpk_result visit_history(const history_search *search, const char *pack, bool must_exist) {
-    pack_history history;
-    bpk_result result = bpki_history_open(&history, pack, search->error);
-    bpk_history_total total = {.pack = pack, .version_count = (uint32_t)history.versions.count};
-    for (size_t i = 0; i < history.versions.count; i++) {
-        total.size += history.versions.items[i].size;
+static bpk_result visit_history(const history_search *search, const pack_history *history, const char *pack,
+                                bool must_exist) {
+    bpk_history_total total = {.pack = pack, .version_count = (uint32_t)history->versions.count};
+    for (size_t i = 0; i < history->versions.count; i++) {
+        total.size += history->versions.items[i].size;
     }
-    if (result == BPK_OK && must_exist && total.version_count == 0) {
-        result = bpk_packer_detect_pack(pack, search->error);
+    bpk_result result = must_exist && total.version_count == 0 ? bpk_packer_detect_pack(pack, search->error) : BPK_OK;
+    if (result != BPK_OK) {
+        return result;
     }
-    if (result == BPK_OK && search->clears) {
-        result = delete_versions(&history, search->error);
-    }
+    result = search->clears ? delete_versions(history, search->error) : BPK_OK;
     if (result == BPK_OK && search->found && total.version_count > 0) {
         search->found(search->options.user, &total);
     }
-    bpki_history_close(&history);
     return result;
 }
 
@@ -54,48 +51,55 @@ static bpk_result visit_pack(const history_search *search, const char *pack, boo
     pack_lock lock = no_pack_lock();
     bpk_result result = search->clears ? bpki_lock_pack(&lock, pack, &reporter, search->error)
                                        : check_for_cancel(&reporter, search->error);
-    if (result == BPK_OK) {
-        result = visit_history(search, pack, must_exist);
+    pack_history history = {0};
+    if (result != BPK_OK) {
+        goto done;
     }
+    result = bpki_history_open(&history, pack, search->error);
+    if (result != BPK_OK) {
+        goto done;
+    }
+    result = visit_history(search, &history, pack, must_exist);
+done:
+    bpki_history_close(&history);
     bpki_unlock_pack(&lock);
     return result;
 }
 
-static int compare_names(const void *left, const void *right) {
-    return strcmp(*(const char *const *)left, *(const char *const *)right);
-}
-
-static bpk_result visit_packs_of(const history_search *search, const char *folder) {
-    char *histories = bpki_disk_join(folder, HISTORY_FOLDER);
-    byte_buffer texts = {0};
-    os_error failure = histories ? bpki_os_list_folder(histories, &texts) : ENOMEM;
-    ARRAY(const char *) names = {.failed = texts.failed};
-    for (byte_cursor rest = buffer_cursor(&texts); !failure && rest.left > 0;) {
-        const char *name = take_text(&rest);
-        char *path = bpki_disk_join(histories, name);
-        failure = !path || (kind_at(path) == OS_FOLDER && !ARRAY_ADD(names, name)) ? ENOMEM : 0;
-        free(path);
+/* Each folder in a HISTORY_FOLDER has the name of a pack beside that. */
+static walk_step visit_packs(void *user, const walk_entry *histories) {
+    history_search *search = user;
+    if (histories->failure && histories->failure != ENOENT) {
+        search->result = FAIL_TO_OPEN(search->error, histories->path, histories->failure);
     }
-    ARRAY_SORT(names, compare_names);
-    bpk_result result = failure == ENOMEM || names.failed ? FAIL_MEMORY(search->error)
-                        : failure && failure != ENOENT    ? FAIL_TO_OPEN(search->error, histories, failure)
-                                                          : BPK_OK;
-    for (size_t i = 0; i < names.count && result == BPK_OK; i++) {
-        char *pack = bpki_disk_join(folder, names.items[i]);
-        result = pack ? visit_pack(search, pack, false) : FAIL_MEMORY(search->error);
+    int length = (int)(bpki_disk_base_name(histories->path) - histories->path);
+    for (size_t i = 0; i < histories->child_count && search->result == BPK_OK; i++) {
+        char *history = bpki_disk_join(histories->path, histories->children[i]);
+        char *pack = bpki_format("%.*s%s", length, histories->path, histories->children[i]);
+        if (!history || !pack) {
+            search->result = FAIL_MEMORY(search->error);
+        } else if (kind_at(history) == OS_FOLDER) {
+            search->result = visit_pack(search, pack, false);
+        }
+        free(history);
         free(pack);
     }
-    ARRAY_FREE(names);
-    bpki_buffer_free(&texts);
-    free(histories);
-    return result;
+    return WALK_STOP;
 }
 
 static walk_step visit_entry(void *user, const walk_entry *entry) {
     history_search *search = user;
-    if (entry->status.kind == OS_FOLDER) {
-        search->result = entry->failure ? FAIL_TO_LIST(search->error, entry) : visit_packs_of(search, entry->path);
+    if (entry->status.kind != OS_FOLDER) {
+        return WALK_ON;
     }
+    char *histories = bpki_disk_join(entry->path, HISTORY_FOLDER);
+    if (entry->failure) {
+        search->result = FAIL_TO_LIST(search->error, entry);
+    } else if (!histories ||
+               bpki_walk(histories, (folder_walker){.visit = visit_packs, .user = search}, NULL) != BPK_OK) {
+        search->result = FAIL_MEMORY(search->error);
+    }
+    free(histories);
     return search->result == BPK_OK ? WALK_ON : WALK_STOP;
 }
 

@@ -100,9 +100,10 @@ static bpk_result pack_as(const library_packing *job, const library_song *song, 
     /* A recorded pack has been looked at already. */
     bool is_unchanged = false;
     bpk_result result = is_recorded ? BPK_OK : check_if_unchanged(job, song, stem, &is_unchanged, error);
-    if (result == BPK_OK && !is_unchanged) {
-        result = write_song(job, song, stem, error);
+    if (result != BPK_OK) {
+        return result;
     }
+    result = is_unchanged ? BPK_OK : write_song(job, song, stem, error);
     return result == BPK_OK ? hand_over(job, song, stem, is_unchanged, outcome, error) : result;
 }
 
@@ -152,11 +153,6 @@ static bpk_result pack_source(library_packing *job, const library_song *song, by
 
 /* ---- A pack that lies in the output. */
 
-static bool is_output(void *user, const char *path) {
-    return (bpki_is_pack_name(path) || bpki_is_own_name(bpki_disk_base_name(path))) &&
-           bpki_lies_below(path, ((const library_packing *)user)->real_output);
-}
-
 static bool is_in_place(const library_packing *job, const library_item *item) {
     return site_at(&job->disk.map, item->site)->kind == SITE_PACK &&
            strcmp(job->record.real_root, job->real_output) == 0;
@@ -166,7 +162,8 @@ static bool is_in_place(const library_packing *job, const library_item *item) {
 static bool is_passed_over(library_packing *job, const library_item *item) {
     const char *name = site_at(&job->disk.map, item->site)->name;
     if (!is_in_place(job, item)) {
-        return !bpki_lies_below(job->record.real_root, job->real_output) && is_output(job, item->path);
+        return !bpki_lies_below(job->record.real_root, job->real_output) &&
+               bpki_is_of_library(item->path, job->real_output);
     }
     char *stem = bpki_copy_start(name, stem_length_of(name));
     bool has_source = stem && bpki_has_source(&job->names, stem);
@@ -190,10 +187,7 @@ static bpk_result pack_song(void *user, const library_song *song, byte_buffer *o
     }
     const bpk_packer_options *given = song->source->options;
     bpk_packer_options options = *given;
-    if (song->source->pack && has_loudness(bpk_pack_summary(song->source->pack)) &&
-        bpki_require_loudness(NULL) == BPK_OK) {
-        options.flags |= BPK_PACKER_LOUDNESS;
-    }
+    options.flags |= flag_to_keep_loudness(song->source->pack && has_loudness(bpk_pack_summary(song->source->pack)));
     song->source->options = &options;
     bpk_result result = pack_source(job, song, outcome, error);
     song->source->options = given;
@@ -310,19 +304,13 @@ static bpk_result make_song(void *user, add_on_bundle *bundle, const library_son
     byte_buffer outcome = {0};
     bpk_error failure;
     bpk_result result = pack_or_keep(job, song, &bundle->song, false, &outcome, &failure);
-    result = result == BPK_OK ? buffer_result(&outcome, &failure) : result;
+    bool has_failed = result != BPK_OK || outcome.failed;
     bpki_report_repeats(song->reporter, "");
-    if (result != BPK_OK && !*failure.name) {
-        bpki_error_locate(&failure, bundle->label, 0);
-    }
-    if (result != BPK_ERROR_CANCELLED) {
-        tell_outcome(job, &(song_ending){bundle->label, result == BPK_OK ? NULL : &failure, buffer_cursor(&outcome)});
-    }
-    if (result != BPK_ERROR_CANCELLED && result != BPK_OK) {
+    result = bpki_end_song(tell_outcome, job, bundle->label, result, &outcome, &failure, error);
+    if (result == BPK_OK && has_failed) {
         bpki_report_left_out(song->reporter, "", "it failed");
     }
-    bpki_buffer_free(&outcome);
-    return result == BPK_ERROR_CANCELLED ? FAIL_IN(error, bundle->label, result, "interrupted") : BPK_OK;
+    return result;
 }
 
 static void tell_arrival(library_packing *job, const bpk_route *route) {
@@ -363,7 +351,7 @@ static bpk_result pack_and_record(library_packing *job, bpk_error *error) {
     library_work work = {.user = job,
                          .work_on = pack_song,
                          .ended = tell_outcome,
-                         .is_output = is_output,
+                         .output = job->real_output,
                          .recalls = recall_item,
                          .turns_to = turn_to_item,
                          .left_out = record_left_out};
@@ -382,7 +370,7 @@ static bpk_result pack_and_record(library_packing *job, bpk_error *error) {
     bpk_error fault;
     if (bpki_sources_save(&job->record, &fault) != BPK_OK) {
         song_reporter reporter = {.listener = listener_of(&job->options), .source = job->record.output};
-        bpki_report(&reporter, BPK_FINDING_ODD_FILE, RECORD_NAME, 0, "the packs' sources were not recorded: %s",
+        bpki_report(&reporter, BPK_FINDING_ODD_FILE, SOURCES_FILE, 0, "the packs' sources were not recorded: %s",
                     fault.message);
     }
     return result;

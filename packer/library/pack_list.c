@@ -15,9 +15,13 @@ typedef struct listing {
     const bpk_packer_options *listener;
 } listing;
 
+void bpki_report_passed_over(const bpk_packer_options *listener, const char *path, const char *cause) {
+    song_reporter reporter = {.listener = listener_of(listener), .source = path};
+    bpki_report(&reporter, BPK_FINDING_UNDECODABLE, "", 0, "it is passed over: %s", cause);
+}
+
 void bpki_report_skipped(pack_list *list, const bpk_packer_options *listener, const bpk_error *fault) {
-    song_reporter reporter = {.listener = listener_of(listener), .source = fault->name};
-    bpki_report(&reporter, BPK_FINDING_UNDECODABLE, "", 0, "it is passed over: %s", fault->message);
+    bpki_report_passed_over(listener, fault->name, fault->message);
     list->fault_count++;
 }
 

@@ -28,7 +28,10 @@ static inline const char *pack_at(const pack_list *list, size_t number) {
 bpk_result bpki_list_packs(pack_list *list, const char *library, const bpk_packer_options *listener, bpk_error *error);
 void bpki_pack_list_free(pack_list *list);
 
-/* Reports, as a warning, that the pack or folder that the fault names is passed over. */
+/* Warns that the pack or folder is passed over. */
+void bpki_report_passed_over(const bpk_packer_options *listener, const char *path, const char *cause);
+
+/* The same for the one that the fault names, which counts against the list. */
 void bpki_report_skipped(pack_list *list, const bpk_packer_options *listener, const bpk_error *fault);
 
 /* Fails under BPK_PACKER_STRICT if anything has been passed over. */

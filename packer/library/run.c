@@ -1,6 +1,5 @@
 #include "packer/library/run.h"
 
-#include "packer/build/selection.h"
 #include "packer/input/archive_songs.h"
 #include "packer/library/scan/archive_map.h"
 #include "packer/pack/options.h"
@@ -28,6 +27,19 @@ bpk_result bpki_select_song(const library_song *song, bpk_error *error) {
         bpki_report_left_out(song->reporter, take_text(&names), LEFT_OUT_BY_OPTIONS);
     }
     return result;
+}
+
+bpk_result bpki_end_song(void (*ended)(void *user, const song_ending *ending), void *user, const char *source,
+                         bpk_result result, byte_buffer *outcome, bpk_error *failure, bpk_error *error) {
+    bool has_failed = result != BPK_OK || buffer_result(outcome, failure) != BPK_OK;
+    if (has_failed && !*failure->name) {
+        bpki_error_locate(failure, source, 0);
+    }
+    if (result != BPK_ERROR_CANCELLED) {
+        ended(user, &(song_ending){source, has_failed ? failure : NULL, buffer_cursor(outcome)});
+    }
+    bpki_buffer_free(outcome);
+    return result == BPK_ERROR_CANCELLED ? FAIL_IN(error, source, result, "interrupted") : BPK_OK;
 }
 
 /* ---- One item, on a worker's thread. These functions pass on only a cancellation, since nothing else stops the
@@ -62,11 +74,8 @@ static bpk_result finish_song(const item_run *run, const library_song *song, bpk
     const char *label = song->source->label;
     byte_buffer made = {0};
     bpk_result result = opened == BPK_OK ? run->work->work_on(run->work->user, song, &made, failure) : opened;
-    if (result == BPK_OK) {
-        result = buffer_result(&made, failure);
-    }
     bpki_report_repeats(song->reporter, "");
-    if (result == BPK_OK) {
+    if (result == BPK_OK && buffer_result(&made, failure) == BPK_OK) {
         bpki_log_ending(run->log, &(song_ending){.source = label, .result = buffer_cursor(&made)});
     } else {
         result = log_failure(run, label, failure);
@@ -292,14 +301,10 @@ static bpk_result run_archive(item_run *item, const inner_place *place, const so
     bpk_error failure;
     bpk_result result = bpki_map_archive(&run.mapped, (archive_place){.label = place->label, .entry = entry}, depth,
                                          item->item.disk->map.scope, item->options, &reporter, &failure);
-    if (result == BPK_OK) {
-        result = account_for_the_rest(&run, &reporter, &failure);
-    }
+    bool is_open = result == BPK_OK && account_for_the_rest(&run, &reporter, &failure) == BPK_OK;
     bpki_report_repeats(&reporter, "");
-    if (result == BPK_OK) {
-        result = plan_parts(&run, &failure);
-    }
-    result = result == BPK_OK ? run_parts(&run) : log_failure(item, place->label, &failure);
+    result =
+        is_open && plan_parts(&run, &failure) == BPK_OK ? run_parts(&run) : log_failure(item, place->label, &failure);
     ARRAY_FREE(run.parts);
     bpki_mapped_archive_close(&run.mapped);
     return result;
@@ -313,16 +318,20 @@ typedef struct folder_limits {
     song_bounds own;
 } folder_limits;
 
+bool bpki_is_of_library(const char *path, const char *library) {
+    return (bpki_is_pack_name(path) || bpki_is_own_name(bpki_disk_base_name(path))) && bpki_lies_below(path, library);
+}
+
 static bool is_foreign_to_folder(const void *user, const char *name) {
     const folder_limits *limits = user;
     if (is_foreign(limits->own, name)) {
         return true;
     }
-    if (!limits->work->is_output || bpki_has_extension(name, bpki_sound_extensions)) {
+    if (!limits->work->output || bpki_has_extension(name, bpki_sound_extensions)) {
         return false;
     }
     char *path = bpki_disk_join(limits->path, name);
-    bool is_output = path && limits->work->is_output(limits->work->user, path);
+    bool is_output = path && bpki_is_of_library(path, limits->work->output);
     free(path);
     return is_output;
 }

@@ -39,8 +39,8 @@ typedef struct library_work {
     bool tells_all; /* for each song's reporter */
 
     /* These may be NULL. */
-    /* Whether the file at `path` is the work's own output, and so neither a stray nor part of a song. Any thread. */
-    bool (*is_output)(void *user, const char *path);
+    /* The real path of the library that is written, whose own files are neither strays nor part of a song. */
+    const char *output;
     /* First of all for an item, on a worker's thread. If it returns true, it has logged all there is to say of it. */
     bool (*recalls)(void *user, const library_item *item, byte_buffer *log);
     /* On the calling thread: before all that is said of an item, and for each of its files that is left out. */
@@ -48,9 +48,17 @@ typedef struct library_work {
     void (*left_out)(void *user, const bpk_finding *finding);
 } library_work;
 
+/* Whether it is a pack or one of bmspack's own files, below the library with this real path. */
+bool bpki_is_of_library(const char *path, const char *library);
+
 /* A bad song is only an ending. The run fails if it is cancelled, or for lack of memory. */
 bpk_result bpki_run_library(mapped_disk *disks, size_t disk_count, const library_work *work,
                             const bpk_packer_options *options, bpk_error *error);
+
+/* For a song that is worked on outside a run. Passes on only a cancellation, and else tells `ended`. Frees
+ * the outcome. */
+bpk_result bpki_end_song(void (*ended)(void *user, const song_ending *ending), void *user, const char *source,
+                         bpk_result result, byte_buffer *outcome, bpk_error *failure, bpk_error *error);
 
 /* For what should not depend on the threads: the first waits until each earlier item has passed its turn, or ended. */
 void bpki_await_turn(const library_item *item);

@@ -262,6 +262,12 @@ bpk_result bpki_traits_of(song_files *files, uint32_t chart, chart_traits *trait
     return BPK_OK;
 }
 
+bpk_result bpki_try_traits(song_files *files, uint32_t file, chart_traits *traits, bool *is_read, bpk_error *error) {
+    bpk_result result = is_chart_at(files, file) ? bpki_traits_of(files, file, traits, error) : BPK_ERROR_SOURCE;
+    *is_read = result == BPK_OK;
+    return result == BPK_ERROR_SOURCE || result == BPK_ERROR_LIMIT ? BPK_OK : result;
+}
+
 /* ---- Two songs. */
 
 /* With its NUL a key is like no name. */
@@ -297,13 +303,18 @@ static bpk_result compare_with_decoded(const song_files *files, uint32_t decoded
     byte_buffer original = {0};
     stored_file old = {0}, new = {0};
     bpk_result result = bpki_source_read(others->source, source_at(others->source, other), &original, error);
-    if (result == BPK_OK) {
-        result = bpki_store_file(buffer_cursor(&original), expected, BPK_PROFILE_INSTANT, &new, &(bpk_error){0}, error);
+    if (result != BPK_OK) {
+        goto done;
     }
-    result = result == BPK_OK ? bpki_stored_load(pack, id, &old, error) : result;
+    result = bpki_store_file(buffer_cursor(&original), expected, BPK_PROFILE_INSTANT, &new, &(bpk_error){0}, error);
+    if (result != BPK_OK) {
+        goto done;
+    }
+    result = bpki_stored_load(pack, id, &old, error);
     const byte_buffer *a = &old.payload.bytes, *b = &new.payload.bytes;
     *is_equal = result == BPK_OK && old.record.sample_rate == new.record.sample_rate && a->size == b->size &&
                 (a->size == 0 || memcmp(a->data, b->data, a->size) == 0);
+done:
     bpki_stored_free(&old);
     bpki_stored_free(&new);
     bpki_buffer_free(&original);
@@ -408,13 +419,14 @@ bpk_result bpki_replace_file(song_files *to, uint32_t old, song_files *from, uin
 }
 
 bpk_result bpki_remember_file(song_files *to, song_files *from, uint32_t file, bpk_error *error) {
-    bpk_result result =
-        is_chart_at(from, file) ? bpki_traits_of(from, file, &(chart_traits){0}, error) : BPK_ERROR_SOURCE;
-    if (result != BPK_OK && result != BPK_ERROR_SOURCE && result != BPK_ERROR_LIMIT) {
+    bpk_result result = bpki_try_traits(from, file, &(chart_traits){0}, &(bool){false}, error);
+    if (result == BPK_OK && is_chart_at(from, file)) {
+        result = bpki_named_by(from, file, &(named_files){0}, error);
+    }
+    if (result != BPK_OK) {
         return result;
     }
-    result = is_chart_at(from, file) ? bpki_named_by(from, file, &(named_files){0}, error) : BPK_OK;
-    result = result == BPK_OK ? bpki_digest_of(from, file, &(file_digest){0}, error) : result;
+    result = bpki_digest_of(from, file, &(file_digest){0}, error);
     const source_file *real = source_at(from->source, file);
     source_file copy = {
         .name = real->name, .disk_name = real->disk_name, .encoding = "", .size = real->size, .packed = BPK_NO_FILE};
@@ -436,6 +448,5 @@ void bpki_drop_files_from(song_files *files, uint32_t first) {
     bpki_source_filter(files->source, is_before, &first);
     drop_index(files);
     bpki_table_free(&files->names);
-    files->names = (lookup_table){0};
     files->named_count = 0;
 }

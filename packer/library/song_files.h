@@ -5,6 +5,7 @@
 
 #include "packer/build/fingerprint.h"
 #include "packer/song/base/array.h"
+#include "packer/song/base/path.h"
 #include "packer/song/charts/compile.h"
 #include "packer/song/open/song_rules.h"
 #include "packer/song/source/file_kinds.h"
@@ -59,12 +60,28 @@ bpk_result bpki_named_by(song_files *files, uint32_t chart, named_files *named, 
 /* Fails with BPK_ERROR_SOURCE or _LIMIT for a chart that cannot be read. */
 bpk_result bpki_traits_of(song_files *files, uint32_t chart, chart_traits *traits, bpk_error *error);
 
+/* The same for any file, which is passed over unless it is a chart that can be read. */
+bpk_result bpki_try_traits(song_files *files, uint32_t file, chart_traits *traits, bool *is_read, bpk_error *error);
+
 /* Unless `is_named` is NULL, it has a flag for each file, which is set if a player may take that for one of the names.
  */
 bpk_result bpki_reach_of(song_files *files, uint32_t chart, chart_reach *reach, bool *is_named, bpk_error *error);
 
 static inline bool is_chart_at(const song_files *files, uint32_t file) {
     return bpki_is_chart_name(source_at(files->source, file)->name);
+}
+
+static inline bool is_sound_at(const song_files *files, uint32_t file) {
+    const char *name = source_at(files->source, file)->name;
+    return bpki_has_extension(name, bpki_sound_extensions) && !bpki_is_sidecar(name);
+}
+
+static inline uint32_t count_sounds(const song_files *files) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < source_count(files->source); i++) {
+        count += is_sound_at(files, i);
+    }
+    return count;
 }
 
 /* ---- Holding the files of one song against another's. What is looked for is BPK_NO_FILE if there is none. */

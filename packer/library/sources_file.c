@@ -92,7 +92,7 @@ static bool read_record(const char *path, byte_buffer *bytes, byte_cursor *rows)
 
 bool bpki_is_sources_file(const char *path) {
     byte_buffer bytes = {0};
-    bool is_one = strcmp(bpki_disk_base_name(path), RECORD_NAME) == 0 && read_record(path, &bytes, &(byte_cursor){0});
+    bool is_one = strcmp(bpki_disk_base_name(path), SOURCES_FILE) == 0 && read_record(path, &bytes, &(byte_cursor){0});
     bpki_buffer_free(&bytes);
     return is_one;
 }
@@ -132,7 +132,7 @@ bpk_result bpki_sources_open(sources_file *file, const mapped_disk *disk, const 
         return FAIL_TO_OPEN(error, disk->root, failure);
     }
     file->items = bpki_allocate_zeroed(NULL, site_count(&disk->map), sizeof *file->items, NULL);
-    char *path = bpki_disk_join(output, RECORD_NAME);
+    char *path = bpki_disk_join(output, SOURCES_FILE);
     byte_cursor rows;
     if (path && read_record(path, &file->bytes, &rows)) {
         index_rows(file, rows);
@@ -161,19 +161,9 @@ typedef struct stamping {
     bool failed;
 } stamping;
 
-static void add_number(running_digest *digest, uint64_t number) {
-    uint8_t bytes[sizeof number];
-    store_little_endian(bytes, number, sizeof bytes);
-    digest_add(digest, cursor_over(bytes, sizeof bytes));
-}
-
-static void add_text(running_digest *digest, const char *text) {
-    digest_add(digest, cursor_over(text, strlen(text) + 1));
-}
-
 static void add_status(running_digest *digest, const os_status *status) {
-    add_number(digest, status->size);
-    add_number(digest, status->change_stamp);
+    digest_add_number(digest, status->size);
+    digest_add_number(digest, status->change_stamp);
 }
 
 static uint64_t finish_stamp(running_digest *digest) {
@@ -206,21 +196,21 @@ static walk_step add_entry(void *user, const walk_entry *entry) {
     job->failed |= entry->failure != 0;
     /* A folder's own date changes when a pack is written into it. */
     if (entry->status.kind != OS_FOLDER) {
-        add_text(&job->digest, entry->name);
+        digest_add_text(&job->digest, entry->name);
         add_status(&job->digest, &entry->status);
     }
     return WALK_ON;
 }
 
 static void add_options(running_digest *digest, const bpk_packer_options *options) {
-    add_number(digest, READING_REVISION);
-    add_number(digest, options->profile);
-    add_number(digest, options->layout);
-    add_number(digest, options->flags & (BPK_PACKER_USED_ONLY | BPK_PACKER_HIDDEN | BPK_PACKER_LOUDNESS));
-    add_text(digest, options->encoding ? options->encoding : "");
-    add_number(digest, options->exclude_count);
+    digest_add_number(digest, READING_REVISION);
+    digest_add_number(digest, options->profile);
+    digest_add_number(digest, options->layout);
+    digest_add_number(digest, options->flags & (BPK_PACKER_USED_ONLY | BPK_PACKER_HIDDEN | BPK_PACKER_LOUDNESS));
+    digest_add_text(digest, options->encoding ? options->encoding : "");
+    digest_add_number(digest, options->exclude_count);
     for (size_t i = 0; i < options->exclude_count; i++) {
-        add_text(digest, options->exclude[i]);
+        digest_add_text(digest, options->exclude[i]);
     }
 }
 
@@ -308,16 +298,14 @@ static void encode_rows(const sources_file *file, byte_buffer *bytes) {
 }
 
 static bpk_result write_record(const byte_buffer *bytes, const char *folder, bpk_error *error) {
-    char *path = bpki_disk_join(folder, RECORD_NAME);
+    char *path = bpki_disk_join(folder, SOURCES_FILE);
     if (!path) {
         return FAIL_MEMORY(error);
     }
     output_file file;
     bpk_result result = bpki_output_open(&file, NULL, path, path, error);
-    if (result == BPK_OK) {
-        byte_sink sink = bpki_output_sink(&file);
-        result = sink.take(sink.user, bytes->data, bytes->size, error);
-    }
+    /* Closing tells of a failure. */
+    (void)bpki_output_write(&file, 0, bytes->data, bytes->size);
     result = bpki_output_close(&file, result, true, error);
     free(path);
     return result;

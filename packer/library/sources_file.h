@@ -8,8 +8,6 @@
 #include "packer/os/valid_names.h"
 #include "packer/song/source/file_kinds.h"
 
-#define RECORD_NAME SOURCES_FILE
-
 /* A song's pack, the pack that an add-on went to, or a file that was left out. */
 typedef struct record_row {
     const char *root;                    /* its real path */

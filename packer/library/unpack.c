@@ -77,9 +77,10 @@ bpk_result bpk_library_unpack(const char *library, const char *folder, const bpk
                               bpk_unpacked_fn done, bpk_error *error) {
     library_unpacking job = {.library = library, .folder = folder, .done = done};
     bpk_result result = bpki_take_options(&job.options, options, BPK_PACKER_OVERWRITE | BPK_PACKER_ZIP, error);
-    if (result == BPK_OK) {
-        result = bpki_list_packs(&job.packs, library, &job.options, error);
+    if (result != BPK_OK) {
+        return result;
     }
+    result = bpki_list_packs(&job.packs, library, &job.options, error);
     result = result == BPK_OK ? unpack_all(&job, error) : result;
     bpki_pack_list_free(&job.packs);
     return result;

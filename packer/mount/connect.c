@@ -338,22 +338,29 @@ static bpk_result treat_launchers(game_setup *setup, bpk_error *error) {
     return BPK_OK;
 }
 
+/* In this order, no launcher ever names an agent that is missing. */
+static bpk_result change_game(game_setup *setup, const char *agent, const char *command, bpk_error *error) {
+    bpk_result result = choose_home(setup, error);
+    if (result == BPK_OK && !setup->is_undoing) {
+        result = put_copies(setup, agent, command, error);
+    }
+    if (result != BPK_OK) {
+        return result;
+    }
+    result = treat_launchers(setup, error);
+    return result == BPK_OK && setup->is_undoing ? delete_copies(setup, command, error) : result;
+}
+
 static bpk_result set_up(game_setup *setup, const char *agent, const char *command, const bpk_packer_options *options,
                          bpk_error *error) {
     bpk_result result = bpki_take_options(&setup->options, options, 0, error);
-    if (result != BPK_OK || (result = list_game(setup->folder, &setup->names, error)) != BPK_OK ||
-        (result = choose_home(setup, error)) != BPK_OK) {
-        goto done;
+    if (result != BPK_OK) {
+        return result;
     }
-    /* In this order, no launcher ever names an agent that is missing. */
-    if (!setup->is_undoing && (result = put_copies(setup, agent, command, error)) != BPK_OK) {
-        goto done;
+    result = list_game(setup->folder, &setup->names, error);
+    if (result == BPK_OK) {
+        result = change_game(setup, agent, command, error);
     }
-    result = treat_launchers(setup, error);
-    if (result == BPK_OK && setup->is_undoing) {
-        result = delete_copies(setup, command, error);
-    }
-done:
     bpki_buffer_free(&setup->names);
     free(setup->home);
     return result;

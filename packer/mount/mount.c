@@ -2,6 +2,7 @@
 #include <bmspack/library.h>
 
 #include "packer/library/log.h"
+#include "packer/library/pack_list.h"
 #include "packer/mount/tree.h"
 #include "packer/pack/options.h"
 #include "packer/song/os/paths.h"
@@ -96,9 +97,7 @@ static bpk_result survey_entry(mounting *job, const walk_entry *entry) {
         return FAIL_TO_LIST(job->error, entry);
     }
     if (is_unreadable(entry)) {
-        song_reporter reporter = {.listener = listener_of(&job->options), .source = entry->path};
-        bpki_report(&reporter, BPK_FINDING_UNDECODABLE, "", 0, "it is passed over: %s",
-                    bpki_os_message(entry->failure));
+        bpki_report_passed_over(&job->options, entry->path, bpki_os_message(entry->failure));
     } else if (entry->status.kind == OS_FILE && bpki_is_pack_name(entry->name)) {
         bool is_shown;
         if (bpki_note_library_pack(&job->library, entry->name, &entry->status, &is_shown) != 0) {
@@ -118,13 +117,14 @@ static walk_step survey_step(void *user, const walk_entry *entry) {
 /* Unreadable packs are named now, while someone is still listening. */
 static bpk_result survey_library(mounting *job) {
     folder_walker walker = {.wants = bpki_wants_all_but_sidecars, .visit = survey_step, .user = job};
-    bpk_result result = bpki_walk(job->given_library, walker, job->error);
-    result = result == BPK_OK ? job->survey_result : result;
-    if (result == BPK_OK && job->pack_count == 0) {
+    if (bpki_walk(job->given_library, walker, job->error) != BPK_OK) {
+        return BPK_ERROR_MEMORY;
+    }
+    if (job->survey_result == BPK_OK && job->pack_count == 0) {
         song_reporter reporter = {.listener = listener_of(&job->options), .source = job->given_library};
         bpki_report(&reporter, BPK_FINDING_ODD_FILE, "", 0, "there is no pack (.ck) to show below this folder yet");
     }
-    return result;
+    return job->survey_result;
 }
 
 static bpk_result survey_pack(mounting *job) {

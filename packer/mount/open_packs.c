@@ -2,7 +2,6 @@
 
 #include "packer/encode/encode.h"
 #include "packer/input/packed_file.h"
-#include "packer/input/salvage/salvage.h"
 #include "packer/pack/unpack/names.h"
 #include "packer/song/base/blame.h"
 #include "packer/song/base/text.h"
@@ -56,19 +55,14 @@ static void measure_exported(song_source *source) {
 }
 
 static bpk_result list_song(song_source *source, name_rules names, bpk_error *damage, bpk_error *error) {
-    bpk_result result = bpki_pack_salvage(source->label, &source->pack, damage, error);
-    if (result == BPK_OK) {
-        /* Copying over a mapped pack would end the process. */
-        source->pack->reader->input = without_mapping(source->pack->reader->input);
-        result = bpki_list_pack(source, error);
+    bpk_result result = bpki_list_what_is_left(source, damage, error);
+    if (result != BPK_OK) {
+        return result;
     }
-    if (result == BPK_OK) {
-        result = bpki_vet_names(source, error);
-    }
-    if (result == BPK_OK) {
-        song_reporter silent = {.listener = listener_of(source->options), .source = source->label, .muted = true};
-        result = bpki_choose_names(source, names, &silent, error);
-    }
+    /* Copying over a mapped pack would end the process. */
+    source->pack->reader->input = without_mapping(source->pack->reader->input);
+    song_reporter silent = {.listener = listener_of(source->options), .source = source->label, .muted = true};
+    result = bpki_choose_names(source, names, &silent, error);
     if (result == BPK_OK) {
         measure_exported(source);
     }

@@ -6,6 +6,7 @@
 #include "packer/input/salvage/salvage.h"
 #include "packer/input/settings.h"
 #include "packer/pack/create.h"
+#include "packer/song/base/blame.h"
 #include "packer/song/base/table.h"
 #include "packer/song/source/names.h"
 #include "runtime/pack/pack.h"
@@ -50,7 +51,7 @@ static bpk_result decide_on_file(carrying *job, bpk_file_id id) {
     if (result != BPK_OK) {
         /* A damaged one stays behind in the old pack, which the history then keeps. */
         job->is_carried[id] = false;
-        return result == BPK_ERROR_CANCELLED || result == BPK_ERROR_MEMORY ? result : BPK_OK;
+        return if_fatal(result);
     }
     const char *name = bpk_file_get_info(job->old.pack, id)->name;
     uint32_t namesake = bpki_table_find(&job->by_name, name, strlen(name));

@@ -4,7 +4,6 @@
 
 #include "packer/build/loudness.h"
 #include "packer/build/provenance.h"
-#include "packer/build/selection.h"
 #include "packer/input/open.h"
 #include "packer/pack/history/replace.h"
 #include "packer/pack/options.h"

@@ -3,8 +3,6 @@
 #include "packer/build/fingerprint.h"
 #include "packer/build/loudness.h"
 #include "packer/build/provenance.h"
-#include "packer/build/selection.h"
-#include "packer/input/archive_reader.h"
 #include "packer/input/archive_songs.h"
 #include "packer/pack/create.h"
 #include "packer/pack/options.h"
@@ -23,9 +21,7 @@
 void bpki_keep_settings(bpk_packer_options *options, const bpk_summary *pack) {
     options->profile = options->profile == BPK_PROFILE_COMPACT ? pack->profile : options->profile;
     options->layout = options->layout == BPK_LAYOUT_NESTED ? pack->layout : options->layout;
-    if (has_loudness(pack) && bpki_require_loudness(NULL) == BPK_OK) {
-        options->flags |= BPK_PACKER_LOUDNESS;
-    }
+    options->flags |= flag_to_keep_loudness(has_loudness(pack));
 }
 
 static bool has_changed(const song_source *source) {
@@ -58,9 +54,13 @@ static bpk_result open_for_change(song_source *source, bpk_packer_options *optio
     return BPK_OK;
 }
 
-static bpk_result write_if_changed(song_source *source, const pack_lock *lock, song_reporter *reporter,
-                                   bpk_error *error) {
-    bpk_result result = bpki_select_files(source, reporter, error);
+static bpk_result edit_and_write(song_source *source, const pack_lock *lock, song_reporter *reporter, pack_editor edit,
+                                 void *user, bpk_error *error) {
+    bpk_result result = edit(source, reporter, user, error);
+    if (result != BPK_OK) {
+        return result;
+    }
+    result = bpki_select_files(source, reporter, error);
     if (result != BPK_OK) {
         return result;
     }
@@ -82,9 +82,8 @@ bpk_result bpki_edit_pack(const char *pack, bpk_packer_options options, pack_edi
     pack_lock lock = no_pack_lock();
     bpk_result result = open_for_change(&source, &options, &lock, &reporter, error);
     if (result == BPK_OK) {
-        result = edit(&source, &reporter, user, error);
+        result = edit_and_write(&source, &lock, &reporter, edit, user, error);
     }
-    result = result == BPK_OK ? write_if_changed(&source, &lock, &reporter, error) : result;
     bpki_source_close(&source);
     bpki_unlock_pack(&lock);
     return result;
@@ -210,12 +209,14 @@ bpk_result bpki_add_paths(song_source *source, const char *const *paths, size_t 
                      ? bpki_list_archived_song(source, paths[i], reporter, error)
                      : bpki_list_path(source, paths[i], source->label, reporter, error);
     }
-    if (result == BPK_OK) {
-        result = bpki_decode_names(source, error);
+    if (result != BPK_OK) {
+        return result;
     }
-    if (result == BPK_OK) {
-        result = bpki_leave_out_private_files(source, reporter, error);
+    result = bpki_decode_names(source, error);
+    if (result != BPK_OK) {
+        return result;
     }
+    result = bpki_leave_out_private_files(source, reporter, error);
     return result == BPK_OK ? drop_replaced_files(source, reporter, error) : result;
 }
 
@@ -393,7 +394,7 @@ static bpk_result note_removed(song_source *source, const bool *goes, const song
     for (uint32_t i = 0; i < source_count(source); i++) {
         file_digest digest;
         bpk_result result = goes[i] ? bpki_digest_file(source, source_at(source, i), reporter, &digest, error) : BPK_OK;
-        if (result == BPK_ERROR_CANCELLED || result == BPK_ERROR_MEMORY) {
+        if (is_fatal(result)) {
             return result;
         }
         if (goes[i]) {
@@ -404,21 +405,17 @@ static bpk_result note_removed(song_source *source, const bool *goes, const song
     return BPK_OK;
 }
 
-static bpk_result remove_files(song_source *source, song_reporter *reporter, void *job, bpk_error *error) {
-    bool *goes = bpki_allocate_zeroed(NULL, source_count(source), sizeof *goes, error);
-    bpk_result result = goes ? mark_named_files(source, job, goes, error) : BPK_ERROR_MEMORY;
-    song_source whole = empty_source(source->label, source->options);
+/* Takes them out of the source, and names each chart that loses by it, however many there are. */
+static bpk_result drop_files(song_source *source, bool *goes, song_reporter *reporter, bpk_error *error) {
+    bpki_source_filter(source, stays, goes);
+    bpk_result result = require_a_chart(source, error);
+    if (result != BPK_OK) {
+        return result;
+    }
+    song_source whole = source_like(source, source->label);
     whole.pack = source->pack;
-    result = result == BPK_OK ? note_removed(source, goes, reporter, error) : result;
+    result = bpki_list_pack(&whole, error);
     if (result == BPK_OK) {
-        result = bpki_list_pack(&whole, error);
-    }
-    if (result == BPK_OK) {
-        bpki_source_filter(source, stays, goes);
-        result = require_a_chart(source, error);
-    }
-    if (result == BPK_OK) {
-        /* Every chart is named, however many there are. */
         reporter->tells_all = true;
         result = report_losers(&whole, source, reporter, error);
         reporter->tells_all = false;
@@ -426,6 +423,21 @@ static bpk_result remove_files(song_source *source, song_reporter *reporter, voi
     /* It was only borrowed. */
     whole.pack = NULL;
     bpki_source_close(&whole);
+    return result;
+}
+
+static bpk_result remove_files(song_source *source, song_reporter *reporter, void *job, bpk_error *error) {
+    bool *goes = bpki_allocate_zeroed(NULL, source_count(source), sizeof *goes, error);
+    bpk_result result = goes ? mark_named_files(source, job, goes, error) : BPK_ERROR_MEMORY;
+    if (result != BPK_OK) {
+        goto done;
+    }
+    result = note_removed(source, goes, reporter, error);
+    if (result != BPK_OK) {
+        goto done;
+    }
+    result = drop_files(source, goes, reporter, error);
+done:
     free(goes);
     return result;
 }

@@ -1,12 +1,13 @@
 #include "packer/pack/losses.h"
 
+#include "packer/song/base/blame.h"
 #include "packer/song/base/text.h"
 
 #include <inttypes.h>
 
 bpk_result bpki_note_loss(file_losses *losses, song_reporter *reporter, const char *name, const bpk_error *fault,
                           bpk_error *error) {
-    if (fault->result == BPK_ERROR_MEMORY || fault->result == BPK_ERROR_CANCELLED) {
+    if (is_fatal(fault->result)) {
         return FAIL_IN(error, reporter->source, fault->result, "%s", fault->message);
     }
     if (losses->count++ == 0) {

@@ -121,10 +121,11 @@ bpk_result bpki_new_pack_write(new_pack *made, pack_parts parts, const char *pat
     const bpk_packer_options *options = parts.plan->source->options;
     made->digests = bpki_allocate(NULL, parts.plan->file_count, sizeof *made->digests, error);
     bpk_result result = made->digests ? require_replaceable(path, error) : BPK_ERROR_MEMORY;
-    bool measures = false;
-    if (result == BPK_OK && (options->flags & BPK_PACKER_LOUDNESS)) {
-        result = carry_loudness(parts.plan, &measures, error);
+    if (result != BPK_OK) {
+        return result;
     }
+    bool measures = false;
+    result = options->flags & BPK_PACKER_LOUDNESS ? carry_loudness(parts.plan, &measures, error) : BPK_OK;
     if (result != BPK_OK) {
         return result;
     }

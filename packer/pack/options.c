@@ -1,10 +1,13 @@
 #include "packer/pack/options.h"
 
+#include "chunkspec/format.h"
 #include "packer/build/loudness.h"
 #include "packer/song/base/text.h"
+#include "packer/song/open/plan.h"
 #include "packer/song/text/encoding.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 #define FLAGS_OF_EVERY_CALL                                                                                            \
     (BPK_PACKER_STRICT | BPK_PACKER_USED_ONLY | BPK_PACKER_HIDDEN | BPK_PACKER_LOUDNESS | BPK_PACKER_NO_BACKUP)
@@ -64,4 +67,42 @@ bpk_result bpki_require_no_warnings(const bpk_packer_options *options, const son
     return FAIL_HINTING(error, BPK_HINT_STRICT, reporter->source, BPK_ERROR_SOURCE,
                         "no pack was written, because of %" PRIu64 " warning%s", reporter->warning_count,
                         plural(reporter->warning_count));
+}
+
+static bool is_marked(const source_file *file, uint32_t index, void *marks) {
+    (void)file;
+    return ((const bool *)marks)[index];
+}
+
+/* Charts refer to files by number, so this plan serves only to learn what is used. */
+static bpk_result keep_used_files(song_source *source, const song_reporter *reporter, bpk_error *error) {
+    song_reporter silent = silent_reporter(reporter);
+    song_plan plan;
+    bpk_result result = bpki_plan_open(&plan, source, &silent, error);
+    bool *used = result == BPK_OK ? bpki_allocate(NULL, plan.file_count, sizeof *used, error) : NULL;
+    for (uint32_t i = 0; used && i < plan.file_count; i++) {
+        used[plan.files[i].number] = plan.files[i].is_used;
+    }
+    bpki_plan_close(&plan);
+    if (!used) {
+        return result == BPK_OK ? BPK_ERROR_MEMORY : result;
+    }
+    bpki_source_filter(source, is_marked, used);
+    free(used);
+    return BPK_OK;
+}
+
+bpk_result bpki_select_files(song_source *source, const song_reporter *reporter, bpk_error *error) {
+    bpk_result result = bpki_apply_reading_options(source, error);
+    if (result == BPK_OK && (source->options->flags & BPK_PACKER_USED_ONLY)) {
+        result = keep_used_files(source, reporter, error);
+    }
+    for (uint32_t i = 0; i < source_count(source) && result == BPK_OK; i++) {
+        const source_file *file = source_at(source, i);
+        if (file->size > MAX_FILE_SIZE) {
+            result = FAIL_HINTING(error, BPK_HINT_EXCLUDE, place_of(file), BPK_ERROR_LIMIT,
+                                  "the file passes the limit of 4 GiB for one file");
+        }
+    }
+    return result;
 }

@@ -1,6 +1,5 @@
 /* Checking every byte of a pack, and on request decoding or restoring all of it. */
 #include "packer/build/pipeline.h"
-#include "packer/input/packed_file.h"
 #include "packer/input/salvage/salvage.h"
 #include "packer/pack/losses.h"
 #include "packer/pack/options.h"
@@ -17,11 +16,11 @@
 #define CHECKSUM_ITEM 0u
 #define FIRST_FILE_ITEM 1u
 
-typedef struct verification {
+typedef struct pack_verification {
     const bpk_packer_options *options;
     bpk_pack *pack;
     uint64_t bytes_done, bytes_total;
-} verification;
+} pack_verification;
 
 static bpk_result count_bytes(void *user, const uint8_t *data, size_t size, bpk_error *error) {
     (void)user, (void)data;
@@ -45,7 +44,7 @@ static bpk_result decode_file(const bpk_pack *pack, bpk_file_id id, bpk_error *e
 }
 
 static bpk_result verify_item(void *user, size_t item, bpk_error *error) {
-    const verification *job = user;
+    const pack_verification *job = user;
     const bpk_pack *pack = job->pack;
     if (item == CHECKSUM_ITEM) {
         return bpk_reader_verify(pack->reader, error);
@@ -63,17 +62,17 @@ static uint64_t size_of_item(const bpk_pack *pack, size_t item) {
 }
 
 static bpk_result tell_progress(void *user, bpk_error *error) {
-    const verification *job = user;
+    const pack_verification *job = user;
     return bpki_tell_progress(job->options, "", job->bytes_done, job->bytes_total, error);
 }
 
 static bpk_result count_item(void *user, size_t item, bpk_error *error) {
-    verification *job = user;
+    pack_verification *job = user;
     job->bytes_done += size_of_item(job->pack, item);
     return tell_progress(job, error);
 }
 
-static bpk_result verify_open_pack(verification *job, bpk_error *error) {
+static bpk_result verify_open_pack(pack_verification *job, bpk_error *error) {
     const bpk_summary *summary = job->pack->summary;
     uint64_t extra = job->pack->file.size - summary->pack_size;
     if (extra) {
@@ -134,7 +133,7 @@ bpk_result bpk_packer_verify(const char *pack, const bpk_packer_options *options
     if (result != BPK_OK) {
         return result;
     }
-    verification job = {.options = &chosen};
+    pack_verification job = {.options = &chosen};
     bpk_error fault;
     result = bpk_pack_open_file(pack, NULL, &job.pack, &fault);
     if (result == BPK_OK) {

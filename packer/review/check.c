@@ -2,7 +2,6 @@
 #include <bmspack/review.h>
 
 #include "packer/build/assemble.h"
-#include "packer/build/selection.h"
 #include "packer/input/open.h"
 #include "packer/library/run.h"
 #include "packer/pack/options.h"

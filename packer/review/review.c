@@ -1,7 +1,6 @@
 /* Opening a song of any kind, and getting at its files and charts. */
 #include "packer/review/review.h"
 
-#include "packer/build/selection.h"
 #include "packer/encode/encode.h"
 #include "packer/input/archive.h"
 #include "packer/input/open.h"

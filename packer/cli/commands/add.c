@@ -218,7 +218,7 @@ static int add_to_library(command_line *line) {
     } else if (has_run && !line->quiet) {
         print_totals(&report);
     }
-    bool has_refused = report.refused.count > 0;
+    size_t refused_count = report.refused.count;
     result = result == BPK_OK && report.routes.failed ? FAIL_MEMORY(&error) : result;
     for (size_t i = 0; i < report.routes.count; i++) {
         free_route(&report.routes.items[i]);
@@ -226,14 +226,7 @@ static int add_to_library(command_line *line) {
     ARRAY_FREE(report.routes);
     result = free_remarks(&report.refused, result, &error);
     result = free_remarks(&report.left_out, result, &error);
-    if (result != BPK_OK) {
-        return print_error(&error);
-    }
-    if (!has_refused && (line->packer.flags & BPK_PACKER_STRICT) && warning_count > 0) {
-        print_diagnostic(line->operands[0], 0, "error", "there were warnings under --strict");
-        return STATUS_FAILED;
-    }
-    return has_refused ? STATUS_FAILED : STATUS_OK;
+    return conclude_run(line, result, &error, refused_count, warning_count);
 }
 
 static int run_add(command_line *line) {

@@ -82,7 +82,7 @@ static void finish_json(diff_listing *listing, const bpk_diff_report *report) {
     json_close(json, '}');
 }
 
-static void finish_text(const diff_listing *listing, const bpk_diff_report *report) {
+static void finish_text(diff_listing *listing, const bpk_diff_report *report) {
     print_labelled(listing->total ? "\n" : "", report->second);
     print_labelled(" against ", report->first);
     printf(": ");
@@ -104,15 +104,13 @@ static int run_diff(command_line *line) {
     bpk_diff_report report = {.struct_size = sizeof report};
     bpk_review *review;
     bpk_error error;
-    bpk_result result = bpk_review_open(source, &options, &review, &error);
-    if (result == BPK_OK) {
-        result = bpk_review_diff(review, line->operands[1], line->operands[2], &line->chart, list_difference, &listing,
-                                 &report, &error);
+    if (bpk_review_open(source, &options, &review, &error) != BPK_OK) {
+        return print_error(&error);
     }
-    if (result == BPK_OK && line->json) {
-        finish_json(&listing, &report);
-    } else if (result == BPK_OK) {
-        finish_text(&listing, &report);
+    bpk_result result = bpk_review_diff(review, line->operands[1], line->operands[2], &line->chart, list_difference,
+                                        &listing, &report, &error);
+    if (result == BPK_OK) {
+        (line->json ? finish_json : finish_text)(&listing, &report);
     }
     bpk_review_close(review);
     if (result == BPK_OK && listing.total > 0 && (line->packer.flags & BPK_PACKER_STRICT)) {

@@ -90,17 +90,7 @@ static int pack_library(command_line *line) {
     }
     result = free_remarks(&totals.failures, result, &error);
     result = free_remarks(&totals.left_out, result, &error);
-    if (result != BPK_OK) {
-        return print_error(&error);
-    }
-    if (totals.by_status[BPK_SONG_FAILED].songs > 0) {
-        return STATUS_FAILED;
-    }
-    if ((line->packer.flags & BPK_PACKER_STRICT) && totals.warning_count > 0) {
-        print_diagnostic(line->operands[0], 0, "error", "there were warnings under --strict");
-        return STATUS_FAILED;
-    }
-    return STATUS_OK;
+    return conclude_run(line, result, &error, totals.by_status[BPK_SONG_FAILED].songs, totals.warning_count);
 }
 
 /* ---- Folders and archives that were dropped on the program. */

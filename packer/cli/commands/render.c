@@ -5,19 +5,19 @@
 
 #include <math.h>
 
-typedef struct rendering {
+typedef struct render_request {
     const chosen_chart *chosen;
     const bpk_render_options *options;
     bpk_render_report report;
-} rendering;
+} render_request;
 
 static bpk_result send_sound(void *user, byte_sink sink, bpk_error *error) {
-    rendering *job = user;
+    render_request *job = user;
     return bpk_review_render(job->chosen->review, job->chosen->chart, job->options, sink.take, sink.user, &job->report,
                              error);
 }
 
-static void print_outcome(const command_line *line, const rendering *job) {
+static void print_outcome(const command_line *line, const render_request *job) {
     print_escaped(stdout, line->output);
     printf(": %s of ", format_duration((double)job->report.length_us / 1e6).text);
     print_escaped(stdout, job->chosen->summary->name);
@@ -31,7 +31,7 @@ static void print_outcome(const command_line *line, const rendering *job) {
 }
 
 static int render(const command_line *line, const chosen_chart *chosen) {
-    rendering job = {chosen, &line->render, {.struct_size = sizeof job.report}};
+    render_request job = {chosen, &line->render, {.struct_size = sizeof job.report}};
     int status = write_output(line, line->output, send_sound, &job);
     if (status == STATUS_OK && !line->quiet && !is_standard_output(line->output)) {
         print_outcome(line, &job);

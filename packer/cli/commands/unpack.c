@@ -40,10 +40,7 @@ static int unpack_library(command_line *line) {
         printf(": %" PRIu64 " song%s unpacked, %" PRIu64 " failed\n", counts.whole, plural(counts.whole),
                counts.failed);
     }
-    if (result != BPK_OK) {
-        return print_error(&error);
-    }
-    return counts.failed > 0 ? STATUS_FAILED : STATUS_OK;
+    return conclude_run(line, result, &error, counts.failed, 0);
 }
 
 /* Returns malloc's memory, or NULL. A zip that is to go into a folder is named after its pack. */

@@ -69,19 +69,19 @@ static int verify_against(command_line *line) {
 
 /* ---- Pack by pack. */
 
-typedef struct verification {
+typedef struct verify_report {
     command_line *line;
     json_writer json;
     remark_list damaged; /* the files that the pack in hand has lost */
-} verification;
+} verify_report;
 
 static void hear_loss(void *user, const bpk_finding *finding) {
-    keep_finding(&((verification *)user)->damaged, finding, false);
+    keep_finding(&((verify_report *)user)->damaged, finding, false);
     print_heard(NULL, finding);
 }
 
 static int verify_and_tell(void *user, const char *path) {
-    verification *job = user;
+    verify_report *job = user;
     bpk_error error;
     watch_work(job->line, NULL);
     job->line->packer.hear = hear_loss;
@@ -113,7 +113,7 @@ static int run_verify(command_line *line) {
     if (line->packer.exclude_count > 0) {
         return usage_error(line, "--exclude needs --against");
     }
-    verification job = {.line = line};
+    verify_report job = {.line = line};
     if (line->json) {
         json_open(&job.json, NULL, '[');
     }

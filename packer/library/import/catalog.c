@@ -195,10 +195,15 @@ bpk_result bpki_catalog_open(library_catalog *catalog, const char *library, cons
                         .work_on = read_batch,
                         .ended = file_pack,
                         .user = &job};
-    result = result == BPK_OK ? bpki_work_with_logs(&work, error) : result;
-    if (result == BPK_OK) {
-        result = has_failed(catalog) ? FAIL_MEMORY(error) : bpki_require_whole_list(&job.packs, options, error);
+    if (result != BPK_OK) {
+        goto done;
     }
+    result = bpki_work_with_logs(&work, error);
+    if (result != BPK_OK) {
+        goto done;
+    }
+    result = has_failed(catalog) ? FAIL_MEMORY(error) : bpki_require_whole_list(&job.packs, options, error);
+done:
     bpki_pack_list_free(&job.packs);
     return result;
 }
@@ -235,16 +240,15 @@ bpk_result bpki_prepare_claim(song_claim *claim, incoming_song *song, const char
         put_chart_key(&claim->keys, digest.bytes);
     }
     put_key(&claim->keys, KEY_PLACE, text_cursor(place), 0);
+    /* A chart that cannot be read is reported when its song is packed. */
     chart_traits traits;
+    bool is_read = false;
     bpk_result result =
-        song->lead == BPK_NO_FILE ? BPK_ERROR_SOURCE : bpki_traits_of(&song->files, song->lead, &traits, error);
-    if (result == BPK_OK) {
+        song->lead == BPK_NO_FILE ? BPK_OK : bpki_try_traits(&song->files, song->lead, &traits, &is_read, error);
+    if (is_read) {
         put_header_keys(&claim->keys, &traits);
     }
-    /* A chart that cannot be read is reported when its song is packed. */
-    return result == BPK_OK || result == BPK_ERROR_SOURCE || result == BPK_ERROR_LIMIT
-               ? buffer_result(&claim->keys, error)
-               : result;
+    return result == BPK_OK ? buffer_result(&claim->keys, error) : result;
 }
 
 static bool is_any_busy(const entry_list *entries) {
@@ -316,12 +320,14 @@ static bpk_result visit_in_memory(catalog_entry *entry, const bpk_packer_options
     }
     uint32_t old_count = source_count(&source);
     song_reporter reporter = {.listener = song.listener, .source = entry->path};
-    if (result == BPK_OK) {
-        result = visit(&song, &reporter, user, error);
+    if (result != BPK_OK) {
+        goto done;
     }
+    result = visit(&song, &reporter, user, error);
     if (result == BPK_OK && remembers) {
         result = foresee(entry, &song, old_count, error);
     }
+done:
     bpki_report_repeats(&reporter, "");
     bpki_song_files_close(&song);
     bpki_source_close(&source);
@@ -359,9 +365,10 @@ static bpk_result foresee_song(catalog_entry *entry, song_files *song, song_repo
     song_plan plan;
     bpk_result result = bpki_plan_open(&plan, song->source, reporter, error);
     bpki_plan_close(&plan);
-    if (result == BPK_OK) {
-        result = bpki_require_no_warnings(song->source->options, reporter, error);
+    if (result != BPK_OK) {
+        return result;
     }
+    result = bpki_require_no_warnings(song->source->options, reporter, error);
     return result == BPK_OK ? foresee(entry, song, 0, error) : result;
 }
 

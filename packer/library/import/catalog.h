@@ -3,7 +3,7 @@
 #ifndef BPKI_CATALOG_H
 #define BPKI_CATALOG_H
 
-#include "packer/library/import/match.h"
+#include "packer/library/import/kinship.h"
 #include "packer/library/pack_list.h"
 
 typedef struct catalog_entry {

@@ -4,6 +4,8 @@
 #include "packer/library/import/homes.h"
 
 #include "packer/input/settings.h"
+#include "packer/library/pack_list.h"
+#include "packer/song/base/blame.h"
 #include "packer/song/base/path.h"
 #include "packer/song/text/encoding.h"
 
@@ -196,17 +198,12 @@ static void rank_pack(home_search *job, catalog_entry *entry, const bpk_pack *pa
     job->finders.count = 0;
 }
 
-static void report_unreadable(const home_search *job, const catalog_entry *entry, const bpk_error *fault) {
-    song_reporter reporter = {.listener = listener_of(job->options), .source = entry->path};
-    bpki_report(&reporter, BPK_FINDING_UNDECODABLE, "", 0, "it is passed over: %s", fault->message);
-}
-
 static void count_pack(home_search *job, catalog_entry *entry) {
     bpk_pack *pack = NULL;
     bpk_error fault;
     if (entry->is_on_disk && bpk_pack_open_file(entry->path, NULL, &pack, &fault) != BPK_OK) {
         job->failed |= fault.result == BPK_ERROR_MEMORY;
-        report_unreadable(job, entry, &fault);
+        bpki_report_passed_over(job->options, entry->path, fault.message);
         return;
     }
     for (bpk_file_id id = 0; pack && id < bpk_pack_summary(pack)->file_count; id++) {
@@ -272,12 +269,12 @@ static bpk_result weigh(home_search *job, uint32_t chart, home_candidate *candid
     bpk_error fault;
     bpk_result result = bpki_look_at_song(candidate->entry, job->options, weigh_readings,
                                           &(weighing){job, chart, &candidate->fit}, &fault);
-    if (result == BPK_ERROR_CANCELLED || result == BPK_ERROR_MEMORY) {
+    if (is_fatal(result)) {
         return FAIL_IN(error, fault.name, result, "%s", fault.message);
     }
     if (result != BPK_OK) {
         candidate->fit = (chart_fit){0};
-        report_unreadable(job, candidate->entry, &fault);
+        bpki_report_passed_over(job->options, candidate->entry->path, fault.message);
     }
     return bpki_tell_progress(job->options, job->catalog->library, 0, 0, error);
 }

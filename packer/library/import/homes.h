@@ -5,6 +5,7 @@
 #include <bmspack/library.h>
 
 #include "packer/library/import/catalog.h"
+#include "packer/library/import/match.h"
 
 typedef struct home_candidate {
     catalog_entry *entry;

@@ -1,4 +1,4 @@
-/* Telling songs apart, and telling whether a chart is for a song. */
+/* Telling whether a chart is for a song. */
 #ifndef BPKI_MATCH_H
 #define BPKI_MATCH_H
 
@@ -19,6 +19,10 @@ typedef struct header_evidence {
 
 void bpki_compare_headers(header_evidence *evidence, const chart_traits *chart, const chart_traits *of_song);
 double bpki_header_points(const header_evidence *evidence);
+
+/* With each of the song's charts. Unless `first` is NULL, it gets the traits of the first that is the song's own. */
+bpk_result bpki_compare_with_song(header_evidence *evidence, const chart_traits *chart, song_files *song,
+                                  bool ignores_added, chart_traits *first, bpk_error *error);
 
 /* ---- Whether a chart is for a song. */
 
@@ -47,32 +51,7 @@ static inline bool covers(uint32_t found_count, uint32_t sound_count) {
 
 bpk_result bpki_weigh_chart(song_files *song, const chart_needs *needs, chart_fit *fit, bpk_error *error);
 
-/* ---- Whether what has come is a song that a pack holds. */
-
-typedef enum song_state { SONG_IS_WHOLE, SONG_LACKS_SOUNDS, SONG_IS_ADD_ON } song_state;
-
-typedef struct incoming_song {
-    song_files files;
-    song_state state;
-    uint32_t lead; /* the chart that finds the most of its sounds, or BPK_NO_FILE */
-} incoming_song;
-
-/* Close the song's files after a failure too. */
-bpk_result bpki_size_up(incoming_song *song, song_source *source, song_listener listener, bool is_loose,
-                        bpk_error *error);
-
 /* Appends, as texts, the sounds that the chart names in one of its readings and does not find among its own files. */
 bpk_result bpki_list_lacking(song_files *files, uint32_t chart, size_t reading, byte_buffer *sounds, bpk_error *error);
-
-typedef struct song_kinship {
-    bool is_same;
-    bool holds_lead; /* the pack has that very chart */
-    bool supplies;   /* and it has the sounds that this lacks */
-} song_kinship;
-
-/* A song `is_in_place` if it lies where the pack's source did, and would replace the pack. The charts that were added
- * to that then do not speak for it. */
-bpk_result bpki_compare_songs(song_files *held, incoming_song *song, bool is_in_place, song_kinship *kinship,
-                              bpk_error *error);
 
 #endif

@@ -281,6 +281,20 @@ static bool has_other_chunks(const bpk_pack *pack, const bpk_pack *held) {
     return !digests_are_equal(&own, &none) && !digests_are_equal(&own, &other);
 }
 
+static void report_left_out(const song_files *song, const merge_order *order, song_listener listener) {
+    const song_source *source = order->files->source;
+    song_reporter accountant = {.listener = listener, .source = source->label, .accounts = true};
+    for (uint32_t i = 0; i < source_count(source); i++) {
+        if (order->roles[i] == MERGE_NOT) {
+            bpki_report_left_out(&accountant, name_at(order->files, i), LEFT_OUT_AS_REMOVED);
+        }
+    }
+    if (has_other_chunks(source->pack, song->source->pack)) {
+        bpki_report(&accountant, BPK_FINDING_ODD_FILE, "", 0,
+                    "a game's chunks in it are left out, since only files are merged");
+    }
+}
+
 bpk_result bpki_merge_song(song_files *song, merge_order order, song_reporter *reporter, merge_outcome *outcome,
                            bpk_error *error) {
     uint32_t count = source_count(order.files->source);
@@ -293,26 +307,17 @@ bpk_result bpki_merge_song(song_files *song, merge_order order, song_reporter *r
         result =
             is_chart_at(order.files, i) ? bpki_reach_of(order.files, i, &(chart_reach){0}, is_named, error) : BPK_OK;
     }
-    for (uint32_t i = 0; i < count && result == BPK_OK; i++) {
+    if (result != BPK_OK) {
+        goto done;
+    }
+    for (uint32_t i = 0; i < count; i++) {
         order.roles[i] = is_named[i] ? MERGE_NAMED : MERGE_OTHER;
     }
-    if (result == BPK_OK) {
-        result = bpki_merge(song, &order, reporter, outcome, error);
+    result = bpki_merge(song, &order, reporter, outcome, error);
+    if (result == BPK_OK && outcome->clash == BPK_NO_FILE && !reporter->muted) {
+        report_left_out(song, &order, reporter->listener);
     }
-    song_reporter accountant = {.listener = reporter->listener,
-                                .source = order.files->source->label,
-                                .muted = reporter->muted,
-                                .accounts = !reporter->muted};
-    for (uint32_t i = 0; i < count && result == BPK_OK && outcome->clash == BPK_NO_FILE; i++) {
-        if (order.roles[i] == MERGE_NOT) {
-            bpki_report_left_out(&accountant, name_at(order.files, i), LEFT_OUT_AS_REMOVED);
-        }
-    }
-    if (result == BPK_OK && outcome->clash == BPK_NO_FILE &&
-        has_other_chunks(order.files->source->pack, song->source->pack)) {
-        bpki_report(&accountant, BPK_FINDING_ODD_FILE, "", 0,
-                    "a game's chunks in it are left out, since only files are merged");
-    }
+done:
     free(is_named);
     free(order.roles);
     return result;

@@ -193,13 +193,13 @@ static bool claim(pack_names *names, const char *key) {
 static bpk_result try_stem(const naming *job, const char *stem, bool only_if_there, char **chosen) {
     pack_names *names = job->names;
     char *key = disk_key(stem, names->stems.rules), *path = bpki_path_of_pack(names->record->output, stem);
-    bpk_result result = key && path ? BPK_OK : FAIL_MEMORY(job->error);
+    uint32_t wanted_by = key ? bpki_table_find(&names->stems.owners, key, strlen(key)) : NOT_IN_TABLE;
+    bpk_result result = BPK_OK;
     bool may = false;
-    if (result == BPK_OK) {
-        uint32_t wanted_by = bpki_table_find(&names->stems.owners, key, strlen(key));
-        if (wanted_by == NOT_IN_TABLE || wanted_by == job->song->item->site) {
-            result = may_use(job, path, bpki_owner_of_pack(names->record, key), only_if_there, &may);
-        }
+    if (!key || !path) {
+        result = FAIL_MEMORY(job->error);
+    } else if (wanted_by == NOT_IN_TABLE || wanted_by == job->song->item->site) {
+        result = may_use(job, path, bpki_owner_of_pack(names->record, key), only_if_there, &may);
     }
     if (result == BPK_OK && may && claim(names, key)) {
         *chosen = bpki_copy_text(stem);
@@ -219,14 +219,13 @@ static bpk_result try_stems(const naming *job, char **stem) {
     char *wanted = bpki_stem_of_song(&job->names->stems, job->song, ""),
          *other = bpki_stem_of_song(&job->names->stems, job->song, extension);
     bpk_result result = wanted && other ? BPK_OK : FAIL_MEMORY(job->error);
-    if (result == BPK_OK && *extension) {
-        result = try_stem(job, other, true, stem);
-    }
-    if (result == BPK_OK && !*stem) {
-        result = try_stem(job, wanted, false, stem);
-    }
-    if (result == BPK_OK && !*stem && *extension && !*job->song->inner_stem) {
-        result = try_stem(job, other, false, stem);
+    const struct {
+        const char *stem;
+        bool is_tried, only_if_there;
+    } choices[] = {
+        {other, *extension, true}, {wanted, true, false}, {other, *extension && !*job->song->inner_stem, false}};
+    for (size_t i = 0; i < COUNT_OF(choices) && result == BPK_OK && !*stem; i++) {
+        result = choices[i].is_tried ? try_stem(job, choices[i].stem, choices[i].only_if_there, stem) : BPK_OK;
     }
     for (uint32_t number = 1; result == BPK_OK && !*stem; number++) {
         char *numbered = bpki_numbered_stem(wanted, number);

@@ -3,7 +3,7 @@
 #ifndef BPKI_PACK_NAMES_H
 #define BPKI_PACK_NAMES_H
 
-#include "packer/library/import/match.h"
+#include "packer/library/import/kinship.h"
 #include "packer/library/sources_file.h"
 #include "packer/os/valid_names.h"
 

@@ -2,13 +2,9 @@
 
 #include "packer/encode/encode.h"
 #include "packer/input/archive.h"
+#include "packer/song/base/blame.h"
 #include "packer/song/base/path.h"
 #include "packer/song/source/file_kinds.h"
-
-/* Only these end the search for songs. Any other fault is met again, and reported, when its song is taken out. */
-static bpk_result if_fatal(bpk_result result) {
-    return result == BPK_ERROR_CANCELLED || result == BPK_ERROR_MEMORY ? result : BPK_OK;
-}
 
 static bpk_result list_folder(const song_source *entries, const char *name, song_source *folder, bpk_error *error) {
     bpk_result result = BPK_OK;
@@ -30,11 +26,12 @@ static bpk_result judge_folder(void *user, const char *name, folder_verdict *ver
         mapped->has_fetched_charts = true;
         result = bpki_archive_fetch(&mapped->archive, entries, bpki_is_chart_name, mapped->reporter, error);
     }
+    if (result != BPK_OK) {
+        return result;
+    }
     song_source folder = empty_source(entries->label, entries->options);
     folder.is_tree = true;
-    if (result == BPK_OK) {
-        result = list_folder(entries, name, &folder, error);
-    }
+    result = list_folder(entries, name, &folder, error);
     if (result == BPK_OK) {
         result = bpki_judge_folder(&folder, verdict, error);
     }
@@ -42,6 +39,7 @@ static bpk_result judge_folder(void *user, const char *name, folder_verdict *ver
     return result;
 }
 
+/* Any fault but a fatal one is met again, and reported, when its song is taken out. */
 static bpk_result inner_archive_holds_a_song(void *user, const char *name, bool *holds_one, bpk_error *error) {
     mapped_archive *mapped = user;
     const song_source *entries = &mapped->archive.entries;

@@ -2,7 +2,6 @@
 
 #include "packer/encode/encode.h"
 #include "packer/library/scan/archive_map.h"
-#include "packer/os/atomic_file.h"
 #include "packer/song/base/path.h"
 #include "packer/song/open/listing.h"
 #include "packer/song/open/song_rules.h"
@@ -47,11 +46,12 @@ static bpk_result judge_within(const mapped_disk *disk, const char *path, song_b
 /* A whole library may lie below a stray chart, so subfolders are listed only if the charts name any. */
 static bpk_result judge_folder(void *user, const char *name, folder_verdict *verdict, bpk_error *error) {
     const mapped_disk *disk = user;
-    char *path = bpki_path_of_site(disk, name);
-    bpk_result result = path ? check_for_cancel(&disk->reporter, error) : FAIL_MEMORY(error);
-    if (result == BPK_OK) {
-        result = judge_within(disk, path, (song_bounds){lies_in_a_subfolder, NULL}, verdict, error);
+    if (check_for_cancel(&disk->reporter, error) != BPK_OK) {
+        return BPK_ERROR_CANCELLED;
     }
+    char *path = bpki_path_of_site(disk, name);
+    bpk_result result =
+        path ? judge_within(disk, path, (song_bounds){lies_in_a_subfolder, NULL}, verdict, error) : FAIL_MEMORY(error);
     if (result == BPK_OK && !verdict->finds_most && verdict->named_folders.count > 0) {
         result = judge_within(disk, path, (song_bounds){0}, verdict, error);
     }
@@ -138,9 +138,10 @@ bpk_result bpki_map_disk(mapped_disk *disk, const char *root, map_scope scope, c
         return FAIL_TO_OPEN(error, root, failure);
     }
     disk_walk walk = {.disk = disk, .settings = settings_of(disk->map.options), .error = error};
-    bpk_result result = bpki_walk(root, (folder_walker){may_lead_to_a_site, list_site, &walk, false}, error);
-    result = result == BPK_OK ? walk.result : result;
-    return result == BPK_OK ? bpki_map_settle(&disk->map, error) : result;
+    if (bpki_walk(root, (folder_walker){may_lead_to_a_site, list_site, &walk, false}, error) != BPK_OK) {
+        return BPK_ERROR_MEMORY;
+    }
+    return walk.result == BPK_OK ? bpki_map_settle(&disk->map, error) : walk.result;
 }
 
 bpk_result bpki_map_songs(mapped_disk *disk, const char *root, map_scope scope, const bpk_packer_options *options,

@@ -148,9 +148,10 @@ typedef struct summary_scan {
 bpk_result bpki_search_open(library_search *search, const char *library, const bpk_query *query,
                             const bpk_packer_options *options, bpk_error *error) {
     bpk_result result = bpki_take_options(&search->options, options, 0, error);
-    if (result == BPK_OK) {
-        result = open_query(&search->query, query, error);
+    if (result != BPK_OK) {
+        return result;
     }
+    result = open_query(&search->query, query, error);
     return result == BPK_OK ? bpki_list_packs(&search->packs, library, &search->options, error) : result;
 }
 
@@ -180,13 +181,13 @@ bpk_result bpki_search_summaries(library_search *search, summary_visitor visit, 
 
 /* ---- Finding charts by their words and hashes. */
 
-typedef struct chart_search {
+typedef struct word_search {
     library_search search;
     bpk_chart_found_fn found;
-} chart_search;
+} word_search;
 
 static bool tell_charts(void *user, uint32_t pack_number, const bpk_summary *song) {
-    chart_search *job = user;
+    word_search *job = user;
     for (uint32_t i = 0; i < song->chart_count; i++) {
         const bpk_chart_summary *chart = bpk_summary_chart(song, i);
         chart_labels labels = bpki_labels_of(chart);
@@ -199,7 +200,7 @@ static bool tell_charts(void *user, uint32_t pack_number, const bpk_summary *son
 
 bpk_result bpk_library_find(const char *library, const bpk_query *query, const bpk_packer_options *options,
                             bpk_chart_found_fn found, bpk_error *error) {
-    chart_search job = {.found = found};
+    word_search job = {.found = found};
     bpk_result result = bpki_search_open(&job.search, library, query, options, error);
     if (result == BPK_OK) {
         result = bpki_search_summaries(&job.search, tell_charts, &job, error);

@@ -79,17 +79,18 @@ static bpk_result require_entries(const char *path, const json_t *root, bpk_erro
 static bpk_result read_table_file(const char *path, json_document *table, bpk_error *error) {
     char *text;
     bpk_result result = read_text(path, &text, error);
-    if (result == BPK_OK) {
-        json_limits limits = {.containers = 250000, .values = 2500000};
-        result = bpki_json_open(table, text, JSON_ALLOW_NUL | JSON_DECODE_ANY, limits, error);
-        if (result == BPK_ERROR_LIMIT) {
-            bpki_error_locate(error, path, 0);
-        }
+    if (result != BPK_OK) {
+        goto done;
     }
-    if (result == BPK_OK) {
+    json_limits limits = {.containers = 250000, .values = 2500000};
+    result = bpki_json_open(table, text, JSON_ALLOW_NUL | JSON_DECODE_ANY, limits, error);
+    if (result == BPK_ERROR_LIMIT) {
+        bpki_error_locate(error, path, 0);
+    } else if (result == BPK_OK) {
         result =
             table->root ? require_entries(path, table->root, error) : refuse_text(path, text, &table->status, error);
     }
+done:
     free(text);
     return result;
 }
@@ -261,16 +262,6 @@ static bool tell_entry(table_match *job, json_t *entry, bpk_table_entry_fn liste
     return has_memory;
 }
 
-static void close_match(table_match *job) {
-    for (size_t i = 0; job->holders && i < job->hashes.count; i++) {
-        free(job->holders[i].chart);
-    }
-    free(job->holders);
-    bpki_table_free(&job->hashes);
-    bpki_json_close(&job->table);
-    bpki_search_close(&job->search);
-}
-
 static bpk_result match_entries(table_match *job, bpk_table_entry_fn listed, bpk_error *error) {
     if (job->search.query.mode) {
         return FAIL(error, BPK_ERROR_ARGUMENT, "a table's entries have no mode to search by");
@@ -290,10 +281,21 @@ bpk_result bpk_library_match_table(const char *library, const char *table, const
                                    const bpk_packer_options *options, bpk_table_entry_fn listed, bpk_error *error) {
     table_match job = {0};
     bpk_result result = read_table_file(table, &job.table, error);
-    if (result == BPK_OK) {
-        result = bpki_search_open(&job.search, library, query, options, error);
+    if (result != BPK_OK) {
+        goto done;
     }
-    result = result == BPK_OK ? match_entries(&job, listed, error) : result;
-    close_match(&job);
+    result = bpki_search_open(&job.search, library, query, options, error);
+    if (result != BPK_OK) {
+        goto done;
+    }
+    result = match_entries(&job, listed, error);
+done:
+    for (size_t i = 0; job.holders && i < job.hashes.count; i++) {
+        free(job.holders[i].chart);
+    }
+    free(job.holders);
+    bpki_table_free(&job.hashes);
+    bpki_json_close(&job.table);
+    bpki_search_close(&job.search);
     return result;
 }

@@ -1,6 +1,5 @@
 #include "packer/os/folder.h"
 
-#include "packer/os/atomic_file.h"
 #include "packer/song/os/posix/status.h"
 
 #include <fcntl.h>

@@ -3,6 +3,7 @@
 #include "packer/build/pipeline.h"
 #include "packer/encode/encode.h"
 #include "packer/input/packed_file.h"
+#include "packer/song/base/blame.h"
 #include "runtime/pack/pack.h"
 
 #include <stdlib.h>
@@ -54,8 +55,8 @@ static bpk_result digest_file(const digest_job *job, bpk_file_id id, bool decode
     byte_sink sink = {take_piece, &reading};
     if (decodes) {
         /* The same samples are another sound at another rate. */
-        bpki_digest_number(&reading.running, (uint64_t)info->sample_rate << 32 | info->channels);
-        bpki_digest_number(&reading.running, (uint64_t)info->width << 32 | info->height);
+        digest_add_number(&reading.running, (uint64_t)info->sample_rate << 32 | info->channels);
+        digest_add_number(&reading.running, (uint64_t)info->width << 32 | info->height);
     }
     bpk_result result = decodes ? bpki_export_decoded(pack, id, sink, error) : bpki_export_file(pack, id, sink, error);
     digest_finish(&reading.running, digest->bytes);
@@ -87,7 +88,7 @@ static bpk_result digest_item(void *user, size_t item, bpk_error *error) {
     if (result == BPK_OK) {
         job->digests[id] = digest;
     }
-    return result == BPK_ERROR_MEMORY || result == BPK_ERROR_CANCELLED ? result : BPK_OK;
+    return if_fatal(result);
 }
 
 static bpk_result watch_for_cancel(void *job, bpk_error *error) {

@@ -22,10 +22,6 @@ typedef struct present_pack {
     file_digest chunks_key;
 } present_pack;
 
-static bool ends_the_call(bpk_result result) {
-    return result == BPK_ERROR_MEMORY || result == BPK_ERROR_CANCELLED;
-}
-
 static bpk_result take_options(present_pack *present, const char *path, const bpk_packer_options *options,
                                bpk_error *error) {
     bpk_result result = bpki_take_options(&present->options, options, 0, error);
@@ -71,7 +67,7 @@ static bpk_result list_version(present_pack *present, const version_file *file, 
             result = FAIL_MEMORY(&fault);
         }
     }
-    if (!ends_the_call(result)) {
+    if (!is_fatal(result)) {
         const file_digest *chunks = &version.list.chunks_key;
         listed(present->options.user,
                &(bpk_history_version){.number = file->number,
@@ -86,7 +82,7 @@ static bpk_result list_version(present_pack *present, const version_file *file, 
     }
     ARRAY_FREE(lacking);
     bpki_version_close(&version);
-    return ends_the_call(result) ? FAIL_IN(error, present->reporter.source, result, "%s", fault.message) : BPK_OK;
+    return is_fatal(result) ? FAIL_IN(error, present->reporter.source, result, "%s", fault.message) : BPK_OK;
 }
 
 bpk_result bpk_history_list(const char *pack, const bpk_packer_options *options, bpk_history_version_fn listed,
@@ -199,7 +195,7 @@ static bpk_result search_versions(restoration *job, bpk_error *error) {
         if (result == BPK_OK) {
             result = take_from_version(job, index, &stays_open, error);
         }
-        if (ends_the_call(result)) {
+        if (is_fatal(result)) {
             return result;
         }
         if (!stays_open) {
@@ -256,9 +252,7 @@ static void take_settings(restoration *job) {
     job->packing.profile = list->profile;
     job->packing.layout = list->layout;
     job->packing.flags = job->present.options.flags & BPK_PACKER_NO_BACKUP;
-    if (list->has_loudness && bpki_require_loudness(NULL) == BPK_OK) {
-        job->packing.flags |= BPK_PACKER_LOUDNESS;
-    }
+    job->packing.flags |= flag_to_keep_loudness(list->has_loudness);
     job->source.has_origin = list->has_additions;
     job->source.has_unmarked_additions = list->has_unmarked_additions;
     memcpy(job->source.origin, list->origin, FINGERPRINT_SIZE);

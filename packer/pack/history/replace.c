@@ -204,8 +204,7 @@ static bpk_result keep_version(replacement *job, bpk_error *error) {
     if (job->damage) {
         close_old_pack(job);
         os_error failure = bpki_os_set_aside(job->history.pack, version->path);
-        result = failure ? FAIL_IN(error, version->path, BPK_ERROR_IO, "cannot write: %s", bpki_os_message(failure))
-                         : BPK_OK;
+        result = failure ? FAIL_TO_WRITE(error, version->path, failure) : BPK_OK;
     }
     job->version = result == BPK_OK ? version : NULL;
     return result;

@@ -4,6 +4,7 @@
 #include "packer/build/provenance.h"
 #include "packer/input/packed_file.h"
 #include "packer/input/salvage/salvage.h"
+#include "packer/os/output.h"
 #include "packer/song/base/blame.h"
 #include "packer/song/base/text.h"
 #include "packer/song/os/paths.h"
@@ -120,7 +121,7 @@ static os_error make_folders(const pack_history *history) {
 bpk_result bpki_history_add(pack_history *history, const version_file **added, bpk_error *error) {
     os_error failure = make_folders(history);
     if (failure) {
-        return FAIL_IN(error, history->folder, BPK_ERROR_IO, "cannot write: %s", bpki_os_message(failure));
+        return FAIL_TO_WRITE(error, history->folder, failure);
     }
     size_t count = history->versions.count;
     version_file version = {.number = count > 0 ? history->versions.items[count - 1].number + 1 : 1,

@@ -2,6 +2,8 @@
 
 #include <bmspack/export.h>
 
+#include "packer/input/packed_file.h"
+#include "packer/input/salvage/salvage.h"
 #include "packer/os/valid_names.h"
 #include "packer/song/base/path.h"
 #include "packer/song/base/table.h"
@@ -14,7 +16,7 @@
     FAIL_IN(error, (source)->label, BPK_ERROR_CORRUPT,                                                                 \
             "the name \"%s\" leads outside the folder or is used twice, so nothing was unpacked", name)
 
-bpk_result bpki_vet_names(const song_source *source, bpk_error *error) {
+static bpk_result vet_names(const song_source *source, bpk_error *error) {
     lookup_table names = {0};
     bpk_result result = BPK_OK;
     for (uint32_t i = 0; i < source_count(source) && result == BPK_OK; i++) {
@@ -30,6 +32,16 @@ bpk_result bpki_vet_names(const song_source *source, bpk_error *error) {
     return result;
 }
 
+bpk_result bpki_list_what_is_left(song_source *source, bpk_error *damage, bpk_error *error) {
+    *damage = (bpk_error){0};
+    bpk_result result = bpki_pack_salvage(source->label, &source->pack, damage, error);
+    if (result != BPK_OK) {
+        return result;
+    }
+    result = bpki_list_pack(source, error);
+    return result == BPK_OK ? vet_names(source, error) : result;
+}
+
 /* Takes over `name`, and returns false if that is NULL. */
 static bool set_disk_name(source_file *file, char *name) {
     if (name) {
@@ -39,7 +51,8 @@ static bool set_disk_name(source_file *file, char *name) {
     return name != NULL;
 }
 
-bpk_result bpki_use_decoded_names(song_source *source, bpk_error *error) {
+/* For a disk that takes only Unicode: a name in a legacy encoding gives way to what it means. */
+static bpk_result use_decoded_names(song_source *source, bpk_error *error) {
     for (uint32_t i = 0; i < source_count(source); i++) {
         source_file *file = source_at(source, i);
         if (bpki_is_utf8(text_cursor(file->disk_name))) {
@@ -84,7 +97,7 @@ static bool mark_contested(const song_source *source, bool *is_contested) {
 
 /* Charts find exported media under its new extension too. Files that would share a name all keep their own, or a chart
  * might find the wrong one. */
-bpk_result bpki_rename_exported(song_source *source, song_reporter *reporter, bpk_error *error) {
+static bpk_result rename_exported(song_source *source, song_reporter *reporter, bpk_error *error) {
     bool *is_contested = bpki_allocate_zeroed(NULL, source_count(source), sizeof *is_contested, error);
     bool succeeded = is_contested && mark_contested(source, is_contested), has_exported = false;
     for (uint32_t i = 0; i < source_count(source) && succeeded; i++) {
@@ -182,9 +195,10 @@ bpk_result bpki_fit_names_to_disk(song_source *source, name_rules rules, song_re
 }
 
 bpk_result bpki_choose_names(song_source *source, name_rules rules, song_reporter *reporter, bpk_error *error) {
-    bpk_result result = rules.needs_unicode ? bpki_use_decoded_names(source, error) : BPK_OK;
-    if (result == BPK_OK) {
-        result = bpki_rename_exported(source, reporter, error);
+    bpk_result result = rules.needs_unicode ? use_decoded_names(source, error) : BPK_OK;
+    if (result != BPK_OK) {
+        return result;
     }
+    result = rename_exported(source, reporter, error);
     return result == BPK_OK ? bpki_fit_names_to_disk(source, rules, reporter, error) : result;
 }

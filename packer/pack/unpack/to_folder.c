@@ -3,10 +3,9 @@
 #include "chunkspec/base/deflate.h"
 #include "packer/build/fingerprint.h"
 #include "packer/input/packed_file.h"
-#include "packer/input/settings.h"
 #include "packer/os/output.h"
 #include "packer/pack/unpack/names.h"
-#include "packer/pack/unpack/unpacking.h"
+#include "packer/pack/unpack/unpack.h"
 #include "packer/song/os/paths.h"
 
 #include <inttypes.h>
@@ -188,10 +187,11 @@ static bpk_result unpack_into_root(unpacking *job, const os_folder *root) {
     for (uint32_t i = 0; i < source_count(&job->source) && result == BPK_OK; i++) {
         result = take_step(job, root, i, LOOK_FOR_ROOM);
     }
-    /* Written later, such a file would replace the one that had been given its name. */
-    if (result == BPK_OK) {
-        result = write_files(job, root, true);
+    if (result != BPK_OK) {
+        return result;
     }
+    /* Written later, such a file would replace the one that had been given its name. */
+    result = write_files(job, root, true);
     return result == BPK_OK ? write_files(job, root, false) : result;
 }
 

@@ -1,11 +1,10 @@
 /* Writing a pack's files as a zip with UTF-8 names. Its entries have no dates, so its bytes depend on the pack alone.
  */
 #include "packer/input/packed_file.h"
-#include "packer/input/settings.h"
 #include "packer/os/entry_names.h"
 #include "packer/os/output.h"
 #include "packer/pack/unpack/names.h"
-#include "packer/pack/unpack/unpacking.h"
+#include "packer/pack/unpack/unpack.h"
 #include "packer/song/os/paths.h"
 
 #include <archive.h>
@@ -17,32 +16,16 @@
 typedef struct zip_writer {
     unpacking *job;
     output_file file;
-    /* If a library's zip is there already, nothing is written: the bytes are held against it. */
-    const os_file *existing;
-    uint64_t compared_size;
-    bool differs;
+    byte_sink sink; /* into that; or if a library's zip is there already, to be held against it */
     struct archive *archive;
     byte_buffer held;
     uint64_t proved_size;
 } zip_writer;
 
-static bool is_next_in_existing(zip_writer *zip, byte_cursor bytes) {
-    uint8_t piece[1u << 14];
-    while (bytes.left > 0 && !zip->differs) {
-        size_t size = bytes.left < sizeof piece ? bytes.left : sizeof piece;
-        zip->differs = bpki_os_read_at(zip->existing, zip->compared_size, piece, size) != 0 ||
-                       memcmp(piece, take_bytes(&bytes, size), size) != 0;
-        zip->compared_size += size;
-    }
-    return !zip->differs;
-}
-
-static la_ssize_t write_to_file(struct archive *archive, void *user, const void *data, size_t size) {
+static la_ssize_t write_to_sink(struct archive *archive, void *user, const void *data, size_t size) {
     (void)archive;
-    zip_writer *zip = user;
-    bool is_taken = zip->existing ? is_next_in_existing(zip, cursor_over(data, size))
-                                  : bpki_output_sink(&zip->file).take(&zip->file, data, size, NULL) == BPK_OK;
-    return is_taken ? (la_ssize_t)size : -1;
+    const byte_sink *sink = user;
+    return sink->take(sink->user, data, size, NULL) == BPK_OK ? (la_ssize_t)size : -1;
 }
 
 static bpk_result fail_to_write(const zip_writer *zip, bpk_error *error) {
@@ -104,7 +87,7 @@ static bpk_result write_archive(zip_writer *zip) {
     if (archive_write_set_format_zip(archive) != ARCHIVE_OK ||
         archive_write_set_options(archive, "zip:hdrcharset=UTF-8") != ARCHIVE_OK ||
         archive_write_set_bytes_in_last_block(archive, 1) != ARCHIVE_OK ||
-        archive_write_open(archive, zip, NULL, write_to_file, NULL) != ARCHIVE_OK) {
+        archive_write_open(archive, &zip->sink, NULL, write_to_sink, NULL) != ARCHIVE_OK) {
         return fail_to_write(zip, zip->job->error);
     }
     bpk_result result = BPK_OK;
@@ -127,6 +110,7 @@ static bpk_result write_with_libarchive(zip_writer *zip) {
     bpk_result result = zip->archive ? write_archive(zip) : FAIL_MEMORY(zip->job->error);
     archive_write_free(zip->archive);
     bpki_os_entry_names_end(names);
+    bpki_buffer_free(&zip->held);
     return result;
 }
 
@@ -134,17 +118,12 @@ static bpk_result write_with_libarchive(zip_writer *zip) {
     FAIL_HINTING((job)->error, BPK_HINT_OVERWRITE, (job)->output, BPK_ERROR_IO, "the file exists")
 
 static bpk_result require_same_zip(unpacking *job) {
-    os_file existing;
-    if (bpki_os_open_for_reading(job->output, &existing) != 0) {
+    file_comparison there;
+    if (!bpki_comparison_open(&there, job->output)) {
         return FAIL_AS_EXISTING(job);
     }
-    zip_writer zip = {.job = job, .existing = &existing};
-    bpk_result result = write_with_libarchive(&zip);
-    os_status status;
-    bool is_whole = bpki_os_open_status(&existing, &status) == 0 && status.size == zip.compared_size;
-    bpki_buffer_free(&zip.held);
-    bpki_os_file_close(&existing);
-    return zip.differs || (result == BPK_OK && !is_whole) ? FAIL_AS_EXISTING(job) : result;
+    bpk_result result = write_with_libarchive(&(zip_writer){.job = job, .sink = {bpki_compare_piece, &there}});
+    return bpki_comparison_close(&there, result) ? FAIL_AS_EXISTING(job) : result;
 }
 
 static bpk_result require_room(const unpacking *job, bool *may_be_done) {
@@ -171,20 +150,20 @@ static bpk_result require_room(const unpacking *job, bool *may_be_done) {
 bpk_result bpki_unpack_to_zip(unpacking *job) {
     bool may_be_done = false;
     bpk_result result = require_room(job, &may_be_done);
-    if (result == BPK_OK) {
-        result = bpki_choose_names(&job->source, (name_rules){.needs_unicode = true}, &job->reporter, job->error);
+    if (result != BPK_OK) {
+        return result;
     }
+    result = bpki_choose_names(&job->source, (name_rules){.needs_unicode = true}, &job->reporter, job->error);
     if (result != BPK_OK) {
         return result;
     }
     if (may_be_done) {
         return require_same_zip(job);
     }
-    zip_writer zip = {.job = job};
+    zip_writer zip = {.job = job, .sink = bpki_output_sink(&zip.file)};
     result = bpki_output_open_path(&zip.file, job->output, job->error);
     if (result == BPK_OK) {
         result = write_with_libarchive(&zip);
     }
-    bpki_buffer_free(&zip.held);
     return bpki_output_close(&zip.file, result, false, job->error);
 }

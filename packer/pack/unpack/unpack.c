@@ -1,40 +1,29 @@
 #include "packer/pack/unpack/unpack.h"
 
-#include "packer/input/salvage/salvage.h"
 #include "packer/pack/options.h"
 #include "packer/pack/unpack/names.h"
-#include "packer/pack/unpack/unpacking.h"
 #include "packer/song/base/blame.h"
 
-static bpk_result open_whatever_is_left(unpacking *job) {
+static bpk_result write_what_is_left(unpacking *job) {
     song_source *source = &job->source;
+    source->takes_any_depth = true;
     bpk_error damage;
-    bpk_result result = bpki_pack_salvage(source->label, &source->pack, &damage, job->error);
+    bpk_result result = bpki_list_what_is_left(source, &damage, job->error);
     if (result != BPK_OK) {
-        return blame_pack(result, source->label, job->error);
+        return source->pack ? result : blame_pack(result, source->label, job->error);
     }
     if (damage.result != BPK_OK) {
         bpki_report(&job->reporter, BPK_FINDING_ODD_FILE, "", 0, "the pack is damaged, and what can be is saved: %s",
                     damage.message);
     }
-    source->takes_any_depth = true;
-    result = bpki_list_pack(source, job->error);
     for (uint32_t i = 0; i < source_count(source); i++) {
         job->bytes_total += source_at(source, i)->size;
     }
-    return result == BPK_OK ? bpki_vet_names(source, job->error) : result;
-}
-
-static bpk_result write_what_is_left(unpacking *job) {
-    bpk_result result = open_whatever_is_left(job);
+    result = source->options->flags & BPK_PACKER_ZIP ? bpki_unpack_to_zip(job) : bpki_unpack_to_folder(job);
     if (result != BPK_OK) {
         return result;
     }
-    result = job->source.options->flags & BPK_PACKER_ZIP ? bpki_unpack_to_zip(job) : bpki_unpack_to_folder(job);
-    if (result != BPK_OK) {
-        return result;
-    }
-    return bpki_fail_on_losses(&job->losses, job->source.label, source_count(&job->source), "unpacked", job->error);
+    return bpki_fail_on_losses(&job->losses, source->label, source_count(source), "unpacked", job->error);
 }
 
 static bpk_result unpack(const char *pack, const char *folder, const bpk_packer_options *options, bool is_of_library,

@@ -15,4 +15,13 @@ static inline bpk_result blame_pack(bpk_result result, const char *path, bpk_err
     return result;
 }
 
+/* Whether a failure is no fault of the file at hand, so that there is no going on with the next. */
+static inline bool is_fatal(bpk_result result) {
+    return result == BPK_ERROR_CANCELLED || result == BPK_ERROR_MEMORY;
+}
+
+static inline bpk_result if_fatal(bpk_result result) {
+    return is_fatal(result) ? result : BPK_OK;
+}
+
 #endif

@@ -3,7 +3,7 @@
  * The map of songs only says which files belong together. The files themselves are listed here, by no rule that packing
  * goes by, so that nothing which that passes over can pass here. */
 #include "packer/input/archive_songs.h"
-#include "packer/library/digest_set.h"
+#include "packer/library/proof/comparer.h"
 #include "packer/library/scan/archive_map.h"
 #include "packer/library/song_files.h"
 #include "packer/library/sources_file.h"
@@ -16,8 +16,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#define NOT_HELD "no pack holds it"
-
 typedef struct proving {
     bpk_packer_options options;
     mapped_disk disk;
@@ -28,137 +26,6 @@ typedef struct proving {
     digest_set held;
     bpk_proof proof;
 } proving;
-
-/* The work on one item. What is not held goes to the log, as left out. */
-typedef struct comparer {
-    const proving *job;
-    const bpk_packer_options *options;
-    byte_buffer *log;
-    uint64_t held_count;
-    bpk_error stop; /* what ends the whole proof: a cancellation, or lack of memory */
-} comparer;
-
-static bool goes_on(const comparer *run) {
-    return run->stop.result == BPK_OK;
-}
-
-static void note_not_held(comparer *run, const char *source, const char *name, const char *reason) {
-    bpk_finding finding = left_out_finding(source, name, reason);
-    bpki_log_finding(run->log, &finding);
-}
-
-/* Returns whether it is a success. */
-static bool note_result(comparer *run, bpk_result result, const char *source, const char *name,
-                        const bpk_error *fault) {
-    if (result == BPK_ERROR_CANCELLED || result == BPK_ERROR_MEMORY) {
-        (void)FAIL_IN(&run->stop, source, result, "%s", fault->message);
-    } else if (result != BPK_OK) {
-        bpk_finding finding = left_out_finding(source, name, fault->message);
-        finding.hint = fault->hint;
-        bpki_log_finding(run->log, &finding);
-    }
-    return result == BPK_OK;
-}
-
-static void compare_bytes(comparer *run, const char *source, const char *name, const file_digest *digest) {
-    if (bpki_has_digest(&run->job->held, digest)) {
-        run->held_count++;
-    } else {
-        note_not_held(run, source, name, NOT_HELD);
-    }
-}
-
-/* ---- A song, or a folder of add-ons. */
-
-typedef enum file_state { FILE_IS_UNREAD, FILE_IS_ALONE, FILE_IS_HELD, FILE_IS_NOT_HELD } file_state;
-
-typedef struct song_comparison {
-    song_files *files;
-    file_state *states;
-    bool *is_named;
-    sought_file *sought;
-} song_comparison;
-
-/* The files that are named go together with `chart`, or with all the others if that is BPK_NO_FILE. */
-static bool seek_together(const comparer *run, const song_comparison *song, uint32_t chart) {
-    const song_source *source = song->files->source;
-    size_t count = 0;
-    for (uint32_t i = 0; i < source_count(source); i++) {
-        if (song->states[i] != FILE_IS_UNREAD && (chart == BPK_NO_FILE || i == chart || song->is_named[i])) {
-            song->sought[count++] =
-                (sought_file){song->files->facts.items[i].digest, source_at(source, i)->name, song->is_named[i], false};
-        }
-    }
-    bool has_memory = bpki_seek_song(&run->job->held, song->sought, count);
-    for (size_t i = 0; i < count; i++) {
-        file_state *state = &song->states[bpki_source_search(source, song->sought[i].name)];
-        *state = song->sought[i].is_held && *state != FILE_IS_NOT_HELD ? FILE_IS_HELD : FILE_IS_NOT_HELD;
-    }
-    return has_memory;
-}
-
-/* Add-ons that lie together may be for many songs, so each goes by itself. Returns false for lack of memory. */
-static bool seek_files(const comparer *run, const song_comparison *song) {
-    uint32_t count = source_count(song->files->source);
-    bool is_one_song = false, has_memory = true;
-    chart_reach reach;
-    for (uint32_t i = 0; i < count && has_memory; i++) {
-        if (is_chart_at(song->files, i)) {
-            has_memory = bpki_reach_of(song->files, i, &reach, song->is_named, NULL) != BPK_ERROR_MEMORY;
-            is_one_song |= finds_most(reach);
-        }
-    }
-    for (uint32_t i = 0; i < count && has_memory && !is_one_song; i++) {
-        if (is_chart_at(song->files, i)) {
-            memset(song->is_named, 0, count * sizeof *song->is_named);
-            has_memory = bpki_reach_of(song->files, i, &reach, song->is_named, NULL) != BPK_ERROR_MEMORY &&
-                         seek_together(run, song, i);
-        }
-    }
-    return has_memory && (!is_one_song || seek_together(run, song, BPK_NO_FILE));
-}
-
-static void tell_states(comparer *run, const song_comparison *song) {
-    const song_source *source = song->files->source;
-    for (uint32_t i = 0; i < source_count(source); i++) {
-        const file_digest *digest = &song->files->facts.items[i].digest;
-        const char *name = source_at(source, i)->name;
-        run->held_count += song->states[i] == FILE_IS_HELD;
-        if (song->states[i] == FILE_IS_ALONE) {
-            compare_bytes(run, source->label, name, digest);
-        } else if (song->states[i] == FILE_IS_NOT_HELD) {
-            note_not_held(run, source->label, name,
-                          bpki_has_digest(&run->job->held, digest)
-                              ? "a pack has its bytes, but under another name or apart from its song"
-                              : NOT_HELD);
-        }
-    }
-}
-
-/* The source is sorted, and its names are unique. */
-static void compare_song(comparer *run, song_files *files) {
-    const song_source *source = files->source;
-    uint32_t count = source_count(source);
-    song_comparison song = {files, bpki_allocate_zeroed(NULL, count, sizeof *song.states, NULL),
-                            bpki_allocate_zeroed(NULL, count, sizeof *song.is_named, NULL),
-                            bpki_allocate(NULL, count, sizeof *song.sought, NULL)};
-    bool has_memory = song.states && song.is_named && song.sought;
-    for (uint32_t i = 0; i < count && has_memory && goes_on(run); i++) {
-        bpk_error fault;
-        bpk_result result = bpki_digest_of(files, i, &(file_digest){0}, &fault);
-        song.states[i] = note_result(run, result, source->label, source_at(source, i)->name, &fault) ? FILE_IS_ALONE
-                                                                                                     : FILE_IS_UNREAD;
-    }
-    if (goes_on(run) && !(has_memory && seek_files(run, &song))) {
-        (void)FAIL_MEMORY(&run->stop);
-    }
-    if (has_memory && goes_on(run)) {
-        tell_states(run, &song);
-    }
-    free(song.states);
-    free(song.is_named);
-    free(song.sought);
-}
 
 /* ---- An archive or a pack, which is held if it is as a whole, or if each of its files is. */
 
@@ -174,7 +41,7 @@ static bool is_not_excluded(const source_file *file, uint32_t index, void *user)
     comparer *run = user;
     bool is_excluded = bpki_is_excluded(run->options, file->name);
     if (is_excluded) {
-        note_not_held(run, "", file->name, LEFT_OUT_BY_OPTIONS);
+        bpki_note_not_held(run, "", file->name, LEFT_OUT_BY_OPTIONS);
     }
     return !is_excluded;
 }
@@ -183,7 +50,7 @@ static void compare_pack(comparer *run, const source_file *entry, const char *pa
     song_source source = empty_source(path, run->options);
     song_files files = {.source = &source, .listener = listener_of(run->options)};
     bpk_error fault;
-    if (note_result(run, bpki_list_pack_at(&source, entry, &fault), path, "", &fault)) {
+    if (bpki_note_result(run, bpki_list_pack_at(&source, entry, &fault), path, "", &fault)) {
         bpki_source_filter(&source, is_not_excluded, run);
         for (uint32_t i = 0; i < source_count(&source); i++) {
             /* One that fails here fails again, and is named then. */
@@ -193,11 +60,11 @@ static void compare_pack(comparer *run, const source_file *entry, const char *pa
                     bpki_digest_packed_file(source.pack, source_at(&source, i)->packed, &facts->digest, NULL) == BPK_OK;
             }
         }
-        compare_song(run, &files);
+        bpki_compare_song(run, &files);
         for (uint32_t i = 0; i < source.pack->reader->index.entry_count; i++) {
             file_digest digest;
             if (bpki_digest_foreign_chunk(source.pack, i, &digest)) {
-                compare_bytes(run, path, source.pack->reader->index.entries[i].chunk.name, &digest);
+                bpki_compare_digest(run, path, source.pack->reader->index.entries[i].chunk.name, &digest);
             }
         }
     }
@@ -226,13 +93,13 @@ static void read_entry(comparer *run, archive_comparison *job, uint32_t index) {
         running_digest running = digest_start();
         bpk_result result = bpki_archive_send(archive, file, digest_sink(&running), &job->reporter, &fault);
         digest_finish(&running, entry->digest.bytes);
-        entry->is_read = note_result(run, result, archive->entries.label, file->name, &fault);
+        entry->is_read = bpki_note_result(run, result, archive->entries.label, file->name, &fault);
     } else if (is_container(file->name)) {
         char *path = bpki_disk_join(archive->entries.label, file->name);
         song_source holder = empty_source(path, run->options);
         bpk_result result =
             path ? bpki_archive_fetch_one(archive, index, &holder, &job->reporter, &fault) : FAIL_MEMORY(&fault);
-        if (note_result(run, result, archive->entries.label, file->name, &fault)) {
+        if (bpki_note_result(run, result, archive->entries.label, file->name, &fault)) {
             compare_file(run, &holder, source_at(&holder, 0), path, job->mapped.depth + 1);
         }
         bpki_source_close(&holder);
@@ -258,7 +125,7 @@ static void compare_archived_song(comparer *run, archive_comparison *job, const 
     bpk_result result =
         label ? bpki_take_archived_song(archive, site->name, bpki_bounds_of(site), &source, &silent, &fault)
               : FAIL_MEMORY(&fault);
-    if (note_result(run, result, archive->entries.label, site->name, &fault)) {
+    if (bpki_note_result(run, result, archive->entries.label, site->name, &fault)) {
         bpki_source_filter(&source, was_read, job->entries);
         for (uint32_t i = 0; i < source_count(&source); i++) {
             entry_digest *entry = &job->entries[source_at(&source, i)->entry];
@@ -268,7 +135,7 @@ static void compare_archived_song(comparer *run, archive_comparison *job, const 
             }
             entry->is_in_song = true;
         }
-        compare_song(run, &files);
+        bpki_compare_song(run, &files);
     }
     bpki_song_files_close(&files);
     bpki_source_close(&source);
@@ -302,7 +169,7 @@ static void compare_entries(comparer *run, archive_comparison *job, const uint32
         const source_file *file = source_at(entries, i);
         const entry_digest *entry = &job->entries[file->entry];
         if (entry->is_read && !entry->is_in_song) {
-            compare_bytes(run, entries->label, file->name, &entry->digest);
+            bpki_compare_digest(run, entries->label, file->name, &entry->digest);
         }
     }
 }
@@ -314,7 +181,7 @@ static void compare_archive(comparer *run, const source_file *entry, const char 
     bpk_error fault;
     bpk_result result = bpki_map_archive(&job.mapped, (archive_place){.label = path, .entry = entry}, depth, MAP_ALL,
                                          run->options, &job.reporter, &fault);
-    if (note_result(run, result, path, "", &fault) && source_count(entries) > 0) {
+    if (bpki_note_result(run, result, path, "", &fault) && source_count(entries) > 0) {
         uint32_t *order = bpki_order_by_entry(entries, &run->stop);
         job.entries =
             order ? bpki_allocate_zeroed(NULL, source_at(entries, order[source_count(entries) - 1])->entry + 1ull,
@@ -334,12 +201,12 @@ static void compare_file(comparer *run, const song_source *source, const source_
     song_reporter watcher = {.listener = listener_of(run->options), .source = path};
     file_digest digest;
     bpk_error fault;
-    if (!note_result(run, bpki_digest_file(source, file, &watcher, &digest, &fault), path, "", &fault)) {
+    if (!bpki_note_result(run, bpki_digest_file(source, file, &watcher, &digest, &fault), path, "", &fault)) {
         return;
     }
     const source_file *entry = file->path ? NULL : file;
-    if (!is_container(path) || bpki_has_digest(&run->job->held, &digest)) {
-        compare_bytes(run, path, "", &digest);
+    if (!is_container(path) || bpki_has_digest(run->held, &digest)) {
+        bpki_compare_digest(run, path, "", &digest);
     } else if (bpki_is_pack_name(path)) {
         compare_pack(run, entry, path);
     } else {
@@ -350,6 +217,7 @@ static void compare_file(comparer *run, const song_source *source, const source_
 /* ---- The disk. */
 
 typedef struct disk_comparison {
+    const proving *whole;
     comparer *run;
     const song_site *site;
     song_source song; /* with the path of the walk's root for its label */
@@ -361,8 +229,8 @@ static void account_for_unseen(disk_comparison *job) {
     char *path = job->unseen ? bpki_disk_join(job->song.label, job->unseen) : NULL;
     os_status status;
     if (job->unseen && (!path || bpki_os_link_status(path, &status) != 0 || status.kind != OS_LINK)) {
-        note_not_held(job->run, job->song.label, job->unseen,
-                      "the disk takes this folder for one above it, so it was not read");
+        bpki_note_not_held(job->run, job->song.label, job->unseen,
+                           "the disk takes this folder for one above it, so it was not read");
     }
     free(path);
     free(job->unseen);
@@ -372,8 +240,7 @@ static void account_for_unseen(disk_comparison *job) {
 static bool is_for_this_item(void *user, const char *name) {
     disk_comparison *job = user;
     account_for_unseen(job);
-    if (job->site ? is_foreign(bpki_bounds_of(job->site), name)
-                  : bpki_map_takes_all_of(&job->run->job->disk.map, name)) {
+    if (job->site ? is_foreign(bpki_bounds_of(job->site), name) : bpki_map_takes_all_of(&job->whole->disk.map, name)) {
         return false;
     }
     job->unseen = bpki_copy_text(name);
@@ -417,23 +284,23 @@ static walk_step compare_entry(void *user, const walk_entry *entry) {
     comparer *run = job->run;
     free(job->unseen);
     job->unseen = NULL;
-    if (!job->site && entry->status.kind != OS_FOLDER && bpki_site_of(&run->job->disk.map, entry->name)) {
+    if (!job->site && entry->status.kind != OS_FOLDER && bpki_site_of(&job->whole->disk.map, entry->name)) {
         return WALK_ON;
     }
     if (is_excluded_entry(job, entry)) {
-        note_not_held(run, entry->path, "", LEFT_OUT_BY_OPTIONS);
+        bpki_note_not_held(run, entry->path, "", LEFT_OUT_BY_OPTIONS);
     } else if (entry->refusal || is_unreadable(entry)) {
-        note_not_held(run, entry->path, "", entry->refusal ? entry->refusal : bpki_os_message(entry->failure));
+        bpki_note_not_held(run, entry->path, "", entry->refusal ? entry->refusal : bpki_os_message(entry->failure));
     } else if (entry->status.kind == OS_DEVICE) {
-        note_not_held(run, entry->path, "", "it is not a regular file");
-    } else if (entry->status.kind == OS_FILE && !is_of_the_library(run->job, entry->path)) {
+        bpki_note_not_held(run, entry->path, "", "it is not a regular file");
+    } else if (entry->status.kind == OS_FILE && !is_of_the_library(job->whole, entry->path)) {
         take_file(job, entry);
     }
     return goes_on(run) ? WALK_ON : WALK_STOP;
 }
 
-static void compare_site(comparer *run, const song_site *site, const char *path) {
-    disk_comparison job = {.run = run, .site = site, .song = empty_source(path, run->options)};
+static void compare_site(const proving *whole, comparer *run, const song_site *site, const char *path) {
+    disk_comparison job = {.whole = whole, .run = run, .site = site, .song = empty_source(path, run->options)};
     job.song.is_tree = true;
     (void)bpki_walk(
         path,
@@ -443,9 +310,9 @@ static void compare_site(comparer *run, const song_site *site, const char *path)
     song_files files = {.source = &job.song, .listener = listener_of(run->options)};
     song_reporter silent = {.source = path, .muted = true};
     bpk_error fault;
-    if (goes_on(run) && note_result(run, bpki_decode_names(&job.song, &fault), path, "", &fault) &&
-        note_result(run, bpki_make_names_unique(&job.song, &silent, &fault), path, "", &fault)) {
-        compare_song(run, &files);
+    if (goes_on(run) && bpki_note_result(run, bpki_decode_names(&job.song, &fault), path, "", &fault) &&
+        bpki_note_result(run, bpki_make_names_unique(&job.song, &silent, &fault), path, "", &fault)) {
+        bpki_compare_song(run, &files);
     }
     bpki_song_files_close(&files);
     bpki_source_close(&job.song);
@@ -459,8 +326,8 @@ static bpk_result compare_item(void *user, size_t item, const bpk_packer_options
     if (!path) {
         return FAIL_MEMORY(error);
     }
-    comparer run = {.job = job, .options = options, .log = log};
-    compare_site(&run, site, path);
+    comparer run = {.held = &job->held, .options = options, .log = log};
+    compare_site(job, &run, site, path);
     bpki_log_ending(log, &(song_ending){.source = path, .result = cursor_over(&run.held_count, sizeof run.held_count)});
     free(path);
     return goes_on(&run) ? BPK_OK : FAIL_IN(error, run.stop.name, run.stop.result, "%s", run.stop.message);

@@ -20,9 +20,6 @@ void bpki_digest_set_free(digest_set *set);
 /* A pack's file. What an instant pack gives for a sound or an image is like nothing but the same in another. */
 bpk_result bpki_digest_packed_file(const bpk_pack *pack, bpk_file_id file, file_digest *digest, bpk_error *error);
 
-/* Returns false unless the chunk with this number in the index is a game's or a later version's. */
-bool bpki_digest_foreign_chunk(const bpk_pack *pack, uint32_t number, file_digest *digest);
-
 bool bpki_has_digest(const digest_set *set, const file_digest *digest);
 
 typedef struct sought_file {

@@ -1,7 +1,6 @@
-#include "packer/library/digest_set.h"
+#include "packer/library/proof/digest_set.h"
 
 #include "chunkspec/base/deflate.h"
-#include "chunkspec/format.h"
 #include "packer/input/packed_file.h"
 #include "packer/library/log.h"
 #include "packer/song/base/blame.h"
@@ -36,21 +35,6 @@ bpk_result bpki_digest_packed_file(const bpk_pack *pack, bpk_file_id file, file_
         digest->bytes[0] ^= 1;
     }
     return result;
-}
-
-bool bpki_digest_foreign_chunk(const bpk_pack *pack, uint32_t number, file_digest *digest) {
-    const index_entry *entry = &pack->reader->index.entries[number];
-    if (bpki_chunk_is_ours(&entry->chunk)) {
-        return false;
-    }
-    running_digest running = digest_start();
-    digest_add(&running, cursor_over(entry->chunk.name, strlen(entry->chunk.name) + 1));
-    digest_add(&running, cursor_over(&entry->chunk.type, sizeof entry->chunk.type));
-    for (uint32_t i = 0; i < entry->block_count; i++) {
-        digest_add(&running, cursor_over(&entry->blocks[i].crc, sizeof entry->blocks[i].crc));
-    }
-    digest_finish(&running, digest->bytes);
-    return true;
 }
 
 /* ---- Filling the set. A worker hands over a digest and a name's key for each file. */
