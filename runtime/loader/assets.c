@@ -61,6 +61,9 @@ static void empty_assets(asset_list *assets) {
 }
 
 void bpki_assets_close(asset_list *assets) {
+    if (!assets->items) {
+        return;
+    }
     forget_plan(assets);
     empty_assets(assets);
     bpki_release(&assets->pack->heap, assets->items);
