@@ -6,7 +6,7 @@ target_include_directories(test_support PUBLIC "${PROJECT_SOURCE_DIR}")
 pkg_check_modules(SNDFILE REQUIRED IMPORTED_TARGET sndfile)
 target_link_libraries(test_support PUBLIC bmspack::packer PkgConfig::SNDFILE PkgConfig::CMOCKA m)
 
-foreach(folder unit vorbis codecs images playing unpacked cli safety inputs library agent authors plot faults fuzz golden install layers manual)
+foreach(folder unit vorbis codecs images playing cli safety unpacked inputs library agent authors plot faults fuzz golden install layers manual)
   add_subdirectory(${folder})
 endforeach()
 

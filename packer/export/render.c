@@ -148,7 +148,7 @@ static bpk_result check_options(const bpk_render_options *options, int64_t end_u
 
 /* The stored point is for draws of 1, and a pack of version 1.0 has none. */
 static int64_t preview_start_of(const bpk_pack *pack, const bpk_chart *chart) {
-    bool is_as_summarised = pack != NULL;
+    bool is_as_summarised = true;
     for (uint32_t i = 0; i < chart->info.draw_count; i++) {
         is_as_summarised &= chart->info.draws[i] <= 1;
     }

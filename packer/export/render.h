@@ -4,8 +4,7 @@
 
 #include <bmspack/export.h>
 
-/* Copies and checks a caller's options, and fills in the defaults. `pack`, which may be NULL, has the stored start of a
- * preview. */
+/* Copies and checks a caller's options, and fills in the defaults. `pack` has the stored start of a preview. */
 bpk_result bpki_take_render_options(bpk_render_options *options, const bpk_render_options *given, const bpk_pack *pack,
                                     const bpk_chart *chart, bpk_error *error);
 

@@ -66,7 +66,24 @@ void bpk_review_close(bpk_review *review) {
     free(review);
 }
 
-song_source bpki_review_part(const bpk_review *review, const bool *is_wanted) {
+bpk_result bpki_review_open_pack(bpk_review *review, bpk_file_id only_chart, bool trusts_names, song_reporter *reporter,
+                                 bpk_pack **pack, bpk_error *error) {
+    *pack = review->source.pack;
+    lazy_song song = {
+        .source = &review->source, .reporter = reporter, .only_chart = only_chart, .trusts_names = trusts_names};
+    return *pack ? BPK_OK : bpki_lazy_pack_open(&song, pack, error);
+}
+
+void bpki_review_close_pack(bpk_review *review, bpk_pack *pack) {
+    bpk_pack_close(pack == review->source.pack ? NULL : pack);
+    bpki_report_repeats(&review->reporter, "");
+}
+
+bpk_result bpki_review_fetch(bpk_review *review, const bool *is_wanted, bpk_error *error) {
+    if (!review->source.spool) {
+        return BPK_OK;
+    }
+    /* It borrows its files. */
     song_source part = review->source;
     memset(&part.files, 0, sizeof part.files);
     for (uint32_t i = 0; i < source_count(&review->source); i++) {
@@ -74,14 +91,6 @@ song_source bpki_review_part(const bpk_review *review, const bool *is_wanted) {
             ARRAY_ADD(part.files, *source_at(&review->source, i));
         }
     }
-    return part;
-}
-
-bpk_result bpki_review_fetch(bpk_review *review, const bool *is_wanted, bpk_error *error) {
-    if (!is_archived(review)) {
-        return BPK_OK;
-    }
-    song_source part = bpki_review_part(review, is_wanted);
     if (part.files.failed) {
         ARRAY_FREE(part.files);
         return FAIL_MEMORY(error);
@@ -93,6 +102,28 @@ bpk_result bpki_review_fetch(bpk_review *review, const bool *is_wanted, bpk_erro
         }
     }
     ARRAY_FREE(part.files);
+    return result;
+}
+
+bpk_result bpki_review_fetch_rivals(bpk_review *review, const source_file *chart, bpk_error *error) {
+    if (!review->source.spool) {
+        return BPK_OK;
+    }
+    uint32_t count = source_count(&review->source);
+    bool *is_rival = bpki_allocate(NULL, count, sizeof *is_rival, error);
+    if (!is_rival) {
+        return BPK_ERROR_MEMORY;
+    }
+    file_resolver resolver;
+    bpk_error fault;
+    bpk_result result = bpki_rehearse_chart(&resolver, &review->source, chart, &(uint32_t){0}, &fault);
+    for (uint32_t i = 0; i < count && result == BPK_OK; i++) {
+        is_rival[i] = resolver.roles[i] & ROLE_RIVAL;
+    }
+    bpki_resolver_close(&resolver);
+    result = result == BPK_OK ? bpki_review_fetch(review, is_rival, error)
+                              : bpki_blame_chart(&review->source, chart, &fault, error);
+    free(is_rival);
     return result;
 }
 

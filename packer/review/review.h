@@ -5,6 +5,7 @@
 #include <bmspack/review.h>
 
 #include "packer/input/archive.h"
+#include "packer/song/open/lazy_pack.h"
 
 struct bpk_review {
     bpk_packer_options options;
@@ -20,15 +21,16 @@ struct bpk_review {
     char *compared[2];
 };
 
-static inline bool is_archived(const bpk_review *review) {
-    return review->source.spool != NULL;
-}
+/* Gives the source's own pack, or else opens it as bpk_song_open() does. The arguments are as in lazy_song. Closing
+ * takes NULL too, and reports the findings that were held back. */
+bpk_result bpki_review_open_pack(bpk_review *review, bpk_file_id only_chart, bool trusts_names, song_reporter *reporter,
+                                 bpk_pack **pack, bpk_error *error);
+void bpki_review_close_pack(bpk_review *review, bpk_pack *pack);
 
-/* A source of those files that `is_wanted` marks by their index. It borrows them, so free only its `files`. */
-song_source bpki_review_part(const bpk_review *review, const bool *is_wanted);
-
-/* Makes those files readable. */
+/* An archive is read in its own order, so its files are expanded ahead: those that `is_wanted` marks by their index, or
+ * those that a chart has to choose among. For another source they do nothing. */
 bpk_result bpki_review_fetch(bpk_review *review, const bool *is_wanted, bpk_error *error);
+bpk_result bpki_review_fetch_rivals(bpk_review *review, const source_file *chart, bpk_error *error);
 
 /* Finds the chart that a person means. Gives its index in the review's source, by the rules in bmspack/review.h. */
 bpk_result bpki_find_chart(const bpk_review *review, const char *typed, bpk_file_id *file, bpk_error *error);

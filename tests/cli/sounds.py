@@ -74,6 +74,21 @@ def encode(samples, sound_format, channels=1, rate=RATE):
         return file.read()
 
 
+def decode(data):
+    """libsndfile's 16-bit samples."""
+    library = ctypes.CDLL(ctypes.util.find_library("sndfile") or "libsndfile.so.1")
+    library.sf_open.restype = ctypes.c_void_p
+    with tempfile.NamedTemporaryFile() as file:
+        file.write(data)
+        file.flush()
+        read_mode = 0x10
+        sound = ctypes.c_void_p(library.sf_open(file.name.encode(), read_mode, ctypes.create_string_buffer(32)))
+        samples = ctypes.create_string_buffer(16 * len(data))
+        count = library.sf_read_short(sound, samples, ctypes.c_int64(8 * len(data)))
+        library.sf_close(sound)
+        return samples.raw[: 2 * count]
+
+
 def ogg_pages(data):
     pages = []
     while data:

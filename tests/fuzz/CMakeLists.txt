@@ -1,6 +1,6 @@
 option(BMSPACK_LIBFUZZER "Let the fuzz targets be linked with libFuzzer, for tests/fuzz/run.sh" OFF)
 
-add_library(fuzz_support STATIC chart_text.c decoder_guards.c media_file.c)
+add_library(fuzz_support STATIC chart_text.c decoder_guards.c media_file.c played_song.c)
 set_target_properties(fuzz_support PROPERTIES C_STANDARD 11)
 target_compile_options(fuzz_support PRIVATE -Wall -Wextra)
 target_link_libraries(fuzz_support PUBLIC fault_harness)
@@ -28,7 +28,7 @@ foreach(part mutate_numbers replay start)
   target_link_libraries(fuzz_${part} PRIVATE test_support)
 endforeach()
 
-foreach(target pack records bms bmson wav ogg bmp rar lanes paletted recoded)
+foreach(target pack records bms bmson wav ogg bmp rar zip folder lanes paletted recoded)
   add_fuzz_target(${target} fuzz_support)
 endforeach()
 add_fuzz_target(vorbis vorbis_harness)

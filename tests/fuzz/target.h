@@ -26,4 +26,11 @@ uint32_t fixture_count(void);
  * both. `expected` is as for bpki_store_file(). Returns whether it was taken for media. */
 bool store_media_file(byte_cursor bytes, unsigned expected);
 
+/* Opens a song that is not packed, plays its default chart, and requires that what the loader has is what each file
+ * decodes to. Returns whether a sound was loaded. */
+bool play_song(const char *path);
+
+/* The seed of both such targets: a small song, as a text and a blob for each file. */
+byte_buffer list_seed_song(void);
+
 #endif

@@ -18,7 +18,15 @@ function(game_test name)
   set_property(TEST unpacked_${name} APPEND PROPERTY ENVIRONMENT "BMSPACK_GAME=$<TARGET_FILE:song_game>")
 endfunction()
 
-foreach(name same corpus)
+foreach(name same hostile corpus)
   game_test(${name})
 endforeach()
 set_tests_properties(unpacked_corpus PROPERTIES LABELS no-sanitizers COST 20)
+
+bmspack_test(unpacked_lazy SOURCES lazy_test.c LIBRARIES test_support LABELS threads)
+
+if(TARGET test_shim)
+  game_test(memory)
+  set_property(TEST unpacked_memory APPEND PROPERTY ENVIRONMENT "BMSPACK_SHIM=$<TARGET_FILE:test_shim>")
+  set_tests_properties(unpacked_memory PROPERTIES LABELS no-sanitizers)
+endif()

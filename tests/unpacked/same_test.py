@@ -46,6 +46,18 @@ class SameSongTest(GameTest):
         self.assertEqual(loaded_in(played), set(files))
         self.assertRegex(played.err, r"^finding 3: holed.ogg: its Ogg stream is damaged in the middle.*\n$")
 
+    def test_our_own_decoders_of_compressed_wav_agree_with_libsndfile(self):
+        loud = [sample if place % 700 < 600 else (-1) ** place for place, sample in enumerate(sounds.tone(8000, 2, 1))]
+        files = {
+            f"{name}{channels}.wav": sounds.encode(loud, getattr(sounds, name), channels)
+            for name in ("A_LAW", "MU_LAW", "IMA_ADPCM", "MS_ADPCM")
+            for channels in (1, 2)
+        }
+        self.pack({"a.bms": chart(list(files)), **files})
+        for name, data in files.items():
+            with self.subTest(name):
+                self.assertTrue(self.decoded(name)[: 2 * len(loud)] == sounds.decode(data)[: 2 * len(loud)])
+
     def test_an_mp3_is_silent_and_says_why_unless_the_build_has_a_decoder(self):
         files = {"a.mp3": sounds.encode(TONE, sounds.MP3, 2), "b.wav": sounds.beep()}
         played = self.same({"a.bms": chart(list(files)), **files})

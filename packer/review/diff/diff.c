@@ -2,7 +2,7 @@
  * files. */
 #include "packer/encode/encode.h"
 #include "packer/review/diff/sound_events.h"
-#include "packer/review/load_chart.h"
+#include "packer/review/review.h"
 #include "packer/song/open/song_rules.h"
 #include "packer/song/os/paths.h"
 #include "packer/song/source/folder.h"
@@ -12,27 +12,51 @@
 
 typedef struct comparison {
     bpk_review *review;
-    const bpk_chart_options *draws;
+    bpk_chart_options draws;
     sound_names names;
     played_list played[2];
 } comparison;
 
-static bpk_result list_played(comparison *job, const source_file *file, played_list *played, bpk_error *error) {
+/* The file may lie outside the song. Free `compiled` after a failure too. */
+static bpk_result compile(bpk_review *review, const source_file *file, compiled_chart *compiled, bpk_error *error) {
+    file_resolver resolver;
+    bpk_chart *chart = NULL;
+    /* Opening it speaks of the song's names as a whole, which is a matter for a check. */
+    song_reporter silent = silent_reporter(&review->reporter);
+    bpk_error fault;
+    bpk_result result = bpki_resolver_open(&resolver, &review->source, &silent, &fault);
+    resolver.reporter = &review->reporter;
+    result = result == BPK_OK ? bpki_read_and_compile(&resolver, file, compiled, &chart, &fault) : result;
+    bpk_chart_close(chart);
+    bpki_report_repeats(&review->reporter, "");
+    bpki_resolver_close(&resolver);
+    return result == BPK_OK ? BPK_OK : bpki_blame_chart(&review->source, file, &fault, error);
+}
+
+static bpk_result list_drawn(comparison *job, const source_file *file, const compiled_chart *compiled,
+                             played_list *played, bpk_error *error) {
     const song_source *source = &job->review->source;
-    compiled_chart compiled = {.wants_outline = true};
+    chart_input input = bpki_compiled_input(compiled, source_count(source), job->draws);
     bpk_chart *chart;
-    bool *live = NULL;
-    bpk_result result = bpki_review_compile(job->review, file, job->draws, 0, &compiled, &chart, error);
-    if (result == BPK_OK) {
-        bpk_chart_options drawn = {.draws = chart->info.draws, .draw_count = chart->info.draw_count};
-        chart_input input = bpki_compiled_input(&compiled, source_count(source), drawn);
-        result = bpki_find_live_branches(&input, &live, error);
+    bpk_error fault;
+    if (bpki_chart_build(&input, NULL, &chart, &fault) != BPK_OK) {
+        return bpki_blame_chart(source, file, &fault, error);
     }
+    bool *live = NULL;
+    bpk_result result = bpki_find_live_branches(&input, &live, error);
     if (result == BPK_OK) {
-        result = bpki_list_played(source, chart, &compiled.outline, live, &job->names, played, error);
+        result = bpki_list_played(source, chart, &compiled->outline, live, &job->names, played, error);
     }
     free(live);
     bpk_chart_close(chart);
+    return result;
+}
+
+static bpk_result list_played(comparison *job, const source_file *file, played_list *played, bpk_error *error) {
+    compiled_chart compiled = {.wants_outline = true};
+    bpk_result result = bpki_review_fetch_rivals(job->review, file, error);
+    result = result == BPK_OK ? compile(job->review, file, &compiled, error) : result;
+    result = result == BPK_OK ? list_drawn(job, file, &compiled, played, error) : result;
     bpki_compiled_chart_free(&compiled);
     return result;
 }
@@ -120,8 +144,11 @@ static bpk_result compare(comparison *job, bpk_difference_fn differ, void *user,
 
 bpk_result bpk_review_diff(bpk_review *review, const char *first, const char *second, const bpk_chart_options *options,
                            bpk_difference_fn differ, void *user, bpk_diff_report *report, bpk_error *error) {
-    comparison job = {.review = review, .draws = options};
-    bpk_result result = read_side(&job, 0, first, error);
+    comparison job = {.review = review};
+    bpk_result result = COPY_OPTIONS(bpk_chart_options, &job.draws, options, error);
+    if (result == BPK_OK) {
+        result = read_side(&job, 0, first, error);
+    }
     if (result == BPK_OK) {
         result = read_side(&job, 1, second, error);
     }

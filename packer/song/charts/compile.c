@@ -9,6 +9,7 @@
 
 #include <md5.h>
 #include <sha2.h>
+#include <stdio.h>
 
 static bool is_bmson(const char *name) {
     static const char *const extensions[] = {".bmson", NULL};
@@ -195,6 +196,16 @@ bpk_result bpki_read_and_compile(file_resolver *resolver, const source_file *fil
     }
     bpki_buffer_free(&bytes);
     return result;
+}
+
+bpk_result bpki_blame_chart(const song_source *source, const source_file *file, const bpk_error *fault,
+                            bpk_error *error) {
+    if (*fault->name) {
+        return FAIL_IN(error, fault->name, fault->result, "%s", fault->message);
+    }
+    char cause[sizeof fault->message + 32];
+    (void)snprintf(cause, sizeof cause, "the chart cannot be read: %s", fault->message);
+    return bpki_fail_on_file(source, file, fault->result, cause, error);
 }
 
 bpk_result bpki_rehearse_chart(file_resolver *resolver, const song_source *source, const source_file *file,

@@ -24,6 +24,10 @@ void bpki_compiled_chart_free(compiled_chart *compiled);
 bpk_result bpki_read_and_compile(file_resolver *resolver, const source_file *file, compiled_chart *compiled,
                                  bpk_chart **chart, bpk_error *error);
 
+/* Passes such a failure on, naming the chart, which the compiler's own faults do not. */
+bpk_result bpki_blame_chart(const song_source *source, const source_file *file, const bpk_error *fault,
+                            bpk_error *error);
+
 /* Compiles the chart in silence and reads no other file, only to see what its names find. It opens the resolver, which
  * is to be closed after a failure too. */
 bpk_result bpki_rehearse_chart(file_resolver *resolver, const song_source *source, const source_file *file,

@@ -51,7 +51,7 @@ static void decode_ms_block(byte_cursor block, size_t channel, block_target out)
         int32_t predicted = floor_by_256(last * weights[0] + before * weights[1]);
         before = last;
         last = clamp(predicted + (code < 8 ? code : code - 16) * step, INT16_MIN, INT16_MAX);
-        step = clamp(floor_by_256(growths[code] * step), 16, INT16_MAX);
+        step = clamp((int16_t)floor_by_256(growths[code] * step), 16, INT16_MAX); /* It wraps, as in libsndfile. */
         put_sample(out, frame, channel, last);
     }
 }

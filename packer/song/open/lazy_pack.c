@@ -57,7 +57,6 @@ static void report_failure(lazy_pack *lazy, bpk_file_id id, const bpk_error *fau
         lazy->files[id].has_been_reported = true;
         bpki_report(lazy->song.reporter, BPK_FINDING_UNDECODABLE, file_at(lazy, id)->name, 0, "cannot be read: %s",
                     fault->message);
-        bpki_report_repeats(lazy->song.reporter, "");
     }
 }
 
@@ -78,7 +77,6 @@ static bpk_result try_chart(lazy_pack *lazy, bpk_file_id id, bpk_error *error) {
     if (result != BPK_OK) {
         report_failure(lazy, id, &fault);
     }
-    bpki_report_repeats(lazy->song.reporter, "");
     return BPK_OK;
 }
 
@@ -108,7 +106,6 @@ static bpk_result next_chart(const bpk_pack *pack, uint32_t *place, const char *
 static bpk_result find_chart(lazy_pack *lazy, bpk_file_id id, const compiled_chart **chart, bpk_error *error) {
     bpki_os_lock(&lazy->lock);
     bpk_result result = bpki_plan_chart(&lazy->plan, id, error);
-    bpki_report_repeats(lazy->song.reporter, "");
     *chart = lazy->plan.files[id].chart;
     bpki_os_unlock(&lazy->lock);
     return result;
@@ -148,7 +145,6 @@ static const bpk_summary *summarise(const bpk_pack *pack) {
     if (result != BPK_OK) {
         bpki_report(lazy->song.reporter, BPK_FINDING_UNDECODABLE, "", 0, "its charts cannot be listed: %s",
                     fault.message);
-        bpki_report_repeats(lazy->song.reporter, "");
     }
     bpki_os_unlock(&lazy->lock);
     return result == BPK_OK ? &lazy->plan.summary.song : &lazy->counts.song;
@@ -159,7 +155,9 @@ bpk_result bpki_lazy_pack_copy_summary(const bpk_pack *pack, bpk_summary **summa
     bpki_os_lock(&lazy->lock);
     bpk_result result = complete_summary(lazy, error);
     bpki_os_unlock(&lazy->lock);
-    return result == BPK_OK ? bpki_summary_copy(&lazy->plan.summary, summary, error) : result;
+    song_summary listed = lazy->plan.summary;
+    listed.song.file_count = lazy->plan.counted_files;
+    return result == BPK_OK ? bpki_summary_copy(&listed, summary, error) : result;
 }
 
 /* ---- The other files. Each function takes the lock for no longer than it must, so that they are read side by side. */
@@ -265,7 +263,6 @@ static void publish(lazy_pack *lazy, bpk_file_id id, const bpk_file_info *found,
     } else if (mended) {
         bpki_report(lazy->song.reporter, BPK_FINDING_ODD_FILE, info->name, 0, "%s", mended);
     }
-    bpki_report_repeats(lazy->song.reporter, "");
 }
 
 /* Of two threads that read one file at once, the quicker says what it is. */
@@ -351,6 +348,11 @@ static bpk_result send_original(const bpk_pack *pack, bpk_file_id id, byte_sink 
 
 /* ---- Opening and closing. */
 
+void bpki_lazy_pack_report_to(bpk_pack *pack, song_reporter *reporter) {
+    lazy_pack *lazy = lazy_of(pack);
+    lazy->song.reporter = lazy->plan.reporter = reporter;
+}
+
 static void close_pack(bpk_pack *pack) {
     lazy_pack *lazy = lazy_of(pack);
     lazy_song song = lazy->song;
@@ -398,10 +400,14 @@ static bpk_result read_first_chart(lazy_pack *lazy, bpk_error *error) {
     const lazy_song *song = &lazy->song;
     bpk_result result = bpki_plan_start(&lazy->plan, song->source, song->reporter, error);
     lazy->plan.resolver.trusts_names = song->trusts_names;
-    const char *name = NULL;
-    if (result == BPK_OK) {
-        result = next_chart(&lazy->pack, &(uint32_t){0}, &name, error);
+    if (result != BPK_OK) {
+        return result;
     }
+    if (song->only_chart != BPK_NO_FILE) {
+        return bpki_plan_only_chart(&lazy->plan, song->only_chart, error);
+    }
+    const char *name;
+    result = next_chart(&lazy->pack, &(uint32_t){0}, &name, error);
     return result == BPK_OK && !name ? bpki_plan_fail_without_chart(&lazy->plan, error) : result;
 }
 

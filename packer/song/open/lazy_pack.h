@@ -19,7 +19,11 @@ typedef struct lazy_song {
 /* Compiles the first chart, and fails as planning does if none can be read. */
 bpk_result bpki_lazy_pack_open(const lazy_song *song, bpk_pack **pack, bpk_error *error);
 
-/* As bpk_pack_summary(), but it can fail, and the summary is the caller's to close. */
+/* Replaces the reporter, while no other call is under way. */
+void bpki_lazy_pack_report_to(bpk_pack *pack, song_reporter *reporter);
+
+/* As bpk_pack_summary(), but it can fail, and the summary is the caller's to close. With only one chart, it counts
+ * only the files that this names. */
 bpk_result bpki_lazy_pack_copy_summary(const bpk_pack *pack, bpk_summary **summary, bpk_error *error);
 
 #endif

@@ -33,30 +33,38 @@ static bpk_result compile_and_note(song_plan *plan, planned_file *planned, compi
     return result;
 }
 
+static bpk_result compile_chart(song_plan *plan, planned_file *planned, song_reporter *reporter, bpk_error *error) {
+    compiled_chart *compiled = bpki_allocate_zeroed(NULL, 1, sizeof *compiled, error);
+    if (!compiled) {
+        return BPK_ERROR_MEMORY;
+    }
+    plan->resolver.reporter = reporter;
+    bpk_result result = compile_and_note(plan, planned, compiled, error);
+    plan->resolver.reporter = plan->reporter;
+    if (result != BPK_OK) {
+        bpki_compiled_chart_free(compiled);
+        free(compiled);
+        return result;
+    }
+    planned->chart = compiled;
+    planned->is_tried = true;
+    return BPK_OK;
+}
+
 bpk_result bpki_plan_chart(song_plan *plan, bpk_file_id id, bpk_error *error) {
     planned_file *planned = &plan->files[id];
     const source_file *file = source_at(plan->source, id);
     if (planned->is_tried || !bpki_is_chart_name(file->name)) {
         return BPK_OK;
     }
-    compiled_chart *compiled = bpki_allocate_zeroed(NULL, 1, sizeof *compiled, error);
-    if (!compiled) {
-        return BPK_ERROR_MEMORY;
-    }
     /* The faults of some charts are old news. */
     song_reporter silent = silent_reporter(plan->reporter);
     song_reporter *reporter = is_news(plan->source, file) ? plan->reporter : &silent;
-    plan->resolver.reporter = reporter;
     bpk_error fault;
-    bpk_result result = compile_and_note(plan, planned, compiled, &fault);
-    plan->resolver.reporter = plan->reporter;
+    bpk_result result = compile_chart(plan, planned, reporter, &fault);
     if (result == BPK_OK) {
-        planned->chart = compiled;
-        planned->is_tried = true;
         return BPK_OK;
     }
-    bpki_compiled_chart_free(compiled);
-    free(compiled);
     plan->first_fault = plan->first_fault.result == BPK_OK ? fault : plan->first_fault;
     if ((result != BPK_ERROR_SOURCE && result != BPK_ERROR_LIMIT) ||
         (plan->source->is_addition && is_news(plan->source, file))) {
@@ -66,6 +74,12 @@ bpk_result bpki_plan_chart(song_plan *plan, bpk_file_id id, bpk_error *error) {
                 "the chart cannot be read, and is kept as a plain file: %s", fault.message);
     planned->is_tried = true;
     return BPK_OK;
+}
+
+bpk_result bpki_plan_only_chart(song_plan *plan, bpk_file_id id, bpk_error *error) {
+    bpk_error fault;
+    bpk_result result = compile_chart(plan, &plan->files[id], plan->reporter, &fault);
+    return result == BPK_OK ? BPK_OK : bpki_blame_chart(plan->source, source_at(plan->source, id), &fault, error);
 }
 
 bpk_result bpki_plan_fail_without_chart(const song_plan *plan, bpk_error *error) {
@@ -143,6 +157,7 @@ static void list_charts(song_plan *plan, bpk_file_id only_chart) {
 bpk_result bpki_plan_summarise(song_plan *plan, bpk_file_id only_chart, bpk_error *error) {
     bpk_summary *song = &plan->summary.song;
     *song = (bpk_summary){.file_count = plan->file_count};
+    plan->counted_files = 0;
     for (uint32_t i = 0; i < plan->file_count; i++) {
         planned_file *file = &plan->files[i];
         const char *name = source_at(plan->source, i)->name;
@@ -150,6 +165,7 @@ bpk_result bpki_plan_summarise(song_plan *plan, bpk_file_id only_chart, bpk_erro
         file->is_used = plan->resolver.roles[i] || is_named_as_preview(name) ||
                         (only_chart == BPK_NO_FILE ? bpki_is_chart_name(name) : i == only_chart);
         if (only_chart == BPK_NO_FILE || file->is_used) {
+            plan->counted_files++;
             song->source_size += source_at(plan->source, i)->size;
             song->sound_count += (file->expected & EXPECT_SOUND) != 0;
             song->image_count += file->expected == EXPECT_IMAGE;

@@ -26,6 +26,7 @@ typedef struct song_plan {
     uint32_t file_count;
     int64_t *sound_lengths_us; /* by index in the source: filled in by assembling, and 0 for what is no sound */
     song_summary summary;
+    uint32_t counted_files; /* in its size */
     /* While charts are being compiled. */
     file_resolver resolver;
     bool keeps_outlines;
@@ -45,6 +46,9 @@ bpk_result bpki_plan_start(song_plan *plan, song_source *source, song_reporter *
 
 /* Compiles the file if it is a chart that has not been tried. One that makes no sense is only a finding. */
 bpk_result bpki_plan_chart(song_plan *plan, bpk_file_id file, bpk_error *error);
+
+/* The same for a chart that was asked for by itself, where that is a failure. */
+bpk_result bpki_plan_only_chart(song_plan *plan, bpk_file_id file, bpk_error *error);
 
 /* What the file should be, by its name and the charts so far. */
 unsigned bpki_plan_expectation(const song_plan *plan, bpk_file_id file);

@@ -133,22 +133,25 @@ static bpk_result open_unpacked(const char *path, const bpk_song_options *option
     song->chart = BPK_NO_FILE;
     song->given_path = bpki_copy_text(path);
     song->encoding = options->encoding ? bpki_copy_text(options->encoding) : NULL;
-    song->reporter =
-        (song_reporter){.listener = {.hear = options->hear, .user = options->user}, .source = song->given_path};
+    song->reporter = (song_reporter){
+        .listener = {.hear = options->hear, .user = options->user}, .source = song->given_path, .is_endless = true};
     result = song->given_path && (song->encoding || !options->encoding) ? list_song(song, error) : FAIL_MEMORY(error);
     if (result == BPK_OK) {
         lazy_song lazy = {&song->source, &song->reporter, song->chart, trusts_names, input.heap, close_song, song};
         result = bpki_lazy_pack_open(&lazy, pack, error);
     }
-    if (result != BPK_OK) {
-        close_song(song);
+    if (result == BPK_OK) {
+        return BPK_OK;
     }
+    if (error && song->real_path && strncmp(error->name, song->real_path, sizeof error->name - 1) == 0) {
+        bpki_error_locate(error, path, 0);
+    }
+    close_song(song);
     return result;
 }
 
-/* An error names the path as it was given, and its message any file at fault. */
 static bpk_result blame_path(bpk_result result, const char *path, bpk_error *error) {
-    if (result != BPK_OK && error && (!*error->name || result == BPK_ERROR_SOURCE || result == BPK_ERROR_UNSUPPORTED)) {
+    if (result != BPK_OK && error && !*error->name) {
         bpki_error_locate(error, path, 0);
     }
     return result;

@@ -45,7 +45,8 @@ static repeat_count *count_repeat(song_reporter *reporter, bpk_finding_kind kind
     while (i < reporter->repeat_count && reporter->repeats[i].key != key) {
         i++;
     }
-    if (i == COUNT_OF(reporter->repeats) || (reporter->tells_all && kind != BPK_FINDING_REPAIR)) {
+    if (i == COUNT_OF(reporter->repeats) ||
+        ((reporter->tells_all || reporter->is_endless) && kind != BPK_FINDING_REPAIR)) {
         return NULL;
     }
     if (i == reporter->repeat_count) {

@@ -31,6 +31,7 @@ typedef struct song_reporter {
     const char *source;
     bpk_hint full_list; /* what lists the findings that are held back, if a check does not */
     bool tells_all;     /* also of what only a check reports, and it holds back nothing but repairs */
+    bool is_endless;    /* it is never asked for its repeats, so it too holds back nothing but repairs */
     bool muted;         /* for good: to say nothing for a while, pass a silent_reporter() */
     bool accounts;      /* for each file that goes into no pack */
     uint64_t warning_count;

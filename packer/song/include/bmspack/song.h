@@ -40,7 +40,8 @@ typedef struct bpk_song_options {
 BPK_API bpk_result bpk_song_open(const char *path, const bpk_song_options *options, bpk_pack **pack, bpk_error *error);
 
 /* For a song list: that pack's summary, to be closed with bpk_summary_close(). It reads the charts, and no sound or
- * image, so the cover and the preview may prove undecodable. */
+ * image, so the cover and the preview may prove undecodable. For a chart file, it counts only the files that this
+ * names. */
 BPK_API bpk_result bpk_song_summary(const char *path, const bpk_song_options *options, bpk_summary **summary,
                                     bpk_error *error);
 
