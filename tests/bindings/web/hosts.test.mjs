@@ -94,6 +94,13 @@ test("a host that compresses ranges or ignores them serves a pack, from another 
   }
 });
 
+test("a small pack of another origin opens without a request past its end, whose answer may lack CORS", async (t) => {
+  packSong("small", { "a.bms": "#WAV01 a.wav\n#00001:01\n", "a.wav": noisySound(1, 0.1) });
+  const host = Object.assign(await Host.startFor(t), { headers: CORS });
+  assert.equal(await (await visit(t)).play(host.url("packs/small.ck")), await expectedSum(t, "small"));
+  assert.deepEqual(host.sent, [packBytes("small").length]);
+});
+
 test("a summary does not wait for the rest from a host that ignores ranges", async (t) => {
   const host = Object.assign(await Host.startFor(t), { honoursRanges: false });
   host.interfere = () => ({ holdAfter: 20_000 });

@@ -23,4 +23,5 @@ fi
 "$here/../make_packs.sh" packs
 files=(*.test.mjs)
 (($# == 0)) || files=("${@/%/.test.mjs}")
-node --test --test-reporter=spec --test-timeout=600000 "${files[@]}"
+# The page's tests spend most of their time waiting for a song, so no core is kept free.
+node --test --test-concurrency="$(nproc)" --test-reporter=spec --test-timeout=600000 "${files[@]}"

@@ -112,7 +112,7 @@ export class Loader {
     return this.#progress;
   }
 
-  /** Everything that play needs from `startUs`, or the latest seek, to this time is ready. `Infinity` once loading is over. */
+  /** All that play needs from `startUs`, or the latest seek, to this time is ready. `Infinity` once loading is over. */
   get readyUs(): number {
     return this.#readyUs;
   }
@@ -125,7 +125,7 @@ export class Loader {
     return this.#imagesLeftOut;
   }
 
-  /** Why the first file failed that could not be decoded, until `retry()`. That may come to light at any time in play. */
+  /** Why the first file failed that could not be decoded, until `retry()`. That may come to light late in play. */
   get failure(): PackError | null {
     return this.#fileFailure ?? null;
   }
@@ -156,6 +156,9 @@ export class Loader {
     }
     this.#startUs = this.#windowStartUs = this.#readyUs = startUs;
     this.#progressAtSeek = this.#progress;
+    this.#pack.decoder.call("seek", this.#id, startUs).catch((error: unknown) => {
+      this.#stop(error);
+    });
     this.#decodeSoon();
     this.#startDownload();
   }
@@ -236,8 +239,9 @@ export class Loader {
 
   async #startInWorker(): Promise<void> {
     const { decoder } = this.#pack;
+    const options = { ...this.#options, startUs: this.#startUs };
     decoder.shareTables();
-    this.#imagesLeftOut = await decoder.call("startLoader", this.#id, this.chart.key, this.#options);
+    this.#imagesLeftOut = await decoder.call("startLoader", this.#id, this.chart.key, options);
     this.#progressAtSeek = 0;
     this.#images.clear();
   }
@@ -305,7 +309,7 @@ export class Loader {
       while (this.#mayHaveWork) {
         this.#mayHaveWork = false;
         const startUs = this.#startUs;
-        const batch = await this.#pack.decoder.call("work", this.#id, startUs, this.#windowStartUs);
+        const batch = await this.#pack.decoder.call("work", this.#id, this.#windowStartUs);
         this.lifetime.check();
         this.#mayHaveWork ||= batch.hasMoreWork;
         this.#takePieces(batch);

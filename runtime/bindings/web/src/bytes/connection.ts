@@ -4,7 +4,7 @@ import type { OpenOptions } from "../options.js";
 import { pause, RETRY_DELAYS_MS } from "../retries.js";
 import type { ByteRange } from "./ranges.js";
 
-/** A server that is silent for the first time is slow, and for the second has dropped the connection. */
+/** A server that is silent for this long is slow, and for the next has dropped the connection. */
 const SLOW_MS = 4000;
 const STALL_MS = 15_000;
 const LONGEST_RETRY_AFTER_MS = 60_000;
@@ -62,7 +62,7 @@ export class Connection {
   ) {}
 
   /** Runs `work` until it succeeds. A `PackError` is final. Any other error is the network's, and may pass. */
-  async persist(work: (attempt: Attempt, failures: number) => Promise<void>, signal: AbortSignal): Promise<void> {
+  async persist(work: (attempt: Attempt) => Promise<void>, signal: AbortSignal): Promise<void> {
     for (let failures = 0, delayMs = 0; ;) {
       signal.throwIfAborted();
       delayMs = Math.max(delayMs, this.#quietUntilMs - performance.now());
@@ -72,7 +72,7 @@ export class Connection {
       }
       const attempt = new Attempt(signal, this.options.onDelay);
       try {
-        await work(attempt, failures);
+        await work(attempt);
         return;
       } catch (error) {
         signal.throwIfAborted();
@@ -127,7 +127,7 @@ export class Connection {
     return new PackError("io", reason, this.url);
   }
 
-  /** A browser tells a script only that a request failed. One whose answer stays hidden shows if the server is there. */
+  /** A browser tells a script only that a request failed. One with a hidden answer shows if the server is there. */
   async #whyRefused({ signal }: Attempt): Promise<string | undefined> {
     if (!("location" in globalThis)) {
       return undefined;
@@ -135,7 +135,7 @@ export class Connection {
     try {
       const { type } = await fetch(this.url, { method: "HEAD", mode: "no-cors", cache: "no-store", signal });
       return type === "opaque"
-        ? `the server does not let ${location.origin} read it: it has to send the CORS header Access-Control-Allow-Origin`
+        ? `the server keeps it from this site: it has to send the CORS header Access-Control-Allow-Origin`
         : undefined;
     } catch {
       return location.protocol === "https:" && this.url.startsWith("http:")

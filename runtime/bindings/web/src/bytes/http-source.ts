@@ -33,8 +33,8 @@ function isCompressed({ headers }: Response): boolean {
 }
 
 /**
- * A pack on a server, read by ranges from its start on. If the server ignores or compresses them, the whole is downloaded
- * once and kept. It never gives bytes of two packs.
+ * A pack on a server, read by ranges from its start on. If the server ignores or compresses them, the whole is
+ * downloaded once and kept. It never gives bytes of two packs.
  */
 export class HttpSource implements ByteSource {
   size = UNKNOWN_SIZE;
@@ -66,14 +66,23 @@ export class HttpSource implements ByteSource {
       start = extent.end;
       take(extent);
     };
-    const request = async (attempt: Attempt, failures: number): Promise<void> => {
+    let refusals = 0;
+    const request = async (attempt: Attempt): Promise<void> => {
       const rest = { start, end: Math.min(range.end, this.size) };
       // Chromium refuses a compressed range in the same words as a network that is down.
-      const mayBeRefused = failures >= 2 && !this.#connection.hasAnswered;
+      const asksForRange = this.#asksForRanges && (refusals < 2 || this.#connection.hasAnswered);
       try {
-        const response = await this.#connection.fetch(this.#asksForRanges && !mayBeRefused ? rest : null, attempt);
-        await this.#takeAnswer(response, rest, takeNext, attempt);
+        const response = await this.#connection.fetch(asksForRange ? rest : null, attempt);
+        this.isWebPage = response.headers.get("Content-Type")?.startsWith("text/html") ?? false;
+        if (asksForRange && [206, 416].includes(response.status)) {
+          await this.#takeRange(response, rest, takeNext, attempt);
+        } else if (!this.#coming && !this.#whole) {
+          const coming = this.#takeWhole(response, rest, takeNext, attempt).finally(() => (this.#coming = undefined));
+          this.#coming = coming.catch(() => undefined);
+          await coming;
+        }
       } catch (error) {
+        refusals += Number(error instanceof TypeError);
         // A connection that brought something before it dropped is no failure.
         if (start <= rest.start) {
           throw error;
@@ -86,18 +95,11 @@ export class HttpSource implements ByteSource {
     await this.#whole?.read({ start, end: range.end }, take, signal);
   }
 
-  async #takeAnswer(response: Response, range: ByteRange, take: Take, attempt: Attempt): Promise<void> {
-    this.isWebPage = response.headers.get("Content-Type")?.startsWith("text/html") ?? false;
+  async #takeRange(response: Response, range: ByteRange, take: Take, attempt: Attempt): Promise<void> {
     if (response.status === 416) {
       await this.#checkVersion(response, attempt);
       this.size = range.start;
-    } else if (response.status !== 206) {
-      if (!this.#coming && !this.#whole) {
-        const coming = this.#takeWhole(response, range, take, attempt).finally(() => (this.#coming = undefined));
-        this.#coming = coming.catch(() => undefined);
-        await coming;
-      }
-    } else if (isCompressed(response) && this.#asksForRanges) {
+    } else if (isCompressed(response)) {
       this.#asksForRanges = false;
     } else if (this.#head === undefined) {
       await this.#takeStart(response, range, take, attempt);
@@ -110,7 +112,7 @@ export class HttpSource implements ByteSource {
     const { size } = contentRangeOf(response);
     const blob = await this.#collect(response, attempt, size);
     // Another origin hides Content-Encoding, but not the length.
-    if (blob.size !== Number(response.headers.get("Content-Length") ?? blob.size) && this.#asksForRanges) {
+    if (blob.size !== Number(response.headers.get("Content-Length") ?? blob.size)) {
       this.#asksForRanges = false;
       return;
     }
@@ -119,7 +121,7 @@ export class HttpSource implements ByteSource {
     }
     await this.#checkHead(blob);
     this.#versions.add(versionOf(response));
-    this.size = size ?? this.size;
+    this.size = size ?? (blob.size < range.end ? blob.size : this.size);
     await blobSource(blob).read(range, take, attempt.signal);
   }
 

@@ -61,8 +61,12 @@ export class DecoderService {
     return loader.imagesLeftOut;
   }
 
-  work(id: number, startUs: number, windowStartUs: number): Batch {
-    return this.#loader(id).work(startUs, windowStartUs);
+  seek(id: number, startUs: number): void {
+    this.#loader(id).seek(startUs);
+  }
+
+  work(id: number, windowStartUs: number): Batch {
+    return this.#loader(id).work(windowStartUs);
   }
 
   ranges(id: number, startUs: number, endUs: number): ByteRange[] {

@@ -40,7 +40,7 @@ export class WorkingLoader {
   readonly #chart: Pointer;
   readonly #pointer: Pointer;
   readonly #heldImages = new Set<number>();
-  #options: LoaderOptions;
+  readonly #options: LoaderOptions;
   #shouldRetry = false;
 
   constructor(pack: NativePack, chart: ChartKey, options: LoaderOptions) {
@@ -83,16 +83,16 @@ export class WorkingLoader {
     );
   }
 
-  /** With another `startUs` it turns to what play needs from there, and keeps what it has decoded. */
-  work(startUs: number, windowStartUs: number): Batch {
+  /** Turns to what play needs from here, and keeps what it has decoded. */
+  seek(startUs: number): void {
+    this.#runtime.check((error) => {
+      const options = this.#pack.temporaryLoaderOptions({ ...this.#options, startUs });
+      return this.#runtime.c.bpk_loader_restart(this.#pointer, this.#chart, options, error);
+    });
+  }
+
+  work(windowStartUs: number): Batch {
     const { c } = this.#runtime;
-    if (startUs !== Math.max(this.#options.startUs ?? 0, 0)) {
-      const options = { ...this.#options, startUs };
-      this.#runtime.check((error) =>
-        c.bpk_loader_restart(this.#pointer, this.#chart, this.#pack.temporaryLoaderOptions(options), error),
-      );
-      this.#options = options;
-    }
     if (this.#shouldRetry) {
       this.#shouldRetry = false;
       c.bpk_loader_retry(this.#pointer);
