@@ -134,6 +134,7 @@ export function copySummary(runtime: Runtime, pointer: Pointer): Summary {
 
 /** @internal */
 export function copyFileInfo(runtime: Runtime, pack: Pointer, id: number): FileInfo {
-  const info = runtime.read(STRUCTS.fileInfo, runtime.c.bpk_file_get_info(pack, id));
+  // eslint-disable-next-line @typescript-eslint/no-unused-vars -- WebAssembly has no disk for a path to be on.
+  const { path, ...info } = runtime.read(STRUCTS.fileInfo, runtime.c.bpk_file_get_info(pack, id));
   return { id, ...info, kind: enumName(ENUMS.file, info.kind) };
 }

@@ -64,7 +64,7 @@ export const STRUCTS = {
   }),
   fileInfo: struct({
     name: "text", size: "u64", offset: "u64", decodedSize: "u64", frameCount: "u64", sampleRate: "u32",
-    channels: "u32", width: "u32", height: "u32", kind: "u32", content: "u32",
+    channels: "u32", width: "u32", height: "u32", kind: "u32", content: "u32", path: "pointer",
   }),
   chartOptions: struct({ structSize: "u32", draws: "pointer", drawCount: "u32", seed: "pointer", longMode: "u32" }),
   chartInfo: struct({
