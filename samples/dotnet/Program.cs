@@ -1,4 +1,4 @@
-// Lists the charts of a pack, and renders one of them as a WAV file.
+// Lists the charts of a pack, a song's folder or a zip, and renders one of them as a WAV file.
 using System.Runtime.InteropServices;
 using Bmspack;
 
@@ -6,7 +6,7 @@ const int SampleRate = 44100;
 
 if (args.Length is < 1 or > 3)
 {
-    Console.Error.WriteLine("Usage: Render PACK [OUTPUT.wav [CHART]]");
+    Console.Error.WriteLine("Usage: Render SONG [OUTPUT.wav [CHART]]");
     return 2;
 }
 try

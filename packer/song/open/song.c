@@ -45,8 +45,7 @@ static bpk_result refuse_file(const char *path, byte_cursor start, bpk_error *er
         return FAIL_IN(error, path, BPK_ERROR_UNSUPPORTED,
                        "only a zip can be played in place: pack this archive, or extract it first");
     }
-    return FAIL_IN(error, path, bpki_is_pack_name(name) ? BPK_ERROR_NOT_A_PACK : BPK_ERROR_SOURCE,
-                   "this is not a pack, a song's folder, a chart or a zip");
+    return FAIL_IN(error, path, BPK_ERROR_NOT_A_PACK, "this is not a pack, a song's folder, a chart or a zip");
 }
 
 static bpk_result take_only_song(listed_song *song, song_source *entries, bpk_error *error) {

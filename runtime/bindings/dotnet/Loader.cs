@@ -95,7 +95,7 @@ public sealed unsafe class Loader : IDisposable
     {
         int id = file ?? PackFile.None;
         short* samples = Native.bpk_loader_sound(Handle.Live, id, out long frameCount);
-        return samples is null ? default : new(samples, checked((int)(frameCount * Chart.Pack.Files[id].Channels)));
+        return samples is null ? default : new(samples, checked((int)(frameCount * Chart.Pack.InfoOf(id)->Channels)));
     }
 
     /// <summary>An image's RGBA8 pixels, or none while it is not ready.</summary>
@@ -105,7 +105,7 @@ public sealed unsafe class Loader : IDisposable
     {
         int id = file ?? PackFile.None;
         byte* pixels = Native.bpk_loader_image(Handle.Live, id, Flags.If(blackTransparent, Flags.ImageBlackTransparent));
-        return pixels is null ? default : new(pixels, (int)Chart.Pack.Files[id].DecodedSize);
+        return pixels is null ? default : new(pixels, (int)Chart.Pack.InfoOf(id)->DecodedSize);
     }
 
     /// <summary>

@@ -28,31 +28,48 @@ public sealed unsafe class Pack : IDisposable
     /// <summary>The most elements that .NET allows an array.</summary>
     private const long MaxArrayLength = 0x7FFFFFC7;
 
+    private readonly FileList _files;
+    private Summary? _summary;
+
     private Pack(Handle handle)
     {
         Handle = handle;
-        Summary = new Summary(Native.bpk_pack_summary(handle));
-        var files = new PackFile[Summary.FileCount];
-        for (int id = 0; id < files.Length; id++)
+        _files = new FileList(this);
+        // Only a pack has chunks. It has read its tables anyway, and these copies outlast it.
+        if (Native.bpk_reader_first(Native.bpk_pack_reader(handle)) != IntPtr.Zero)
         {
-            files[id] = new PackFile(id, Native.bpk_file_get_info(handle, id));
+            _files.CopyAll();
         }
-        Files = files;
     }
 
-    public Summary Summary { get; }
+    /// <summary>Of a song that is not packed, the first call reads the other charts.</summary>
+    public Summary Summary => LazyInitializer.EnsureInitialized(ref _summary, CopySummary)!;
 
-    /// <summary>In the byte order of their names.</summary>
-    public IReadOnlyList<PackFile> Files { get; }
+    /// <summary>
+    /// In the byte order of their names. Of a song that is not packed, a file is read when it is first taken from here, and
+    /// the count is the summary's.
+    /// </summary>
+    public IReadOnlyList<PackFile> Files => _files;
 
     internal Handle Handle { get; }
 
-    /// <summary>Reads the pack's start and its index. The rest is read when it is asked for.</summary>
-    public static Pack Open(string path)
+    /// <summary>
+    /// Opens a pack, a song's folder, a chart file or a zip. It reads a pack's start and its index, or another song's list
+    /// of files and its first chart. The rest is read when it is asked for.
+    /// </summary>
+    public static Pack Open(string path) => Open(path, null);
+
+    /// <inheritdoc cref="Open(string)"/>
+    public static Pack Open(string path, SongOptions? options)
     {
         byte[] name = Text.Encode(path, nameof(path));
-        var handle = new Handle(nameof(Pack), Native.bpk_pack_close);
-        ErrorCode result = Native.bpk_pack_open_file(name, null, out IntPtr pack, out NativeError error);
+        var chosen = new PinnedSongOptions(options);
+        var handle = new Handle(nameof(Pack), opened =>
+        {
+            Native.bpk_pack_close(opened);
+            chosen.Dispose();
+        });
+        ErrorCode result = Native.bpk_song_open(name, chosen.Value, out IntPtr pack, out NativeError error);
         handle.Take(pack, result, error, path);
         return new Pack(handle);
     }
@@ -104,7 +121,7 @@ public sealed unsafe class Pack : IDisposable
     /// <summary>The original file, byte for byte. An instant pack does not keep those of sounds and images.</summary>
     public byte[] ReadFile(int file)
     {
-        PackFile info = FileAt(file);
+        PackFile info = Files[file];
         // An original that is not kept may claim any size, so this asks before it allocates.
         ErrorCode result = Native.bpk_file_read(Handle.Live, file, null, 0, out NativeError error);
         if (result != ErrorCode.Argument)
@@ -130,7 +147,7 @@ public sealed unsafe class Pack : IDisposable
     /// <param name="blackTransparent">Keys out pure black, as BMS wants for its layers.</param>
     public byte[] DecodeImage(int file, bool blackTransparent = false)
     {
-        PackFile info = FileAt(file);
+        PackFile info = Files[file];
         byte[] pixels = Allocate<byte>(info, 4L * info.Width * info.Height);
         uint flags = Flags.If(blackTransparent, Flags.ImageBlackTransparent);
         fixed (byte* buffer = pixels)
@@ -144,6 +161,9 @@ public sealed unsafe class Pack : IDisposable
     /// <summary>Its charts and loaders go on working, and the pack is closed with its last loader.</summary>
     public void Dispose() => Handle.Dispose();
 
+    /// <summary>Null if there is no such file. It works for as long as a loader keeps the pack open.</summary>
+    internal NativeFileInfo* InfoOf(int file) => Native.bpk_file_get_info(Handle, file);
+
     private static T[] Allocate<T>(PackFile file, long count)
     {
         if (count > MaxArrayLength)
@@ -156,7 +176,7 @@ public sealed unsafe class Pack : IDisposable
     private T[] DecodeSamples<T>(int file, SampleFormat format)
         where T : unmanaged
     {
-        PackFile info = FileAt(file);
+        PackFile info = Files[file];
         T[] samples = Allocate<T>(info, info.FrameCount * info.Channels);
         nint size = (nint)samples.Length * sizeof(T);
         fixed (T* buffer = samples)
@@ -167,12 +187,9 @@ public sealed unsafe class Pack : IDisposable
         return samples;
     }
 
-    private PackFile FileAt(int file)
+    private Summary CopySummary()
     {
-        if (file < 0 || file >= Files.Count)
-        {
-            throw new ArgumentOutOfRangeException(nameof(file), file, "The song has no such file.");
-        }
-        return Files[file];
+        using Handle.Hold held = Handle.Keep();
+        return new Summary(Native.bpk_pack_summary(Handle));
     }
 }

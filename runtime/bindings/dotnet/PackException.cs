@@ -13,12 +13,14 @@ public enum ErrorCode
     Corrupt = 5,
     /// <summary>The pack needs a newer bmspack.</summary>
     Version = 6,
-    /// <summary>This pack cannot do that, as with an original that it does not keep.</summary>
+    /// <summary>This pack cannot do that, as with an original that it does not keep; or it is a 7z or a rar.</summary>
     Unsupported = 7,
     NotFound = 8,
     /// <summary>A documented limit, or one that you set, would be passed.</summary>
     Limit = 9,
     Cancelled = 10,
+    /// <summary>A folder or a zip holds no song, or several, or no chart that can be read.</summary>
+    Source = 11,
 }
 
 /// <summary>A failure of the runtime. Its message is <c>file: reason</c>, or the reason alone.</summary>

@@ -31,6 +31,7 @@ public sealed class PackFile
         Width = info->Width;
         Height = info->Height;
         Content = info->Content;
+        Path = info->Path is null ? null : Text.Decode(info->Path);
     }
 
     /// <summary>Its index in <see cref="Pack.Files"/>.</summary>
@@ -44,8 +45,11 @@ public sealed class PackFile
     /// <summary>Of the original file.</summary>
     public long Size { get; }
 
-    /// <summary>Where the original lies in the pack as it is, as a video always does; else 0.</summary>
+    /// <summary>Where the original lies as it is: in the pack, as a video always does, or at <see cref="Path"/>. Else 0.</summary>
     public long Offset { get; }
+
+    /// <summary>Of a song that is not packed: the file on disk that holds the original, unless a zip has compressed it.</summary>
+    public string? Path { get; }
 
     /// <summary>Of a sound as 16-bit frames, or an image as RGBA8; else 0.</summary>
     public long DecodedSize { get; }

@@ -46,6 +46,7 @@ public sealed unsafe class Summary
     /// <summary>The name of its preview sound, or "".</summary>
     public string Preview { get; }
 
+    /// <summary>0 if the song is not packed, as <see cref="DecodedSize"/> is.</summary>
     public long PackSize { get; }
 
     /// <summary>Of the files that were packed.</summary>
@@ -60,17 +61,21 @@ public sealed unsafe class Summary
     public Profile Profile { get; }
     public Layout Layout { get; }
 
-    /// <summary>Of the files' names and contents, and of the packing options. In hexadecimal.</summary>
+    /// <summary>Of the files' names and contents, and of the packing options; or of their names, sizes and dates. In hexadecimal.</summary>
     public string Fingerprint { get; }
 
     /// <summary>In the byte order of their names.</summary>
     public IReadOnlyList<ChartSummary> Charts { get; }
 
-    /// <summary>Reads only the start of a pack.</summary>
-    public static Summary Read(string path)
+    /// <summary>Reads only the start of a pack; or of a folder, a chart file or a zip, the charts and no media.</summary>
+    public static Summary Read(string path) => Read(path, null);
+
+    /// <inheritdoc cref="Read(string)"/>
+    public static Summary Read(string path, SongOptions? options)
     {
         byte[] name = Text.Encode(path, nameof(path));
-        ErrorCode result = Native.bpk_summary_open_file(name, null, out NativeSummary* summary, out NativeError error);
+        using var chosen = new PinnedSongOptions(options);
+        ErrorCode result = Native.bpk_song_summary(name, chosen.Value, out NativeSummary* summary, out NativeError error);
         PackException.ThrowIfFailed(result, error, path);
         return CopyAndClose(summary);
     }

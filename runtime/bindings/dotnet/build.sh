@@ -11,7 +11,7 @@ out=$top/build-dotnet
 build_native() {
     cmake -S ../native -B "$out/$1" -G Ninja -DCMAKE_BUILD_TYPE=Release -DBMSPACK_WERROR=ON --log-level=WARNING "${@:3}"
     cmake --build "$out/$1"
-    install -D "$out/$1/runtime/$2" "$out/contents/runtimes/$1/native/$2"
+    install -D "$out/$1/song/$2" "$out/contents/runtimes/$1/native/$2"
 }
 
 # NuGet would go on using a package of this version that it has unpacked before.

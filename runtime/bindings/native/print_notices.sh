@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Usage: print_notices.sh SOURCES [NAME LICENCE_FILE]...
 #
-# Prints the licences of what a binding's runtime holds: the codec libraries, and any that are named.
+# Prints the licences of what a binding's runtime holds: the libraries of CMakeLists.txt, and any that are named.
 set -euo pipefail
 
 notice() {
@@ -13,6 +13,10 @@ echo "bmspack is under the MIT licence. Its runtime holds these libraries, and s
 notice libdeflate "$1/libdeflate/COPYING"
 notice libogg "$1/libogg/COPYING"
 notice libFLAC "$1/flac/COPYING.Xiph"
+notice Jansson "$1/jansson/LICENSE"
+notice utf8proc "$1/utf8proc/LICENSE.md"
+notice libmd "$1/libmd/COPYING"
+notice zlib "$1/zlib/LICENSE"
 for ((i = 2; i < $#; i += 2)); do
     notice "${@:i:2}"
 done

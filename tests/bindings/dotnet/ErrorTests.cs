@@ -12,6 +12,25 @@ internal static class ErrorTests
         CheckThrows<ArgumentException>(() => Pack.Open("packs/rich.ck\0.txt"));
     }
 
+    public static void WhatIsNoSongSaysWhy()
+    {
+        Directory.CreateDirectory("empty");
+        CheckFails(() => Pack.Open("empty"), ErrorCode.Source, "empty");
+        File.WriteAllBytes("song.7z", [.. "7z"u8, 0xBC, 0xAF, 0x27, 0x1C]);
+        CheckFails(() => Summary.Read("song.7z"), ErrorCode.Unsupported, "song.7z");
+    }
+
+    public static void AFileThatVanishesFailsAloneAndAListenerMayThrow()
+    {
+        string folder = SongTests.MakeSong();
+        using var pack = Pack.Open(folder, new SongOptions { OnFinding = _ => throw new InvalidOperationException() });
+        File.Move($"{folder}/a.wav", $"{folder}.wav");
+        int sound = pack.FindFile("a.wav")!.Id;
+        CheckEqual(CheckThrows<PackException>(() => pack.DecodeSound(sound)).Code, ErrorCode.Io);
+        File.Move($"{folder}.wav", $"{folder}/a.wav");
+        CheckEqual(pack.DecodeSound(sound).Length, 44100);
+    }
+
     public static void OtherFailuresHaveTheRuntimesCode()
     {
         using Pack pack = OpenPack("instant"), compact = OpenPack("rich");

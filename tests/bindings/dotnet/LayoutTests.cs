@@ -10,12 +10,13 @@ internal static class LayoutTests
     private const BindingFlags AnyAccess = BindingFlags.Public | BindingFlags.NonPublic;
     private static readonly Type[] Types = typeof(Pack).Assembly.GetTypes();
     private static readonly string[] Compilers = ["gcc", "x86_64-w64-mingw32-gcc"];
-    private static readonly string[] IncludeFolders = ["", "chunkspec/include", "runtime/include"];
+    private static readonly string[] IncludeFolders = ["", "chunkspec/include", "runtime/include", "packer/song/include"];
 
     private static readonly Dictionary<Type, string> EnumPrefixes = new()
     {
         [typeof(ErrorCode)] = "ERROR",
         [typeof(FileKind)] = "FILE",
+        [typeof(FindingKind)] = "FINDING",
         [typeof(Layer)] = "LAYER",
         [typeof(Layout)] = "LAYOUT",
         [typeof(LongMode)] = "LONG",
@@ -36,7 +37,7 @@ internal static class LayoutTests
     {
         Type[] tables = [typeof(Bar), typeof(Timing), typeof(ChartObject), typeof(SoundSlot), typeof(ImageSlot)];
         var inner = Types.Where(type => type.IsValueType && type.Name.StartsWith("Native", StringComparison.Ordinal));
-        CheckEqual(inner.Count(), 12);
+        CheckEqual(inner.Count(), 14);
         CheckEqual(ObjectionsTo(inner.Concat(tables).SelectMany(ClaimsAbout)), "");
     }
 
@@ -116,7 +117,7 @@ internal static class LayoutTests
 
     private static string ObjectionsTo(IEnumerable<string> claims)
     {
-        string[] includes = ["#include <bmspack/bmspack.h>", "#include \"runtime/chart/chart.h\""];
+        string[] includes = ["#include <bmspack/song.h>", "#include \"runtime/chart/chart.h\""];
         File.WriteAllLines("layouts.c", includes.Concat(claims.Select(claim => $"_Static_assert({claim}, \"\");")));
         string[] arguments = ["-fsyntax-only", "layouts.c", .. IncludeFolders.Select(path => $"-I{InCheckout(path)}")];
         return string.Concat(Compilers.Select(compiler => Run(compiler, arguments).Errors));

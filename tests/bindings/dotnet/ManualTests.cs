@@ -18,6 +18,15 @@ internal static class ManualTests
         }
     }
 
+    public static void TheListenerPrintsEachFinding()
+    {
+        TextWriter errors = Console.Error, heard = new StringWriter();
+        Console.SetError(heard);
+        Songs.Open(SongTests.MakeSong()).Dispose();
+        Console.SetError(errors);
+        Check($"{heard}".StartsWith("a.bms", StringComparison.Ordinal) && $"{heard}".Contains("gone.wav"));
+    }
+
     public static void TheStageDrawsSoundsAPressAndRewinds()
     {
         // Each measure of 2 seconds starts with a note in the first lane, and with a new image of 32 by 32.

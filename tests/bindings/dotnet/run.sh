@@ -52,5 +52,5 @@ if (($#)); then
     # The overrides stop it from offering to download Mono and Gecko.
     WINEDLLOVERRIDES='mscoree,mshtml=' wineboot --init >/dev/null 2>&1
     # .NET hangs under Wine 8 when it throws. So the tests that expect an exception are left out, and a failure times out.
-    timeout --signal=KILL 300 wine "$1" tests/out/Tests.dll SameTests
+    timeout --signal=KILL 300 wine "$1" tests/out/Tests.dll SameTests SongTests
 fi

@@ -46,6 +46,14 @@ internal sealed class Handle : SafeHandle
         }
     }
 
+    /// <summary>Keeps it open, even if another thread disposes it, while something that it owns is copied.</summary>
+    public Hold Keep()
+    {
+        bool isAdded = false;
+        DangerousAddRef(ref isAdded);
+        return new Hold(this);
+    }
+
     protected override void Dispose(bool disposing)
     {
         _isDisposed = true;
@@ -74,5 +82,10 @@ internal sealed class Handle : SafeHandle
     {
         Interlocked.Decrement(ref _childCount);
         DangerousRelease();
+    }
+
+    public readonly struct Hold(Handle held) : IDisposable
+    {
+        public void Dispose() => held.DangerousRelease();
     }
 }

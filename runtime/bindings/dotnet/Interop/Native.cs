@@ -9,8 +9,8 @@ internal static unsafe class Native
     private const string Library = "libbmspack";
 
     [DllImport(Library)]
-    public static extern ErrorCode bpk_summary_open_file(
-        byte[] path, void* options, out NativeSummary* summary, out NativeError error);
+    public static extern ErrorCode bpk_song_summary(
+        byte[] path, in NativeSongOptions options, out NativeSummary* summary, out NativeError error);
 
     [DllImport(Library)]
     public static extern ErrorCode bpk_summary_open_memory(
@@ -23,8 +23,8 @@ internal static unsafe class Native
     public static extern NativeChartSummary* bpk_summary_chart(NativeSummary* summary, int index);
 
     [DllImport(Library)]
-    public static extern ErrorCode bpk_pack_open_file(
-        byte[] path, void* options, out IntPtr pack, out NativeError error);
+    public static extern ErrorCode bpk_song_open(
+        byte[] path, in NativeSongOptions options, out IntPtr pack, out NativeError error);
 
     [DllImport(Library)]
     public static extern ErrorCode bpk_pack_open_memory(
@@ -35,6 +35,12 @@ internal static unsafe class Native
 
     [DllImport(Library)]
     public static extern NativeSummary* bpk_pack_summary(Handle pack);
+
+    [DllImport(Library)]
+    public static extern IntPtr bpk_pack_reader(Handle pack);
+
+    [DllImport(Library)]
+    public static extern IntPtr bpk_reader_first(IntPtr reader);
 
     [DllImport(Library)]
     public static extern int bpk_file_find(Handle pack, byte[] name);

@@ -51,6 +51,28 @@ internal unsafe struct NativeFileInfo
     public int SampleRate, Channels, Width, Height;
     public FileKind Kind;
     public int Content;
+    public byte* Path;
+}
+
+[StructLayout(LayoutKind.Sequential)]
+internal unsafe struct NativeSongOptions
+{
+    public nint StructSize;
+    public void* Open;
+    public byte* Encoding;
+    public void* Hear, User;
+}
+
+[StructLayout(LayoutKind.Sequential)]
+internal unsafe struct NativeFinding
+{
+    public byte* Source, File, Message;
+    public void* Rule;
+    public long Count;
+    public int Line;
+    public FindingKind Kind;
+    public int Hint;
+    public byte IsWarning;
 }
 
 [StructLayout(LayoutKind.Sequential)]
