@@ -1,3 +1,7 @@
+if(NOT TARGET bmspack::song)
+  message(STATUS "Skipping samples/player: it needs libbmspack-song (BMSPACK_BUILD_SONG)")
+  return()
+endif()
 find_package(SDL2 2.0.18 CONFIG QUIET)
 find_package(PkgConfig QUIET)
 if(PKG_CONFIG_FOUND)
@@ -12,7 +16,7 @@ endif()
 add_executable(bmspack_player animation.c audio.c draw.c field.c judge.c main.c play.c preview.c song_list.c text.c)
 bmspack_configure(bmspack_player)
 target_link_libraries(bmspack_player PRIVATE
-  bmspack::runtime $<TARGET_NAME_IF_EXISTS:SDL2::SDL2main> SDL2::SDL2 PkgConfig::PLAYER_TEXT $<$<BOOL:${UNIX}>:m>)
+  bmspack::song $<TARGET_NAME_IF_EXISTS:SDL2::SDL2main> SDL2::SDL2 PkgConfig::PLAYER_TEXT $<$<BOOL:${UNIX}>:m>)
 
 if(BMSPACK_BUILD_TESTS AND TARGET bmspack)
   add_test(NAME sample_player COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/smoke_test.py"

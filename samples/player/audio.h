@@ -3,7 +3,7 @@
 #define PLAYER_AUDIO_H
 
 #include <SDL.h>
-#include <bmspack/bmspack.h>
+#include <bmspack/song.h>
 
 typedef struct audio {
     SDL_AudioDeviceID device;

@@ -4,7 +4,7 @@
 
 #include "text.h"
 
-#include <bmspack/bmspack.h>
+#include <bmspack/song.h>
 
 enum { SCREEN_WIDTH = 1024, SCREEN_HEIGHT = 600 };
 enum { BLACK = 0x000000, DARK = 0x14151C, DIM = 0x30333F, GREY = 0x9AA0B0, WHITE = 0xF2F2F2 };

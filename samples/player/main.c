@@ -5,7 +5,8 @@
 #include <stdio.h>
 #include <string.h>
 
-static const char USAGE[] = "usage: bmspack_player [--autoplay] [--first] FOLDER_OF_PACKS\n"
+static const char USAGE[] = "usage: bmspack_player [--autoplay] [--first] FOLDER\n"
+                            "  FOLDER      holds packs, song folders and zips, or is one song's\n"
                             "  --autoplay  start with autoplay on\n"
                             "  --first     skip the song list: play its first chart, then quit\n";
 

@@ -3,8 +3,7 @@
 #include "animation.h"
 #include "field.h"
 #include "judge.h"
-
-#include <stdio.h>
+#include "terminal.h"
 
 enum { READY_TO_START_US = 5000000, LEAD_IN_US = 1500000, IMAGE_WINDOW_US = 1000000 };
 
@@ -171,7 +170,7 @@ static void run(game *state) {
 
     char score_text[96];
     format_score(score_text, sizeof score_text, &state->score);
-    printf("%s: %s; gauge %.0f%%\n", state->chart_name, score_text, state->score.gauge);
+    print_line(stdout, "%s: %s; gauge %.0f%%", state->chart_name, score_text, state->score.gauge);
 }
 
 static bool play_once(game *state, bpk_error *error) {
@@ -187,18 +186,25 @@ static bool play_once(game *state, bpk_error *error) {
     return opened;
 }
 
+/* Only a song that is not packed has these. The loader's threads call it too. */
+static void print_finding(void *user, const bpk_finding *finding) {
+    (void)user;
+    print_line(stderr, "%s/%s: warning: %s", finding->source, finding->file, finding->message);
+}
+
 bool play_chart(SDL_Renderer *renderer, audio *output, const char *path, const char *chart_name, bool autoplay) {
     game state = {
         .renderer = renderer, .output = output, .chart_name = chart_name, .speed = 1, .rate = 1, .autoplay = autoplay};
+    bpk_song_options options = {.struct_size = sizeof options, .hear = print_finding};
     bpk_error error;
-    bool played = bpk_pack_open_file(path, NULL, &state.pack, &error) == BPK_OK && play_once(&state, &error);
+    bool played = bpk_song_open(path, &options, &state.pack, &error) == BPK_OK && play_once(&state, &error);
     while (played && state.wants_retry) {
         played = play_once(&state, &error);
     }
     if (!played) {
-        fprintf(stderr, "%s: error: %s\n", path, error.message);
+        print_line(stderr, "%s: error: %s", path, error.message);
     } else if (bpk_loader_wait(state.loader, -1, &error) != BPK_OK) {
-        fprintf(stderr, "%s: warning: %s: %s\n", path, error.name, error.message);
+        print_line(stderr, "%s: warning: %s: %s", path, error.name, error.message);
     }
     bpk_loader_close(state.loader);
     bpk_pack_close(state.pack);

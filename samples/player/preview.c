@@ -4,8 +4,8 @@
 
 enum { FADE_US = 1000000, READY_TO_START_US = 3000000 };
 
-static bool play_own_preview(preview *playing) {
-    bpk_file_id file = bpk_file_find(playing->pack, bpk_pack_summary(playing->pack)->preview);
+static bool play_own_preview(preview *playing, const char *name) {
+    bpk_file_id file = bpk_file_find(playing->pack, name);
     const bpk_file_info *info = bpk_file_get_info(playing->pack, file);
     if (!info || info->frame_count == 0) {
         return false;
@@ -37,9 +37,9 @@ static void load_excerpt(preview *playing, const bpk_chart_summary *chart) {
     }
 }
 
-void preview_start(preview *playing, const char *path, const bpk_chart_summary *chart) {
+void preview_start(preview *playing, const char *path, const char *sound, const bpk_chart_summary *chart) {
     preview_stop(playing);
-    if (bpk_pack_open_file(path, NULL, &playing->pack, NULL) == BPK_OK && !play_own_preview(playing)) {
+    if (bpk_song_open(path, NULL, &playing->pack, NULL) == BPK_OK && !play_own_preview(playing, sound)) {
         load_excerpt(playing, chart);
     }
 }

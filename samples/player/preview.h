@@ -15,8 +15,9 @@ typedef struct preview {
     bool is_fading_out;
 } preview;
 
-/* A song that cannot be read stays silent. */
-void preview_start(preview *playing, const char *path, const bpk_chart_summary *chart);
+/* `sound` is the summary's preview: asking an open folder for it would read all its charts. A song that cannot be read
+ * stays silent. */
+void preview_start(preview *playing, const char *path, const char *sound, const bpk_chart_summary *chart);
 
 /* Call it each frame. */
 void preview_update(preview *playing);

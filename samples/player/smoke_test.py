@@ -3,6 +3,7 @@
 import array
 import os
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -10,11 +11,12 @@ import unittest
 from pathlib import Path
 
 PLAYER, PACKS = sys.argv[1:3]
+SONG = Path(__file__).parent.parent / "song"
 SAMPLES_PER_SECOND = 2 * 48000
 
 
 def count_objects(channels: str) -> int:
-    chart = (Path(__file__).parent.parent / "song" / "hyper.bme").read_text()
+    chart = (SONG / "hyper.bme").read_text()
     lines = re.findall(rf"^#\d\d\d{channels}:(\w+)", chart, re.MULTILINE)
     return sum(pair != "00" for line in lines for pair in re.findall("..", line))
 
@@ -61,7 +63,24 @@ class PlayerTest(unittest.TestCase):
             result = run_player(folder)
         self.assertEqual(result.returncode, 1)
         self.assertIn("broken.ck: warning:", result.stderr)
-        self.assertIn("no .ck file here holds a song", result.stderr)
+        self.assertIn("no pack, folder or zip here holds a song", result.stderr)
+
+    def test_a_folder_and_a_zip_are_listed_and_played(self) -> None:
+        with tempfile.TemporaryDirectory() as scratch:
+            song, zips = Path(scratch, "folders", "song"), Path(scratch, "zips")
+            song.mkdir(parents=True)
+            shutil.copy(SONG / "kick.wav", song)
+            Path(song, "a.bms").write_text("#BPM 480\n#WAV01 kick.wav\n#WAV02 \x1b[2J.wav\n#00011:0102\n")
+            shutil.make_archive(str(zips / "song"), "zip", song)
+            Path(zips, "other.7z").write_text("an archive")
+            for folder in (song, song.parent, zips):
+                with self.subTest(folder.name), tempfile.NamedTemporaryFile() as audio:
+                    result = run_player("--first", "--autoplay", str(folder), audio_file=audio.name)
+                    self.assertRegex(result.stdout, "^a.bms: 2 great", result.stderr)
+                    self.assertGreater(max(array.array("h", audio.read())), 500)
+                    self.assertIn("/a.bms: warning: ", result.stderr)
+                    self.assertNotIn("\x1b", result.stderr)
+            self.assertRegex(result.stderr, "other.7z: warning: .*extract it")
 
 
 if __name__ == "__main__":

@@ -1,30 +1,44 @@
 #include "song_list.h"
 
 #include "preview.h"
+#include "terminal.h"
 
 #include <dirent.h>
 #include <errno.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 enum { PAGE_SIZE = 6, ROW_HEIGHT = 92 };
 
-static void add_song(song_list *list, const char *folder, const char *name) {
-    song found = {0};
+static void add_song(song_list *list, const char *path) {
+    song found = {.path = SDL_strdup(path)};
     bpk_error error = {.message = "it holds no song"};
     song *songs = realloc(list->songs, (list->count + 1) * sizeof(song));
-    if (!songs || SDL_asprintf(&found.path, "%s/%s", folder, name) < 0) {
+    if (!songs || !found.path) {
         abort(); /* out of memory */
     }
     list->songs = songs;
-    if (bpk_summary_open_file(found.path, NULL, &found.summary, &error) == BPK_OK && found.summary->chart_count > 0) {
+    if (bpk_song_summary(path, NULL, &found.summary, &error) == BPK_OK && found.summary->chart_count > 0) {
         list->songs[list->count++] = found;
     } else {
-        fprintf(stderr, "%s: warning: %s\n", found.path, error.message);
+        print_line(stderr, "%s: warning: %s", path, error.message);
         bpk_summary_close(found.summary);
         SDL_free(found.path);
     }
+}
+
+/* A 7z or a rar cannot be played, but earns a warning that says what to do. */
+static bool may_be_song(const char *path) {
+    static const char *const extensions[] = {".ck", ".zip", ".7z", ".rar"};
+    const char *extension = strrchr(path, '.');
+    for (size_t i = 0; extension && i < SDL_arraysize(extensions); i++) {
+        if (SDL_strcasecmp(extension, extensions[i]) == 0) {
+            return true;
+        }
+    }
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
 static int compare_paths(const void *left, const void *right) {
@@ -38,14 +52,22 @@ bool song_list_open(song_list *list, const char *folder) {
         return false;
     }
     for (const struct dirent *entry; (entry = readdir(directory));) {
-        const char *extension = strrchr(entry->d_name, '.');
-        if (extension && strcmp(extension, ".ck") == 0) {
-            add_song(list, folder, entry->d_name);
+        char *path;
+        if (SDL_asprintf(&path, "%s/%s", folder, entry->d_name) < 0) {
+            abort(); /* out of memory */
         }
+        /* Hidden folders include the history that bmspack keeps beside packs. */
+        if (entry->d_name[0] != '.' && may_be_song(path)) {
+            add_song(list, path);
+        }
+        SDL_free(path);
     }
     closedir(directory);
     if (list->count == 0) {
-        fprintf(stderr, "%s: error: no .ck file here holds a song\n", folder);
+        add_song(list, folder);
+    }
+    if (list->count == 0) {
+        fprintf(stderr, "%s: error: no pack, folder or zip here holds a song\n", folder);
         return false;
     }
     qsort(list->songs, list->count, sizeof(song), compare_paths);
@@ -62,7 +84,7 @@ void song_list_close(song_list *list) {
 
 static SDL_Texture *load_cover(SDL_Renderer *renderer, const song *entry) {
     bpk_pack *pack;
-    if (bpk_pack_open_file(entry->path, NULL, &pack, NULL) != BPK_OK) {
+    if (!*entry->summary->cover || bpk_song_open(entry->path, NULL, &pack, NULL) != BPK_OK) {
         return NULL;
     }
     SDL_Texture *cover = texture_from_pack(renderer, pack, bpk_file_find(pack, entry->summary->cover));
@@ -119,7 +141,8 @@ bool song_list_choose(song_list *list, SDL_Renderer *renderer, audio *output) {
     while (!chosen && !quit) {
         if (heard_song != list->selected) {
             const song *entry = &list->songs[list->selected];
-            preview_start(&heard, entry->path, bpk_summary_chart(entry->summary, entry->chart));
+            preview_start(&heard, entry->path, entry->summary->preview,
+                          bpk_summary_chart(entry->summary, entry->chart));
             heard_song = list->selected;
         }
         preview_update(&heard);

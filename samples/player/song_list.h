@@ -1,4 +1,4 @@
-/* The packs of a folder, and the screen on which the player picks a chart. */
+/* The songs of a folder, and the screen on which the player picks a chart. */
 #ifndef PLAYER_SONG_LIST_H
 #define PLAYER_SONG_LIST_H
 
@@ -17,7 +17,8 @@ typedef struct song_list {
     bool autoplay;
 } song_list;
 
-/* Reads only each pack's summary. Says why and returns false if it finds no song. Close the list either way. */
+/* Lists the packs, song folders and zips in the folder; or if there are none, the folder itself. It reads no sound or
+ * image. Says why and returns false if it finds no song. Close the list either way. */
 bool song_list_open(song_list *list, const char *folder);
 void song_list_close(song_list *list);
 
