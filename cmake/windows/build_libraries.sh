@@ -88,6 +88,8 @@ copy_from_system() {
     cp -r /usr/include/stb /usr/$host/include/{zlib,zconf}.h "$prefix/include/"
     # Away from its import library, the linker can only take the static one.
     cp /usr/$host/lib/libz.a "$prefix/lib/"
+    printf '%s\n' "Name: zlib" "Description: zlib" "Version: 1" "Cflags: -I$prefix/include" "Libs: -L$prefix/lib -lz" \
+        >"$prefix/lib/pkgconfig/zlib.pc"
     local package
     for package in libstb-dev libz-mingw-w64-dev mingw-w64-common gcc-mingw-w64-base; do
         cp "/usr/share/doc/$package/copyright" "$prefix/licences/$package.txt"

@@ -16,15 +16,21 @@ for_notepad() {
     sed 's/$/\r/'
 }
 
+# list_exports DLL LAYER...: other compilers make their own import library from this.
+list_exports() {
+    local layers=("${@:2}")
+    layers=("${layers[@]/#/$source_dir/tests/install/exports/}")
+    { printf 'LIBRARY %s.dll\nEXPORTS\n' "$1" && cat "${layers[@]/%/.txt}"; } | for_notepad
+}
+
 stage_program() {
     mkdir -p "$1"/{runtime/include/bmspack,licences}
     cp bmspack.exe bmspack-agent.jar "$1/"
     for_notepad </usr/share/doc/libasm-java/copyright >"$1/licences/libasm-java.txt"
-    cp runtime/libbmspack.dll runtime/libbmspack.dll.a "$1/runtime/"
-    cp "$source_dir"/{chunkspec,runtime}/include/bmspack/*.h "$1/runtime/include/bmspack/"
-    # Other compilers make their own import library from this list.
-    { printf 'LIBRARY libbmspack.dll\nEXPORTS\n' && cat "$source_dir"/tests/install/exports/{chunkspec,runtime}.txt; } |
-        for_notepad >"$1/runtime/libbmspack.def"
+    cp runtime/libbmspack.dll{,.a} packer/song/libbmspack-song.dll{,.a} "$1/runtime/"
+    cp "$source_dir"/{chunkspec,runtime,packer/song}/include/bmspack/*.h "$1/runtime/include/bmspack/"
+    list_exports libbmspack chunkspec runtime >"$1/runtime/libbmspack.def"
+    list_exports libbmspack-song chunkspec runtime song >"$1/runtime/libbmspack-song.def"
     for_notepad <"$source_dir/cmake/windows/README.txt" >"$1/README.txt"
     for_notepad <"$source_dir/LICENSE" >"$1/licences/bmspack.txt"
     cat "$source_dir/cmake/windows/SOURCES.txt" "$licences"/*.version | for_notepad >"$1/licences/SOURCES.txt"

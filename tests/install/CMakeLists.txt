@@ -10,7 +10,7 @@ if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
   add_test(NAME exported_symbols
            COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/exports_test.py" "${CMAKE_NM}"
                    $<TARGET_FILE:bmspack_chunkspec_shared> $<TARGET_FILE:bmspack_runtime_shared>
-                   $<TARGET_FILE:bmspack_packer_shared>)
+                   $<TARGET_FILE:bmspack_song_shared> $<TARGET_FILE:bmspack_packer_shared>)
 endif()
 
 add_test(NAME sample_python COMMAND Python3::Interpreter "${PROJECT_SOURCE_DIR}/samples/python/list_notes_test.py"

@@ -1,4 +1,4 @@
-"""Pins what the shared libraries export. Usage: exports_test.py NM LIBCHUNKSPEC LIBRUNTIME LIBPACKER
+"""Pins what the shared libraries export. Usage: exports_test.py NM LIBCHUNKSPEC LIBRUNTIME LIBSONG LIBPACKER
 
 A new function gets a line in exports/. Removing one breaks programs, and so needs a new major version.
 """
@@ -10,12 +10,12 @@ import unittest
 from pathlib import Path
 
 NM = sys.argv[1]
-LIBRARIES = dict(zip(["chunkspec", "runtime", "packer"], sys.argv[2:5], strict=True))
+LIBRARIES = dict(zip(["chunkspec", "runtime", "packer/song", "packer"], sys.argv[2:6], strict=True))
 HERE = Path(__file__).resolve().parent
 
 
 def pinned(layer):
-    return (HERE / "exports" / f"{layer}.txt").read_text().split()
+    return (HERE / "exports" / f"{Path(layer).name}.txt").read_text().split()
 
 
 class Exports(unittest.TestCase):

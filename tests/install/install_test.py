@@ -68,7 +68,13 @@ class Installed(unittest.TestCase):
     def play(self):
         return run(self.build / "game", self.pack)
 
+    def check_player(self, player, **environment):
+        for song in (self.song, shutil.make_archive(self.folder / "song", "zip", self.song), self.pack):
+            self.assertEqual(run(player, song, **environment), f"Twelve Bytes, {FILE_COUNT} files\n")
+        self.assertNotRegex(run("ldd", player, **environment), "sndfile|mpg123|archive|nettle|fuse|gnutls|packer")
+
     def check_programs(self, suffix=""):
+        self.check_player(self.build / f"player{suffix}")
         compact = self.folder / f"compact{suffix}.ck"
         run(self.build / f"editor{suffix}", self.song, compact)
         self.assertEqual(run(self.build / f"game{suffix}", compact), loaded("compact", "nested"))
@@ -120,7 +126,7 @@ class Files(Installed):
             self.assertEqual((self.prefix / "share" / path).read_text(), script)
 
     def test_sonames_are_version_2(self):
-        for name in ["libbmspack", "libbmspack-chunkspec", "libbmspack-packer"]:
+        for name in ["libbmspack", "libbmspack-chunkspec", "libbmspack-song", "libbmspack-packer"]:
             self.assertIn(f"soname: [{name}.so.2]", run("readelf", "-d", self.libdir / f"{name}.so", LC_ALL="C"))
 
     def test_each_header_compiles_alone_as_c_and_cpp(self):
@@ -152,6 +158,7 @@ class PkgConfig(Installed):
         run(self.link(self.game / "editor.cpp", "bmspack-packer", *options), self.song, self.pack, **environment)
         load = self.link(ROOT / "samples/load.c", "bmspack", *options, link_flags=runtime_flags)
         self.assertIn("lane 0  kick.wav", run(load, self.pack, **environment))
+        self.check_player(self.link(self.game / "player.cpp", "bmspack-song", *options), **environment)
         self.assertEqual(
             run(self.link(self.game / "hash.cpp", "bmspack-chunkspec", *options), **environment), "F41BBDF1\n"
         )
@@ -167,7 +174,7 @@ class PkgConfig(Installed):
 
 class CMakePackage(Installed):
     def test_every_target_links_and_songs_are_repacked(self):
-        self.configure(f"-DCMAKE_PREFIX_PATH={self.prefix}", "-DCOMPONENTS=runtime;packer;command")
+        self.configure(f"-DCMAKE_PREFIX_PATH={self.prefix}", "-DCOMPONENTS=runtime;song;packer;command")
         self.make()
         self.check_programs()
         self.check_programs("_shared")
@@ -232,9 +239,11 @@ class FetchContent(Installed):
         self.check_repacking()
         self.check_nothing_leaks()
 
-    def test_builds_the_runtime_alone(self):
-        self.configure(*self.options, "-DBMSPACK_BUILD_PACKER=OFF", f"-DBMSPACK_COMMAND={self.prefix}/bin/bmspack")
+    def test_builds_the_libraries_for_games_alone(self):
+        for_games = ["-DBMSPACK_BUILD_PACKER=OFF", "-DBMSPACK_BUILD_SONG=ON"]
+        self.configure(*self.options, *for_games, f"-DBMSPACK_COMMAND={self.prefix}/bin/bmspack")
         self.make()
+        self.check_player(self.build / "player")
         run(self.prefix / "bin/bmspack", self.song, "-o", self.folder / "compact.ck")
         self.assertEqual(run(self.build / "game", self.folder / "compact.ck"), loaded("compact", "nested"))
         self.assertFalse((self.build / "editor").exists())

@@ -15,7 +15,7 @@ set_tests_properties(loading PROPERTIES COST 50)
 
 if(BMSPACK_BUILD_SHARED)
   add_test(NAME runtime_manual COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/manual_test.py"
-                                       "${CMAKE_C_COMPILER}" $<TARGET_FILE:bmspack> $<TARGET_FILE:bmspack_runtime_shared>)
+                                       "${CMAKE_C_COMPILER}" $<TARGET_FILE:bmspack> $<TARGET_FILE:bmspack_song_shared>)
   # What it compiles cannot load a sanitized library.
   set_tests_properties(runtime_manual PROPERTIES LABELS no-sanitizers)
 endif()

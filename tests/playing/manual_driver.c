@@ -4,10 +4,12 @@
 #undef NDEBUG
 #include <assert.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 // NOLINTBEGIN(bugprone-assert-side-effect)
+bpk_result open_with_log(const char *path, FILE *log, bpk_pack **pack, bpk_error *error);
 void fill(bpk_mixer *mixer, int16_t *frames, size_t frame_count, int64_t now_us, int64_t output_delay_us);
 double scroll_position(const bpk_chart *chart, bpk_mixer *mixer, int64_t now_us);
 void press(bpk_mixer *mixer, const bpk_chart *chart, uint32_t lane, int64_t pressed_us);
@@ -135,7 +137,7 @@ static void check_song_list(const game *state) {
 
 int main(int argc, char **argv) {
     game state = {0};
-    assert(argc == 2 && bpk_pack_open_file(argv[1], NULL, &state.pack, NULL) == BPK_OK);
+    assert(argc == 2 && open_with_log(argv[1], stdout, &state.pack, NULL) == BPK_OK);
     assert(bpk_chart_load(state.pack, NULL, NULL, &state.chart, NULL) == BPK_OK);
     assert(load_from(state.pack, state.chart, 15 * SECOND_US, &state.loader) == BPK_OK);
     assert(bpk_loader_ready_us(state.loader) > 18 * SECOND_US);

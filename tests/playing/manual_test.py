@@ -1,4 +1,4 @@
-"""Runs the C of docs/runtime.md, and the README's commands. Usage: manual_test.py COMPILER BMSPACK SHARED_RUNTIME"""
+"""Runs the C of docs/runtime.md, and the README's. Usage: manual_test.py COMPILER BMSPACK SHARED_LIBSONG"""
 
 import array
 import os
@@ -12,7 +12,7 @@ from pathlib import Path
 
 COMPILER, BMSPACK, LIBRARY = sys.argv[1], Path(sys.argv[2]), Path(sys.argv[3])
 PROJECT = Path(__file__).resolve().parents[2]
-HEADERS = "#include <bmspack/bmspack.h>\n#include <math.h>\n#include <stdio.h>\n"
+HEADERS = "#include <bmspack/song.h>\n#include <math.h>\n#include <stdio.h>\n"
 
 
 def blocks_of(page, language):
@@ -31,7 +31,7 @@ class Manual(unittest.TestCase):
         return done.stdout
 
     def build(self, source, *flags):
-        folders = [f"-I{PROJECT / layer / 'include'}" for layer in ("chunkspec", "runtime")]
+        folders = [f"-I{PROJECT / layer / 'include'}" for layer in ("chunkspec", "runtime", "packer/song")]
         (self.folder / "game.c").write_text(source)
         compiler = [COMPILER, "-std=c11", "-Wall", "-Wextra", "-Werror", *folders]
         self.run_here(*compiler, "game.c", "-o", "game", LIBRARY, f"-Wl,-rpath,{LIBRARY.parent}", "-lm", *flags)
@@ -51,9 +51,25 @@ class Manual(unittest.TestCase):
     def test_each_function_does_what_it_says(self):
         driver = (PROJECT / "tests/playing/manual_driver.c").read_text()
         for name in re.findall(r"^\w.*?(\w+)\(", "".join(self.functions), re.M):
-            self.assertGreater(driver.count(f"{name}("), 1, f"{name} is never called")
+            is_called = driver.count(f"{name}(") > 1 or f".hear = {name}" in "".join(self.functions)
+            self.assertTrue(is_called, f"{name} is never called")
         self.build(HEADERS + "".join(self.functions) + driver)
-        self.assertRegex(self.run_here("./game", "song.ck"), r"^Twelve Bytes: 266 notes, \d+ long, mostly at 140 BPM")
+        folder = shutil.copytree(PROJECT / "samples/song", self.folder / "folder")
+        with open(folder / "hyper.bme", "ab") as chart:
+            chart.write(b"\n#WAVZZ gone.wav\n")
+        for path, logged in (("song.ck", ""), ("folder", "folder: hyper.bme: gone.wav is missing\n")):
+            self.assertRegex(
+                self.run_here("./game", path), rf"^{logged}Twelve Bytes: 266 notes, \d+ long, mostly at 140 BPM"
+            )
+
+    def test_the_readmes_first_game_opens_a_pack_a_folder_and_a_zip(self):
+        (body,) = blocks_of("README.md", "c")
+        closing = "bpk_mixer_close(mixer), bpk_loader_close(loader), bpk_chart_close(chart), bpk_pack_close(song);"
+        start = "int main(int count, char **words) { const char *path = words[count - 1]; short frames[512 * 2];"
+        self.build(f"{HEADERS}{start}\n{body}puts(bpk_chart_get_info(chart)->title); {closing} return 0; }}")
+        folder = PROJECT / "samples/song"
+        for path in ("song.ck", folder, shutil.make_archive(self.folder / "song", "zip", folder)):
+            self.assertEqual(self.run_here("./game", path), "Twelve Bytes\n")
 
     def test_the_readmes_commands_run_as_they_are_written(self):
         for song in ("samples/song", "Downloads/song"):

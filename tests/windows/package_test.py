@@ -1,6 +1,7 @@
 """What a Windows user downloads. Usage: package_test.py WINDOWS_DIR"""
 
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -28,7 +29,7 @@ class Package(unittest.TestCase):
         cls.folder = Path(scratch.name, cls.zip.stem)
 
     def test_the_binaries_need_only_the_systems_libraries(self):
-        for binary in ("bmspack.exe", "runtime/libbmspack.dll"):
+        for binary in ("bmspack.exe", "runtime/libbmspack.dll", "runtime/libbmspack-song.dll"):
             headers = output_of("x86_64-w64-mingw32-objdump", "-p", self.folder / binary)
             self.assertLessEqual(set(re.findall(r"dll name: (\S+)", headers.lower())), SYSTEM_LIBRARIES)
             self.assertIn("DLL Name: KERNEL32.dll", headers)
@@ -47,10 +48,23 @@ class Package(unittest.TestCase):
         output_of("wine", self.folder / "bmspack.exe", ROOT / "samples" / "song", cwd=runtime)
         self.assertNotEqual(output_of("wine", "load.exe", "song.ck", cwd=runtime), "")
 
-    def test_the_dll_exports_what_its_definition_file_lists(self):
-        headers = output_of("x86_64-w64-mingw32-objdump", "-p", self.folder / "runtime/libbmspack.dll")
-        listed = (self.folder / "runtime/libbmspack.def").read_text().split()[3:]
-        self.assertCountEqual(re.findall(r"(?m)^\t\[ *\d+\] (\w+)$", headers), listed)
+    def test_such_a_game_opens_a_folder_and_a_zip_with_japanese_names(self):
+        runtime, player = self.folder / "runtime", ROOT / "tests/install/consumer/player.cpp"
+        flags = ["-Iinclude", "-L.", "-lbmspack-song", "-static-libgcc", "-static-libstdc++"]
+        output_of("x86_64-w64-mingw32-g++", player, *flags, "-o", "player.exe", cwd=runtime)
+        song = runtime / "folder"
+        song.mkdir()
+        shutil.copy(ROOT / "samples/song/kick.wav", song / "ソ音.wav")
+        (song / "譜面.bms").write_text("#TITLE Title\n#WAV01 ソ音.ogg\n#00111:01\n", "cp932")
+        shutil.make_archive(song, "zip", song)
+        for path in ("folder", "folder.zip"):
+            self.assertEqual(output_of("wine", "player.exe", path, cwd=runtime), "Title, 2 files\n")
+
+    def test_each_dll_exports_what_its_definition_file_lists(self):
+        for name in ("libbmspack", "libbmspack-song"):
+            headers = output_of("x86_64-w64-mingw32-objdump", "-p", self.folder / f"runtime/{name}.dll")
+            listed = (self.folder / f"runtime/{name}.def").read_text().split()[3:]
+            self.assertCountEqual(re.findall(r"(?m)^\t\[ *\d+\] (\w+)$", headers), listed)
 
     def test_each_library_has_its_notice_and_its_version(self):
         packages = re.findall(r"(?m)^library (\S+)", (ROOT / "cmake/windows/build_libraries.sh").read_text())

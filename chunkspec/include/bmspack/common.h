@@ -31,7 +31,7 @@ extern "C" {
 
 /* The build and the packages take the version from these three lines. */
 #define BPK_VERSION_MAJOR 2
-#define BPK_VERSION_MINOR 0
+#define BPK_VERSION_MINOR 1
 #define BPK_VERSION_PATCH 0
 
 #define BPKI_QUOTE(text) #text
@@ -52,7 +52,7 @@ typedef enum bpk_result {
     BPK_ERROR_NOT_FOUND = 8,   /* nothing has that name */
     BPK_ERROR_LIMIT = 9,       /* a documented limit, or one that you set, would be passed */
     BPK_ERROR_CANCELLED = 10,
-    BPK_ERROR_SOURCE = 11, /* the packer cannot use its input */
+    BPK_ERROR_SOURCE = 11, /* the packer or bpk_song_open() cannot use its input */
     BPK_ERROR_NOT_YET = 12 /* the options' has_arrived said no: nothing is wrong, so call again later */
 } bpk_result;
 
@@ -89,9 +89,9 @@ typedef struct bpk_error {
     uint32_t reserved[13];
 } bpk_error;
 
-/* Where a handle's memory comes from. Codec libraries, paths on Windows and the packing library still use malloc. Both
- * functions may be called from any thread that uses the handle. `allocate` returns memory aligned as malloc's is, or
- * NULL. */
+/* Where a handle's memory comes from. Codec libraries, paths on Windows, and the song and packing libraries still use
+ * malloc. Both functions may be called from any thread that uses the handle. `allocate` returns memory aligned as
+ * malloc's is, or NULL. */
 typedef struct bpk_allocator {
     size_t struct_size;
     void *(*allocate)(void *user, size_t size);

@@ -14,21 +14,19 @@ bool bpki_looks_like_image(byte_cursor bytes) {
 
 bpk_result bpki_add_image_file(const store_job *job, byte_cursor bytes, int level) {
     stored_file *file = job->file;
-    uint8_t *pixels = bpki_allocate(NULL, file->decoded_size, 1, job->error);
-    if (!pixels) {
-        return BPK_ERROR_MEMORY;
-    }
+    byte_buffer pixels = {0};
     bpk_result result =
-        bpki_image_file_decode(NULL, bytes, file->record.width, file->record.height, pixels, job->error);
+        buffer_extend(&pixels, file->decoded_size)
+            ? bpki_image_file_decode(NULL, bytes, file->record.width, file->record.height, pixels.data, job->error)
+            : FAIL_MEMORY(job->error);
     /* A JPEG is played through another decoder than judges it, whose rounding differs. */
     if (result == BPK_OK && job->is_played && !starts_with(bytes, 0, "\xFF\xD8")) {
         file->record.codec = CODEC_RGBA;
-        bpki_buffer_reserve(&file->payload.bytes, file->decoded_size);
-        bpki_add_media(file, cursor_over(pixels, (size_t)file->decoded_size), LEVEL_STORE);
+        bpki_adopt_media(file, &pixels);
     } else if (result == BPK_OK) {
         bpki_add_media(file, bytes, level);
     }
-    free(pixels);
+    bpki_buffer_free(&pixels);
     return result;
 }
 

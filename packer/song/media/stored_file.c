@@ -68,6 +68,15 @@ void bpki_add_media(stored_file *file, byte_cursor bytes, int level) {
     file->record.media_blocks = payload_block_count(&file->payload);
 }
 
+void bpki_adopt_media(stored_file *file, byte_buffer *bytes) {
+    assert(file->needs_no_tail && !file->payload.bytes.data);
+    data_block block = {.stored_size = (uint32_t)bytes->size, .size = (uint32_t)bytes->size};
+    put_bytes(&file->payload.blocks, &block, sizeof block);
+    file->payload.bytes = *bytes;
+    file->record.media_blocks = 1;
+    *bytes = (byte_buffer){0};
+}
+
 void bpki_add_wrapper(stored_file *file, uint32_t restore, byte_cursor original, byte_cursor body,
                       byte_cursor ogg_pages) {
     assert(body.at >= original.at && body.at + body.left <= original.at + original.left);

@@ -38,6 +38,9 @@ void bpki_add_sound_block(stored_file *file, byte_cursor bytes, uint32_t frame_c
 /* Adds data of any size as media blocks. */
 void bpki_add_media(stored_file *file, byte_cursor bytes, int level);
 
+/* Takes over a buffer as the only block of a file that is played and never written, so it gets no checksum. */
+void bpki_adopt_media(stored_file *file, byte_buffer *bytes);
+
 /* Ends the file with the bytes of `original` around `body`, which lies inside it, and any Ogg page list. */
 void bpki_add_wrapper(stored_file *file, uint32_t restore, byte_cursor original, byte_cursor body,
                       byte_cursor ogg_pages);

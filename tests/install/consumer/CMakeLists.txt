@@ -20,6 +20,8 @@ endfunction()
 
 add_program(game game.cpp bmspack::runtime)
 add_program(game_shared game.cpp bmspack::runtime_shared)
+add_program(player player.cpp bmspack::song)
+add_program(player_shared player.cpp bmspack::song_shared)
 add_program(editor editor.cpp bmspack::packer)
 add_program(editor_shared editor.cpp bmspack::packer_shared)
 add_program(hash hash.cpp bmspack::chunkspec)
