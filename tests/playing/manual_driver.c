@@ -131,7 +131,7 @@ static void check_song_list(const game *state) {
     bpk_loader *loader = NULL;
     assert(load_preview(state->pack, state->chart, listed, &loader) == BPK_OK);
     assert(fetch_until(state->chart, loader, 5 * SECOND_US, count_download) == BPK_OK);
-    assert(downloaded > 0 && downloaded < summary->pack_size);
+    assert(summary->pack_size ? downloaded > 0 && downloaded < summary->pack_size : downloaded == 0);
     bpk_loader_close(loader);
 }
 

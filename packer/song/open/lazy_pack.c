@@ -38,7 +38,7 @@ typedef struct lazy_pack {
     vorbis_setups setups;
     os_mutex lock; /* guards the reporter, the files while they are unread, and all that follows */
     song_plan plan;
-    bool is_summarised;
+    bool has_tried_all, is_summarised;
     held_media held[MAX_HELD]; /* oldest first */
     size_t held_count;
 } lazy_pack;
@@ -82,9 +82,10 @@ static bpk_result try_chart(lazy_pack *lazy, bpk_file_id id, bpk_error *error) {
 
 static bpk_result try_all_charts(lazy_pack *lazy, bpk_error *error) {
     bpk_result result = BPK_OK;
-    for (bpk_file_id id = 0; id < lazy->plan.file_count && result == BPK_OK && !lazy->is_summarised; id++) {
+    for (bpk_file_id id = 0; id < lazy->plan.file_count && result == BPK_OK && !lazy->has_tried_all; id++) {
         result = is_listed_chart(lazy, id) ? try_chart(lazy, id, error) : BPK_OK;
     }
+    lazy->has_tried_all = result == BPK_OK;
     return result;
 }
 

@@ -95,6 +95,14 @@ static bpk_result list_around_chart(listed_song *song, bpk_error *error) {
     return result;
 }
 
+/* Windows puts one before a real path. The game will show the path, and hand it to its video decoder. */
+static void drop_device_prefix(char *path) {
+    const char *share = after_word(path, "//?/UNC/"), *rest = share ? share : after_word(path, "//?/");
+    if (share || (rest && has_drive_letter(rest))) {
+        memmove(path + (share ? 2 : 0), rest, strlen(rest) + 1);
+    }
+}
+
 static bpk_result list_song(listed_song *song, bpk_error *error) {
     os_status status;
     os_error failure = bpki_os_real_path(song->given_path, &song->real_path);
@@ -102,7 +110,8 @@ static bpk_result list_song(listed_song *song, bpk_error *error) {
     if (failure) {
         return failure == ENOMEM ? FAIL_MEMORY(error) : FAIL_TO_OPEN(error, song->given_path, failure);
     }
-    song->source = (song_source){.label = song->real_path, .settings.encoding = song->encoding};
+    drop_device_prefix(song->real_path);
+    song->source = (song_source){.label = song->real_path, .settings = {.encoding = song->encoding, .is_lazy = true}};
 #ifdef BPK_HAVE_SOUND_LIBRARIES
     static const media_hooks hooks = {.decode = bpki_decode_through_libraries};
     song->source.settings.hooks = &hooks;

@@ -73,6 +73,13 @@ void bpki_os_take_back(const char *path, const char *aside);
 
 os_error bpki_os_can_read(const char *path);
 
+/* Whether that has to open the file, whereupon a virus scanner reads all of it. */
+#ifdef _WIN32
+#define ASKING_OPENS_A_FILE true
+#else
+#define ASKING_OPENS_A_FILE false
+#endif
+
 /* Never waits for a pipe, and locks nobody out. Close the file with bpki_os_file_close(). */
 os_error bpki_os_open_for_reading(const char *path, os_file *file);
 

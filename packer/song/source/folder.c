@@ -61,14 +61,15 @@ static bpk_result take_root(const file_gathering *listing, const walk_entry *roo
 }
 
 /* Returns NULL if the file can be read. */
-static const char *why_unreadable(const walk_entry *entry) {
+static const char *why_unreadable(const song_settings *settings, const walk_entry *entry) {
     if (entry->refusal) {
         return entry->refusal;
     }
     if (entry->status.kind == OS_DEVICE) {
         return "it is not a regular file";
     }
-    os_error failure = entry->failure ? entry->failure : bpki_os_can_read(entry->path);
+    bool is_taken_on_trust = settings->is_lazy && ASKING_OPENS_A_FILE;
+    os_error failure = entry->failure || is_taken_on_trust ? entry->failure : bpki_os_can_read(entry->path);
     return failure ? bpki_os_message(failure) : NULL;
 }
 
@@ -78,7 +79,9 @@ static bpk_result take_entry(const file_gathering *listing, const walk_entry *en
                        entry->name);
     }
     bool is_folder = entry->status.kind == OS_FOLDER;
-    const char *cause = !is_folder ? why_unreadable(entry) : entry->failure ? bpki_os_message(entry->failure) : NULL;
+    const char *cause = !is_folder       ? why_unreadable(&listing->source->settings, entry)
+                        : entry->failure ? bpki_os_message(entry->failure)
+                                         : NULL;
     if (!cause) {
         return is_folder ? BPK_OK : add_file(listing, entry, entry->name);
     }

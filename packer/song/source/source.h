@@ -19,6 +19,7 @@ typedef struct song_settings {
     const char *const *exclude; /* globs of the files to leave out */
     size_t exclude_count;
     bool takes_hidden;               /* files, even if no chart names them */
+    bool is_lazy;                    /* listing opens no file only to see that it can be read */
     const struct media_hooks *hooks; /* or NULL */
 } song_settings;
 
