@@ -36,7 +36,7 @@ chmod +x "$command"
 failed=()
 run() {
     printf '\n== %s\n' "$1"
-    PYTHONPATH=$here/../cli python3 -B "${@:2}" || failed+=("$1")
+    PYTHONPATH=$here/../cli timeout 600 python3 -B "${@:2}" || failed+=("$1")
 }
 
 run runtime "$here/compare_test.py" "$BMSPACK_LINUX" "$work/linux/report" "$work/windows/report.exe"
