@@ -55,10 +55,12 @@ static uint8_t changed_byte(uint8_t byte, uint64_t *seed) {
 
 static void change_each_byte(forgery_sweep *sweep, byte_buffer *loose, size_t from, size_t to) {
     for (size_t place = from; place < to; place++) {
-        uint8_t byte = loose->data[place];
+        uint8_t byte = loose->data[place], tried[CHANGES_PER_BYTE] = {0};
         for (unsigned i = 0; i < CHANGES_PER_BYTE; i++) {
-            loose->data[place] = changed_byte(byte, &sweep->seed);
-            try_loose(sweep, loose->data, loose->size);
+            loose->data[place] = tried[i] = changed_byte(byte, &sweep->seed);
+            if (!memchr(tried, tried[i], i)) {
+                try_loose(sweep, loose->data, loose->size);
+            }
         }
         loose->data[place] = byte;
     }

@@ -41,4 +41,15 @@ if(BMSPACK_LIBFUZZER)
   foreach(guide bmspack_chunkspec bmspack_runtime bmspack_song bmspack_packer fuzz_support random_png)
     target_compile_options(${guide} PRIVATE -fsanitize=fuzzer-no-link)
   endforeach()
+  # These compare only what they have calculated, which a fuzzer cannot copy into its input. Telling it is slow.
+  set(arithmetic runtime/codecs/*/avx2.c runtime/codecs/samples.c runtime/codecs/vorbis/exact_math.c
+    runtime/codecs/vorbis/paths/*.c runtime/codecs/vorbis/setup/huffman.c runtime/mixer/bus.c runtime/mixer/limiter.c
+    runtime/mixer/resampler.c packer/encode/lanes.c packer/encode/taps.c packer/encode/training.c)
+  list(TRANSFORM arithmetic PREPEND "${PROJECT_SOURCE_DIR}/")
+  file(GLOB arithmetic ${arithmetic})
+  set_property(SOURCE ${arithmetic} TARGET_DIRECTORY bmspack_runtime bmspack_packer APPEND
+    PROPERTY COMPILE_OPTIONS -fno-sanitize-coverage=trace-cmp)
+  # Nor are new paths through stb_image progress: see decoder_guards.c.
+  set_property(SOURCE "${PROJECT_SOURCE_DIR}/runtime/codecs/image_file/stb.c" TARGET_DIRECTORY bmspack_runtime APPEND
+    PROPERTY COMPILE_OPTIONS -fno-sanitize=fuzzer-no-link)
 endif()

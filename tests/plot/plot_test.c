@@ -121,10 +121,16 @@ static int count_text(const char *text, int scale, uint32_t color) {
     canvas wanted;
     assert_true(canvas_create(&wanted, (canvas_text_width(text) + 3) * scale, CANVAS_LINE_HEIGHT * scale, PLOT_PAGE));
     canvas_text(&wanted, 2, 1, scale, color, text);
-    int count = 0;
+    /* Most places are ruled out by one pixel of ink. */
+    int ink = 0;
+    while (color_at(wanted.rgba, (uint32_t)wanted.width, ink, 0) != color) {
+        ink++;
+        assert_true(ink < wanted.width * wanted.height);
+    }
+    int ink_x = ink % wanted.width, ink_y = ink / wanted.width, count = 0;
     for (int y = 0; y + wanted.height <= (int)picture.height; y++) {
         for (int x = 0; x + wanted.width <= (int)picture.width; x++) {
-            count += matches_at(&wanted, x, y);
+            count += color_at(picture.rgba, picture.width, x + ink_x, y + ink_y) == color && matches_at(&wanted, x, y);
         }
     }
     free(wanted.rgba);
