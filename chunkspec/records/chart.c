@@ -25,11 +25,11 @@ bool bpki_header_number_is_valid(uint32_t field, double number) {
     return field >= FIELD_COUNT || (number >= ranges[field].min && number <= ranges[field].max);
 }
 
-static void encode_controls(byte_buffer *out, const byte_buffer *controls) {
-    put_varint(out, ITEM_COUNT(*controls, control_record));
+static void encode_controls(byte_buffer *out, const control_records *controls) {
+    put_varint(out, controls->count);
     uint32_t line = 0;
-    for (size_t i = 0; i < ITEM_COUNT(*controls, control_record); i++) {
-        const control_record *control = &ITEMS(*controls, control_record)[i];
+    for (size_t i = 0; i < controls->count; i++) {
+        const control_record *control = &controls->items[i];
         put_varint(out, control->op);
         put_change(out, control->line, line);
         put_signed(out, control->value);
@@ -47,10 +47,10 @@ void bpki_control_decode(byte_cursor *in, control_record *control) {
 static void encode_headers(byte_buffer *out, const chart_records *chart) {
     put_varint(out, chart->id_base);
     put_varint(out, chart->mode);
-    put_varint(out, ITEM_COUNT(chart->headers, header_record));
+    put_varint(out, chart->headers.count);
     uint32_t branch = 0;
-    for (size_t i = 0; i < ITEM_COUNT(chart->headers, header_record); i++) {
-        const header_record *header = &ITEMS(chart->headers, header_record)[i];
+    for (size_t i = 0; i < chart->headers.count; i++) {
+        const header_record *header = &chart->headers.items[i];
         put_varint(out, header->branch - branch);
         put_varint(out, header->field);
         put_text(out, header->key);
@@ -71,11 +71,11 @@ void bpki_header_decode(byte_cursor *in, header_record *header) {
     cursor_require(in, bpki_header_number_is_valid(header->field, header->number));
 }
 
-static void encode_slots(byte_buffer *out, const byte_buffer *slots) {
-    put_varint(out, ITEM_COUNT(*slots, slot_record));
+static void encode_slots(byte_buffer *out, const slot_records *slots) {
+    put_varint(out, slots->count);
     slot_record previous = {0};
-    for (size_t i = 0; i < ITEM_COUNT(*slots, slot_record); i++) {
-        const slot_record *slot = &ITEMS(*slots, slot_record)[i];
+    for (size_t i = 0; i < slots->count; i++) {
+        const slot_record *slot = &slots->items[i];
         put_varint(out, slot->branch - previous.branch);
         put_varint(out, slot->kind + 4 * slot->value_count);
         put_change(out, slot->id, previous.id);
@@ -105,10 +105,10 @@ void bpki_slot_decode(byte_cursor *in, slot_record *slot) {
     }
 }
 
-static void encode_numbers(byte_buffer *out, const byte_buffer *numbers) {
+static void encode_numbers(byte_buffer *out, const number_records *numbers) {
     number_record previous = {0};
-    for (size_t i = 0; i < ITEM_COUNT(*numbers, number_record); i++) {
-        const number_record *number = &ITEMS(*numbers, number_record)[i];
+    for (size_t i = 0; i < numbers->count; i++) {
+        const number_record *number = &numbers->items[i];
         put_varint(out, number->branch - previous.branch);
         put_varint(out, number->table);
         put_change(out, number->id, previous.id);
@@ -130,9 +130,9 @@ static void encode_data(byte_buffer *out, const data_records *data, bool with_ex
     byte_buffer numbers = {0}, lines = {0}, slots = {0}, ids = {0}, extras = {0};
     encode_numbers(&numbers, &data->numbers);
     line_record previous = {0};
-    const object_record *object = ITEMS(data->objects, object_record);
-    for (size_t i = 0; i < ITEM_COUNT(data->lines, line_record); i++) {
-        const line_record *line = &ITEMS(data->lines, line_record)[i];
+    const object_record *object = data->objects.items;
+    for (size_t i = 0; i < data->lines.count; i++) {
+        const line_record *line = &data->lines.items[i];
         put_varint(&lines, line->branch - previous.branch);
         put_change(&lines, line->line, previous.line);
         put_change(&lines, line->measure, previous.measure);
@@ -149,9 +149,9 @@ static void encode_data(byte_buffer *out, const data_records *data, bool with_ex
         }
         previous = *line;
     }
-    put_varint(out, ITEM_COUNT(data->numbers, number_record));
-    put_varint(out, ITEM_COUNT(data->lines, line_record));
-    put_varint(out, ITEM_COUNT(data->objects, object_record));
+    put_varint(out, data->numbers.count);
+    put_varint(out, data->lines.count);
+    put_varint(out, data->objects.count);
     move_blob(out, &numbers);
     move_blob(out, &lines);
     move_blob(out, &slots);

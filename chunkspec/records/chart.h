@@ -4,6 +4,7 @@
 #ifndef BPKI_CHART_RECORD_H
 #define BPKI_CHART_RECORD_H
 
+#include "chunkspec/base/array.h"
 #include "chunkspec/base/buffer.h"
 
 /* One chunk each, from CHUNK_BRANCHES on. */
@@ -130,16 +131,25 @@ typedef struct object_record {
     uint32_t extra; /* bmson only: a long note's mode, or a mine's damage in thousandths */
 } object_record;
 
-/* ---- Encoding. Each buffer is an array of the record that its name says, in file order. */
+/* ---- Encoding. Each list is in file order. */
+
+typedef ARRAY(control_record) control_records;
+typedef ARRAY(slot_record) slot_records;
+typedef ARRAY(number_record) number_records;
+typedef ARRAY(line_record) line_records;
 
 typedef struct data_records {
-    byte_buffer numbers, lines, objects;
+    number_records numbers;
+    line_records lines;
+    ARRAY(object_record) objects;
 } data_records;
 
 typedef struct chart_records {
     uint32_t id_base;
     uint32_t mode; /* a bpk_mode that the kind of file fixes, or 0 to go by the channels used */
-    byte_buffer controls, headers, slots;
+    control_records controls;
+    ARRAY(header_record) headers;
+    slot_records slots;
     data_records bars, timing, objects;
 } chart_records;
 

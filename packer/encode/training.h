@@ -2,8 +2,8 @@
 #ifndef BPKI_TRAINING_H
 #define BPKI_TRAINING_H
 
+#include "chunkspec/base/array.h"
 #include "packer/encode/symbols.h"
-#include "packer/song/base/array.h"
 
 /* How often each symbol came in each context. The order in which they are counted makes no difference. */
 typedef struct symbol_counts {

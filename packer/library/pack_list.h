@@ -2,8 +2,8 @@
 #ifndef BPKI_PACK_LIST_H
 #define BPKI_PACK_LIST_H
 
+#include "chunkspec/base/array.h"
 #include "packer/input/settings.h"
-#include "packer/song/base/array.h"
 #include "packer/song/report/reporter.h"
 
 /* Zeroed, it is empty. */

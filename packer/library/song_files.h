@@ -3,8 +3,8 @@
 #ifndef BPKI_SONG_FILES_H
 #define BPKI_SONG_FILES_H
 
+#include "chunkspec/base/array.h"
 #include "packer/build/fingerprint.h"
-#include "packer/song/base/array.h"
 #include "packer/song/base/path.h"
 #include "packer/song/charts/compile.h"
 #include "packer/song/open/song_rules.h"

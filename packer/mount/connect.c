@@ -1,12 +1,12 @@
 /* Setting a game's folder up for the agent, and undoing that. */
 #include <bmspack/connect.h>
 
+#include "chunkspec/base/array.h"
 #include "chunkspec/base/deflate.h"
 #include "packer/mount/launchers.h"
 #include "packer/os/output.h"
 #include "packer/os/programs.h"
 #include "packer/pack/options.h"
-#include "packer/song/base/array.h"
 #include "packer/song/os/paths.h"
 #include "packer/song/source/file_kinds.h"
 

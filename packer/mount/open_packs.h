@@ -3,12 +3,12 @@
 #ifndef BPKI_OPEN_PACKS_H
 #define BPKI_OPEN_PACKS_H
 
+#include "chunkspec/base/array.h"
 #include "chunkspec/format.h"
 #include "packer/input/settings.h"
 #include "packer/mount/recency.h"
 #include "packer/os/mount.h"
 #include "packer/os/valid_names.h"
-#include "packer/song/base/array.h"
 #include "packer/song/base/table.h"
 #include "packer/song/base/text.h"
 #include "packer/song/source/source.h"

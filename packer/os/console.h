@@ -2,7 +2,7 @@
 #ifndef BPKI_OS_CONSOLE_H
 #define BPKI_OS_CONSOLE_H
 
-#include "packer/song/base/array.h"
+#include "chunkspec/base/array.h"
 #include "packer/song/os/files.h"
 
 #include <stdio.h>

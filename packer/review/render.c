@@ -51,21 +51,21 @@ bpk_result bpk_review_render(bpk_review *review, const bpk_chart *chart, const b
         return bpk_export_render(review->source.pack, chart, options, send, user, report, error);
     }
     bpk_file_id file;
-    bpk_pack *pack = NULL;
+    bpk_result result = bpki_find_chart(review, chart->info.name, &file, error);
+    if (result != BPK_OK) {
+        return result;
+    }
     /* The chart's own warnings were reported when it was loaded. */
     song_reporter silent = silent_reporter(&review->reporter);
-    bpk_result result = bpki_find_chart(review, chart->info.name, &file, error);
-    if (result == BPK_OK) {
-        result = bpki_review_open_pack(review, file, true, &silent, &pack, error);
+    bpk_pack *pack;
+    result = bpki_review_open_pack(review, file, true, &silent, &pack, error);
+    if (result != BPK_OK) {
+        return result;
     }
-    if (result == BPK_OK) {
-        bpki_lazy_pack_report_to(pack, &review->reporter);
-        result = read_played_sounds(review, pack, chart, options, error);
-        bpki_lazy_pack_report_to(pack, &silent);
-    }
-    if (result == BPK_OK) {
-        result = bpk_export_render(pack, chart, options, send, user, report, error);
-    }
+    bpki_lazy_pack_report_to(pack, &review->reporter);
+    result = read_played_sounds(review, pack, chart, options, error);
+    bpki_lazy_pack_report_to(pack, &silent);
+    result = result == BPK_OK ? bpk_export_render(pack, chart, options, send, user, report, error) : result;
     bpki_review_close_pack(review, pack);
     return result;
 }

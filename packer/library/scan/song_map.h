@@ -2,8 +2,8 @@
 #ifndef BPKI_SONG_MAP_H
 #define BPKI_SONG_MAP_H
 
+#include "chunkspec/base/array.h"
 #include "packer/input/settings.h"
-#include "packer/song/base/array.h"
 #include "packer/song/base/table.h"
 #include "packer/song/open/song_rules.h"
 #include "packer/song/source/file_kinds.h"

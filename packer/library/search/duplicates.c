@@ -1,6 +1,6 @@
 /* Grouping the packs that hold the same charts. */
+#include "chunkspec/base/array.h"
 #include "packer/library/search/search.h"
-#include "packer/song/base/array.h"
 #include "packer/song/base/table.h"
 
 #include <stdlib.h>

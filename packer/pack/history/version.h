@@ -3,8 +3,8 @@
 #ifndef BPKI_VERSION_H
 #define BPKI_VERSION_H
 
+#include "chunkspec/base/array.h"
 #include "packer/pack/history/contents.h"
-#include "packer/song/base/array.h"
 
 /* ---- Where versions lie. */
 

@@ -4,8 +4,8 @@
 
 #include <bmspack/review.h>
 
+#include "chunkspec/base/array.h"
 #include "chunkspec/base/buffer.h"
-#include "packer/song/base/array.h"
 #include "packer/song/report/reporter.h"
 
 typedef struct advice_item {

@@ -46,10 +46,10 @@ static int by_place(const void *left, const void *right) {
 static void list_written_notes(drawn_chart *chart) {
     const data_records *data = &chart->outline->data;
     size_t first_object = 0;
-    for (size_t i = 0; i < ITEM_COUNT(data->lines, line_record); i++) {
-        const line_record *line = &ITEMS(data->lines, line_record)[i];
+    for (size_t i = 0; i < data->lines.count; i++) {
+        const line_record *line = &data->lines.items[i];
         if (line->object_count > 0 && chart->live[line->branch]) {
-            add_notes(chart, line, &ITEMS(data->objects, object_record)[first_object]);
+            add_notes(chart, line, &data->objects.items[first_object]);
         }
         first_object += line->object_count;
     }

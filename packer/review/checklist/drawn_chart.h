@@ -2,7 +2,7 @@
 #ifndef BPKI_DRAWN_CHART_H
 #define BPKI_DRAWN_CHART_H
 
-#include "packer/song/base/array.h"
+#include "chunkspec/base/array.h"
 #include "packer/song/charts/compile.h"
 
 /* Far less than any two positions that an editor can tell apart, and far more than rounding. */

@@ -24,12 +24,12 @@ static bool is_sound_channel(uint32_t channel) {
 
 static void mark_lines(const data_records *data, bool is_bmson, const id_uses *uses) {
     size_t object = 0;
-    for (size_t i = 0; i < ITEM_COUNT(data->lines, line_record); i++) {
-        const line_record *line = &ITEMS(data->lines, line_record)[i];
+    for (size_t i = 0; i < data->lines.count; i++) {
+        const line_record *line = &data->lines.items[i];
         bool has_sounds = is_sound_channel(line->channel) || (is_bmson && channel_in_group(line->channel, GROUP_MINE));
         bool has_slots = has_sounds || is_image_channel(line->channel);
         for (size_t end = object + line->object_count; object < end; object++) {
-            uint32_t id = ITEMS(data->objects, object_record)[object].id;
+            uint32_t id = data->objects.items[object].id;
             if (has_slots && id < uses->id_count) {
                 uses->is_used[has_sounds ? SLOT_SOUND : SLOT_IMAGE][id] = true;
             }

@@ -146,15 +146,11 @@ bpk_result bpk_review_diff(bpk_review *review, const char *first, const char *se
                            bpk_difference_fn differ, void *user, bpk_diff_report *report, bpk_error *error) {
     comparison job = {.review = review};
     bpk_result result = COPY_OPTIONS(bpk_chart_options, &job.draws, options, error);
-    if (result == BPK_OK) {
-        result = read_side(&job, 0, first, error);
+    const char *const names[] = {first, second};
+    for (size_t side = 0; side < COUNT_OF(names) && result == BPK_OK; side++) {
+        result = read_side(&job, side, names[side], error);
     }
-    if (result == BPK_OK) {
-        result = read_side(&job, 1, second, error);
-    }
-    if (result == BPK_OK) {
-        result = compare(&job, differ, user, report, error);
-    }
+    result = result == BPK_OK ? compare(&job, differ, user, report, error) : result;
     ARRAY_FREE(job.played[0]);
     ARRAY_FREE(job.played[1]);
     bpki_sound_names_free(&job.names);

@@ -4,7 +4,7 @@
 
 #include <bmspack/review.h>
 
-#include "packer/song/base/array.h"
+#include "chunkspec/base/array.h"
 #include "packer/song/base/table.h"
 #include "packer/song/charts/parsed_chart.h"
 #include "packer/song/source/source.h"

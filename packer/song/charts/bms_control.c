@@ -73,7 +73,7 @@ bool bpki_bms_control_line(parsed_chart *parsed, const char *command) {
             note_repair(parsed, "a #RANDOM or #SWITCH of less than 1 always draws 1");
             control.value = 1;
         }
-        bpki_parsed_add(parsed, &parsed->records.controls, &control, sizeof control);
+        bpki_parsed_control(parsed, control);
         parsed->branch++;
         return true;
     }
@@ -203,19 +203,19 @@ static void follow_control(block_stack *stack, const control_record *control) {
 }
 
 static void mark_branches_with_data(const chart_records *records, bool *has_data) {
-    const byte_buffer *lines[] = {&records->bars.lines, &records->timing.lines, &records->objects.lines};
+    const line_records *lines[] = {&records->bars.lines, &records->timing.lines, &records->objects.lines};
     for (size_t part = 0; part < COUNT_OF(lines); part++) {
-        for (size_t i = 0; i < ITEM_COUNT(*lines[part], line_record); i++) {
-            has_data[ITEMS(*lines[part], line_record)[i].branch] = true;
+        for (size_t i = 0; i < lines[part]->count; i++) {
+            has_data[lines[part]->items[i].branch] = true;
         }
     }
-    for (size_t i = 0; i < ITEM_COUNT(records->bars.numbers, number_record); i++) {
-        has_data[ITEMS(records->bars.numbers, number_record)[i].branch] = true;
+    for (size_t i = 0; i < records->bars.numbers.count; i++) {
+        has_data[records->bars.numbers.items[i].branch] = true;
     }
 }
 
 bpk_result bpki_bms_report_open_blocks(const parsed_chart *parsed, bpk_error *error) {
-    size_t control_count = ITEM_COUNT(parsed->records.controls, control_record);
+    size_t control_count = parsed->records.controls.count;
     bool *has_data = bpki_allocate_zeroed(NULL, control_count + 1, sizeof *has_data, error);
     if (!has_data) {
         return BPK_ERROR_MEMORY;
@@ -223,7 +223,7 @@ bpk_result bpki_bms_report_open_blocks(const parsed_chart *parsed, bpk_error *er
     mark_branches_with_data(&parsed->records, has_data);
     block_stack stack = {0};
     for (size_t i = 0; i < control_count; i++) {
-        follow_control(&stack, &ITEMS(parsed->records.controls, control_record)[i]);
+        follow_control(&stack, &parsed->records.controls.items[i]);
         for (uint32_t level = 1; has_data[i + 1] && level <= stack.top; level++) {
             stack.blocks[level].hides_data |= !stack.blocks[level].is_always_on;
         }

@@ -71,7 +71,7 @@ static bool read_pause(parsed_chart *parsed, const header_line *header) {
     if (milliseconds < 0) {
         note_repair(parsed, "a negative #STP counts as its absolute value");
     }
-    uint32_t id = (uint32_t)ITEM_COUNT(parsed->records.timing.numbers, number_record);
+    uint32_t id = (uint32_t)parsed->records.timing.numbers.count;
     bpki_parsed_number(parsed, TABLE_PAUSE, id, fabs(milliseconds));
     bpki_parsed_line(parsed, parts[0], CHANNEL_PAUSE, 1000);
     bpki_parsed_object(parsed, CHANNEL_PAUSE, (object_record){parts[1], id, 0});

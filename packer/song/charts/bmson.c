@@ -165,7 +165,7 @@ static bpk_result write_lines(bmson_reader *reader, bpk_error *error) {
 }
 
 static void place_number(bmson_reader *reader, uint32_t table, uint32_t channel, uint32_t y, double number) {
-    uint32_t id = (uint32_t)ITEM_COUNT(reader->parsed->records.timing.numbers, number_record);
+    uint32_t id = (uint32_t)reader->parsed->records.timing.numbers.count;
     bpki_parsed_number(reader->parsed, table, id, number);
     bpki_bmson_place(reader, channel, (object_record){y, id, 0});
 }
@@ -185,13 +185,13 @@ static void read_changes(bmson_reader *reader, const json_t *events, const char 
 
 /* Stops at one y add up, where the builder would let the later replace the earlier. */
 static void read_stops(bmson_reader *reader, const json_t *events) {
-    byte_buffer *numbers = &reader->parsed->records.timing.numbers;
+    number_records *numbers = &reader->parsed->records.timing.numbers;
     lookup_table number_at = {0};
     for (size_t i = 0; i < json_array_size(events); i++) {
         double pulses = bpki_json_number(member_of(json_array_get(events, i), "duration", "v"));
         /* The builder refuses a stop far shorter than this bound, which only keeps the sums finite. */
         double length = fmin(pulses * 48 / reader->file_resolution, 1e100);
-        uint32_t y, next = (uint32_t)ITEM_COUNT(*numbers, number_record);
+        uint32_t y, next = (uint32_t)numbers->count;
         if (isnan(pulses) || pulses < 0) {
             note_repair(reader->parsed, "a stop that is negative or has no length is skipped");
         } else if (bpki_bmson_position(reader, json_array_get(events, i), &y)) {
@@ -199,7 +199,7 @@ static void read_stops(bmson_reader *reader, const json_t *events) {
             if (number >= next) {
                 place_number(reader, TABLE_STOP, CHANNEL_STOP, y, length);
             } else {
-                ITEMS(*numbers, number_record)[number].number += length;
+                numbers->items[number].number += length;
             }
         }
     }

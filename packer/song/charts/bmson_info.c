@@ -170,8 +170,8 @@ bpk_result bpki_bmson_settle_keyboard_total(parsed_chart *parsed, bpk_error *err
     }
     double default_total = bpki_default_total(chart->info.mode, chart->info.total_notes);
     bpk_chart_close(chart);
-    for (size_t i = 0; i < ITEM_COUNT(parsed->records.headers, header_record); i++) {
-        header_record *header = &ITEMS(parsed->records.headers, header_record)[i];
+    for (size_t i = 0; i < parsed->records.headers.count; i++) {
+        header_record *header = &parsed->records.headers.items[i];
         if (header->field == FIELD_TOTAL_PERCENT) {
             header->field = FIELD_TOTAL;
             header->number = default_total * header->number / 100;

@@ -2,7 +2,7 @@
 #ifndef BPKI_CANDIDATES_H
 #define BPKI_CANDIDATES_H
 
-#include "packer/song/base/array.h"
+#include "chunkspec/base/array.h"
 #include "packer/song/base/table.h"
 #include "packer/song/source/source.h"
 #include "packer/song/text/encoding.h"

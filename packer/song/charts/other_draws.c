@@ -17,23 +17,23 @@
  * branch, to hold everywhere clears nearly every chart without building it again. */
 static bool time_could_overflow(const chart_records *records) {
     double slowest = SLOWEST_WITHOUT_AN_ID, largest[TABLE_COUNT] = {[TABLE_LENGTH] = 1, [TABLE_SCROLL] = 1};
-    for (size_t i = 0; i < ITEM_COUNT(records->headers, header_record); i++) {
-        const header_record *header = &ITEMS(records->headers, header_record)[i];
+    for (size_t i = 0; i < records->headers.count; i++) {
+        const header_record *header = &records->headers.items[i];
         if (header->field == FIELD_BPM) {
             slowest = fmin(slowest, header->number);
         }
     }
-    const byte_buffer *tables[] = {&records->bars.numbers, &records->timing.numbers};
+    const number_records *tables[] = {&records->bars.numbers, &records->timing.numbers};
     for (size_t table = 0; table < COUNT_OF(tables); table++) {
-        for (size_t i = 0; i < ITEM_COUNT(*tables[table], number_record); i++) {
-            const number_record *record = &ITEMS(*tables[table], number_record)[i];
+        for (size_t i = 0; i < tables[table]->count; i++) {
+            const number_record *record = &tables[table]->items[i];
             largest[record->table] = fmax(largest[record->table], fabs(record->number));
             if (record->table == TABLE_BPM && record->number != 0) {
                 slowest = fmin(slowest, fabs(record->number));
             }
         }
     }
-    size_t change_count = ITEM_COUNT(records->timing.objects, object_record);
+    size_t change_count = records->timing.objects.count;
     double changes = (double)change_count;
     double measures = (MEASURE_COUNT + 1) * largest[TABLE_LENGTH] + changes * largest[TABLE_STOP] / 192;
     double counts = measures * BPK_COUNTS_PER_MEASURE;
@@ -51,10 +51,10 @@ typedef struct draw_search {
 } draw_search;
 
 static void list_ranges(draw_search *search) {
-    const byte_buffer *controls = &search->parsed->records.controls;
+    const control_records *controls = &search->parsed->records.controls;
     search->combinations = 1;
-    for (size_t i = 0; i < ITEM_COUNT(*controls, control_record); i++) {
-        const control_record *control = &ITEMS(*controls, control_record)[i];
+    for (size_t i = 0; i < controls->count; i++) {
+        const control_record *control = &controls->items[i];
         if (control->op == OP_RANDOM || control->op == OP_SWITCH) {
             uint32_t range = control->value > 1 ? (uint32_t)control->value : 1;
             ARRAY_ADD(search->ranges, range);
@@ -117,7 +117,7 @@ static void step_through_some(draw_search *search, uint64_t trial) {
 }
 
 bpk_result bpki_try_other_draws(const parsed_chart *parsed, const byte_buffer parts[PART_COUNT], bpk_error *error) {
-    if (parsed->records.controls.size == 0 || !time_could_overflow(&parsed->records)) {
+    if (parsed->records.controls.count == 0 || !time_could_overflow(&parsed->records)) {
         return BPK_OK;
     }
     draw_search search = {.parsed = parsed, .input = bpki_parsed_input(parsed, parts)};

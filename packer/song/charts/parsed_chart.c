@@ -8,8 +8,8 @@
 bpk_result bpki_outline_finish(chart_outline *outline, chart_records *records, bpk_error *error) {
     outline->data = records->objects;
     records->objects = (data_records){0};
-    for (size_t i = 0; i < ITEM_COUNT(records->controls, control_record); i++) {
-        const control_record *control = &ITEMS(records->controls, control_record)[i];
+    for (size_t i = 0; i < records->controls.count; i++) {
+        const control_record *control = &records->controls.items[i];
         bool draws = control->op == OP_RANDOM || control->op == OP_SWITCH;
         if (draws && control->value > outline->widest_draw) {
             outline->widest_draw = (uint32_t)control->value;
@@ -19,13 +19,17 @@ bpk_result bpki_outline_finish(chart_outline *outline, chart_records *records, b
     return failed ? FAIL_MEMORY(error) : BPK_OK;
 }
 
+static void free_data(data_records *data) {
+    ARRAY_FREE(data->numbers);
+    ARRAY_FREE(data->lines);
+    ARRAY_FREE(data->objects);
+}
+
 void bpki_outline_free(chart_outline *outline) {
     ARRAY_FREE(outline->headers);
     ARRAY_FREE(outline->slots);
     bpki_buffer_free(&outline->names);
-    bpki_buffer_free(&outline->data.numbers);
-    bpki_buffer_free(&outline->data.lines);
-    bpki_buffer_free(&outline->data.objects);
+    free_data(&outline->data);
 }
 
 /* Runs the builder's first stage alone, since a built chart does not keep the answer. */
@@ -42,18 +46,14 @@ bpk_result bpki_find_live_branches(const chart_input *input, bool **live, bpk_er
     return result;
 }
 
-#define ARRAYS_OF(records)                                                                                             \
-    {                                                                                                                  \
-        &(records).controls, &(records).headers, &(records).slots, &(records).bars.numbers, &(records).bars.lines,     \
-            &(records).bars.objects, &(records).timing.numbers, &(records).timing.lines, &(records).timing.objects,    \
-            &(records).objects.numbers, &(records).objects.lines, &(records).objects.objects                           \
-    }
-
 void bpki_parsed_free(parsed_chart *parsed) {
-    byte_buffer *arrays[] = ARRAYS_OF(parsed->records);
-    for (size_t i = 0; i < COUNT_OF(arrays); i++) {
-        bpki_buffer_free(arrays[i]);
-    }
+    chart_records *records = &parsed->records;
+    ARRAY_FREE(records->controls);
+    ARRAY_FREE(records->headers);
+    ARRAY_FREE(records->slots);
+    free_data(&records->bars);
+    free_data(&records->timing);
+    free_data(&records->objects);
     for (size_t i = 0; i < parsed->owned.count; i++) {
         free(parsed->owned.items[i]);
     }
@@ -70,15 +70,17 @@ const char *bpki_parsed_own(parsed_chart *parsed, char *text) {
     return text;
 }
 
-void bpki_parsed_add(parsed_chart *parsed, byte_buffer *records, const void *record, size_t size) {
-    if (++parsed->other_count <= MAX_CHART_OBJECTS) {
-        put_bytes(records, record, size);
-    }
+/* Past the limit it is only counted. */
+#define ADD_RECORD(parsed, list, record)                                                                               \
+    ((void)(++(parsed)->other_count <= MAX_CHART_OBJECTS && ARRAY_ADD(list, record)))
+
+void bpki_parsed_control(parsed_chart *parsed, control_record control) {
+    ADD_RECORD(parsed, parsed->records.controls, control);
 }
 
 void bpki_parsed_header(parsed_chart *parsed, uint32_t field, const char *key, const char *value, double number) {
     header_record header = {parsed->branch, field, key, value, number};
-    bpki_parsed_add(parsed, &parsed->records.headers, &header, sizeof header);
+    ADD_RECORD(parsed, parsed->records.headers, header);
     if (parsed->outline) {
         ARRAY_ADD(parsed->outline->headers, (written_header){parsed->line, parsed->branch, field});
     }
@@ -86,7 +88,7 @@ void bpki_parsed_header(parsed_chart *parsed, uint32_t field, const char *key, c
 
 void bpki_parsed_slot(parsed_chart *parsed, slot_record slot, const char *name) {
     slot.branch = parsed->branch;
-    bpki_parsed_add(parsed, &parsed->records.slots, &slot, sizeof slot);
+    ADD_RECORD(parsed, parsed->records.slots, slot);
     if (parsed->outline) {
         written_slot written = {.line = parsed->line,
                                 .branch = slot.branch,
@@ -103,7 +105,7 @@ void bpki_parsed_slot(parsed_chart *parsed, slot_record slot, const char *name) 
 void bpki_parsed_number(parsed_chart *parsed, uint32_t table, uint32_t id, double number) {
     number_record record = {parsed->branch, table, id, number};
     data_records *part = table == TABLE_LENGTH ? &parsed->records.bars : &parsed->records.timing;
-    bpki_parsed_add(parsed, &part->numbers, &record, sizeof record);
+    ADD_RECORD(parsed, part->numbers, record);
 }
 
 static data_records *part_of_channel(parsed_chart *parsed, uint32_t channel) {
@@ -116,22 +118,22 @@ static data_records *part_of_channel(parsed_chart *parsed, uint32_t channel) {
 
 void bpki_parsed_line(parsed_chart *parsed, uint32_t measure, uint32_t channel, uint32_t slot_count) {
     line_record line = {parsed->branch, parsed->line, measure, channel, slot_count, 0};
-    byte_buffer *lines = &part_of_channel(parsed, channel)->lines;
+    line_records *lines = &part_of_channel(parsed, channel)->lines;
     /* All that a line of rests does is make the chart reach its measure, which this one may do for it. */
-    line_record *last = lines->size ? &ITEMS(*lines, line_record)[ITEM_COUNT(*lines, line_record) - 1] : NULL;
+    line_record *last = lines->count ? &lines->items[lines->count - 1] : NULL;
     if (last && last->object_count == 0 && last->branch == line.branch && last->measure <= measure &&
         channel != CHANNEL_PAUSE) {
         *last = line;
     } else {
-        bpki_parsed_add(parsed, lines, &line, sizeof line);
+        ADD_RECORD(parsed, *lines, line);
     }
 }
 
 void bpki_parsed_object(parsed_chart *parsed, uint32_t channel, object_record object) {
     data_records *part = part_of_channel(parsed, channel);
-    if (++parsed->object_count <= MAX_CHART_OBJECTS && part->lines.size > 0) {
-        put_bytes(&part->objects, &object, sizeof object);
-        ITEMS(part->lines, line_record)[ITEM_COUNT(part->lines, line_record) - 1].object_count++;
+    if (++parsed->object_count <= MAX_CHART_OBJECTS && part->lines.count > 0) {
+        ARRAY_ADD(part->objects, object);
+        part->lines.items[part->lines.count - 1].object_count++;
     }
 }
 
@@ -144,16 +146,20 @@ void bpki_parsed_file_header(parsed_chart *parsed, uint32_t field, const char *k
     bpki_parsed_header(parsed, field, key, value, bpki_parsed_file(parsed, value, role));
 }
 
+static bool has_data_failed(const data_records *data) {
+    return data->numbers.failed || data->lines.failed || data->objects.failed;
+}
+
 bpk_result bpki_parsed_check(const parsed_chart *parsed, bpk_error *error) {
     if (parsed->object_count > MAX_CHART_OBJECTS || parsed->other_count > MAX_CHART_OBJECTS) {
         return FAIL(error, BPK_ERROR_LIMIT, "the chart passes the limit of %u %s", MAX_CHART_OBJECTS,
                     parsed->object_count > MAX_CHART_OBJECTS ? "objects" : "commands");
     }
-    bool failed = parsed->owned.failed || parsed->missing.failed || parsed->resolver->failed;
-    const byte_buffer *arrays[] = ARRAYS_OF(parsed->records);
-    for (size_t i = 0; i < COUNT_OF(arrays); i++) {
-        failed |= arrays[i]->failed;
-    }
+    const chart_records *records = &parsed->records;
+    bool failed = parsed->owned.failed || parsed->missing.failed || parsed->resolver->failed ||
+                  records->controls.failed || records->headers.failed || records->slots.failed ||
+                  has_data_failed(&records->bars) || has_data_failed(&records->timing) ||
+                  has_data_failed(&records->objects);
     return failed ? FAIL_MEMORY(error) : BPK_OK;
 }
 

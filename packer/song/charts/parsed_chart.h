@@ -57,8 +57,7 @@ void bpki_parsed_free(parsed_chart *parsed);
 /* Takes over malloc's memory, or NULL, and returns text that lives as long as the records. */
 const char *bpki_parsed_own(parsed_chart *parsed, char *text);
 
-/* Adds a control, header, slot, number or line to one of the chart's arrays. */
-void bpki_parsed_add(parsed_chart *parsed, byte_buffer *records, const void *record, size_t size);
+void bpki_parsed_control(parsed_chart *parsed, control_record control);
 void bpki_parsed_header(parsed_chart *parsed, uint32_t field, const char *key, const char *value, double number);
 void bpki_parsed_number(parsed_chart *parsed, uint32_t table, uint32_t id, double number);
 

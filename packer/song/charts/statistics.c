@@ -2,8 +2,8 @@
 
 #include <bmspack/playback.h>
 
+#include "chunkspec/base/array.h"
 #include "chunkspec/records/summary.h"
-#include "packer/song/base/array.h"
 
 #include <math.h>
 #include <stdlib.h>

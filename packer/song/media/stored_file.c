@@ -119,7 +119,7 @@ bpk_result bpki_stored_check(const stored_file *file, bpk_error *error) {
 bool bpki_stored_is_valid(const stored_file *file) {
     file_record record = file->record;
     record.block_frames = buffer_cursor(&file->block_frames);
-    file_chunk chunk = {file->type, ITEMS(file->payload.blocks, data_block), payload_block_count(&file->payload),
+    file_chunk chunk = {file->type, payload_blocks(&file->payload), payload_block_count(&file->payload),
                         CHUNK_HEADER_SIZE + file->payload.bytes.size};
     return bpki_file_check(&record, &chunk, &(media_extent){0}) == FILE_VALID;
 }

@@ -48,19 +48,23 @@ static bpk_result refuse_file(const char *path, byte_cursor start, bpk_error *er
     return FAIL_IN(error, path, BPK_ERROR_NOT_A_PACK, "this is not a pack, a song's folder, a chart or a zip");
 }
 
+static bpk_result take_song_below(listed_song *song, const song_source *entries, const char *root, bpk_error *error) {
+    bpk_result result = bpki_select_entries(entries, root, (song_bounds){0}, &song->source, &song->reporter, error);
+    if (result != BPK_OK) {
+        return result;
+    }
+    bpki_zip_attach(song->zip, &song->source);
+    return bpki_name_entries(&song->source, root, &song->reporter, error);
+}
+
 static bpk_result take_only_song(listed_song *song, song_source *entries, bpk_error *error) {
-    char *root = NULL;
     bpk_result result = bpki_settle_entries(entries, &song->reporter, error);
-    if (result == BPK_OK) {
-        result = bpki_find_only_song(entries, &song->source, &root, &song->reporter, error);
+    if (result != BPK_OK) {
+        return result;
     }
-    if (result == BPK_OK) {
-        result = bpki_select_entries(entries, root, (song_bounds){0}, &song->source, &song->reporter, error);
-    }
-    if (result == BPK_OK) {
-        bpki_zip_attach(song->zip, &song->source);
-        result = bpki_name_entries(&song->source, root, &song->reporter, error);
-    }
+    char *root;
+    result = bpki_find_only_song(entries, &song->source, &root, &song->reporter, error);
+    result = result == BPK_OK ? take_song_below(song, entries, root, error) : result;
     free(root);
     return result;
 }
@@ -127,27 +131,35 @@ static bpk_result list_song(listed_song *song, bpk_error *error) {
     return result == BPK_OK ? bpki_apply_reading_options(&song->source, error) : result;
 }
 
-static bpk_result open_unpacked(const char *path, const bpk_song_options *options, bool trusts_names, bpk_pack **pack,
-                                bpk_error *error) {
+/* If it succeeds, the song is the pack's. */
+static bpk_result open_listed(listed_song *song, const bpk_song_options *options, bool trusts_names, bpk_pack **pack,
+                              bpk_error *error) {
     pack_input input = {0};
     bpk_result result = bpki_input_configure(&input, options->open, error);
-    if (result == BPK_OK && options->encoding) {
-        result = bpki_require_converter(options->encoding, error);
+    if (result == BPK_OK && song->encoding) {
+        result = bpki_require_converter(song->encoding, error);
     }
-    listed_song *song = result == BPK_OK ? bpki_allocate_zeroed(NULL, 1, sizeof *song, error) : NULL;
+    result = result == BPK_OK ? list_song(song, error) : result;
+    if (result != BPK_OK) {
+        return result;
+    }
+    lazy_song lazy = {&song->source, &song->reporter, song->chart, trusts_names, input.heap, close_song, song};
+    return bpki_lazy_pack_open(&lazy, pack, error);
+}
+
+static bpk_result open_unpacked(const char *path, const bpk_song_options *options, bool trusts_names, bpk_pack **pack,
+                                bpk_error *error) {
+    listed_song *song = bpki_allocate_zeroed(NULL, 1, sizeof *song, error);
     if (!song) {
-        return result == BPK_OK ? BPK_ERROR_MEMORY : result;
+        return BPK_ERROR_MEMORY;
     }
     song->chart = BPK_NO_FILE;
     song->given_path = bpki_copy_text(path);
     song->encoding = options->encoding ? bpki_copy_text(options->encoding) : NULL;
     song->reporter = (song_reporter){
         .listener = {.hear = options->hear, .user = options->user}, .source = song->given_path, .is_endless = true};
-    result = song->given_path && (song->encoding || !options->encoding) ? list_song(song, error) : FAIL_MEMORY(error);
-    if (result == BPK_OK) {
-        lazy_song lazy = {&song->source, &song->reporter, song->chart, trusts_names, input.heap, close_song, song};
-        result = bpki_lazy_pack_open(&lazy, pack, error);
-    }
+    bool has_copies = song->given_path && (song->encoding || !options->encoding);
+    bpk_result result = has_copies ? open_listed(song, options, trusts_names, pack, error) : FAIL_MEMORY(error);
     if (result == BPK_OK) {
         return BPK_OK;
     }

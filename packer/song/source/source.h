@@ -4,9 +4,9 @@
 
 #include <bmspack/pack.h>
 
+#include "chunkspec/base/array.h"
 #include "chunkspec/base/sink.h"
 #include "chunkspec/records/summary.h"
-#include "packer/song/base/array.h"
 #include "packer/song/os/files.h"
 #include "packer/song/report/reporter.h"
 #include "packer/song/source/file_kinds.h"

@@ -1,6 +1,6 @@
 #include "packer/song/source/walk.h"
 
-#include "packer/song/base/array.h"
+#include "chunkspec/base/array.h"
 #include "packer/song/os/paths.h"
 #include "packer/song/source/file_kinds.h"
 
