@@ -12,7 +12,7 @@ from archives import rar5_archive, run_archiver, tar_archive, zip_archive
 from games import GameTest, zip_folder
 from harness import chart, own_song, small_song
 
-IO, CORRUPT, UNSUPPORTED, LIMIT, SOURCE = 3, 5, 7, 9, 11
+IO, NOT_A_PACK, CORRUPT, UNSUPPORTED, LIMIT, SOURCE = 3, 4, 5, 7, 9, 11
 
 
 def with_stated_size(path, name, size):
@@ -67,7 +67,7 @@ class HostileTest(GameTest):
             "bad/a.bmson": "the chart cannot be read",
         }.items():
             with self.subTest(path):
-                self.refuses(path, SOURCE, saying)
+                self.refuses(path, NOT_A_PACK if "not a pack" in saying else SOURCE, saying)
 
     def test_a_zip_with_a_password(self):
         self.write("song", small_song())
