@@ -42,6 +42,8 @@ class SameSongTest(GameTest):
         files["pcm.wav"] = sounds.wav(TONE, 2, 24)
         pages = sounds.ogg_pages(sounds.encode(sounds.tone(300000, 2), sounds.VORBIS, 2))
         files["holed.ogg"] = b"".join(pages[:3] + [pages[3][:-9] + b"damaged!!"] + pages[4:])
+        # No list of pages gives this one back: it stops in the middle of a packet.
+        files["unfinished.ogg"] = b"".join(pages[:3]) + sounds.with_flags(pages[3][:26] + b"\1\xff" + bytes(255), 0)
         played = self.same({"a.bms": chart(list(files)), **files})
         self.assertEqual(loaded_in(played), set(files))
         self.assertRegex(played.err, r"^finding 3: holed.ogg: its Ogg stream is damaged in the middle.*\n$")

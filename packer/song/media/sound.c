@@ -114,6 +114,21 @@ static bpk_result store_decoded(const store_job *job, byte_cursor stream, bool i
     return result;
 }
 
+/* Whether the original can be rebuilt must not decide how it sounds, since a game that reads the file proves nothing.
+ */
+static bpk_result split_stream(const store_job *job, byte_cursor stream, bool is_ogg) {
+    bpk_result result = is_ogg ? bpki_split_vorbis(job, stream) : bpki_split_flac(job, stream);
+    if (result != BPK_OK) {
+        return result;
+    }
+    result = prove(job, result);
+    if (result != BPK_ERROR_SOURCE) {
+        return result;
+    }
+    bpki_add_original(job->file, job->original, job_level(job));
+    return BPK_OK;
+}
+
 static bpk_result store_stream(const store_job *job, byte_cursor stream) {
     bool is_ogg = starts_with(stream, 0, "OggS");
     bpk_result result = BPK_ERROR_SOURCE;
@@ -122,7 +137,7 @@ static bpk_result store_stream(const store_job *job, byte_cursor stream) {
     }
     if (is_ogg || starts_with(stream, 0, "fLaC")) {
         const char *mended = job->file->mended;
-        result = prove(job, is_ogg ? bpki_split_vorbis(job, stream) : bpki_split_flac(job, stream));
+        result = split_stream(job, stream, is_ogg);
         job->file->mended = job->file->mended ? job->file->mended : mended;
     }
     return result == BPK_ERROR_SOURCE ? store_decoded(job, stream, false) : result;

@@ -95,7 +95,10 @@ void bpki_add_wrapper(stored_file *file, uint32_t restore, byte_cursor original,
 }
 
 void bpki_add_original(stored_file *file, byte_cursor original, int level) {
-    if (!file->needs_no_tail) {
+    if (!file->needs_no_tail && !payload_failed(&file->payload)) {
+        uint32_t kept = file->record.media_blocks;
+        file->payload.bytes.size = bpki_payload_size(&file->payload, kept);
+        file->payload.blocks.size = kept * sizeof(data_block);
         add_blocks(file, original, level);
         file->record.restore = RESTORE_TAIL;
     }

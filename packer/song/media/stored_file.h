@@ -45,7 +45,7 @@ void bpki_adopt_media(stored_file *file, byte_buffer *bytes);
 void bpki_add_wrapper(stored_file *file, uint32_t restore, byte_cursor original, byte_cursor body,
                       byte_cursor ogg_pages);
 
-/* Ends the file with the whole original. */
+/* Ends the file with the whole original, in place of any wrapper. */
 void bpki_add_original(stored_file *file, byte_cursor original, int level);
 
 /* Fails if the work was cancelled or memory ran out on the way, or if the file is too large for a chunk. */
