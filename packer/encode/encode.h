@@ -1,10 +1,10 @@
-/* Storing a file with all of the packer's codecs, and putting it into a pack. */
+/* Storing a file with all of the packer's codecs, and taking it from a pack. */
 #ifndef BPKI_ENCODE_H
 #define BPKI_ENCODE_H
 
 #include "packer/input/settings.h"
-#include "packer/song/base/table.h"
 #include "packer/song/media/store.h"
+#include "packer/song/media/stored_chunks.h"
 
 extern const media_hooks bpki_packer_hooks;
 
@@ -19,17 +19,6 @@ static inline bpk_result bpki_store_file(byte_cursor bytes, unsigned expected, b
                                          bpk_error *fault, bpk_error *error) {
     return bpki_store_with(&bpki_packer_hooks, bytes, expected, profile, file, fault, error);
 }
-
-/* The shared chunks that a pack already has: Vorbis headers by their digests, and models by where they came from. */
-typedef struct written_headers {
-    lookup_table of_kind[SHARED_KINDS];
-    bool is_trial; /* so its size does not matter */
-} written_headers;
-
-/* Writes the file's chunk, with any of its shared chunks that are new. The record has its numbers and texts. */
-bpk_result bpki_stored_write(bpk_writer *writer, const char *name, const stored_file *file, written_headers *headers,
-                             bpk_error *error);
-void bpki_written_headers_free(written_headers *headers);
 
 /* Takes a file from a pack as it is stored there, but with any blocks that it borrows. The pack must outlive it. */
 bpk_result bpki_stored_load(const bpk_pack *pack, bpk_file_id id, stored_file *file, bpk_error *error);

@@ -9,7 +9,7 @@ bmspack_library(song
   charts/bms.c charts/bms_control.c charts/bms_headers.c charts/bmson.c charts/bmson_info.c charts/bmson_notes.c
   charts/candidates.c charts/compile.c charts/other_draws.c charts/parsed_chart.c charts/resolve.c charts/statistics.c
   media/bmp.c media/flac.c media/image.c media/jpeg.c media/jpeg_scan.c media/png.c media/sound.c media/store.c
-  media/stored_file.c media/vorbis.c media/wav.c media/wav_codecs.c
+  media/stored_chunks.c media/stored_file.c media/vorbis.c media/wav.c media/wav_codecs.c
   source/file_kinds.c source/folder.c source/names.c source/source.c source/walk.c source/zip.c
   report/reporter.c text/encoding.c text/json.c text/name_key.c
   os/paths.c base/blame.c base/cancel.c base/path.c base/table.c base/text.c)
@@ -17,6 +17,8 @@ bmspack_library(song
 target_link_libraries(bmspack_song PUBLIC bmspack::runtime)
 if(WIN32)
   target_sources(bmspack_song PRIVATE os/windows/charset.c os/windows/files.c os/windows/system.c)
+elseif(CMAKE_SYSTEM_PROCESSOR STREQUAL "wasm32")
+  target_sources(bmspack_song PRIVATE os/web/charset.c)
 else()
   target_sources(bmspack_song PRIVATE os/posix/charset.c os/posix/files.c)
   find_package(Iconv REQUIRED)

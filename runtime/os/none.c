@@ -4,17 +4,20 @@
 // NOLINTBEGIN(misc-unused-parameters)
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 
-bpk_result bpki_os_file_open(const char *path, os_file *file, bpk_error *error) {
+/* song.wasm has files, and its own of these. */
+#define REPLACEABLE __attribute__((weak))
+
+REPLACEABLE bpk_result bpki_os_file_open(const char *path, os_file *file, bpk_error *error) {
     return FAIL(error, BPK_ERROR_UNSUPPORTED, "this platform has no files: open the pack from memory or a callback");
 }
 
-bool bpki_os_file_read(void *file, uint64_t offset, void *buffer, size_t size) {
+REPLACEABLE bool bpki_os_file_read(void *file, uint64_t offset, void *buffer, size_t size) {
     return false;
 }
 
 void bpki_os_file_map(os_file *file) {
 }
-void bpki_os_file_close(os_file *file) {
+REPLACEABLE void bpki_os_file_close(os_file *file) {
 }
 void bpki_os_prefer_large_pages(void *memory, size_t size) {
 }

@@ -10,8 +10,8 @@ tsc --project .
 rm -rf "$out/site"
 mkdir -p "$out/site/bmspack"
 cp index.html style.css "$out/site/"
-cp "$out"/package/dist/{index.js,worker.js,worklet.js,bmspack.wasm} "$out"/package/{LICENSE,NOTICES.txt} \
-    "$out/site/bmspack/"
+cp "$out"/package/dist/{index.js,worker.js,worklet.js,bmspack.wasm,song-worker.js,song.wasm} \
+    "$out"/package/{LICENSE,NOTICES.txt} "$out/site/bmspack/"
 esbuild src/main.ts --bundle --format=esm --target=es2022 --log-level=warning --outfile="$out/site/player.js" \
     --alias:bmspack=./bmspack/index.js --external:./bmspack/index.js --tsconfig-raw='{}'
 esbuild serve.ts --format=esm --log-level=warning --outfile="$out/serve.js"

@@ -20,7 +20,7 @@ bpk_result bpki_add_image_file(const store_job *job, byte_cursor bytes, int leve
             ? bpki_image_file_decode(NULL, bytes, file->record.width, file->record.height, pixels.data, job->error)
             : FAIL_MEMORY(job->error);
     /* A JPEG is played through another decoder than judges it, whose rounding differs. */
-    if (result == BPK_OK && job->is_played && !starts_with(bytes, 0, "\xFF\xD8")) {
+    if (result == BPK_OK && job->keeps_pixels && !starts_with(bytes, 0, "\xFF\xD8")) {
         file->record.codec = CODEC_RGBA;
         bpki_adopt_media(file, &pixels);
     } else if (result == BPK_OK) {

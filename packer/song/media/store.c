@@ -70,7 +70,8 @@ bpk_result bpki_store_with(const media_hooks *hooks, byte_cursor bytes, unsigned
                          .file = file,
                          .error = fault,
                          .only_tries = profile == PROFILE_TRIAL,
-                         .is_played = profile == PROFILE_PLAYED};
+                         .is_played = profile == PROFILE_PLAYED || profile == PROFILE_HANDED_ON,
+                         .keeps_pixels = profile == PROFILE_PLAYED};
         job.hooks.make_instant = job.is_played ? NULL : job.hooks.make_instant;
         result = store_media(&job, type);
         if (result == BPK_ERROR_MEMORY) {

@@ -10,6 +10,8 @@ enum expectation { EXPECT_SOUND = 1, EXPECT_IMAGE = 2, EXPECT_VIDEO = 4, EXPECT_
 #define PROFILE_TRIAL ((bpk_profile)(BPK_PROFILE_INSTANT + 1))
 /* For a file that is about to be played. It stays in its own codec, unless judging it has decoded it anyway. */
 #define PROFILE_PLAYED ((bpk_profile)(BPK_PROFILE_INSTANT + 2))
+/* The same where its data is kept until it is played, so that an image does not stay decoded. */
+#define PROFILE_HANDED_ON ((bpk_profile)(BPK_PROFILE_INSTANT + 3))
 
 typedef struct store_job store_job;
 
@@ -58,7 +60,7 @@ struct store_job {
     bool is_draft; /* it is about to be decoded and thrown away, so size and reversibility do not matter */
     stored_file *file;
     bpk_error *error;
-    bool only_tries, is_played;
+    bool only_tries, is_played, keeps_pixels;
 };
 
 static inline int job_level(const store_job *job) {

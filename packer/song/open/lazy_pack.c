@@ -31,6 +31,7 @@ typedef struct lazy_file {
 typedef struct lazy_pack {
     bpk_pack pack; /* first, so that the public pointer is also this one */
     lazy_song song;
+    bpk_profile profile;
     bpk_reader no_chunks;
     uint32_t no_bucket;
     song_summary counts;
@@ -161,6 +162,16 @@ bpk_result bpki_lazy_pack_copy_summary(const bpk_pack *pack, bpk_summary **summa
     return result == BPK_OK ? bpki_summary_copy(&listed, summary, error) : result;
 }
 
+bool bpki_lazy_pack_owns(const bpk_pack *pack, bpk_file_id id) {
+    const lazy_pack *lazy = lazy_of(pack);
+    assert(lazy->is_summarised);
+    return lazy->song.only_chart == BPK_NO_FILE || lazy->plan.files[id].is_used;
+}
+
+void bpki_lazy_pack_keep_codecs(bpk_pack *pack) {
+    lazy_of(pack)->profile = PROFILE_HANDED_ON;
+}
+
 /* ---- The other files. Each function takes the lock for no longer than it must, so that they are read side by side. */
 
 typedef struct file_reading {
@@ -199,7 +210,7 @@ static bpk_result store_media(const lazy_pack *lazy, bpk_file_id id, byte_buffer
             return result;
         }
     }
-    return bpki_store_with(source->settings.hooks, buffer_cursor(bytes), reading->expected, PROFILE_PLAYED,
+    return bpki_store_with(source->settings.hooks, buffer_cursor(bytes), reading->expected, lazy->profile,
                            &reading->stored, &reading->fault, error);
 }
 
@@ -423,6 +434,7 @@ bpk_result bpki_lazy_pack_open(const lazy_song *song, bpk_pack **pack, bpk_error
     uint32_t count = source_count(song->source);
     lazy->song = *song;
     lazy->song.close = NULL;
+    lazy->profile = PROFILE_PLAYED;
     lazy->no_chunks.buckets = &lazy->no_bucket;
     lazy->counts.song = (bpk_summary){.cover = "", .preview = "", .file_count = count};
     lazy->files = bpki_allocate_zeroed(NULL, count, sizeof *lazy->files, error);

@@ -26,4 +26,10 @@ void bpki_lazy_pack_report_to(bpk_pack *pack, song_reporter *reporter);
  * only the files that this names. */
 bpk_result bpki_lazy_pack_copy_summary(const bpk_pack *pack, bpk_summary **summary, bpk_error *error);
 
+/* Once it has been summarised: whether the file belongs to the song, and does not only lie around its one chart. */
+bool bpki_lazy_pack_owns(const bpk_pack *pack, bpk_file_id id);
+
+/* Before any sound or image is read: has each stay in its own codec. */
+void bpki_lazy_pack_keep_codecs(bpk_pack *pack);
+
 #endif

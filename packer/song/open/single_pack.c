@@ -31,9 +31,9 @@ void bpki_setups_close(vorbis_setups *setups) {
     bpki_os_mutex_destroy(&setups->lock);
 }
 
-/* The lock is held. It may take over the headers. */
-static bpk_result find_setup(const bpk_pack *song, byte_buffer *headers, vorbis_setups *setups, single_pack *single,
-                             bpk_error *error) {
+/* The lock is held. */
+static bpk_result find_setup(const bpk_pack *song, const byte_buffer *headers, vorbis_setups *setups,
+                             single_pack *single, bpk_error *error) {
     for (size_t i = 0; i < setups->count; i++) {
         const byte_buffer *known = &setups->items[i].headers;
         if (known->size == headers->size && memcmp(known->data, headers->data, known->size) == 0) {
@@ -48,9 +48,14 @@ static bpk_result find_setup(const bpk_pack *song, byte_buffer *headers, vorbis_
         single->own_setup = parsed;
         return result;
     }
-    setups->items[setups->count].headers = *headers;
+    byte_buffer copy = {0};
+    put_buffer(&copy, headers);
+    if (copy.failed) {
+        bpki_vorbis_setup_close(parsed);
+        return FAIL_MEMORY(error);
+    }
+    setups->items[setups->count].headers = copy;
     setups->items[setups->count++].parsed = parsed;
-    *headers = (byte_buffer){0};
     return BPK_OK;
 }
 
@@ -119,4 +124,8 @@ bpk_result bpki_single_pack_open(const bpk_pack *song, bpk_file_id id, stored_fi
     bpki_os_mutex_init(&single->pack.lock);
     *pack = &single->pack;
     return BPK_OK;
+}
+
+const stored_file *bpki_single_pack_file(const bpk_pack *pack) {
+    return &((const single_pack *)pack)->stored;
 }

@@ -26,4 +26,6 @@ void bpki_setups_close(vorbis_setups *setups);
 bpk_result bpki_single_pack_open(const bpk_pack *song, bpk_file_id id, stored_file *stored, vorbis_setups *setups,
                                  bpk_pack **pack, bpk_error *error);
 
+const stored_file *bpki_single_pack_file(const bpk_pack *pack);
+
 #endif

@@ -32,9 +32,9 @@ if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL "wasm32")
 endif()
 add_subdirectory("${top}/chunkspec" chunkspec EXCLUDE_FROM_ALL)
 add_subdirectory("${top}/runtime" runtime EXCLUDE_FROM_ALL)
+add_subdirectory("${top}/packer/song" song EXCLUDE_FROM_ALL)
 
 if(BMSPACK_BUILD_SHARED)
-  add_subdirectory("${top}/packer/song" song EXCLUDE_FROM_ALL)
   # It has its own objects of the runtime, so for Windows the static one need not be compiled.
   get_target_property(libraries bmspack_song_shared LINK_LIBRARIES)
   list(REMOVE_ITEM libraries bmspack::runtime)

@@ -22,9 +22,11 @@ tsc --project .
 (cd "$out/types" && tsc "$PWD/index.d.ts" --listFilesOnly --module nodenext | sed -n "s,^$PWD/,,p" |
     xargs -I {} install -D -m 644 {} "$package/types/{}")
 # Each of a browser's files stands alone, so that a bundler or an author can copy it as it is.
-bundle index=src/index.ts worker=src/platform/worker.ts worklet=src/mixer/worklet.ts
-bundle node=src/node.ts node-worker=src/platform/node-worker.ts --platform=node --external:./index.js
-cp "$out/wasm/wasm/bmspack.wasm" "$package/dist/"
+bundle index=src/index.ts worker=src/platform/worker.ts worklet=src/mixer/worklet.ts \
+    song-worker=src/platform/song-worker.ts
+bundle node=src/node.ts node-worker=src/platform/node-worker.ts node-song-worker=src/platform/node-song-worker.ts \
+    --platform=node --external:./index.js
+cp "$out"/wasm/wasm/{bmspack,song}.wasm "$package/dist/"
 cp package.json README.md "$top/LICENSE" "$package/"
 ../native/print_notices.sh "$top/build-sources" musl "$(em-config EMSCRIPTEN_ROOT)/system/lib/libc/musl/COPYRIGHT" \
     >"$package/NOTICES.txt"

@@ -1,21 +1,33 @@
-/** Takes the file that a visitor picks, or drops anywhere on the page. */
+/** Takes the file or the folder that a visitor picks, or drops anywhere on the page. */
+import type { Folder } from "bmspack";
 import { element, find } from "./dom.js";
 
-const fileInput = find("#file", HTMLInputElement);
+export interface GivenSong {
+  readonly name: string;
+  readonly source: File | Folder;
+}
 
-export function onFile(listener: (file: File) => void): void {
-  const take = (file: File | undefined): void => {
-    if (file) {
-      listener(file);
-    }
-  };
-  element("#open").addEventListener("click", () => {
-    fileInput.click();
+function onPick(button: string, input: HTMLInputElement, take: (first: File, all: File[]) => void): void {
+  element(button).addEventListener("click", () => {
+    input.click();
   });
-  fileInput.addEventListener("change", () => {
-    take(fileInput.files?.[0]);
-    // Else the same file could not be picked again.
-    fileInput.value = "";
+  input.addEventListener("change", () => {
+    const files = [...(input.files ?? [])];
+    if (files[0]) {
+      take(files[0], files);
+    }
+    // Else the same could not be picked again.
+    input.value = "";
+  });
+}
+
+export function onSong(listener: (song: GivenSong) => void): void {
+  const takeFile = (file: File): void => {
+    listener({ name: file.name, source: file });
+  };
+  onPick("#open", find("#file", HTMLInputElement), takeFile);
+  onPick("#open-folder", find("#folder", HTMLInputElement), (first, all) => {
+    listener({ name: first.webkitRelativePath.replace(/\/.*/s, "") || first.name, source: all });
   });
 
   addEventListener("dragover", (event) => {
@@ -28,6 +40,12 @@ export function onFile(listener: (file: File) => void): void {
   addEventListener("drop", (event) => {
     event.preventDefault();
     document.body.classList.remove("dropping");
-    take(event.dataTransfer?.files[0]);
+    const item = [...(event.dataTransfer?.items ?? [])].find(({ kind }) => kind === "file");
+    const [entry, file] = [item?.webkitGetAsEntry(), item?.getAsFile()];
+    if (entry?.isDirectory) {
+      listener({ name: entry.name, source: entry });
+    } else if (file) {
+      takeFile(file);
+    }
   });
 }

@@ -1,9 +1,9 @@
-/** Opens a pack from wherever the visitor gives one, and moves between its charts and playing. */
-import { Pack, PackError } from "bmspack";
+/** Opens a song from wherever the visitor gives one, and moves between its charts and playing. */
+import { type Finding, Pack, PackError } from "bmspack";
 import { element } from "./dom.js";
 import { namedPack, openNamedPack, showOpening } from "./download.js";
-import { onFile } from "./files.js";
-import { reasonOf } from "./format.js";
+import { type GivenSong, onSong } from "./files.js";
+import { counted, reasonOf } from "./format.js";
 import { hideMessage, showMessage } from "./message.js";
 import { catchBack, ignoreLateTaps } from "./navigation.js";
 import { playChart } from "./play-screen.js";
@@ -17,21 +17,32 @@ let playing = new AbortController();
 
 function explain(error: unknown, name: string): string {
   if (error instanceof PackError && error.code === "not-a-pack" && !error.reason.includes("web page")) {
-    return `${name} is not a pack. Open a .ck file: the bmspack command makes one from a song's folder or archive.`;
+    return `${name} is not a pack. Open a .ck file, or a song's zip or folder from this device.`;
   }
   return `Cannot open ${name}: ${reasonOf(error)}.`;
 }
 
-/** Opens the file, or else the pack of the page's address. The song that is showing stays if that fails. */
-async function open(file?: File): Promise<void> {
-  const name = file?.name ?? namedPack;
+/** Other findings are for the song's author. */
+function showUndecodable(findings: readonly Finding[]): void {
+  const [first, ...others] = findings.filter(({ kind }) => kind === "undecodable");
+  if (first) {
+    const more = others.length > 0 ? ` That goes for ${counted(others.length, "other file")} too.` : "";
+    showMessage(`${first.file}: ${first.message}.${more}`);
+  }
+}
+
+/** Opens what is given, or else the pack of the page's address. The song that is showing stays if that fails. */
+async function open(given?: GivenSong): Promise<void> {
+  const name = given?.name ?? namedPack;
   opening.abort();
   opening = new AbortController();
   const { signal } = opening;
   hideMessage();
   showOpening(name);
   try {
-    const opened = await (file ? Pack.open(file, { signal }) : openNamedPack(signal));
+    const findings: Finding[] = [];
+    const onFinding = (finding: Finding): number => findings.push(finding);
+    const opened = await (given ? Pack.open(given.source, { signal, onFinding }) : openNamedPack(signal));
     if (signal.aborted || opened.summary.charts.length === 0) {
       opened.close();
       throw new Error("it holds no song");
@@ -40,12 +51,13 @@ async function open(file?: File): Promise<void> {
     pack?.close();
     pack = opened;
     showSong(opened);
+    showUndecodable(findings);
   } catch (error) {
     if (signal.aborted) {
       return;
     }
-    const mayPass = !file || (error instanceof PackError && error.code === "io");
-    showMessage(explain(error, name), mayPass ? () => void open(file) : undefined);
+    const mayPass = !given || (error instanceof PackError && error.code === "io");
+    showMessage(explain(error, name), mayPass ? () => void open(given) : undefined);
   }
   showOpening(null);
 }
@@ -81,12 +93,12 @@ onChoice((chartName, autoplay) => {
     void play(pack, chartName, autoplay);
   }
 });
-onFile((file) => void open(file));
+onSong((song) => void open(song));
 
 if (namedPack) {
   void open();
 } else {
   showMessage(
-    "The link names no pack: nothing follows its ?pack=. Ask for the whole link, or open a pack of your own.",
+    "The link names no pack: nothing follows its ?pack=. Ask for the whole link, or open a song of your own.",
   );
 }

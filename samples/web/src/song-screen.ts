@@ -90,7 +90,7 @@ export function showSong(pack: Pack): void {
   const contents = [
     counted(summary.soundCount, "sound"),
     counted(summary.imageCount, "image"),
-    fileSize(summary.packSize),
+    fileSize(summary.packSize || summary.sourceSize),
   ];
   setText(element("#contents"), contents.join(" · "));
   element("#charts").replaceChildren(...charts.map((chart) => chartRow(chart, songPeak)));

@@ -44,8 +44,8 @@ function claimsAbout(name, { size, fields }) {
 
 /** What the compiler has to say against the claims. */
 function objectionsTo(claims) {
-  const input = `#include <bmspack/bmspack.h>\n${claims.map((claim) => `_Static_assert(${claim}, "");\n`).join("")}`;
-  const folders = ["chunkspec", "runtime"].map((library) => `-I${inCheckout(library)}/include`);
+  const input = `#include <bmspack/song.h>\n${claims.map((claim) => `_Static_assert(${claim}, "");\n`).join("")}`;
+  const folders = ["chunkspec", "runtime", "packer/song"].map((library) => `-I${inCheckout(library)}/include`);
   const { status, stderr } = spawnSync("emcc", [...folders, "-c", "-o", "layouts.o", "-xc", "-"], { input });
   return status === 0 ? "" : `emcc: ${stderr}`;
 }

@@ -4,7 +4,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { hurryTimers } from "./support/browser.mjs";
+import { dropPath, hurryTimers } from "./support/browser.mjs";
 import {
   colorCountOf,
   drop,
@@ -17,7 +17,7 @@ import {
   waitUntilPlaying,
 } from "./support/player.mjs";
 import { BLACK, BLUE, GREEN, halvesImage, RED } from "./support/media.mjs";
-import { inCheckout, packBytes, packSong } from "./support/project.mjs";
+import { inCheckout, packBytes, packSong, zipFolder } from "./support/project.mjs";
 
 const MARKUP = '<img src=x onerror="throw Error()">';
 const CONTROLS = ["#back", "#restart", "#field", "#animation", "#pause", "#seek", "#speed", "#volume", "#autoplay"];
@@ -46,7 +46,7 @@ async function assertFits(page, selectors) {
 test("it opens on the sample song, with its cover and its charts' statistics", async (t) => {
   const { page } = await openPlayer(t);
   await waitForText(page, "#title", "Twelve Bytes");
-  await waitForText(page, "#purpose", /Play a BMS song.*takes a pack/);
+  await waitForText(page, "#purpose", /Play a BMS song.*takes a pack.*zip or folder/);
   await page.waitForFunction(() => document.querySelector("#cover").width > 0);
   assert.ok((await colorCountOf(page, "#cover")) > 4);
   assert.deepEqual(await page.locator(".difficulty").allTextContents(), ["Normal", "Hyper"]);
@@ -206,6 +206,22 @@ test("a pack can be dropped or picked, and a file that is none leaves the song t
   await screenshot(page, "no-pack");
 });
 
+test("a zip or a folder can be dropped or picked, and a sound that stays silent is named", async (t) => {
+  packSong("mp3", { "a.bms": "#TITLE Silent\n#WAV01 a.mp3\n#00111:01\n", "a.mp3": "ID3 and no more" });
+  const { page } = await openPlayer(t);
+  await waitForText(page, "#title", "Twelve Bytes");
+  await dropPath(page, zipFolder("packs/songs/mp3"));
+  await waitForText(page, "#message", "a.mp3: cannot be decoded");
+  await screenshot(page, "zip");
+  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), page.click("#open-folder")]);
+  await chooser.setFiles("packs/songs/rich");
+  await waitForText(page, "#title", "全部入り");
+  await dropPath(page, "packs/songs/lenient");
+  await waitForText(page, "#title", "Lenient");
+  await page.click("#watch");
+  assert.equal((await readResult(page)).Perfect, 4);
+});
+
 test("a song's text is never markup", async (t) => {
   const { page } = await openPlayer(t, "?pack=../packs/markup.ck");
   await page.click("#watch");
@@ -240,11 +256,11 @@ for (const [name, viewport] of Object.entries({ upright: PHONE.viewport, sideway
   test(`it fits a phone that is held ${name}, where a lane can be tapped`, async (t) => {
     const { page } = await openPlayer(t, "", { ...PHONE, viewport });
     await waitForText(page, "#title", "Twelve Bytes");
-    await assertFits(page, ["#open", "#play", "#watch"]);
+    await assertFits(page, ["#open", "#open-folder", "#play", "#watch"]);
     await screenshot(page, `phone-${name}-song`);
     await drop(page, "kick.wav", "no pack");
     await waitForText(page, "#message", "is not a pack");
-    await assertFits(page, ["#open", "#play", "#watch"]);
+    await assertFits(page, ["#open", "#open-folder", "#play", "#watch"]);
     await page.tap("#watch");
     await waitForText(page, "#combo", /[3-9]/);
     await assertFits(page, CONTROLS);

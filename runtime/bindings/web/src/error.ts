@@ -10,6 +10,7 @@ export const ERROR_CODES = [
   "not-found",
   "limit",
   "cancelled",
+  "source",
 ] as const;
 
 export type ErrorCode = (typeof ERROR_CODES)[number];

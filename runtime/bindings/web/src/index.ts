@@ -21,6 +21,7 @@ export { type AudioMixerOptions, Mixer } from "./mixer/mixer.js";
 export { OfflineMixer, type OfflineMixerOptions } from "./mixer/offline-mixer.js";
 export type * from "./options.js";
 export { Pack, type Picture, readSummary, type Sound } from "./pack.js";
+export type { Finding, Folder } from "./song/input.js";
 export type { ChartStatistics, ChartSummary, FileInfo, Summary } from "./summary.js";
 /** @internal */
 export { usePlatform } from "./platform/platform.js";

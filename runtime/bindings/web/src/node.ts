@@ -4,12 +4,16 @@ import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { Worker } from "node:worker_threads";
 import { usePlatform } from "./index.js";
-import type { LocalFile, Thread, ThreadListener } from "./platform/platform.js";
+import type { LocalFile, ModuleName, Thread, ThreadListener } from "./platform/platform.js";
 
 export * from "./index.js";
 
-async function compileModule(): Promise<WebAssembly.Module> {
-  return WebAssembly.compile(await readFile(new URL("./bmspack.wasm", import.meta.url)));
+async function compileModule(name: ModuleName): Promise<WebAssembly.Module> {
+  return WebAssembly.compile(
+    await readFile(
+      name === "song.wasm" ? new URL("./song.wasm", import.meta.url) : new URL("./bmspack.wasm", import.meta.url),
+    ),
+  );
 }
 
 /** The file is open only for each read, so a pack that is never closed holds none. */
@@ -26,21 +30,29 @@ async function readPart(path: string, start: number, end: number): Promise<Uint8
   }
 }
 
-async function openFile(name: string): Promise<LocalFile | undefined> {
+function pathOf(name: string): string | undefined {
   if (/^(https?|blob|data):/i.test(name)) {
     return undefined;
   }
-  const path = /^file:/i.test(name) ? fileURLToPath(name) : resolve(name);
-  const status = await stat(path);
-  if (!status.isFile()) {
-    throw new Error(status.isDirectory() ? "it is a folder" : "it is no regular file");
-  }
-  return { size: status.size, read: (start, end) => readPart(path, start, end) };
+  return /^file:/i.test(name) ? fileURLToPath(name) : resolve(name);
 }
 
-function startDecoderThread(listener: ThreadListener): Thread {
+async function openFile(name: string): Promise<LocalFile | undefined> {
+  const path = pathOf(name);
+  if (path === undefined) {
+    return undefined;
+  }
+  const status = await stat(path);
+  if (!status.isFile() && !status.isDirectory()) {
+    throw new Error("it is no regular file");
+  }
+  // With no bytes a folder is no pack, and so is tried as a song.
+  return { size: status.isFile() ? status.size : 0, read: (start, end) => readPart(path, start, end) };
+}
+
+function startThread(script: URL, listener: ThreadListener): Thread {
   // The program's own flags, such as --input-type, need not suit a worker.
-  const worker = new Worker(new URL("./node-worker.js", import.meta.url), { execArgv: [] });
+  const worker = new Worker(script, { execArgv: [] });
   worker.on("message", (message) => {
     listener.onMessage(message);
   });
@@ -64,4 +76,10 @@ function startDecoderThread(listener: ThreadListener): Thread {
   };
 }
 
-usePlatform({ compileModule, startDecoderThread, openFile });
+usePlatform({
+  compileModule,
+  startDecoderThread: (listener) => startThread(new URL("./node-worker.js", import.meta.url), listener),
+  startSongThread: (listener) => startThread(new URL("./node-song-worker.js", import.meta.url), listener),
+  pathOf,
+  openFile,
+});

@@ -1,10 +1,11 @@
 /** What a caller chooses. An option that a call does not have, or one of the wrong type, is an error. */
 import type { Layer } from "./chart.js";
 import type { LongMode } from "./chart-tables.js";
+import type { Finding } from "./song/input.js";
 
 /**
  * A `File` or other `Blob`, bytes, a URL, or in Node a path. Bytes are not copied and a file is read as it is needed, so
- * leave them as they are while the pack is open.
+ * leave them as they are while the pack is open. Any but a URL may hold a zip, and a path may name a folder or a chart file.
  */
 export type PackSource = Blob | ArrayBuffer | ArrayBufferView | URL | string;
 
@@ -17,6 +18,10 @@ export interface OpenOptions {
   readonly onDownload?: (receivedBytes: number, packSize: number | null) => void;
   /** Hears why a download is held up: its server is slow, or has failed and will be asked again. */
   readonly onDelay?: (reason: string) => void;
+  /** Of a song that is not packed: its charts' and names', such as "shift_jis". By default it is detected. */
+  readonly encoding?: string;
+  /** Of a song that is not packed: hears what is wrong with its files, before the call resolves. */
+  readonly onFinding?: (finding: Finding) => void;
 }
 
 /** With neither `draws` nor a `seed`, each load draws afresh. `draws: [1]` gives the chart that the summary describes. */

@@ -1,4 +1,5 @@
 import { WEB_PAGE } from "./bytes/http-source.js";
+import type { ByteSource } from "./bytes/source.js";
 import { Chart } from "./chart.js";
 import {
   BOOLEAN,
@@ -19,6 +20,8 @@ import { closedError, PackError } from "./error.js";
 import { Lifetime } from "./lifetime.js";
 import { runtimeModule } from "./module.js";
 import type { ChartOptions, OpenOptions, PackSource } from "./options.js";
+import { asPackOrSong, type Folder, type SongInput } from "./song/input.js";
+import { OpenSong, readSongSummary } from "./song/song.js";
 import { copyFileInfo, copySummary, type FileInfo, type Summary } from "./summary.js";
 import { sourceOf, TableReader } from "./table-reader.js";
 import { ENUMS } from "./wasm/layouts.js";
@@ -50,6 +53,8 @@ const OPEN_RULES: Rules<OpenOptions> = {
   request: OBJECT,
   onDownload: FUNCTION,
   onDelay: FUNCTION,
+  encoding: TEXT,
+  onFinding: FUNCTION,
 };
 const CHART_RULES: Rules<ChartOptions> = {
   draws: listOf(WHOLE_NUMBER),
@@ -63,12 +68,11 @@ const FILE: Rule = { wanted: "a name or an id", holds: (value) => TEXT.holds(val
 
 /** Reads the first `size` bytes, and whatever else `open` turns out to need. */
 async function openWith<Opened>(
-  source: PackSource,
+  bytes: ByteSource,
   options: OpenOptions,
   size: number,
   open: (reader: TableReader) => Opened,
 ): Promise<[Opened, TableReader]> {
-  const bytes = await sourceOf(source, options, size === SUMMARY_READ_SIZE);
   const reader = new TableReader(bytes, new Runtime(await runtimeModule()), options.signal ?? NEVER);
   try {
     await reader.readStart(size);
@@ -82,13 +86,23 @@ async function openWith<Opened>(
   }
 }
 
-/** What a song list shows. It reads only the pack's start, and leaves nothing to close. */
-export async function readSummary(source: PackSource, options: OpenOptions = {}): Promise<Summary> {
-  const chosen = checkedOptions("readSummary()", options, OPEN_RULES);
-  const [summary, { runtime }] = await openWith(source, chosen, SUMMARY_READ_SIZE, ({ runtime, source: { size } }) =>
+async function readPackSummary(source: PackSource, options: OpenOptions): Promise<Summary> {
+  const bytes = await sourceOf(source, options, true);
+  const [summary, { runtime }] = await openWith(bytes, options, SUMMARY_READ_SIZE, ({ runtime, source: { size } }) =>
     runtime.open((handle, error) => runtime.c.bpkw_summary_open(BigInt(size), handle, error)),
   );
   return copySummary(runtime, summary);
+}
+
+/** What a song list shows. It reads only a pack's start, or another song's charts, and leaves nothing to close. */
+export async function readSummary(source: PackSource | Folder, options: OpenOptions = {}): Promise<Summary> {
+  const chosen = checkedOptions("readSummary()", options, OPEN_RULES);
+  return asPackOrSong(
+    source,
+    chosen.signal,
+    (pack) => readPackSummary(pack, chosen),
+    (song) => readSongSummary(song, chosen),
+  );
 }
 
 /** An open pack. Its calls take a file by its exact name or by its id, and decode it in a worker. */
@@ -105,26 +119,53 @@ export class Pack {
   /** @internal */
   readonly decoder: Decoder;
   #reader: TableReader | undefined;
+  readonly #song: OpenSong | undefined;
 
-  /** Reads the pack's start and its index. The rest is read when it is asked for. */
-  static async open(source: PackSource, options: OpenOptions = {}): Promise<Pack> {
+  /**
+   * Reads a pack's start and its index, and the rest when it is asked for. Of a zip or a folder, a worker first looks at
+   * each chart, sound and image.
+   */
+  static async open(source: PackSource | Folder, options: OpenOptions = {}): Promise<Pack> {
     const chosen = checkedOptions("Pack.open()", options, OPEN_RULES);
-    const openNative = ({ runtime, source: { size } }: TableReader): NativePack => new NativePack(runtime, size);
-    const [native, reader] = await openWith(source, chosen, PACK_READ_SIZE, openNative);
-    return new Pack(native, reader, await runtimeModule());
+    const openPack = async (pack: PackSource): Promise<Pack> =>
+      Pack.#openBytes(await sourceOf(pack, chosen, false), chosen);
+    return asPackOrSong(source, chosen.signal, openPack, (song) => Pack.#openSong(song, chosen));
   }
 
-  private constructor(native: NativePack, { source, runtime }: TableReader, module: WebAssembly.Module) {
+  static async #openBytes(bytes: ByteSource, options: OpenOptions, song?: OpenSong): Promise<Pack> {
+    const openNative = ({ runtime, source: { size } }: TableReader): NativePack => new NativePack(runtime, size);
+    const [native, reader] = await openWith(bytes, options, PACK_READ_SIZE, openNative);
+    return new Pack(native, reader, await runtimeModule(), song);
+  }
+
+  static async #openSong(input: SongInput, options: OpenOptions): Promise<Pack> {
+    const song = await OpenSong.open(input, options);
+    return Pack.#openBytes(song.source, options, song).catch((error: unknown) => {
+      song.close();
+      throw error;
+    });
+  }
+
+  private constructor(
+    native: NativePack,
+    { source, runtime }: TableReader,
+    module: WebAssembly.Module,
+    song?: OpenSong,
+  ) {
+    this.#song = song;
     this.native = native;
     this.lifetime = new Lifetime("pack", undefined, () => {
       this.#reader = undefined;
       this.decoder.close();
+      song?.close();
       runtime.close();
     });
     this.#reader = new TableReader(source, runtime, this.lifetime.signal);
     this.decoder = new Decoder(module, native, source, this.lifetime);
-    this.summary = copySummary(runtime, runtime.c.bpk_pack_summary(native.pointer));
-    this.files = Array.from({ length: this.summary.fileCount }, (_, id) => copyFileInfo(runtime, native.pointer, id));
+    const summary = copySummary(runtime, runtime.c.bpk_pack_summary(native.pointer));
+    const files = Array.from({ length: summary.fileCount }, (_, id) => copyFileInfo(runtime, native.pointer, id));
+    this.summary = song ? { ...summary, packSize: 0 } : summary;
+    this.files = song ? files.map((file) => ({ ...file, size: song.sizes[file.id] ?? 0, offset: 0 })) : files;
   }
 
   /** Whether a download has failed because the server holds another pack now. Only opening it anew helps then. */
@@ -154,7 +195,8 @@ export class Pack {
 
   /** The original file, byte for byte. An instant pack does not keep those of its sounds and images. */
   async readFile(file: string | number): Promise<Uint8Array<ArrayBuffer>> {
-    return this.decoder.decodeFile(this.#find(file), "original");
+    const info = this.#find(file);
+    return this.#song?.readOriginal(info.id) ?? this.decoder.decodeFile(info, "original");
   }
 
   /** Decodes a whole sound to 16-bit samples, or with "f32" to floats whose full scale is 1. */

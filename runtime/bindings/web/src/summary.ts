@@ -60,6 +60,7 @@ export interface Summary {
   readonly cover: string;
   /** The name of its preview sound, or "". */
   readonly preview: string;
+  /** 0 if the song is not packed. `readSummary()` then has no `decodedSize` either, and counts files by their names. */
   readonly packSize: number;
   /** Of the files that were packed. */
   readonly sourceSize: number;
@@ -84,7 +85,7 @@ export interface FileInfo {
   readonly kind: "other" | "chart" | "sound" | "image" | "video";
   /** Of the original file. */
   readonly size: number;
-  /** Where the original lies in the pack as it is, as a video always does; else 0. */
+  /** Where the original lies in the pack as it is, as a video always does; else 0, and so if the song is not packed. */
   readonly offset: number;
   /** Of a sound as 16-bit frames, or an image as RGBA8; else 0. */
   readonly decodedSize: number;

@@ -1,4 +1,4 @@
-/* Declares a function that src/wasm/runtime.ts gives the module. */
+/* Declares a function that src/wasm/runtime.ts or src/song/ gives the module. */
 #ifndef BPKW_HOST_H
 #define BPKW_HOST_H
 

@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import { after } from "node:test";
 import { CHROMIUM_FLAGS, findProgram, requireTool } from "./project.mjs";
 import { Host } from "./server.mjs";
@@ -39,4 +40,13 @@ export async function hurryTimers(page) {
     return skipped;
   });
   return () => pauses.jsonValue();
+}
+
+/** Drops a file or a folder of this machine on the page, as a visitor does. */
+export async function dropPath(page, path) {
+  const session = await page.context().newCDPSession(page);
+  const data = { items: [], files: [resolve(path)], dragOperationsMask: 1 };
+  for (const type of ["dragEnter", "dragOver", "drop"]) {
+    await session.send("Input.dispatchDragEvent", { type, x: 100, y: 100, data });
+  }
 }

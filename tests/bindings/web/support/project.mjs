@@ -1,9 +1,9 @@
 /** Where things are, seen from the scratch project that run.sh sets up. */
 import { Pack } from "bmspack";
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { join } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 
 export const inCheckout = (path) => join(process.env.BMSPACK_CHECKOUT, path);
 
@@ -46,6 +46,13 @@ export function packSong(name, files, ...options) {
     writeFileSync(join(folder, file), contents);
   }
   runCommand("pack", folder, "-o", `packs/${name}.ck`, ...options);
+}
+
+/** Zips a folder with its own name around its files, and gives the zip's path. */
+export function zipFolder(folder) {
+  const path = `${mkdtempSync("zip-")}/${basename(folder)}.zip`;
+  execFileSync("zip", ["-qr1", "-n", ".ogg:.png", resolve(path), basename(folder)], { cwd: dirname(folder) });
+  return path;
 }
 
 /** They leave the browser no way to any other machine. */

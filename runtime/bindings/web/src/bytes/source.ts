@@ -44,7 +44,9 @@ export class LocalSource implements ByteSource {
     try {
       return await this.copy(start, end);
     } catch (error) {
-      throw new PackError("io", `cannot read the pack: ${reasonOf(error)}`, this.name);
+      throw error instanceof PackError
+        ? error
+        : new PackError("io", `cannot read the pack: ${reasonOf(error)}`, this.name);
     }
   }
 }

@@ -1,4 +1,4 @@
-/** A call on the `DecoderService` and its result, as they pass between threads. Replies come in the order of the calls. */
+/** A call on a worker's service and its result, as they pass between threads. Replies come in the order of the calls. */
 import type { ByteRange } from "../bytes/ranges.js";
 import { type Failure, toFailure } from "../error.js";
 import { MissingBytes } from "../wasm/runtime.js";
@@ -6,8 +6,8 @@ import type { DecoderService } from "./service.js";
 
 export type Method = keyof DecoderService;
 
-export interface Question {
-  readonly method: Method;
+export interface Question<Service = DecoderService> {
+  readonly method: keyof Service;
   readonly parameters: unknown[];
 }
 
@@ -21,9 +21,9 @@ export function buffersIn(value: unknown): ArrayBuffer[] {
   return typeof value === "object" && value !== null ? Object.values(value).flatMap(buffersIn) : [];
 }
 
-export function answer(
-  service: DecoderService,
-  { method, parameters }: Question,
+export function answer<Service>(
+  service: Service,
+  { method, parameters }: Question<Service>,
 ): { reply: Reply; transfer: ArrayBuffer[] } {
   try {
     const value = (service[method] as (...parameters: unknown[]) => unknown).apply(service, parameters);

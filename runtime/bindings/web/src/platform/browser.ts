@@ -1,31 +1,32 @@
 // Bundlers find the files to copy by this very spelling of `new URL()` and `new Worker()`.
 import { withRetries } from "../retries.js";
-import type { Platform, Thread, ThreadListener } from "./platform.js";
+import type { ModuleName, Platform, Thread, ThreadListener } from "./platform.js";
 
 /** Enough for the slowest line that could stream a song. */
 const MODULE_TIMEOUT_MS = 30_000;
 
-async function fetchModule(): Promise<ArrayBuffer> {
+async function fetchModule(name: ModuleName): Promise<ArrayBuffer> {
   const signal = AbortSignal.timeout(MODULE_TIMEOUT_MS);
-  const response = await fetch(new URL("./bmspack.wasm", import.meta.url), { signal });
+  const url =
+    name === "song.wasm" ? new URL("./song.wasm", import.meta.url) : new URL("./bmspack.wasm", import.meta.url);
+  const response = await fetch(url, { signal });
   if (!response.ok) {
     throw new Error(`the server answered ${response.status}`);
   }
   return response.arrayBuffer();
 }
 
-async function compileModule(): Promise<WebAssembly.Module> {
+async function compileModule(name: ModuleName): Promise<WebAssembly.Module> {
   // compileStreaming() would insist on a content type that not every host sends.
-  return WebAssembly.compile(await withRetries(fetchModule));
+  return WebAssembly.compile(await withRetries(() => fetchModule(name)));
 }
 
-function startDecoderThread(listener: ThreadListener): Thread {
-  const worker = new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
+function threadOf(worker: Worker, script: string, listener: ThreadListener): Thread {
   worker.onmessage = ({ data }) => {
     listener.onMessage(data);
   };
   worker.onerror = (event: Event) => {
-    listener.onError(event instanceof ErrorEvent ? event.message : "cannot load worker.js");
+    listener.onError(event instanceof ErrorEvent ? event.message : `cannot load ${script}`);
   };
   return {
     post(message, transfer) {
@@ -38,4 +39,10 @@ function startDecoderThread(listener: ThreadListener): Thread {
   };
 }
 
-export const BROWSER: Platform = { compileModule, startDecoderThread };
+export const BROWSER: Platform = {
+  compileModule,
+  startDecoderThread: (listener) =>
+    threadOf(new Worker(new URL("./worker.js", import.meta.url), { type: "module" }), "worker.js", listener),
+  startSongThread: (listener) =>
+    threadOf(new Worker(new URL("./song-worker.js", import.meta.url), { type: "module" }), "song-worker.js", listener),
+};

@@ -19,10 +19,14 @@ export interface LocalFile {
   readonly read: (start: number, end: number) => Promise<Uint8Array>;
 }
 
+export type ModuleName = "bmspack.wasm" | "song.wasm";
+
 export interface Platform {
-  compileModule(): Promise<WebAssembly.Module>;
+  compileModule(name: ModuleName): Promise<WebAssembly.Module>;
   startDecoderThread(listener: ThreadListener): Thread;
-  /** Gives nothing for a URL that is to be fetched. */
+  startSongThread(listener: ThreadListener): Thread;
+  /** Each gives nothing for a URL that is to be fetched. */
+  pathOf?(name: string): string | undefined;
   openFile?(name: string): Promise<LocalFile | undefined>;
 }
 

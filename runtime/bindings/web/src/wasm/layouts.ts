@@ -126,5 +126,6 @@ export const ENUMS = {
   long: ["player-chooses", "ln", "cn", "hcn"],
   object: ["note", "long", "mine", "invisible", "bgm", "bar", "image", "other"],
   layer: ["base", "layer-1", "layer-2", "miss"],
+  finding: ["repair", "missing", "undecodable", "odd-file"],
   volume: ["all", "background", "keys"],
 } as const;

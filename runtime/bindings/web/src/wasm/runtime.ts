@@ -38,10 +38,15 @@ export class Runtime {
   #missing: ByteRange = { start: 0, end: 0 };
   #temporaries: Pointer[] = [];
 
-  /** `decodeText` is for the audio thread, which has no TextDecoder. */
-  constructor(module: WebAssembly.Module, decodeText?: (bytes: Uint8Array) => string) {
+  /** `decodeText` is for the audio thread, which has no TextDecoder. `host` has the imports of song.wasm. */
+  constructor(
+    module: WebAssembly.Module,
+    decodeText?: (bytes: Uint8Array) => string,
+    host?: WebAssembly.ModuleImports,
+  ) {
     this.#decodeText = decodeText ?? utf8Decoder();
-    this.#exports = new WebAssembly.Instance(module, this.#imports()).exports as unknown as Exports;
+    this.#exports = new WebAssembly.Instance(module, { ...this.#imports(), ...(host && { host }) })
+      .exports as unknown as Exports;
     this.c._initialize();
     this.#error = this.allocate(STRUCTS.error.size);
     this.result = this.allocate(STRUCTS.range.size);
@@ -149,6 +154,16 @@ export class Runtime {
     return this.view.getUint32(pointer, true);
   }
 
+  /** Without its zero, and under the same rule as `view`. */
+  textBytesAt(pointer: Pointer): Uint8Array {
+    const rest = new Uint8Array(this.c.memory.buffer, pointer);
+    return rest.subarray(0, rest.indexOf(0));
+  }
+
+  textAt(pointer: Pointer): string {
+    return this.#decodeText(this.textBytesAt(pointer));
+  }
+
   rangeAt(pointer: Pointer): ByteRange {
     const { offset, size } = this.read(STRUCTS.range, pointer);
     return { start: offset, end: offset + size };
@@ -188,7 +203,7 @@ export class Runtime {
       case "f64":
         return view.getFloat64(at, true);
       case "text":
-        return this.#textIn(new Uint8Array(view.buffer, view.getUint32(at, true)));
+        return this.textAt(view.getUint32(at, true));
       default:
         return this.bytesAt(at, type).slice();
     }
@@ -212,10 +227,15 @@ export class Runtime {
     };
     // libFLAC can read from a C stream, which nothing here asks of it.
     const refuse = (): number => ENOSYS;
+    // Jansson, in song.wasm, seeds its tables with the time.
+    const clock_time_get = (_clock: number, _precision: bigint, out: Pointer): number => {
+      this.view.setBigUint64(out, BigInt(Date.now()) * 1_000_000n, true);
+      return 0;
+    };
     return {
       host,
       env: { emscripten_notify_memory_growth: () => undefined },
-      wasi_snapshot_preview1: { fd_close: refuse, fd_read: refuse, fd_seek: refuse, fd_write: refuse },
+      wasi_snapshot_preview1: { clock_time_get, fd_close: refuse, fd_read: refuse, fd_seek: refuse, fd_write: refuse },
     };
   }
 }

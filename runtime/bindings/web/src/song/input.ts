@@ -1,0 +1,162 @@
+/** Telling a song that is not packed from a pack, and listing its files. */
+import { blobSource, type ByteSource, memorySource } from "../bytes/source.js";
+import { checked, having, listOf } from "../checks.js";
+import { PackError, reasonOf } from "../error.js";
+import type { PackSource } from "../options.js";
+import { platform } from "../platform/platform.js";
+
+/** A folder from a drop's `webkitGetAsEntry()`, from `showDirectoryPicker()`, or as the `files` of an `<input>`. */
+export type Folder = FileSystemEntry | FileSystemDirectoryHandle | FileList | readonly File[];
+
+/** Something that is wrong with a song, which plays all the same. */
+export interface Finding {
+  /**
+   * A mistake in a chart that was worked around; a file that a chart names and the song lacks; one that cannot be read; or
+   * one that was mended, renamed or left out.
+   */
+  readonly kind: "repair" | "missing" | "undecodable" | "odd-file";
+  /** Its name in the song, or "" for the song as a whole. */
+  readonly file: string;
+  /** Or 0. */
+  readonly line: number;
+  /** For people. The wording may change. */
+  readonly message: string;
+  /** 1, or how many repeats this one stands for. */
+  readonly count: number;
+}
+
+/** @internal */
+export interface SongInput {
+  /** What an error calls the song. */
+  readonly name: string;
+  readonly path: string;
+  /** By their paths. Without them, the song is on Node's disk. */
+  readonly files?: ReadonlyMap<string, Blob | Uint8Array>;
+}
+
+/** No song has more, and a library that is dropped by mistake is not listed to its end. */
+const MAX_FILES = 200_000;
+const MAX_DEPTH = 256;
+const ARCHIVE_START = /^(PK|7z|Rar!)/;
+
+type Entry = FileSystemEntry | FileSystemHandle;
+
+/** @internal */
+export const sourceOfFile = (file: Blob | Uint8Array): ByteSource =>
+  file instanceof Blob ? blobSource(file) : memorySource(file);
+
+async function* childrenOf(folder: Entry): AsyncGenerator<Entry> {
+  if ("kind" in folder) {
+    yield* (folder as unknown as { values(): AsyncIterable<FileSystemHandle> }).values();
+    return;
+  }
+  const reader = (folder as FileSystemDirectoryEntry).createReader();
+  // Each call gives only some.
+  for (let some; (some = await new Promise<Entry[]>(reader.readEntries.bind(reader))).length > 0;) {
+    yield* some;
+  }
+}
+
+function fileOf(entry: Entry): Promise<File> {
+  return "kind" in entry
+    ? (entry as FileSystemFileHandle).getFile()
+    : new Promise((entry as FileSystemFileEntry).file.bind(entry));
+}
+
+const isFolder = (entry: Entry): boolean => ("kind" in entry ? entry.kind === "directory" : entry.isDirectory);
+
+async function listFolder(top: Entry, signal: AbortSignal | undefined): Promise<SongInput> {
+  const found: [string, Entry][] = [];
+  const walk = async (folder: Entry, path: string, depth: number): Promise<void> => {
+    for await (const child of childrenOf(folder)) {
+      signal?.throwIfAborted();
+      if (found.length === MAX_FILES || depth > MAX_DEPTH) {
+        throw new PackError("limit", "it has too many files or folders to be one song", top.name);
+      }
+      if (isFolder(child)) {
+        await walk(child, `${path}/${child.name}`, depth + 1);
+      } else {
+        found.push([`${path}/${child.name}`, child]);
+      }
+    }
+  };
+  const path = `/${top.name || "song"}`;
+  await walk(top, path, 0);
+  // One that has vanished meanwhile is missing, and no more.
+  const files = await Promise.allSettled(found.map(async ([name, entry]) => [name, await fileOf(entry)] as const));
+  return { name: top.name, path, files: new Map(files.flatMap((file) => ("value" in file ? [file.value] : []))) };
+}
+
+/** Files that were picked one by one have no folder, and are given one. */
+function listFiles(list: readonly File[]): SongInput {
+  const pathOf = (file: File): string => file.webkitRelativePath || file.name;
+  const [name = "", ...otherTops] = new Set(list.map((file) => /^[^/]+(?=\/)/.exec(pathOf(file))?.[0]));
+  const hasFolder = name !== "" && otherTops.length === 0;
+  const files = new Map(list.map((file) => [`${hasFolder ? "" : "/song"}/${pathOf(file)}`, file]));
+  return hasFolder ? { name, path: `/${name}`, files } : { name: "", path: "/song", files };
+}
+
+/** Gives a folder's files, or else the one file that the source is. */
+async function settle(source: PackSource | Folder, signal: AbortSignal | undefined): Promise<PackSource | SongInput> {
+  if (Array.isArray(source) || having("item", "").holds(source)) {
+    const list = Array.from(checked("the folder", source as FileList, listOf(having("lastModified", "a File"))));
+    return list.length === 1 && list[0] && !list[0].webkitRelativePath ? list[0] : listFiles(list);
+  }
+  if (!having("isDirectory", "").holds(source) && !having("isSameEntry", "").holds(source)) {
+    return source as PackSource;
+  }
+  const entry = source as Entry;
+  try {
+    return await (isFolder(entry) ? listFolder(entry, signal) : fileOf(entry));
+  } catch (error) {
+    signal?.throwIfAborted();
+    throw error instanceof PackError ? error : new PackError("io", `cannot read it: ${reasonOf(error)}`, entry.name);
+  }
+}
+
+/** For what has proved to be no pack. Only what may be a song is worth fetching song.wasm for. */
+async function songIn(source: PackSource): Promise<SongInput | undefined> {
+  if (typeof source === "string" || source instanceof URL) {
+    const path = platform.pathOf?.(String(source));
+    if (path === undefined && /\.zip($|[?#])/i.test(String(source))) {
+      throw new PackError(
+        "not-a-pack",
+        "only a pack can be streamed: fetch a zip whole, and open its Blob",
+        String(source),
+      );
+    }
+    return path === undefined ? undefined : { name: String(source), path };
+  }
+  let file: Blob | Uint8Array;
+  if (ArrayBuffer.isView(source)) {
+    file = new Uint8Array(source.buffer, source.byteOffset, source.byteLength);
+  } else {
+    file = source instanceof Blob ? source : new Uint8Array(source);
+  }
+  const start = file instanceof Blob ? await file.slice(0, 4).text() : String.fromCharCode(...file.subarray(0, 4));
+  const name = (source as Partial<File>).name ?? "";
+  const path = `/${name.replaceAll("/", "_") || "song.zip"}`;
+  return ARCHIVE_START.test(start) || /\.zip$/i.test(name) ? { name, path, files: new Map([[path, file]]) } : undefined;
+}
+
+/** @internal */
+export async function asPackOrSong<Opened>(
+  source: PackSource | Folder,
+  signal: AbortSignal | undefined,
+  asPack: (source: PackSource) => Promise<Opened>,
+  asSong: (song: SongInput) => Promise<Opened>,
+): Promise<Opened> {
+  const settled = await settle(source, signal);
+  if (settled !== source && !(settled instanceof Blob)) {
+    return asSong(settled as SongInput);
+  }
+  try {
+    return await asPack(settled as PackSource);
+  } catch (error) {
+    const song = error instanceof PackError && error.code === "not-a-pack" && (await songIn(settled as PackSource));
+    if (!song) {
+      throw error;
+    }
+    return asSong(song);
+  }
+}
