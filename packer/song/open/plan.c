@@ -84,7 +84,7 @@ bpk_result bpki_plan_only_chart(song_plan *plan, bpk_file_id id, bpk_error *erro
 
 bpk_result bpki_plan_fail_without_chart(const song_plan *plan, bpk_error *error) {
     if (plan->first_fault.result == BPK_OK) {
-        return FAIL_IN(error, plan->source->label, BPK_ERROR_SOURCE, "there is " NO_CHART " to pack");
+        return FAIL_IN(error, plan->source->label, BPK_ERROR_SOURCE, "there is " NO_CHART);
     }
     return FAIL_IN(error, plan->source->label, plan->first_fault.result, "no chart can be read: %s",
                    plan->first_fault.message);

@@ -4,9 +4,9 @@ import assert from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
 import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
-import { openEmptyPage } from "./support/browser.mjs";
+import { dropPath, openEmptyPage } from "./support/browser.mjs";
 import { BLACK, BLUE, GREEN, halvesImage, RED, steadySound } from "./support/media.mjs";
-import { inCheckout, open, packSong, requireTool } from "./support/project.mjs";
+import { inCheckout, open, packSong, requireTool, zipFolder } from "./support/project.mjs";
 import { Host } from "./support/server.mjs";
 
 function examplesIn(language, path = inCheckout("docs/web.md")) {
@@ -19,7 +19,7 @@ copyFileSync("packs/sample.ck", "song.ck");
 // The functions of the TypeScript blocks become a module, for Node and for a page.
 const IMPORTS = `import { type Chart, type Cursor, Loader, Mixer, Pack, PackError, type Picture, readSummary } from "bmspack";`;
 const exported = examplesIn("ts").map((block) => `${IMPORTS}\n${block.replace(/^(?=(async )?function)/gm, "export ")}`);
-const [SONG_LIST, GAME, ERRORS] = exported.map((source, index) => {
+const [SONG_LIST, GAME, ERRORS, DROPPING] = exported.map((source, index) => {
   writeFileSync(`example-${index}.ts`, source);
   writeFileSync(`example-${index}.mjs`, requireTool("esbuild").transformSync(source, { loader: "ts" }).code);
   return `./example-${index}.mjs`;
@@ -28,7 +28,7 @@ const [SONG_LIST, GAME, ERRORS] = exported.map((source, index) => {
 test("the manual has no block that is not run here", () => {
   assert.deepEqual(
     ["html", "js", "ts"].map((language) => examplesIn(language).length),
-    [1, 1, 3],
+    [1, 1, 4],
   );
 });
 
@@ -137,4 +137,17 @@ test("the manual's wait asks to retry a download that failed", async (t) => {
   });
   assert.match(questions.join(), /^\S+long\.ck: the server answered 403 Forbidden$/);
   assert.ok(loader.readyUs > 5_000_000);
+});
+
+test("the manual's drop opens a pack, a zip and a folder", async (t) => {
+  const page = await openEmptyPage(t);
+  await page.evaluate(async (module) => {
+    const { openDropped } = await import(module);
+    addEventListener("dragover", (event) => event.preventDefault());
+    addEventListener("drop", async (event) => document.body.append((await openDropped(event)).summary.charts[0].title));
+  }, DROPPING);
+  for (const path of ["packs/rich.ck", zipFolder("packs/songs/rich"), "packs/songs/rich"]) {
+    await dropPath(page, path);
+  }
+  await page.getByText("全部入り".repeat(3)).waitFor({ timeout: 120_000 });
 });

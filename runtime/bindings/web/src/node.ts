@@ -80,6 +80,7 @@ usePlatform({
   compileModule,
   startDecoderThread: (listener) => startThread(new URL("./node-worker.js", import.meta.url), listener),
   startSongThread: (listener) => startThread(new URL("./node-song-worker.js", import.meta.url), listener),
+  readsBlobsInPlace: false,
   pathOf,
   openFile,
 });

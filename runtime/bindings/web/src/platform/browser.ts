@@ -41,6 +41,7 @@ function threadOf(worker: Worker, script: string, listener: ThreadListener): Thr
 
 export const BROWSER: Platform = {
   compileModule,
+  readsBlobsInPlace: true,
   startDecoderThread: (listener) =>
     threadOf(new Worker(new URL("./worker.js", import.meta.url), { type: "module" }), "worker.js", listener),
   startSongThread: (listener) =>

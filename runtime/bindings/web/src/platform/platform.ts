@@ -25,6 +25,8 @@ export interface Platform {
   compileModule(name: ModuleName): Promise<WebAssembly.Module>;
   startDecoderThread(listener: ThreadListener): Thread;
   startSongThread(listener: ThreadListener): Thread;
+  /** Whether the song's thread can wait for a part of a Blob. */
+  readonly readsBlobsInPlace: boolean;
   /** Each gives nothing for a URL that is to be fetched. */
   pathOf?(name: string): string | undefined;
   openFile?(name: string): Promise<LocalFile | undefined>;

@@ -38,9 +38,10 @@ const LABELS = new Map([
 ]);
 
 /** Browsers read GBK as GB 18030, which has characters for these codes too. */
-const NOT_GBK = [0xa2e3, 0xa2e3, 0xa3a0, 0xa3a0, 0xa6d9, 0xa6df, 0xa6ec, 0xa6ed, 0xa6f3, 0xa6f3].concat([
-  0xa8bc, 0xa8bc, 0xa8bf, 0xa8bf, 0xa989, 0xa995, 0xfe50, 0xfea0,
-]);
+// prettier-ignore
+const NOT_GBK: readonly [first: number, last?: number][] = [
+  [0xa2e3], [0xa3a0], [0xa6d9, 0xa6df], [0xa6ec, 0xa6ed], [0xa6f3], [0xa8bc], [0xa8bf], [0xa989, 0xa995], [0xfe50, 0xfea0],
+];
 
 const isBetween = (value: number, least: number, most: number): boolean => value >= least && value <= most;
 const codeOf = (bytes: Uint8Array): number => bytes.reduce((code, byte) => code * 256 + byte, 0);
@@ -70,9 +71,7 @@ function withoutStandIns(decoder: TextDecoder): Charset {
   const read = (bytes: Uint8Array): number | undefined => {
     const code = codeOf(bytes);
     const character = charset.read(bytes) ?? 0;
-    const isLacking = lacking.some(
-      (first, index) => index % 2 === 0 && isBetween(code, first, lacking[index + 1] ?? 0),
-    );
+    const isLacking = lacking.some(([first, last = first]) => isBetween(code, first, last));
     return character < 0xa0 || isBetween(character, firstPrivate, 0xf8ff) || isLacking ? undefined : character;
   };
   return { sizes: charset.sizes, read };

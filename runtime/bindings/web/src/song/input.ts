@@ -151,9 +151,9 @@ export async function asPackOrSong<Opened>(
     return asSong(settled as SongInput);
   }
   try {
-    return await asPack(settled as PackSource);
+    return await asPack(settled);
   } catch (error) {
-    const song = error instanceof PackError && error.code === "not-a-pack" && (await songIn(settled as PackSource));
+    const song = error instanceof PackError && error.code === "not-a-pack" && (await songIn(settled));
     if (!song) {
       throw error;
     }

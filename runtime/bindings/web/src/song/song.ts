@@ -71,7 +71,7 @@ class SongThread {
 
 /** A browser's worker reads a Blob in place. Anything else is copied there, a little at a time. */
 async function giveFiles(thread: SongThread, { files }: SongInput): Promise<void> {
-  const isReadInPlace = (file: Blob | Uint8Array): file is Blob => file instanceof Blob && !platform.pathOf;
+  const isReadInPlace = (file: Blob | Uint8Array): file is Blob => file instanceof Blob && platform.readsBlobsInPlace;
   const given = Array.from(files ?? [], ([path, file]) => ({
     path,
     size: file instanceof Blob ? file.size : file.length,
