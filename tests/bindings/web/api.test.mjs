@@ -41,7 +41,7 @@ test("in Node a pack opens from a path or a file: URL, and a failure names the f
     pack.close();
   }
   await assert.rejects(Pack.open("absent.ck"), { code: "io", file: "absent.ck", reason: /no such file/ });
-  await assert.rejects(Pack.open("packs"), { code: "io", file: "packs", reason: /it is a folder/ });
+  await assert.rejects(Pack.open("packs"), { code: "source", file: "packs", reason: /holds no chart/ });
   await assert.rejects(Pack.open("api.test.mjs"), { code: "not-a-pack", file: "api.test.mjs" });
 });
 

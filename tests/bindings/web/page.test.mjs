@@ -46,7 +46,7 @@ async function assertFits(page, selectors) {
 test("it opens on the sample song, with its cover and its charts' statistics", async (t) => {
   const { page } = await openPlayer(t);
   await waitForText(page, "#title", "Twelve Bytes");
-  await waitForText(page, "#purpose", /Play a BMS song.*takes a pack.*zip or folder/);
+  await waitForText(page, "#purpose", /Play a BMS song.*takes a pack.*a\s+zip\s+or\s+a\s+folder/s);
   await page.waitForFunction(() => document.querySelector("#cover").width > 0);
   assert.ok((await colorCountOf(page, "#cover")) > 4);
   assert.deepEqual(await page.locator(".difficulty").allTextContents(), ["Normal", "Hyper"]);
