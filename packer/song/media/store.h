@@ -39,7 +39,7 @@ bpk_result bpki_decode_through_libraries(const store_job *job, byte_cursor strea
                                          pcm_sound *sound);
 
 /* What the file claims to be, by its first few kilobytes. Only a sound or an image may yet prove to be a plain file. */
-uint16_t bpki_choose_type(byte_cursor start, unsigned expected);
+uint16_t bpki_choose_type(byte_cursor bytes, unsigned expected);
 
 /* If the file is not the sound or image that it should be, it is stored as plain bytes, the call succeeds, and `fault`
  * says what is wrong. Fails only for lack of memory, or if cancelled. `hooks` may be NULL. */

@@ -45,10 +45,10 @@ void bpki_plan_close(song_plan *plan);
 bpk_result bpki_plan_start(song_plan *plan, song_source *source, song_reporter *reporter, bpk_error *error);
 
 /* Compiles the file if it is a chart that has not been tried. One that makes no sense is only a finding. */
-bpk_result bpki_plan_chart(song_plan *plan, bpk_file_id file, bpk_error *error);
+bpk_result bpki_plan_chart(song_plan *plan, bpk_file_id id, bpk_error *error);
 
 /* The same for a chart that was asked for by itself, where that is a failure. */
-bpk_result bpki_plan_only_chart(song_plan *plan, bpk_file_id file, bpk_error *error);
+bpk_result bpki_plan_only_chart(song_plan *plan, bpk_file_id id, bpk_error *error);
 
 /* What the file should be, by its name and the charts so far. */
 unsigned bpki_plan_expectation(const song_plan *plan, bpk_file_id file);
