@@ -26,7 +26,7 @@ function explain(error: unknown, name: string): string {
 function showUndecodable(findings: readonly Finding[]): void {
   const [first, ...others] = findings.filter(({ kind }) => kind === "undecodable");
   if (first) {
-    const more = others.length > 0 ? ` That goes for ${counted(others.length, "other file")} too.` : "";
+    const more = others.length > 0 ? ` ${counted(others.length, "other file")} cannot be read either.` : "";
     showMessage(`${first.file}: ${first.message}.${more}`);
   }
 }

@@ -15,17 +15,23 @@ export interface GivenFile {
   readonly blob?: Blob;
 }
 
-/** Each read of a Blob is a call to another process, so a small one takes this much. */
-const READ_AHEAD = 64 << 10;
+/** Each read of a Blob is a call to another process. So small ones take a whole block, and the latest blocks are kept. */
+const BLOCK_SIZE = 512 << 10;
+const MAX_BLOCKS = 64;
+
+const readSync = (blob: Blob, start: number, size: number): Uint8Array =>
+  new Uint8Array(new FileReaderSync().readAsArrayBuffer(blob.slice(start, start + size)));
 
 export class GivenFiles implements Files {
   /** By handle: a file, or the names in a folder. */
   readonly #entries: (GivenFile | string[])[] = [[]];
   readonly #handles = new Map([["/", 0]]);
   readonly #contents = new Map<number, Uint8Array>();
-  #ahead = { handle: -1, offset: 0, bytes: new Uint8Array() };
+  /** Of the file that was read last, by their offsets, the oldest first. */
+  readonly #blocks = new Map<number, Uint8Array>();
+  #blocksOf: Blob | undefined;
 
-  constructor(files: readonly GivenFile[]) {
+  add(files: readonly GivenFile[]): void {
     for (const file of files) {
       this.#add(file.path, file);
     }
@@ -66,28 +72,38 @@ export class GivenFiles implements Files {
 
   read(handle: number, offset: number, out: Uint8Array): void {
     const { blob } = this.#entries[handle] as GivenFile;
-    const from = blob ? this.#readBlob(handle, blob, offset, out.length) : this.#contents.get(handle)?.subarray(offset);
-    if ((from?.length ?? 0) < out.length) {
-      throw new Error("the file ends too soon");
+    for (let done = 0; done < out.length;) {
+      const [start, left] = [offset + done, out.length - done];
+      const from = blob ? this.#readFrom(blob, start, left) : this.#contents.get(handle)?.subarray(start);
+      if (!from?.length) {
+        throw new Error("the file ends too soon");
+      }
+      out.set(from.subarray(0, left), done);
+      done += from.length;
     }
-    out.set(from?.subarray(0, out.length) ?? []);
   }
 
   close(): void {
-    this.#ahead.handle = -1;
+    this.#blocks.clear();
   }
 
-  #readBlob(handle: number, blob: Blob, offset: number, size: number): Uint8Array {
-    const ahead = this.#ahead;
-    if (ahead.handle === handle && offset >= ahead.offset && offset + size <= ahead.offset + ahead.bytes.length) {
-      return ahead.bytes.subarray(offset - ahead.offset);
+  /** Gives more or fewer bytes than are wanted. */
+  #readFrom(blob: Blob, offset: number, wanted: number): Uint8Array {
+    if (wanted >= BLOCK_SIZE) {
+      return readSync(blob, offset, wanted);
     }
-    const part = blob.slice(offset, offset + Math.max(size, READ_AHEAD));
-    const bytes = new Uint8Array(new FileReaderSync().readAsArrayBuffer(part));
-    if (size < READ_AHEAD) {
-      this.#ahead = { handle, offset, bytes };
+    if (blob !== this.#blocksOf) {
+      this.#blocks.clear();
+      this.#blocksOf = blob;
     }
-    return bytes;
+    const start = offset - (offset % BLOCK_SIZE);
+    const block = this.#blocks.get(start) ?? readSync(blob, start, BLOCK_SIZE);
+    this.#blocks.set(start, block);
+    if (this.#blocks.size > MAX_BLOCKS) {
+      const [oldest = start] = this.#blocks.keys();
+      this.#blocks.delete(oldest);
+    }
+    return block.subarray(offset - start);
   }
 
   #find(path: string): number {

@@ -37,6 +37,7 @@ export interface SongInput {
 /** No song has more, and a library that is dropped by mistake is not listed to its end. */
 const MAX_FILES = 200_000;
 const MAX_DEPTH = 256;
+const BATCH_SIZE = 16;
 const ARCHIVE_START = /^(PK|7z|Rar!)/;
 
 type Entry = FileSystemEntry | FileSystemHandle;
@@ -44,6 +45,17 @@ type Entry = FileSystemEntry | FileSystemHandle;
 /** @internal */
 export const sourceOfFile = (file: Blob | Uint8Array): ByteSource =>
   file instanceof Blob ? blobSource(file) : memorySource(file);
+
+/**
+ * Each `File` that is made or posted costs the page's thread a call to another process, so it takes a few at a time. It
+ * gives one batch even of nothing.
+ * @internal
+ */
+export function* batchesOf<Item>(items: readonly Item[]): Generator<Item[]> {
+  for (let start = 0; start === 0 || start < items.length; start += BATCH_SIZE) {
+    yield items.slice(start, start + BATCH_SIZE);
+  }
+}
 
 async function* childrenOf(folder: Entry): AsyncGenerator<Entry> {
   if ("kind" in folder) {
@@ -82,9 +94,13 @@ async function listFolder(top: Entry, signal: AbortSignal | undefined): Promise<
   };
   const path = `/${top.name || "song"}`;
   await walk(top, path, 0);
-  // One that has vanished meanwhile is missing, and no more.
-  const files = await Promise.allSettled(found.map(async ([name, entry]) => [name, await fileOf(entry)] as const));
-  return { name: top.name, path, files: new Map(files.flatMap((file) => ("value" in file ? [file.value] : []))) };
+  const files = new Map<string, File>();
+  for (const some of batchesOf(found)) {
+    signal?.throwIfAborted();
+    // One that has vanished meanwhile is missing, and no more.
+    await Promise.allSettled(some.map(async ([name, entry]) => files.set(name, await fileOf(entry))));
+  }
+  return { name: top.name, path, files };
 }
 
 /** Files that were picked one by one have no folder, and are given one. */

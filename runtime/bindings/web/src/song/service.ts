@@ -119,9 +119,13 @@ export class SongService {
   /** `disk` is for Node. */
   constructor(private readonly disk?: Files) {}
 
-  /** The next song is among these files, or without them on the disk. */
-  give(files?: readonly GivenFile[]): void {
-    this.#given = files && new GivenFiles(files);
+  /** The next song is on the disk, unless files are given after this. */
+  start(): void {
+    this.#given = undefined;
+  }
+
+  give(files: readonly GivenFile[]): void {
+    (this.#given ??= new GivenFiles()).add(files);
   }
 
   fill(path: string, offset: number, bytes: Uint8Array): void {
@@ -149,7 +153,7 @@ export class SongService {
   }
 
   #take(request: SongRequest): Song {
-    const files = this.#given ?? this.disk ?? new GivenFiles([]);
+    const files = this.#given ?? this.disk ?? new GivenFiles();
     this.#given = undefined;
     return new Song(request, files);
   }

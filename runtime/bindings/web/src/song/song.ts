@@ -8,7 +8,7 @@ import type { OpenOptions } from "../options.js";
 import { platform, type Thread } from "../platform/platform.js";
 import { withRetries } from "../retries.js";
 import type { Summary } from "../summary.js";
-import { type Finding, type SongInput, sourceOfFile } from "./input.js";
+import { batchesOf, type Finding, type SongInput, sourceOfFile } from "./input.js";
 import type { SongRequest, SongService } from "./service.js";
 
 /** As much as can be copied between two frames. */
@@ -23,7 +23,7 @@ class SongThread {
   static start(): Promise<SongThread> {
     return withRetries(async () => {
       const thread = new SongThread();
-      await thread.call("give");
+      await thread.call("start");
       return thread;
     });
   }
@@ -78,7 +78,10 @@ async function giveFiles(thread: SongThread, { files }: SongInput): Promise<void
     lastModified: (file as Partial<File>).lastModified ?? 0,
     ...(isReadInPlace(file) && { blob: file }),
   }));
-  await thread.call("give", files && given);
+  await thread.call("start");
+  for (const some of files ? batchesOf(given) : []) {
+    await thread.call("give", some);
+  }
   for (const [path, file] of files ?? []) {
     const source = sourceOfFile(file);
     for (let start = 0; start < source.size && !isReadInPlace(file); start += FILL_SIZE) {
