@@ -143,15 +143,16 @@ static void assert_image_is_right(const served_song *served, uint32_t number) {
     bpki_buffer_free(&expected);
 }
 
-/* At a rate that makes the mixer read to each side of every frame. */
+/* A part is mixed at a rate that makes the mixer read to each side of every frame. The whole has no such edges. */
 static byte_buffer mix(const served_song *served, const bpk_loader *loader, int64_t from_us, int64_t to_us) {
+    uint32_t rate = to_us - from_us == 20 * SECOND_US ? SOUND_RATE : 16000;
     bpk_mixer *mixer;
     bpk_mixer_options options = {
-        .struct_size = sizeof options, .sample_rate = 16000, .flags = BPK_MIXER_AUTOPLAY, .format = BPK_SAMPLES_F32};
+        .struct_size = sizeof options, .sample_rate = rate, .flags = BPK_MIXER_AUTOPLAY, .format = BPK_SAMPLES_F32};
     assert_ok(bpk_mixer_open(served->chart, loader, &options, &mixer, &error));
     bpk_mixer_seek(mixer, from_us);
     byte_buffer frames = {0};
-    size_t count = (size_t)((to_us - from_us) * 16000 / SECOND_US);
+    size_t count = (size_t)((to_us - from_us) * rate / SECOND_US);
     bpk_mixer_mix(mixer, buffer_extend(&frames, count * 2 * sizeof(float)), count);
     bpk_mixer_close(mixer);
     return frames;
