@@ -231,5 +231,9 @@ int main(void) {
         cmocka_unit_test(decoding_packets_allocates_nothing),
         cmocka_unit_test(a_setup_that_is_cut_anywhere_is_refused),
     };
+#ifdef __SANITIZE_THREAD__
+    /* The others decode on one thread. */
+    cmocka_set_test_filter("threads_*");
+#endif
     return cmocka_run_group_tests(tests, make_song, remove_song);
 }
