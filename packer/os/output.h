@@ -41,8 +41,8 @@ typedef struct file_comparison {
 /* Returns false if the file cannot be read. */
 bool bpki_comparison_open(file_comparison *comparison, const char *path);
 
-/* A sink's call. It fails with BPK_ERROR_CANCELLED once the bytes differ. */
-bpk_result bpki_compare_piece(void *comparison, const uint8_t *data, size_t size, bpk_error *error);
+/* A sink's call, on a file_comparison. It fails with BPK_ERROR_CANCELLED once the bytes differ. */
+bpk_result bpki_compare_piece(void *user, const uint8_t *data, size_t size, bpk_error *error);
 
 /* Takes the outcome of making the bytes, and returns whether the file is known to have others. */
 bool bpki_comparison_close(file_comparison *comparison, bpk_result result);
