@@ -121,6 +121,13 @@ export class Judge {
     }
   }
 
+  /** Misses the notes that a wide window has left open at the song's end. */
+  finish(): void {
+    for (const state of this.lanes) {
+      this.#catchUp(state, Infinity);
+    }
+  }
+
   close(): void {
     this.#cursor.close();
   }

@@ -97,6 +97,7 @@ function run(pack: Pack, game: Game, audio: AudioContext, mainBpm: number, leavi
     }
     if (!isOver && timeUs >= chart.info.endUs) {
       isOver = true;
+      game.judge.finish();
       showResult(game);
     }
     requestAnimationFrame(drawFrame);

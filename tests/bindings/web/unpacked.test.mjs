@@ -226,3 +226,23 @@ test("in Chromium: a folder that is picked, dropped or handed over, and only tha
   await dropPath(page, folder);
   assert.deepEqual(await page.evaluate(() => globalThis.dropped), packed);
 });
+
+test("in Chromium: a library is refused at its first song, and its other folders are not listed", async (t) => {
+  const page = await openEmptyPage(t);
+  const refuse = async () => {
+    const { contentsOf } = await import("/support/contents.mjs");
+    let listedCount = 0;
+    const file = (name) => ({ kind: "file", name, getFile: async () => new File(["#BPM 120"], name) });
+    const folder = (name, children) => ({
+      kind: "directory",
+      name,
+      isSameEntry: () => false,
+      values: () => (listedCount++, children),
+    });
+    const songs = Array.from({ length: 50 }, (_, number) => folder(`s${number}`, [file("a.bms"), file("a.wav")]));
+    const error = await contentsOf(folder("library", songs)).catch((caught) => caught);
+    return [error.code, error.reason, listedCount];
+  };
+  const reason = "the folder holds no chart itself, but it holds songs such as s0";
+  assert.deepEqual(await page.evaluate(refuse), ["source", reason, 2]);
+});

@@ -20,6 +20,7 @@ const LENIENT = "#BPM 240\n#DEFEXRANK 1000000\n#WAV01 a.wav\n";
 packSong("runs", {
   "notes.bms": `${LENIENT}#09011:01010101\n#09019:01\n`,
   "hold.bms": "#BPM 15\n#DEFEXRANK 10000\n#LNMODE 1\n#00051:01\n#09951:01\n",
+  "short.bms": "#BPM 960\n#DEFEXRANK 1000000\n#00011:0101\n",
   "empty.bms": "#BPM 960\n#00001:01\n",
   "a.wav": steadySound(1 / 8, 0.1),
 });
@@ -242,6 +243,13 @@ test("a stray key costs no run, practice is shown as such, and a run with nothin
   await assertNoRank("Autoplay");
   await start(page, "empty.bms");
   await assertNoRank("No notes to play");
+});
+
+test("notes that are still open at the song's end are missed", async (t) => {
+  const { page } = await openPlayer(t, "?pack=../packs/runs.ck");
+  await page.check('[value="short.bms"]');
+  await page.click("#play");
+  assert.equal((await readResult(page)).Miss, 2);
 });
 
 test("the keys shown are the keyboard's own, and can be changed and are remembered", async (t) => {

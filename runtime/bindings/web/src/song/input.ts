@@ -34,10 +34,11 @@ export interface SongInput {
   readonly files?: ReadonlyMap<string, Blob | Uint8Array>;
 }
 
-/** No song has more, and a library that is dropped by mistake is not listed to its end. */
+/** No song has more. */
 const MAX_FILES = 200_000;
 const MAX_DEPTH = 256;
 const BATCH_SIZE = 16;
+const CHART_NAME = /^[^.].*\.(bm[sel]|pms|bmson)$/i;
 const ARCHIVE_START = /^(PK|7z|Rar!)/;
 
 type Entry = FileSystemEntry | FileSystemHandle;
@@ -79,18 +80,29 @@ const isFolder = (entry: Entry): boolean => ("kind" in entry ? entry.kind === "d
 
 async function listFolder(top: Entry, signal: AbortSignal | undefined): Promise<SongInput> {
   const found: [string, Entry][] = [];
-  const walk = async (folder: Entry, path: string, depth: number): Promise<void> => {
+  // A folder with no chart of its own is refused, and the first song in it is all that the message needs.
+  let isLibrary = false;
+  const walk = async (folder: Entry, path: string, depth: number): Promise<boolean> => {
+    const folders: Entry[] = [];
+    let hasChart = false;
     for await (const child of childrenOf(folder)) {
       signal?.throwIfAborted();
-      if (found.length === MAX_FILES || depth > MAX_DEPTH) {
+      if (found.length + folders.length >= MAX_FILES || depth > MAX_DEPTH) {
         throw new PackError("limit", "it has too many files or folders to be one song", top.name);
       }
       if (isFolder(child)) {
-        await walk(child, `${path}/${child.name}`, depth + 1);
-      } else {
+        folders.push(child);
+      } else if (!isLibrary || CHART_NAME.test(child.name)) {
         found.push([`${path}/${child.name}`, child]);
+        hasChart ||= CHART_NAME.test(child.name);
       }
     }
+    isLibrary ||= depth === 0 && !hasChart;
+    let isEnough = isLibrary && hasChart;
+    for (const inner of folders) {
+      isEnough ||= await walk(inner, `${path}/${inner.name}`, depth + 1);
+    }
+    return isEnough;
   };
   const path = `/${top.name || "song"}`;
   await walk(top, path, 0);
