@@ -69,17 +69,6 @@ static bpk_result list_song(song_source *source, name_rules names, bpk_error *da
     return result;
 }
 
-/* A crash may leave of a new file only zeroes, or nothing. */
-static bool starts_blank(const char *path) {
-    uint8_t first = 0;
-    os_file file;
-    if (bpki_os_open_for_reading(path, &file) == 0) {
-        (void)bpki_os_read_at(&file, 0, &first, 1);
-        bpki_os_file_close(&file);
-    }
-    return first == 0;
-}
-
 static os_error load_song(const open_packs *packs, pack_edition *edition, song_source *source) {
     bpk_error damage, fault;
     bpk_result result = list_song(source, packs->names, &damage, &fault);
@@ -91,7 +80,8 @@ static os_error load_song(const open_packs *packs, pack_edition *edition, song_s
         return ENOMEM;
     }
     edition->is_readable = result == BPK_OK;
-    edition->is_other_file = result == BPK_ERROR_NOT_A_PACK && !starts_blank(edition->path);
+    edition->may_be_whole =
+        (result == BPK_ERROR_VERSION || result == BPK_ERROR_IO) && kind_at(edition->path) == OS_FILE;
     if (result != BPK_OK) {
         /* Each failure needs its cause. */
         edition->has_been_reported &= !is_missed(packs, edition);

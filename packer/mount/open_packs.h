@@ -23,7 +23,7 @@ typedef struct pack_edition {
     uint64_t folder_inode; /* of the folder that shows its song */
     struct open_song *song;
     bool is_readable, has_been_reported;
-    bool is_other_file; /* it was never a pack, as far as can be told */
+    bool may_be_whole; /* though it cannot be read: it is locked, say, or of a later format */
 } pack_edition;
 
 typedef struct open_song {
@@ -36,9 +36,9 @@ typedef struct open_song {
 /* Set the first three, and zero the rest. */
 typedef struct open_packs {
     const bpk_packer_options *listener;
-    name_rules names;      /* that the shown files obey */
-    bool passes_over_none; /* since a game would take the song for deleted, and forget it */
-    lookup_table numbers;  /* by path and status */
+    name_rules names;        /* that the shown files obey */
+    bool misses_whole_packs; /* since a game would take the song for deleted, and forget it */
+    lookup_table numbers;    /* by path and status */
     ARRAY(pack_edition) editions;
     recency_list songs;
 } open_packs;
@@ -51,7 +51,7 @@ static inline pack_edition *edition_at(const open_packs *packs, uint32_t number)
 
 /* Whether what shows the edition has to fail, and not do without it. */
 static inline bool is_missed(const open_packs *packs, const pack_edition *edition) {
-    return packs->passes_over_none && !edition->is_readable && !edition->is_other_file;
+    return packs->misses_whole_packs && !edition->is_readable && edition->may_be_whole;
 }
 
 /* Gives the number of the pack's present edition. Tries it unless it is known to be readable, and says once if not.

@@ -87,7 +87,7 @@ static os_error open_tree(pipe_server *server, const char *folder) {
     close_tree(server);
     server->library.path = bpki_copy_text(folder);
     server->library.packs =
-        (open_packs){.listener = &server->listener, .names = bpki_os_portable_names, .passes_over_none = true};
+        (open_packs){.listener = &server->listener, .names = bpki_os_portable_names, .misses_whole_packs = true};
     server->tree = server->library.path ? bpki_tree_open(&server->library) : NULL;
     bpki_os_wake_all(&server->has_changed);
     return server->tree ? 0 : ENOMEM;

@@ -5,6 +5,7 @@ import random
 import re
 import shutil
 import signal
+import struct
 import subprocess
 import time
 import unittest
@@ -167,10 +168,11 @@ class GameTest(CommandTest):
         self.assertIn("Cannot start bmspack", game.said())
 
     def test_the_game_stops_before_a_scan_can_miss_a_pack_that_cannot_be_read(self):
-        self.write("songs", {"ruined.ck": bytes(5000)})
+        head = b"CK" + struct.pack("<IHI8sI", 64, 1, 0, b"bmspack", 9).ljust(58, b"\0")
+        self.write("songs", {"newer.ck": head + struct.pack("<I", zlib.crc32(head))})
         game = self.start()
         self.assertEqual((game("newDirectoryStream", "songs"), game.wait()), ("", 1))
-        self.assertRegex(game.said(), r"(?s)ruined.ck: the pack cannot be read.*favourites.*move it out")
+        self.assertRegex(game.said(), r"(?s)newer.ck: the pack cannot be read.*favourites.*move it out")
 
     def test_without_a_server_the_game_never_starts(self):
         self.write("alone", {AGENT.name: AGENT.read_bytes()})

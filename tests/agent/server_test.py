@@ -57,22 +57,24 @@ class ServerTest(CommandTest):
         self.assertEqual(self.ask(b"R", "a"), (b"f", []))
         self.assertEqual(os.stat(".").st_mtime, 1e9, "it has written to the library")
 
-    def test_a_pack_that_cannot_be_read_is_a_failure_and_never_an_absence(self):
+    def test_a_pack_of_a_later_format_is_a_failure_and_a_ruined_one_harms_no_other(self):
         self.pack(small_song())
         whole = Path("song.ck").read_bytes()
-        self.write(".", {"other.ck": b"// A program in ChucK"})
+        has_only_its_summary = whole[: self.report("list", "song.ck")["chunks"][2]["offset"]]
+        ruined = (b"// A program in ChucK", b"", bytes(len(whole)), whole[:30])
+        self.write(".", {f"bad{number}.ck": data for number, data in enumerate(ruined)})
         self.start()
         self.assertEqual(self.names(""), ["song"])
         newer = whole[:20] + b"\x09" + whole[21:60]
         newer += struct.pack("<I", zlib.crc32(newer)) + whole[64:]
-        has_only_its_summary = whole[: self.report("list", "song.ck")["chunks"][2]["offset"]]
-        for number, spoilt in enumerate((newer, b"", bytes(len(whole)), whole[:30], has_only_its_summary)):
-            self.write(".", {f"bad{number}.ck": spoilt})
-            for _ in range(2):
-                self.assertEqual(self.ask(b"L", f"bad{number}")[0], b"f", number)
-            self.assertEqual(self.ask(b"L", "")[0], b"f", number)
-            self.assertEqual(self.names("song"), ["a.bms", "kick.wav"])
-            os.remove(f"bad{number}.ck")
+        self.write(".", {"newer.ck": newer, "cut.ck": has_only_its_summary})
+        for _ in range(2):
+            self.assertEqual(self.ask(b"L", "newer")[0], b"f")
+        self.assertEqual(self.ask(b"L", "")[0], b"f")
+        self.assertEqual(self.names("song"), ["a.bms", "kick.wav"])
+        os.remove("newer.ck")
+        self.assertIn("song", self.names(""))
+        os.remove("cut.ck")
         self.assertEqual(self.names(""), ["song"])
 
     def test_the_history_is_never_shown(self):

@@ -331,7 +331,7 @@ final class Folder {
       // The game would take that for a song that has been deleted.
       throw Agent.stop(
           "Cannot look into the packs: " + failure.getMessage(),
-          "Mend or replace what cannot be read, or else move it out of the library.");
+          "Make it readable, connect a newer bmspack, or move it out of the library.");
     }
     return found;
   }
