@@ -41,6 +41,12 @@ static inline const uint8_t *take_bytes(byte_cursor *in, uint64_t size) {
     return bytes;
 }
 
+/* The next bytes as a cursor of their own, which is empty and failed past the end. */
+static inline byte_cursor take_part(byte_cursor *in, uint64_t size) {
+    const uint8_t *bytes = take_bytes(in, size);
+    return (byte_cursor){bytes, bytes ? (size_t)size : 0, in->failed};
+}
+
 static inline void take_copy(byte_cursor *in, void *out, size_t size) {
     const uint8_t *bytes = take_bytes(in, size);
     if (bytes) {
@@ -135,9 +141,7 @@ static inline const char *take_text(byte_cursor *in) {
 
 /* A run of bytes that starts with its length. */
 static inline byte_cursor take_blob(byte_cursor *in) {
-    uint32_t size = take_count(in, 1);
-    const uint8_t *bytes = take_bytes(in, size);
-    return (byte_cursor){bytes, bytes ? size : 0, in->failed};
+    return take_part(in, take_count(in, 1));
 }
 
 #endif

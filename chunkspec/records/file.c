@@ -44,8 +44,7 @@ static void decode_contents(byte_cursor *in, uint16_t type, file_record *file) {
     if (type == CHUNK_SOUND) {
         file->sample_rate = take_varint32(in);
         file->channels = take_varint32(in);
-        const uint8_t *table = take_bytes(in, 4 * (uint64_t)file->media_blocks);
-        file->block_frames = cursor_over(table, 4 * (size_t)file->media_blocks);
+        file->block_frames = take_part(in, 4 * (uint64_t)file->media_blocks);
         decode_codec(in, file);
     } else if (type == CHUNK_IMAGE) {
         file->width = take_varint32(in);

@@ -32,9 +32,7 @@ static inline packet_reader packets_in(byte_cursor run) {
 
 /* Returns false after the last packet, or where the run is damaged. */
 static inline bool take_packet(packet_reader *packets, byte_cursor *packet) {
-    uint32_t size = take_varint32(&packets->sizes);
-    const uint8_t *data = take_bytes(&packets->bytes, size);
-    *packet = cursor_over(data, data ? size : 0);
+    *packet = take_part(&packets->bytes, take_varint32(&packets->sizes));
     return !packets->sizes.failed && !packets->bytes.failed;
 }
 

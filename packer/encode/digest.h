@@ -50,7 +50,7 @@ static inline void digest_finish(running_digest *running, uint8_t digest[DIGEST_
 static inline void digest_bytes(byte_cursor bytes, uint8_t digest[DIGEST_SIZE]) {
     running_digest running = digest_start();
     for (size_t size; (size = bytes.left < DIGEST_PIECE ? bytes.left : DIGEST_PIECE) && !bpki_is_cancelled(size);) {
-        digest_add(&running, cursor_over(take_bytes(&bytes, size), size));
+        digest_add(&running, take_part(&bytes, size));
     }
     digest_finish(&running, digest);
 }

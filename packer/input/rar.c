@@ -49,9 +49,7 @@ static uint64_t take_number(byte_cursor *in) {
 }
 
 static byte_cursor take_counted(byte_cursor *in) {
-    uint64_t size = take_number(in);
-    const uint8_t *bytes = take_bytes(in, size);
-    return cursor_over(bytes, bytes ? (size_t)size : 0);
+    return take_part(in, take_number(in));
 }
 
 static void parse_rar5_record(byte_cursor record, rar_block *block) {

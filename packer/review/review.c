@@ -85,7 +85,7 @@ bpk_result bpki_review_fetch(bpk_review *review, const bool *is_wanted, bpk_erro
     }
     /* It borrows its files. */
     song_source part = review->source;
-    memset(&part.files, 0, sizeof part.files);
+    part.files = (song_source){0}.files;
     for (uint32_t i = 0; i < source_count(&review->source); i++) {
         if (is_wanted[i]) {
             ARRAY_ADD(part.files, *source_at(&review->source, i));

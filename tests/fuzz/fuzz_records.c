@@ -6,7 +6,7 @@
 static const char part_end[4] = "|END";
 
 /* In memory of its own, where the sanitizers see its end. */
-static byte_buffer take_part(byte_cursor *in) {
+static byte_buffer take_record(byte_cursor *in) {
     const uint8_t *end = in->left ? memmem(in->at, in->left, part_end, sizeof part_end) : NULL;
     size_t size = end ? (size_t)(end - in->at) : in->left;
     byte_buffer part = {.data = bpki_allocate(NULL, size, 1, NULL), .capacity = size};
@@ -20,7 +20,7 @@ bool fuzz_one(byte_cursor input) {
     chart_input records = {.name = "chart", .file_count = fixture_count(), .options.seed = seed ? &seed : NULL};
     byte_buffer parts[PART_COUNT];
     for (size_t i = 0; i < PART_COUNT; i++) {
-        parts[i] = take_part(&input);
+        parts[i] = take_record(&input);
         records.parts[i] = buffer_cursor(&parts[i]);
     }
     bpk_chart *chart;

@@ -113,7 +113,7 @@ static jpeg_survey survey_jpeg(byte_cursor in, jpeg_reader *reader) {
         if (size < 2 || size - 2 > in.left) {
             break;
         }
-        byte_cursor body = cursor_over(take_bytes(&in, size - 2), (size_t)size - 2);
+        byte_cursor body = take_part(&in, size - 2);
         if (marker == HUFFMAN_TABLES) {
             note_tables(&survey, body);
         } else if (is_frame(marker) && survey.component_count == 0) {

@@ -17,7 +17,7 @@ typedef struct png_survey {
 /* Empty at the end, or if the chunk is cut short. */
 static byte_cursor take_chunk(byte_cursor *in) {
     uint64_t size = in->left >= CHUNK_FRAME_SIZE ? CHUNK_FRAME_SIZE + load_big_endian(in->at, 4) : UINT64_MAX;
-    return size <= in->left ? cursor_over(take_bytes(in, size), (size_t)size) : (byte_cursor){0};
+    return size <= in->left ? take_part(in, size) : (byte_cursor){0};
 }
 
 static bool is_of_type(byte_cursor chunk, const char *type) {

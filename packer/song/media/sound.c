@@ -2,6 +2,8 @@
 #include "packer/song/media/store.h"
 #include "packer/song/media/wav.h"
 
+#include <assert.h>
+
 #define PCM_BLOCK_SIZE (1u << 17)
 #define LEVEL_QUICK 1
 
@@ -21,11 +23,12 @@ static bpk_result store_pcm(const pcm_sound *sound, int level, stored_file *file
     }
     file->record.parameters.pcm_type = sound->type;
     bpki_buffer_reserve(&file->payload.bytes, level == LEVEL_STORE ? sound->samples.left : 0);
-    size_t frame_size = (size_t)sound->channels * pcm_size(sound->type),
-           block_size = PCM_BLOCK_SIZE / frame_size * frame_size;
+    size_t frame_size = (size_t)sound->channels * pcm_size(sound->type);
+    assert(frame_size > 0);
+    size_t block_size = PCM_BLOCK_SIZE / frame_size * frame_size;
     for (byte_cursor rest = sound->samples; rest.left > 0 && !bpki_is_cancelled(block_size);) {
         size_t size = rest.left < block_size ? rest.left : block_size;
-        bpki_add_sound_block(file, cursor_over(take_bytes(&rest, size), size), (uint32_t)(size / frame_size), level);
+        bpki_add_sound_block(file, take_part(&rest, size), (uint32_t)(size / frame_size), level);
     }
     return bpki_stored_check(file, error);
 }

@@ -152,7 +152,7 @@ bpk_result bpki_wav_decode(const wav_file *wav, byte_buffer *samples, bpk_error 
     }
     for (byte_cursor rest = wav->data; frames > 0 && !bpki_is_cancelled(block_size);) {
         size_t size = rest.left < block_size ? rest.left : block_size;
-        byte_cursor block = cursor_over(take_bytes(&rest, size), size);
+        byte_cursor block = take_part(&rest, size);
         block_target target = {out, frames < per_block ? (size_t)frames : per_block, channels};
         for (size_t channel = 0; channel < channels; channel++) {
             codec->decode(block, channel, target);

@@ -50,7 +50,7 @@ static byte_cursor take_word(byte_cursor *text, bool *is_plain) {
         *is_plain &= byte < 0x80;
     }
     length += length == 0;
-    return cursor_over(take_bytes(text, length), length);
+    return take_part(text, length);
 }
 
 /* Returns malloc's memory, or NULL. */

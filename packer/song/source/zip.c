@@ -289,11 +289,6 @@ static void take_field(uint32_t id, byte_cursor field, entry_header *header) {
     }
 }
 
-static byte_cursor take_part(byte_cursor *in, size_t size) {
-    const uint8_t *start = take_bytes(in, size);
-    return cursor_over(start, start ? size : 0);
-}
-
 static bool take_header(byte_cursor *in, entry_header *header) {
     const uint8_t *fixed = take_bytes(in, HEADER_SIZE);
     if (!fixed || memcmp(fixed, "PK\1\2", 4) != 0) {

@@ -194,7 +194,7 @@ bool bpki_reads_naturally(byte_cursor text, const char *encoding) {
         utf8proc_int32_t character = 0;
         utf8proc_ssize_t size = utf8proc_iterate(text.at, (utf8proc_ssize_t)text.left, &character);
         size_t length = size > 0 ? (size_t)size : 1;
-        byte_cursor spelling = cursor_over(take_bytes(&text, length), length);
+        byte_cursor spelling = take_part(&text, length);
         /* Korean and Chinese bytes give half-width kana, and hardly ever these. */
         if (!is_korean && character >= 0x3041 && character <= 0x30FA) {
             return true;

@@ -104,7 +104,7 @@ static bpk_result open_from_pack(const bpk_pack *pack, const pack_file *file, op
         return result;
     }
     size_t head_size = file->entry->blocks[PICTURE_HEAD].size;
-    picture->head = cursor_over(take_bytes(&media, head_size), head_size);
+    picture->head = take_part(&media, head_size);
     shared_use model;
     result = bpki_model_use(pack, file->record.parameters.paletted.model, &model, error);
     if (result == BPK_OK) {
