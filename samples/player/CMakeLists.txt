@@ -15,6 +15,8 @@ endif()
 
 add_executable(bmspack_player animation.c audio.c draw.c field.c judge.c main.c play.c preview.c song_list.c text.c)
 bmspack_configure(bmspack_player)
+# For an analyser, SDL would otherwise turn SDL_strdup() into strdup(), which C11 lacks.
+target_compile_definitions(bmspack_player PRIVATE SDL_DISABLE_ANALYZE_MACROS)
 target_link_libraries(bmspack_player PRIVATE
   bmspack::song $<TARGET_NAME_IF_EXISTS:SDL2::SDL2main> SDL2::SDL2 PkgConfig::PLAYER_TEXT $<$<BOOL:${UNIX}>:m>)
 
