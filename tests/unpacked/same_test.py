@@ -61,10 +61,11 @@ class SameSongTest(GameTest):
                 self.assertTrue(self.decoded(name)[: 2 * len(loud)] == sounds.decode(data)[: 2 * len(loud)])
 
     def test_an_mp3_is_silent_and_says_why_unless_the_build_has_a_decoder(self):
-        files = {"a.mp3": sounds.encode(TONE, sounds.MP3, 2), "b.wav": sounds.beep()}
+        files = {"a.mp3": sounds.encode(TONE, sounds.MP3, 2), "b.wav": sounds.beep(), "c.mp3": b"no sound"}
         played = self.same({"a.bms": chart(list(files)), **files})
         self.assertEqual(loaded_in(played), {"b.wav"})
-        self.assertRegex(played.err, f"finding 2: a.mp3: .*MP3 that {NO_DECODER}")
+        self.assertRegex(played.err, f"finding 2: a.mp3: .*it is an MP3 that {NO_DECODER}")
+        self.assertRegex(played.err, "finding 2: c.mp3: .*it is damaged")
 
     def test_each_kind_of_image(self):
         files = {

@@ -106,8 +106,10 @@ static bpk_result store_beside_original(const store_job *job, const pcm_sound *s
 
 static bpk_result store_decoded(const store_job *job, byte_cursor stream, bool is_rebuilt_wav) {
     if (!job->hooks.decode) {
-        return FAIL(job->error, BPK_ERROR_SOURCE,
-                    "it is damaged, or in a codec such as MP3 that this build has no decoder for; a pack plays those");
+        bool has_mp3_frame = stream.left >= 2 && stream.at[0] == 0xFF && stream.at[1] >= 0xE0;
+        return FAIL(job->error, BPK_ERROR_SOURCE, "%s that this build has no decoder for%s",
+                    has_mp3_frame ? "it is an MP3" : "it is damaged, or in a rare codec",
+                    has_mp3_frame ? "; the song's pack plays it" : "");
     }
     byte_buffer samples = {0};
     pcm_sound sound;
