@@ -1,4 +1,4 @@
-/** Takes the file or the folder that a visitor picks, or drops anywhere on the page. */
+/** Takes the song that a visitor picks, or drops anywhere on the page. */
 import type { Folder } from "bmspack";
 import { element, find } from "./dom.js";
 
@@ -6,6 +6,8 @@ export interface GivenSong {
   readonly name: string;
   readonly source: File | Folder;
 }
+
+const CHART_NAME = /\.(bm[sel]|pms|bmson)$/i;
 
 function onPick(button: string, input: HTMLInputElement, take: (first: File, all: File[]) => void): void {
   element(button).addEventListener("click", () => {
@@ -40,9 +42,13 @@ export function onSong(listener: (song: GivenSong) => void): void {
   addEventListener("drop", (event) => {
     event.preventDefault();
     document.body.classList.remove("dropping");
-    const item = [...(event.dataTransfer?.items ?? [])].find(({ kind }) => kind === "file");
+    const [item, ...others] = [...(event.dataTransfer?.items ?? [])].filter(({ kind }) => kind === "file");
     const [entry, file] = [item?.webkitGetAsEntry(), item?.getAsFile()];
-    if (entry?.isDirectory) {
+    const chart = [...(event.dataTransfer?.files ?? [])].find(({ name }) => CHART_NAME.test(name));
+    if (entry && chart && others.length > 0) {
+      // A song's own files, which the browser has put in a folder of their own.
+      listener({ name: chart.name, source: entry.filesystem.root });
+    } else if (entry?.isDirectory) {
       listener({ name: entry.name, source: entry });
     } else if (file) {
       takeFile(file);

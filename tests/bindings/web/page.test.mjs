@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
 import { dropPath, hurryTimers } from "./support/browser.mjs";
 import {
@@ -207,11 +207,11 @@ test("a pack can be dropped or picked, and a file that is none leaves the song t
 });
 
 test("a zip or a folder can be dropped or picked, and a sound that stays silent is named", async (t) => {
-  packSong("mp3", { "a.bms": "#TITLE Silent\n#WAV01 a.mp3\n#00111:01\n", "a.mp3": "ID3 and no more" });
+  packSong("mp3", { "a.bms": "#TITLE Silent\n#WAV01 a.mp3\n#00111:01\n", "a.mp3": Buffer.of(0xff, 0xfb, 0x90, 0) });
   const { page } = await openPlayer(t);
   await waitForText(page, "#title", "Twelve Bytes");
   await dropPath(page, zipFolder("packs/songs/mp3"));
-  await waitForText(page, "#message", "a.mp3: cannot be decoded");
+  await waitForText(page, "#message", /a.mp3: cannot be decoded.*it is an MP3/);
   await screenshot(page, "zip");
   const [chooser] = await Promise.all([page.waitForEvent("filechooser"), page.click("#open-folder")]);
   await chooser.setFiles("packs/songs/rich");
@@ -220,6 +220,28 @@ test("a zip or a folder can be dropped or picked, and a sound that stays silent 
   await waitForText(page, "#title", "Lenient");
   await page.click("#watch");
   assert.equal((await readResult(page)).Perfect, 4);
+});
+
+test("the folder around an extracted song will do, and so will the song's files by themselves", async (t) => {
+  const song = "extracted/outer/song";
+  mkdirSync(`${song}/sounds`, { recursive: true });
+  mkdirSync("extracted/__MACOSX");
+  for (const path of ["extracted/__MACOSX/._outer", "extracted/.DS_Store", `${song}/a.wav`, `${song}/sounds/b.wav`]) {
+    writeFileSync(path, kick);
+  }
+  const { page } = await openPlayer(t);
+  await waitForText(page, "#title", "Twelve Bytes");
+  const ways = {
+    Dropped: () => dropPath(page, "extracted"),
+    Picked: () => page.setInputFiles("#folder", "extracted"),
+    Loose: () => dropPath(page, ...["a.wav", "sounds", "z.bms"].map((name) => `${song}/${name}`)),
+  };
+  for (const [title, give] of Object.entries(ways)) {
+    writeFileSync(`${song}/z.bms`, `#TITLE ${title}\n#WAV01 a.wav\n#WAV02 sounds/b.wav\n#00111:0102\n`);
+    await give();
+    await waitForText(page, "#title", title);
+    await waitForText(page, "#song-screen", "2 sounds");
+  }
 });
 
 test("a song's text is never markup", async (t) => {

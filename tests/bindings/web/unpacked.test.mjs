@@ -244,5 +244,5 @@ test("in Chromium: a library is refused at its first song, and its other folders
     return [error.code, error.reason, listedCount];
   };
   const reason = "the folder holds no chart itself, but it holds songs such as s0";
-  assert.deepEqual(await page.evaluate(refuse), ["source", reason, 2]);
+  assert.deepEqual(await page.evaluate(refuse), ["source", reason, 3]);
 });

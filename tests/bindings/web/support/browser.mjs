@@ -42,10 +42,10 @@ export async function hurryTimers(page) {
   return () => pauses.jsonValue();
 }
 
-/** Drops a file or a folder of this machine on the page, as a visitor does. */
-export async function dropPath(page, path) {
+/** Drops files or folders of this machine on the page, as a visitor does. */
+export async function dropPath(page, ...paths) {
   const session = await page.context().newCDPSession(page);
-  const data = { items: [], files: [resolve(path)], dragOperationsMask: 1 };
+  const data = { items: [], files: paths.map((path) => resolve(path)), dragOperationsMask: 1 };
   for (const type of ["dragEnter", "dragOver", "drop"]) {
     await session.send("Input.dispatchDragEvent", { type, x: 100, y: 100, data });
   }

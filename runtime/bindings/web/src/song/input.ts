@@ -39,6 +39,8 @@ const MAX_FILES = 200_000;
 const MAX_DEPTH = 256;
 const BATCH_SIZE = 16;
 const CHART_NAME = /^[^.].*\.(bm[sel]|pms|bmson)$/i;
+/** What macOS leaves in and beside a folder. */
+const CLUTTER = /(^|\/)(\.DS_Store|__MACOSX)(\/|$)/;
 const ARCHIVE_START = /^(PK|7z|Rar!)/;
 
 type Entry = FileSystemEntry | FileSystemHandle;
@@ -78,6 +80,21 @@ function fileOf(entry: Entry): Promise<File> {
 
 const isFolder = (entry: Entry): boolean => ("kind" in entry ? entry.kind === "directory" : entry.isDirectory);
 
+/** Extracting a zip often leaves its song in a folder that holds nothing else, and people hand over the outer one. */
+async function unwrapped(folder: Entry, depth = 0): Promise<Entry> {
+  let only: Entry | undefined;
+  for await (const child of childrenOf(folder)) {
+    if (CLUTTER.test(child.name)) {
+      continue;
+    }
+    if (only || !isFolder(child)) {
+      return folder;
+    }
+    only = child;
+  }
+  return only && depth < MAX_DEPTH ? unwrapped(only, depth + 1) : folder;
+}
+
 async function listFolder(top: Entry, signal: AbortSignal | undefined): Promise<SongInput> {
   const found: [string, Entry][] = [];
   // A folder with no chart of its own is refused, and the first song in it is all that the message needs.
@@ -115,13 +132,17 @@ async function listFolder(top: Entry, signal: AbortSignal | undefined): Promise<
   return { name: top.name, path, files };
 }
 
-/** Files that were picked one by one have no folder, and are given one. */
+/** The song is the innermost folder that holds them all. Files that were picked one by one have none, and are given one. */
 function listFiles(list: readonly File[]): SongInput {
   const pathOf = (file: File): string => file.webkitRelativePath || file.name;
-  const [name = "", ...otherTops] = new Set(list.map((file) => /^[^/]+(?=\/)/.exec(pathOf(file))?.[0]));
-  const hasFolder = name !== "" && otherTops.length === 0;
-  const files = new Map(list.map((file) => [`${hasFolder ? "" : "/song"}/${pathOf(file)}`, file]));
-  return hasFolder ? { name, path: `/${name}`, files } : { name: "", path: "/song", files };
+  const paths = list.map(pathOf).filter((path) => !CLUTTER.test(path));
+  const folders = paths[0]?.split("/").slice(0, -1) ?? [];
+  while (folders.length > 0 && !paths.every((path) => path.startsWith(`${folders.join("/")}/`))) {
+    folders.pop();
+  }
+  const name = folders.join("/");
+  const files = new Map(list.map((file) => [`${name ? "" : "/song"}/${pathOf(file)}`, file]));
+  return { name, path: `/${name || "song"}`, files };
 }
 
 /** Gives a folder's files, or else the one file that the source is. */
@@ -135,7 +156,7 @@ async function settle(source: PackSource | Folder, signal: AbortSignal | undefin
   }
   const entry = source as Entry;
   try {
-    return await (isFolder(entry) ? listFolder(entry, signal) : fileOf(entry));
+    return await (isFolder(entry) ? listFolder(await unwrapped(entry), signal) : fileOf(entry));
   } catch (error) {
     signal?.throwIfAborted();
     throw error instanceof PackError ? error : new PackError("io", `cannot read it: ${reasonOf(error)}`, entry.name);
