@@ -31,8 +31,9 @@ static void decode_true_colour_row(const uint8_t *restrict row, size_t width, si
     memcpy(out + 4 * (width - 1), &last, sizeof last);
 }
 
-void bpki_raster_decode(const raster_layout *layout, uint32_t width, uint32_t height, const uint8_t *data,
-                        uint8_t *pixels) {
+/* Converts a raster that fits to opaque RGBA8. */
+static void convert_raster(const raster_layout *layout, uint32_t width, uint32_t height, const uint8_t *data,
+                           uint8_t *pixels) {
     const uint8_t *top_row = data + layout->pixel_offset;
     ptrdiff_t stride = (ptrdiff_t)raster_stride(width, layout->bits);
     if (!layout->top_down) {
@@ -68,7 +69,7 @@ static bpk_result decode_raster(const bpk_pack *pack, const pack_file *file, uin
     byte_cursor media;
     bpk_result result = view_media(pack, file, &scratch, &media, error);
     if (result == BPK_OK) {
-        bpki_raster_decode(&record->parameters.raster, record->width, record->height, media.at, pixels);
+        convert_raster(&record->parameters.raster, record->width, record->height, media.at, pixels);
     }
     bpki_buffer_free(&scratch);
     return result;

@@ -11,8 +11,4 @@ static inline uint64_t raster_stride(uint32_t width, uint32_t bits) {
 /* Whether the layout is valid and `size` bytes hold it. The last row needs no padding. */
 bool bpki_raster_fits(const raster_layout *layout, uint32_t width, uint32_t height, uint64_t size);
 
-/* Converts a raster that fits to opaque RGBA8. */
-void bpki_raster_decode(const raster_layout *layout, uint32_t width, uint32_t height, const uint8_t *data,
-                        uint8_t *pixels);
-
 #endif

@@ -6,7 +6,6 @@
 
 #define MAX_FLOOR1_POSTS 65u
 #define MAX_FLOOR1_PARTITIONS 31u
-#define MAX_FLOOR1_CLASSES 16u
 #define FLOOR1_LEVELS 256u
 
 /* How a partition's posts are coded: one word picks a book for each. Where the header has no book, a code that always
